@@ -1,0 +1,36 @@
+"""The entry point of an input validator."""
+
+from __future__ import annotations
+
+import sys
+
+from ._options import UsageError, bind_options, exit_with_usage, split_options
+from ._reader import InvalidInputError, Reader
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import NoReturn
+
+# The exit statuses of the ICPC problem package format.
+_VALID = 42
+_INVALID = 43
+
+
+def validate(check: Callable[..., None]) -> NoReturn:
+    """Run `check(reader, **options)` on standard input, and exit 42 if it is valid or 43 if not.
+
+    The options are the `key=value` words of the command line. `check` must read the whole input.
+    """
+    try:
+        options = bind_options(check, split_options(sys.argv[1:]))
+    except UsageError as error:
+        exit_with_usage(error)
+    reader = Reader(sys.stdin.buffer.read())
+    try:
+        check(reader, **options)
+        reader.end()
+    except InvalidInputError as error:
+        print(error, file=sys.stderr)
+        sys.exit(_INVALID)
+    sys.exit(_VALID)
