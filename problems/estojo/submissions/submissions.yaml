@@ -1,0 +1,2 @@
+accepted/reference.py:
+  model_solution: true
