@@ -1,0 +1,38 @@
+"""Numbers as the format spells them: `nan`, `inf`, hexadecimal and `1_0` are words."""
+
+import math
+import re
+from fractions import Fraction
+
+_NUMBER = re.compile(rb"[+-]?+(?:\d++\.?+\d*+|\.\d++)(?:[eE][+-]?+\d++)?+")
+_ROUNDING = 2.0**-50
+_EXACT_DIGITS = 100
+
+
+def parse_number(token: bytes) -> float | None:
+    """None for a word, and for a number too large for a double."""
+    if not _NUMBER.fullmatch(token):
+        return None
+    value = float(token)
+    return value if math.isfinite(value) else None
+
+
+def is_close(expected: bytes, found: bytes, absolute: float, relative: float) -> bool:
+    wanted, given = parse_number(expected), parse_number(found)
+    if wanted is None or given is None:
+        return False
+    error, allowed = abs(given - wanted), max(absolute, relative * abs(wanted))
+    if error <= allowed:
+        return True
+    # In doubles 0.4 - 0.3 exceeds 0.1. An error of exactly the tolerance must not fail for that.
+    on_the_edge = error - allowed <= _ROUNDING * max(abs(wanted), abs(given), allowed)
+    if not on_the_edge or max(len(expected), len(found)) > _EXACT_DIGITS:
+        return False
+    exact = _exactly(expected, wanted)
+    exactly_allowed = max(Fraction(repr(absolute)), Fraction(repr(relative)) * abs(exact))
+    return abs(_exactly(found, given) - exact) <= exactly_allowed
+
+
+def _exactly(token: bytes, value: float) -> Fraction:
+    # A zero may carry an exponent of any size, which would take for ever to expand.
+    return Fraction(token.decode()) if value else Fraction(0)

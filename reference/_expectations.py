@@ -1,0 +1,34 @@
+"""The verdicts that a solution's folder under submissions/ promises."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+# The package format has four verdicts, and files these two under RTE.
+_AS_IN_THE_FORMAT = {"MLE": "RTE", "OLE": "RTE"}
+_FOLDERS = {
+    "accepted": ("AC", "AC"),
+    "rejected": ("AC WA TLE RTE", "WA TLE RTE"),
+    "wrong_answer": ("AC WA", "WA"),
+    "time_limit_exceeded": ("AC TLE", "TLE"),
+    "run_time_error": ("AC RTE", "RTE"),
+    "brute_force": ("AC TLE RTE", "TLE RTE"),
+}
+
+
+class Expectation(NamedTuple):
+    """Every test gets a `permitted` verdict, and at least one gets a `required` one."""
+
+    permitted: frozenset[str]
+    required: frozenset[str]
+
+    def is_met_by(self, verdicts: Iterable[str]) -> bool:
+        seen = {_AS_IN_THE_FORMAT.get(verdict, verdict) for verdict in verdicts}
+        return seen <= self.permitted and bool(seen & self.required)
+
+
+def expectation_for(folder: str) -> Expectation | None:
+    """None for a folder to which the format gives no meaning."""
+    if folder not in _FOLDERS:
+        return None
+    permitted, required = _FOLDERS[folder]
+    return Expectation(frozenset(permitted.split()), frozenset(required.split()))
