@@ -1,0 +1,56 @@
+"""The one family of errors that reach people, as a message and never as a traceback."""
+
+import errno
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from grader.model.messages import NO_MESSAGE, Message, msg
+
+_ABOUT_A_PATH = (
+    *(errno.ENOENT, errno.EEXIST, errno.EACCES, errno.EPERM, errno.ENOTDIR, errno.EISDIR),
+    *(errno.ELOOP, errno.ENAMETOOLONG, errno.EROFS),
+)
+
+
+class GraderError(Exception):
+    def __init__(self, message: Message) -> None:
+        super().__init__(message)
+        self.message = message
+
+    def __str__(self) -> str:
+        return str(self.message)
+
+
+class InputError(GraderError):
+    """The call or its files are wrong."""
+
+
+class JudgeError(GraderError):
+    """The judge, or the machine under it, failed."""
+
+
+def suggestion(word: str, known: Iterable[str]) -> Message:
+    """A sentence, with a space before it, that names the nearest known word; or nothing."""
+    import difflib
+
+    near = difflib.get_close_matches(word.lower(), list(known), n=1)
+    return msg(" Did you mean '{word}'?", word=near[0]) if near else NO_MESSAGE
+
+
+def describe_os_error(error: OSError) -> Message:
+    cause = error.strerror or str(error)
+    if error.filename is None:
+        return msg("The system refused an operation: {cause}.", cause=cause)
+    return msg("{path}: {cause}.", path=error.filename, cause=cause)
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """The system's refusals, as errors of our own family."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        kind = InputError if error.errno in _ABOUT_A_PATH else JudgeError
+        raise kind(describe_os_error(error)) from error

@@ -1,0 +1,26 @@
+"""A programming language is data: one entry in config.yaml."""
+
+from msgspec import Struct
+
+
+class Language(Struct, frozen=True, kw_only=True):
+    """docs/settings.md explains each field."""
+
+    key: str
+    name: str
+    source: str
+    run: tuple[str, ...]
+    extensions: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    compile: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
+    locate: tuple[str, ...] = ()
+    version: tuple[str, ...] = ()
+    readable: tuple[str, ...] = ()
+    environment: tuple[tuple[str, str], ...] = ()
+    runtime_memory: int = 0
+    out_of_memory: str = ""
+    exception: str = ""
+    exception_line: str = ""
+    install: str = ""
+    example: str = ""

@@ -1,0 +1,1 @@
+"""Run one command under limits, and report facts. Verdicts are decided elsewhere."""

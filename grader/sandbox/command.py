@@ -1,0 +1,60 @@
+"""What goes into a run, and what comes out."""
+
+from enum import StrEnum
+from pathlib import Path
+
+from msgspec import Struct
+
+MAX_JOBS = 256
+
+
+class Tier(StrEnum):
+    NAMESPACES = "namespaces"
+    LANDLOCK = "landlock"
+    NONE = "none"
+
+
+ISOLATION_CHOICES = ("auto", *(tier.value for tier in Tier))
+
+
+class Stop(StrEnum):
+    """Why the sandbox killed a program."""
+
+    CPU = "cpu"
+    WALL = "wall"
+    MEMORY = "memory"
+    OUTPUT = "output"
+    SCRATCH = "scratch"
+    TASKS = "tasks"
+
+
+class Command(Struct, frozen=True, kw_only=True):
+    """`{program}` and `{scratch}` in the arguments and environment become those folders' paths."""
+
+    argv: tuple[str, ...]
+    cpu_s: float
+    wall_s: float
+    memory_bytes: int
+    output_bytes: int
+    scratch_bytes: int
+    environment: tuple[tuple[str, str], ...] = ()
+    program: Path | None = None
+    readable: tuple[str, ...] = ()
+    children: bool = False
+
+
+class Facts(Struct, frozen=True, kw_only=True):
+    exit_code: int | None = 0
+    signal: int | None = None
+    cpu_s: float = 0.0
+    wall_s: float = 0.0
+    memory_kib: int = 0
+    output_bytes: int = 0
+    stopped: Stop | None = None
+    allocation_refused: bool = False
+    scratch_full: bool = False
+    stderr: bytes = b""
+
+    @property
+    def failed(self) -> bool:
+        return self.exit_code != 0 or self.stopped is not None

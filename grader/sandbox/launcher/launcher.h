@@ -1,0 +1,130 @@
+/* The launcher: one long-lived process that starts every run of one worker.
+ * docs/sandbox.md gives the design; grader/sandbox/connection.py is the other end. */
+#pragma once
+#define _GNU_SOURCE
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/types.h>
+#include <time.h>
+#include <unistd.h>
+
+/* -DPORTABLE builds on Linux what other systems get: the `none` tier, from POSIX alone. */
+#if defined(__linux__) && (defined(__x86_64__) || defined(__aarch64__)) && !defined(PORTABLE)
+#define CAN_ISOLATE 1
+#else
+#define CAN_ISOLATE 0
+#endif
+
+#define MAX_TASKS 256
+#define MAX_SCRATCH_FILES 8192
+#define STDERR_HALF 32768
+#define COUNT(array) (sizeof(array) / sizeof(*(array)))
+
+enum tier { NAMESPACES, LANDLOCK, NONE };
+
+struct launcher {
+    enum tier tier;
+    int judge;              /* the socket */
+    int child_ended;        /* readable after SIGCHLD */
+    int null;               /* /dev/null, kept on 0, 1 and 2 between runs */
+    int scratch;            /* the folder in which programs start */
+    char folder[PATH_MAX];  /* our own folder on the host */
+    int host_mounts;        /* namespaces: the mount namespace from which views are cut */
+    char *view;             /* namespaces: the rules of the view that is mounted now */
+    int64_t scratch_size;   /* namespaces: the size of the tmpfs now */
+    int landlock_abi;
+    bool gate_refused;      /* the kernel gives no seccomp listener here */
+};
+
+struct request {
+    char *text;
+    const char *action;
+    char **argv, **envp;
+    char **rules; /* what the program may see: a letter (see view.py), then a path */
+    int64_t cpu_us, wall_us, memory, output, scratch;
+    bool children, keep;
+    int input, sink;
+};
+
+struct outcome {
+    int status;
+    int64_t cpu_us, wall_us, memory_kib, output;
+    const char *stopped; /* the limit for which we killed it, or "" */
+    bool allocation_refused, scratch_full;
+    char errors[2 * STDERR_HALF]; /* the start of stderr, then a ring that holds its end */
+    int64_t errors_seen;
+};
+
+struct child {
+    pid_t pid;
+    int gate;         /* the seccomp listener, or -1 */
+    int64_t setup_us; /* CPU time that was ours, before exec */
+    int tasks;        /* at least the number of its live threads */
+    int64_t shared;   /* bytes of shared memory granted */
+    const char *failed_step;
+    int failed_errno;
+};
+
+struct usage {
+    int64_t cpu_us, memory_kib, unlinked_bytes;
+    int tasks;
+    const struct stat *input; /* while counting unlinked files: the one to leave out */
+};
+
+static inline int64_t clock_us(clockid_t clock) {
+    struct timespec now;
+    return clock_gettime(clock, &now) ? 0 : now.tv_sec * INT64_C(1000000) + now.tv_nsec / 1000;
+}
+
+/* protocol.c */
+bool receive_request(const struct launcher *, struct request *);
+void release_request(struct request *);
+void send_line(const struct launcher *, int fd, const char *format, ...);
+void send_outcome(const struct launcher *, const struct outcome *);
+_Noreturn void fail(const struct launcher *, const char *step);
+#define MUST(launcher, call, step) ((call) < 0 ? fail(launcher, step) : (void)0)
+
+/* spawn.c */
+void spawn(struct launcher *, const struct request *, int out, int err, struct child *);
+
+/* watch.c */
+void run(struct launcher *, const struct request *, struct outcome *);
+
+/* streams.c */
+void open_pipe(const struct launcher *, int ends[2]);
+int64_t drain_output(int pipe, const struct request *, struct outcome *);
+int64_t drain_errors(int pipe, struct outcome *);
+
+/* scratch.c */
+int empty_folder(int folder);
+int64_t scratch_bytes(const struct launcher *);
+
+#if CAN_ISOLATE
+/* namespaces.c */
+void enter_namespaces(struct launcher *);
+void mount_view(struct launcher *, const struct request *);
+
+/* landlock.c */
+int landlock_abi(void);
+int restrict_files(const struct launcher *, const struct request *);
+
+/* seccomp.c */
+int restrict_calls(struct launcher *, const struct request *, struct child *);
+
+/* gate.c */
+void answer_gate(const struct launcher *, const struct request *, struct child *, struct outcome *);
+
+/* census.c */
+struct usage take_census(const struct launcher *, const struct request *, pid_t leader);
+int64_t queued_us(const struct request *, pid_t leader);
+void kill_orphans(void);
+#endif

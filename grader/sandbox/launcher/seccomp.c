@@ -1,0 +1,148 @@
+/* The system-call filter, the same in both isolating tiers so that verdicts are the same. */
+#include "launcher.h"
+
+#if CAN_ISOLATE
+#include "calls.h"
+
+#include <linux/audit.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sched.h>
+#include <stddef.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+
+#ifdef __x86_64__
+#define NATIVE_ABI AUDIT_ARCH_X86_64
+#else
+#define NATIVE_ABI AUDIT_ARCH_AARCH64
+#endif
+#define CALLS 448 /* from here up all fail, the x32 ABI's among them */
+#define ALLOW SECCOMP_RET_ALLOW
+#define REFUSE(error) (SECCOMP_RET_ERRNO | (error))
+#define LOW(n) (offsetof(struct seccomp_data, args) + 8 * (n))
+#define HIGH(n) (LOW(n) + 4)
+#define NEW_NAMESPACES                                                                            \
+    (CLONE_NEWNS | CLONE_NEWCGROUP | CLONE_NEWUTS | CLONE_NEWIPC | CLONE_NEWUSER | CLONE_NEWPID | \
+     CLONE_NEWNET)
+
+/* BPF jumps only forward, so the filter is written from its end: each function below puts an
+ * instruction in front of those that it leads to, and returns its place. */
+struct filter {
+    struct sock_filter code[512];
+    int first;
+};
+
+static int put(struct filter *f, struct sock_filter instruction) {
+    if (!f->first) abort();
+    f->code[--f->first] = instruction;
+    return f->first;
+}
+
+static int give(struct filter *f, uint32_t action) { return put(f, (struct sock_filter)BPF_STMT(BPF_RET, action)); }
+
+static int branch(struct filter *f, int test, uint32_t value, int yes, int no) {
+    if (yes - f->first > 255 || no - f->first > 255) abort();
+    return put(f, (struct sock_filter)BPF_JUMP(BPF_JMP | test, value, yes - f->first, no - f->first));
+}
+
+static int load(struct filter *f, uint32_t offset) {
+    return put(f, (struct sock_filter)BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offset));
+}
+
+static int when(struct filter *f, uint32_t offset, int test, uint32_t value, int yes, int no) {
+    branch(f, test, value, yes, no);
+    return load(f, offset);
+}
+
+static int when_among(struct filter *f, uint32_t offset, const uint32_t *values, size_t count, int yes, int no) {
+    while (count--) no = branch(f, BPF_JEQ, values[count], yes, no);
+    return load(f, offset);
+}
+#define AMONG(f, offset, yes, no, ...) \
+    when_among(f, offset, (uint32_t[]){__VA_ARGS__}, COUNT(((uint32_t[]){__VA_ARGS__})), yes, no)
+
+/* A binary search over runs of calls that lead to the same place. */
+static int dispatch(struct filter *f, const int *starts, int count, const int *places) {
+    if (count == 1) return places[*starts];
+    int half = count / 2, above = dispatch(f, starts + half, count - half, places);
+    return branch(f, BPF_JGE, starts[half], above, dispatch(f, starts, half, places));
+}
+
+static void build(struct filter *f, const struct launcher *self, const struct request *request, bool gated) {
+    f->first = COUNT(f->code);
+    int allow = give(f, ALLOW), forbid = give(f, REFUSE(EPERM)), unknown = give(f, REFUSE(ENOSYS));
+    int no_memory = give(f, REFUSE(ENOMEM)), no_process = give(f, REFUSE(EAGAIN));
+    int ask = gated ? give(f, SECCOMP_RET_USER_NOTIF) : allow, to[CALLS + 1];
+    for (int call = 0; call <= CALLS; call++) to[call] = unknown;
+    for (size_t i = 0; i < COUNT(FREE_CALLS); i++) to[FREE_CALLS[i]] = allow;
+    for (size_t i = 0; i < COUNT(FORBIDDEN_CALLS); i++) to[FORBIDDEN_CALLS[i]] = forbid;
+
+    /* A thread must share the descriptor table, which caps the pipes. */
+    int process = request->children ? ask : no_process;
+    int thread = when(f, LOW(0), BPF_JSET, CLONE_FILES, ask, forbid);
+    int task = when(f, LOW(0), BPF_JSET, CLONE_THREAD, thread, process);
+    to[SYS_clone] = when(f, LOW(0), BPF_JSET, NEW_NAMESPACES | CLONE_PARENT, forbid, task);
+
+    uint32_t vast = request->memory < UINT32_MAX ? request->memory : UINT32_MAX;
+    int sized = when(f, HIGH(1), BPF_JEQ, 0, when(f, LOW(1), BPF_JGT, vast, ask, allow), ask);
+    int private = when(f, LOW(2), BPF_JSET, PROT_WRITE, sized, allow);
+    int anonymous = when(f, LOW(3), BPF_JSET, MAP_SHARED, gated ? ask : no_memory, private);
+    int ordinary = when(f, LOW(3), BPF_JSET, MAP_ANONYMOUS, anonymous, allow);
+    to[SYS_mmap] = when(f, LOW(3), BPF_JSET, MAP_HUGETLB, no_memory, ordinary);
+
+    /* A family of processes may signal at will where the kernel confines its signals. */
+    bool confined = self->tier == NAMESPACES || self->landlock_abi >= 6;
+    int signal_own = request->children && confined ? allow : AMONG(f, LOW(0), allow, forbid, 0, getpid());
+    to[SYS_kill] = to[SYS_tkill] = to[SYS_tgkill] = to[SYS_rt_sigqueueinfo] = to[SYS_rt_tgsigqueueinfo] = signal_own;
+    to[SYS_prlimit64] = AMONG(f, LOW(0), allow, forbid, 0, getpid());
+    to[SYS_prctl] = AMONG(f, LOW(0), allow, forbid, PR_SET_NAME, PR_GET_NAME, PR_GET_DUMPABLE);
+    to[SYS_fcntl] = AMONG(f, LOW(1), allow, forbid, F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL,
+                          F_SETFL, F_GETLK, F_SETLK, F_SETLKW, F_GETPIPE_SZ);
+    to[SYS_ioctl] = AMONG(f, LOW(1), allow, give(f, REFUSE(ENOTTY)), FIONREAD, FIONBIO, FIOCLEX, FIONCLEX);
+    to[SYS_fallocate] = give(f, REFUSE(EOPNOTSUPP));
+
+    /* A datagram socket could send to any address, even when it is one of a pair. */
+    int connected = when(f, LOW(1), BPF_JSET, 0xf & ~SOCK_SEQPACKET, forbid, allow);
+    to[SYS_socketpair] = when(f, LOW(0), BPF_JEQ, AF_UNIX, connected, forbid);
+
+    /* Before its third version, Landlock lets O_TRUNC empty a file that may only be read. */
+    for (int flags = 1; flags <= 2; flags++) {
+        int writing = when(f, LOW(flags), BPF_JSET, O_WRONLY, when(f, LOW(flags), BPF_JSET, O_RDWR, forbid, allow),
+                           when(f, LOW(flags), BPF_JSET, O_RDWR, allow, forbid));
+        int checked = when(f, LOW(flags), BPF_JSET, O_TRUNC, writing, allow);
+        if (flags == 2) to[SYS_openat] = checked;
+#ifdef __x86_64__
+        else to[SYS_open] = checked;
+#endif
+    }
+#ifdef __x86_64__
+    to[SYS_fork] = to[SYS_vfork] = process;
+#endif
+
+    int starts[CALLS + 1], runs = 0;
+    for (int call = 0; call <= CALLS; call++)
+        if (!call || to[call] != to[call - 1]) starts[runs++] = call;
+    dispatch(f, starts, runs, to);
+    int native = load(f, offsetof(struct seccomp_data, nr));
+    when(f, offsetof(struct seccomp_data, arch), BPF_JEQ, NATIVE_ABI, native, give(f, SECCOMP_RET_KILL_PROCESS));
+}
+
+/* Runs in the child. There is one listener to a chain of filters, and WSL2 and some containers hold
+ * it already; the census then caps the tasks, and shared memory is refused. */
+int restrict_calls(struct launcher *self, const struct request *request, struct child *child) {
+    struct filter filter;
+    bool gated = !self->gate_refused;
+    build(&filter, self, request, gated);
+    struct sock_fprog program = {COUNT(filter.code) - filter.first, filter.code + filter.first};
+    /* Without SPEC_ALLOW, kernels before 5.16 slow a filtered program down. */
+    int flags = SECCOMP_FILTER_FLAG_SPEC_ALLOW | (gated ? SECCOMP_FILTER_FLAG_NEW_LISTENER : 0);
+    int result = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program);
+    if (!gated) return result;
+    if ((child->gate = result) >= 0) return 0;
+    self->gate_refused = true;
+    return restrict_calls(self, request, child);
+}
+#endif

@@ -1,0 +1,154 @@
+/* One run, from its start until the last of its processes is reaped. */
+#include "launcher.h"
+
+#include <poll.h>
+#include <sys/wait.h>
+
+#define TICK_US 10000
+#define SMALL_READ 32768
+#define MAX_WALL_STRETCH 10
+
+struct watch {
+    struct launcher *launcher;
+    const struct request *request;
+    struct outcome *seen;
+    struct child child;
+    int out, err;
+    int64_t started_us, queued_us;
+    bool ended;
+};
+
+static int64_t cpu_us(const struct rusage *used) {
+    return (used->ru_utime.tv_sec + used->ru_stime.tv_sec) * INT64_C(1000000) +
+           used->ru_utime.tv_usec + used->ru_stime.tv_usec;
+}
+
+static void note_memory(struct outcome *seen, int64_t kib) {
+    if (kib > seen->memory_kib) seen->memory_kib = kib;
+}
+
+/* Returns what wait4 returns. Orphans come to us too, so their time is counted. */
+static pid_t reap(struct watch *watch, pid_t which, int options) {
+    int status;
+    struct rusage used;
+    pid_t pid = wait4(which, &status, options, &used);
+    if (pid <= 0) return pid;
+    watch->seen->cpu_us += cpu_us(&used);
+#ifdef __APPLE__
+    used.ru_maxrss /= 1024;
+#endif
+    note_memory(watch->seen, used.ru_maxrss);
+    if (pid == watch->child.pid) {
+        watch->seen->status = status;
+        watch->seen->wall_us = clock_us(CLOCK_MONOTONIC) - watch->started_us;
+        watch->ended = true;
+    }
+    return pid;
+}
+
+/* Under isolation nothing can leave the process group; without it, orphans are hunted down. */
+static void end_everything(struct watch *watch) {
+    if (watch->ended && reap(watch, -1, WNOHANG) < 0 && CAN_ISOLATE) return;
+    kill(-watch->child.pid, SIGKILL);
+    while (!watch->ended && reap(watch, watch->child.pid, 0) > 0) {}
+    while (reap(watch, -watch->child.pid, 0) > 0) {}
+#if CAN_ISOLATE
+    for (pid_t pid; (pid = reap(watch, -1, WNOHANG)) >= 0;)
+        if (!pid) kill_orphans(), usleep(1000);
+#endif
+}
+
+static int64_t drain(struct watch *watch, bool out, bool err) {
+    int64_t moved = out ? drain_output(watch->out, watch->request, watch->seen) : 0;
+    if (moved < 0) {
+        int cause = errno;
+        end_everything(watch);
+        errno = cause;
+        fail(watch->launcher, "store the output");
+    }
+    return moved + (err ? drain_errors(watch->err, watch->seen) : 0);
+}
+
+/* The name of a limit that has been passed, or "". In the `none` tier the judge watches the
+ * processor time and memory, and tells us when to stop. */
+static const char *passed_limit(struct watch *watch, int64_t elapsed_us) {
+    const struct request *request = watch->request;
+    int64_t stored = scratch_bytes(watch->launcher);
+#if CAN_ISOLATE
+    if (watch->launcher->tier != NONE) {
+        struct usage now = take_census(watch->launcher, request, watch->child.pid);
+        if (now.cpu_us + watch->seen->cpu_us - watch->child.setup_us > request->cpu_us) return "cpu";
+        if (request->children || now.memory_kib > request->memory / 1024) note_memory(watch->seen, now.memory_kib);
+        if (now.memory_kib > request->memory / 1024) return "memory";
+        if (now.tasks > 2 * MAX_TASKS) return "tasks";
+        stored += now.unlinked_bytes;
+    }
+    /* Waiting for a free core is the machine's fault, so it is not on the program's clock. */
+    if (elapsed_us - watch->queued_us > request->wall_us) {
+        int64_t queued = queued_us(request, watch->child.pid);
+        if (queued > watch->queued_us) watch->queued_us = queued;
+    }
+#endif
+    /* Twice the cap: at the cap itself a write fails, and the program may cope with that. */
+    if (stored > 2 * request->scratch) return "scratch";
+    if (elapsed_us - watch->queued_us > request->wall_us) return "wall";
+    return elapsed_us > MAX_WALL_STRETCH * request->wall_us ? "starved" : "";
+}
+
+static void supervise(struct watch *watch) {
+    struct launcher *self = watch->launcher;
+    struct outcome *seen = watch->seen;
+    enum { JUDGE, ENDED, GATE, OUT, ERR, ALL };
+    struct pollfd events[ALL] = {{self->judge, POLLIN, 0}, {self->child_ended, POLLIN, 0},
+                                 {watch->child.gate, POLLIN, 0}, {watch->out, POLLIN, 0},
+                                 {watch->err, POLLIN, 0}};
+    /* After a small read we look away from the pipes for a millisecond. Waking us at each line
+     * would be charged to a program that flushes often. */
+    bool resting = false;
+    for (int64_t now = watch->started_us, tick = now + TICK_US; !watch->ended && !*seen->stopped;) {
+        for (int i = 0; i < ALL; i++) events[i].revents = 0;
+        poll(events, resting ? OUT : ALL, resting ? 1 : (tick - now) / 1000 + 1);
+        if (events[JUDGE].revents) seen->stopped = "asked";
+#if CAN_ISOLATE
+        if (events[GATE].revents & POLLIN) answer_gate(self, watch->request, &watch->child, seen);
+#endif
+        int64_t moved = drain(watch, events[OUT].revents & POLLIN, events[ERR].revents & POLLIN);
+        resting = moved && moved < SMALL_READ;
+        if (seen->output > watch->request->output) seen->stopped = "output";
+        if (events[GATE].revents & POLLHUP) events[GATE].fd = -1;
+        if (events[ENDED].revents) {
+            for (char bytes[64]; read(self->child_ended, bytes, sizeof bytes) == sizeof bytes;) {}
+            while (!watch->ended && reap(watch, -1, WNOHANG) > 0) {}
+        }
+        if ((now = clock_us(CLOCK_MONOTONIC)) >= tick && !watch->ended && !*seen->stopped) {
+            seen->stopped = passed_limit(watch, now - watch->started_us);
+            tick = (now = clock_us(CLOCK_MONOTONIC)) + TICK_US;
+        }
+    }
+}
+
+void run(struct launcher *self, const struct request *request, struct outcome *seen) {
+    *seen = (struct outcome){.stopped = ""};
+#if CAN_ISOLATE
+    if (self->tier == NAMESPACES) mount_view(self, request);
+#endif
+    /* We keep the writing ends open too: a program may close its own, or reopen them. */
+    int out[2], err[2];
+    open_pipe(self, out);
+    open_pipe(self, err);
+#ifdef F_SETPIPE_SZ
+    fcntl(out[0], F_SETPIPE_SZ, 1 << 20);
+#endif
+    struct watch watch = {self, request, seen, .out = out[0], .err = err[0]};
+    watch.started_us = clock_us(CLOCK_MONOTONIC);
+    spawn(self, request, out[1], err[1], &watch.child);
+    if (self->tier == NONE) send_line(self, -1, "started");
+    supervise(&watch);
+    end_everything(&watch);
+    for (int round = 0; round < 4 && drain(&watch, true, true); round++) {}
+    seen->cpu_us = seen->cpu_us > watch.child.setup_us ? seen->cpu_us - watch.child.setup_us : 0;
+    if (seen->status) seen->scratch_full = scratch_bytes(self) >= request->scratch;
+    int used[] = {out[0], out[1], err[0], err[1], watch.child.gate};
+    for (size_t i = 0; i < COUNT(used); i++)
+        if (used[i] >= 0) close(used[i]);
+}

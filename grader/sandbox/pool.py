@@ -1,0 +1,70 @@
+"""Workers, each a thread with its own sandbox."""
+
+import itertools
+import queue
+import threading
+from collections.abc import Callable, Collection
+from concurrent.futures import Future
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from grader.sandbox.box import Sandbox
+from grader.sandbox.command import Tier
+from grader.sandbox.tiers import open_sandbox
+
+_T = TypeVar("_T")
+_Rank = tuple[int, ...]
+_Job = tuple[Callable[[Sandbox], Any], Future[Any]]
+
+
+def default_jobs(memory_bytes: int) -> int:
+    """Threads of one core slow each other down, and swapping would change verdicts."""
+    import psutil
+
+    cores = psutil.cpu_count(logical=False) or psutil.cpu_count() or 1
+    if affinity := getattr(psutil.Process(), "cpu_affinity", None):
+        cores = min(cores, len(affinity()))
+    return max(1, min(cores, int(psutil.virtual_memory().available) // memory_bytes))
+
+
+class Pool:
+    """Runs the work of lowest rank first. Leaving it ends whatever is still running."""
+
+    def __init__(self, tier: Tier | None, jobs: int, hidden: Collection[Path]) -> None:
+        first = open_sandbox(tier, hidden)
+        self.tier = first.tier
+        self._sandboxes = [first, *(Sandbox(self.tier, hidden) for _ in range(jobs - 1))]
+        self._queue: queue.PriorityQueue[tuple[_Rank, int, _Job | None]] = queue.PriorityQueue()
+        self._order = itertools.count()
+        self._threads = [
+            threading.Thread(target=self._work, args=(sandbox,), daemon=True)
+            for sandbox in self._sandboxes
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for _thread in self._threads:
+            self._queue.put(((), next(self._order), None))
+        for sandbox in self._sandboxes:
+            sandbox.interrupt()
+        for thread in self._threads:
+            thread.join()
+
+    def submit(self, work: Callable[[Sandbox], _T], rank: _Rank = (0,)) -> Future[_T]:
+        future: Future[_T] = Future()
+        self._queue.put((rank, next(self._order), (work, future)))
+        return future
+
+    def _work(self, sandbox: Sandbox) -> None:
+        while job := self._queue.get()[2]:
+            work, future = job
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(work(sandbox))
+                except BaseException as error:
+                    future.set_exception(error)
+        sandbox.close()

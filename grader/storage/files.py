@@ -1,0 +1,69 @@
+"""Careful reads and atomic writes."""
+
+import hashlib
+import os
+import stat
+import tempfile
+from pathlib import Path
+from typing import IO
+
+from grader.model.errors import InputError
+from grader.model.limits import KIB
+from grader.model.messages import msg
+
+
+def read_small_file(path: Path, max_bytes: int) -> bytes | None:
+    """None where it is larger than that. Anything but a readable, regular file is an InputError."""
+    try:
+        # Checked before opening, which would block on a named pipe.
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise InputError(msg("{path} is not a regular file. Name a file.", path=path))
+        with path.open("rb") as stream:
+            data = stream.read(min(max_bytes, os.fstat(stream.fileno()).st_size) + 1)
+    except (FileNotFoundError, NotADirectoryError):
+        raise InputError(msg("{path} does not exist. Check its name.", path=path)) from None
+    except OSError as error:
+        raise InputError(
+            msg("{path} cannot be read: {cause}.", path=path, cause=error.strerror)
+        ) from None
+    return data if len(data) <= max_bytes else None
+
+
+def read_capped(path: Path, max_bytes: int) -> bytes:
+    data = read_small_file(path, max_bytes)
+    if data is None:
+        raise InputError(
+            msg("{path} is larger than the limit of {size} KiB.", path=path, size=max_bytes // KIB)
+        )
+    return data
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{os.urandom(6).hex()}.partial")
+    try:
+        partial.write_bytes(data)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def anonymous_file(*, in_memory: bool = True) -> IO[bytes]:
+    """A file with no name, which is gone when it is closed."""
+    if in_memory and hasattr(os, "memfd_create"):
+        return open(os.memfd_create("grader"), "w+b")
+    return tempfile.TemporaryFile()
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def digest(*parts: str | bytes) -> str:
+    """A key for these parts, in this order."""
+    total = hashlib.sha256()
+    for part in parts:
+        data = part if isinstance(part, bytes) else part.encode(errors="surrogatepass")
+        total.update(b"%d:%b" % (len(data), data))
+    return total.hexdigest()

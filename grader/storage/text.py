@@ -1,0 +1,71 @@
+"""Text as people really save it."""
+
+import codecs
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+CHUNK = 1 << 18
+# UTF-32 comes first, since its little-endian mark starts like UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def _marked_encoding(start: bytes) -> str | None:
+    return next((encoding for mark, encoding in _MARKS if start.startswith(mark)), None)
+
+
+def _unmarked_utf16(data: bytes) -> str | None:
+    """Source code is mostly ASCII, so in UTF-16 every other byte is zero."""
+    for zeros, others, encoding in ((1, 0, "utf-16-le"), (0, 1, "utf-16-be")):
+        if data[zeros::2].count(0) * 4 > len(data) and not data[others::2].count(0):
+            return encoding
+    return None
+
+
+def decode(data: bytes) -> str:
+    """By its byte-order mark, else UTF-8, else cp1252. Detectors misread short Portuguese."""
+    if encoding := _marked_encoding(data) or _unmarked_utf16(data):
+        return data.decode(encoding, errors="replace")
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")
+
+
+def clean_text(data: bytes) -> str:
+    """Decoded, with LF line ends and no DOS end-of-file mark."""
+    text = decode(data).lstrip("\ufeff").rstrip("\x1a")
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def path_text(path: str | os.PathLike[str]) -> str:
+    """A file name as valid text, even if it came out of a zip in another encoding."""
+    return decode(os.fsencode(path))
+
+
+def clean_chunks(path: Path) -> Iterator[bytes]:
+    """A test's file, without what Windows adds: a byte-order mark, UTF-16 and CRLF."""
+    with path.open("rb") as stream:
+        chunk = stream.read(CHUNK)
+        encoding = _marked_encoding(chunk)
+        decoder = codecs.getincrementaldecoder(encoding)("replace") if encoding else None
+        held = b""
+        while chunk:
+            chunk = held + (decoder.decode(chunk).encode() if decoder else chunk)
+            held = b"\r" if chunk.endswith(b"\r") else b""
+            if b"\r" in chunk:
+                chunk = chunk[: len(chunk) - len(held)].replace(b"\r\n", b"\n")
+            yield chunk
+            chunk = stream.read(CHUNK)
+        if held:
+            yield held
+
+
+def has_byte_order_mark(start: bytes) -> bool:
+    return _marked_encoding(start) is not None

@@ -1,0 +1,230 @@
+"""YAML whose every value knows its line.
+
+A scalar stays text until it is asked for as something else. PyYAML's own guesses would read `1e-6`
+as text, `010` as 8 and `no` as false, and it would drop a repeated key in silence.
+"""
+
+import re
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+import yaml
+
+from grader.model.errors import InputError, suggestion
+from grader.model.limits import MIB
+from grader.model.messages import Message, msg
+from grader.storage.files import read_capped
+from grader.storage.text import clean_text
+
+MAX_BYTES = MIB
+MAX_DEPTH = 32
+MAX_VALUES = 200_000
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
+_NULLS = ("", "~", "null", "Null", "NULL")
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+class Node:
+    """A value, or the absence of one. An absent or null value reads as an empty map or list."""
+
+    __slots__ = ("_content", "key", "line", "path")
+
+    def __init__(
+        self, path: Path, line: int, key: str, content: "str | list[Node] | dict[str, Node] | None"
+    ) -> None:
+        self.path, self.line, self.key, self._content = path, line, key, content
+
+    def __bool__(self) -> bool:
+        return self._content is not None
+
+    def __getitem__(self, key: str) -> "Node":
+        return self.entries().get(key, Node(self.path, self.line, key, None))
+
+    def at(self, cause: Message) -> Message:
+        return msg("{path}, line {line}: {cause}", path=self.path, line=self.line, cause=cause)
+
+    def error(self, cause: Message) -> InputError:
+        return InputError(self.at(cause))
+
+    @property
+    def is_map(self) -> bool:
+        return isinstance(self._content, dict)
+
+    def entries(self) -> "dict[str, Node]":
+        if isinstance(self._content, str | list):
+            raise self.error(msg("'{key}' must hold lines of the form key: value.", key=self.key))
+        return self._content or {}
+
+    def items(self) -> "list[Node]":
+        if isinstance(self._content, str | dict):
+            raise self.error(msg("'{key}' must be a list, such as [a, b].", key=self.key))
+        return self._content or []
+
+    def text(self) -> str:
+        if self._content is None:
+            raise self.error(msg("'{key}' is missing. Give it a value.", key=self.key))
+        if not isinstance(self._content, str):
+            raise self.error(msg("'{key}' must be a single value.", key=self.key))
+        return self._content
+
+    def texts(self) -> tuple[str, ...]:
+        return tuple(item.text() for item in self.items())
+
+    def one_or_more_texts(self) -> tuple[str, ...]:
+        return (self._content,) if isinstance(self._content, str) else self.texts()
+
+    def choice(self, choices: Collection[str]) -> str:
+        if (text := self.text()) not in choices:
+            cause = msg(
+                "'{key}' must be one of {choices}, not '{found}'.",
+                key=self.key,
+                choices=", ".join(choices),
+                found=text,
+            )
+            raise self.error(cause)
+        return text
+
+    def number(self, low: float, high: float) -> float:
+        text = self.text()
+        if _NUMBER.fullmatch(text) and low <= float(text) <= high:
+            return float(text)
+        cause = msg(
+            "'{key}' must be a number from {low} to {high}, not '{found}'. "
+            "Write it with a decimal point and no unit.",
+            key=self.key,
+            low=str(low),
+            high=str(high),
+            found=text,
+        )
+        raise self.error(cause)
+
+    def integer(self, low: int, high: int) -> int:
+        text = self.text()
+        if _NUMBER.fullmatch(text) and low <= float(text) <= high and float(text).is_integer():
+            return int(float(text))
+        cause = msg(
+            "'{key}' must be a whole number from {low} to {high}, with no unit, not '{found}'.",
+            key=self.key,
+            low=low,
+            high=high,
+            found=text,
+        )
+        raise self.error(cause)
+
+    def unknown_keys(self, known: Collection[str]) -> list[Message]:
+        return [
+            node.at(msg("unknown key '{key}'.{hint}", key=key, hint=suggestion(key, known)))
+            for key, node in self.entries().items()
+            if key not in known
+        ]
+
+    def refuse_unknown_keys(self, known: Collection[str]) -> None:
+        if unknown := self.unknown_keys(known):
+            raise InputError(unknown[0])
+
+    def require_format(self, newest: int) -> None:
+        """Our own files carry `format`, so that a later release knows how to read them."""
+        node = self["format"]
+        if node and node.integer(1, 1_000_000) > newest:
+            raise node.error(msg("this file is for a newer grader. Upgrade grader."))
+
+    def plain(self) -> object:
+        """As dictionaries, lists and strings."""
+        if isinstance(self._content, dict):
+            return {key: node.plain() for key, node in self._content.items()}
+        if isinstance(self._content, list):
+            return [node.plain() for node in self._content]
+        return self._content
+
+
+def read_yaml(path: Path) -> Node:
+    return parse_yaml(clean_text(read_capped(path, MAX_BYTES)), path)
+
+
+def absent(path: Path) -> Node:
+    return Node(path, 1, path.name, None)
+
+
+def parse_yaml(text: str, path: Path) -> Node:
+    try:
+        return _Builder(path, yaml.parse(text, _LOADER)).document()
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        detail = error.problem or ""
+        if error.context and error.context_mark:
+            detail = f"{detail}, {error.context} (line {error.context_mark.line + 1})"
+    except yaml.reader.ReaderError as error:
+        line, detail = text.count("\n", 0, error.position) + 1, error.reason
+    cause = msg(
+        "this is not valid YAML: {detail}. Check the brackets, quotes and indentation "
+        "(spaces, never tabs).",
+        detail=detail,
+    )
+    raise Node(path, line, path.name, None).error(cause)
+
+
+class _Builder:
+    """Builds from the parser's events, so that the limits apply before anything has grown."""
+
+    def __init__(self, path: Path, events: Iterator[yaml.Event]) -> None:
+        self._path, self._events = path, events
+        self._anchors: dict[str, tuple[Node, int]] = {}
+        self._values = 0
+
+    def document(self) -> Node:
+        root = absent(self._path)
+        for event in self._events:
+            if isinstance(event, yaml.NodeEvent):
+                node = self._node(event, self._path.name, 0)
+                if root and node:
+                    raise node.error(msg("a second document starts here. Remove the '---'."))
+                root = root or node
+        return root
+
+    def _node(self, event: yaml.Event, key: str, depth: int) -> Node:
+        node = Node(self._path, event.start_mark.line + 1 if event.start_mark else 1, key, None)
+        values_before = self._values
+        self._values += 1
+        anchor = getattr(event, "anchor", None)
+        if isinstance(event, yaml.AliasEvent):
+            if anchor not in self._anchors:
+                raise node.error(msg("'*{name}' names no earlier anchor. Quote it.", name=anchor))
+            original, size = self._anchors[anchor]
+            node._content = original._content
+            self._values += size
+        if depth > MAX_DEPTH or self._values > MAX_VALUES:
+            cause = msg(
+                "the file passes the limits of {depth} levels and {count} values.",
+                depth=MAX_DEPTH,
+                count=MAX_VALUES,
+            )
+            raise node.error(cause)
+        if isinstance(event, yaml.ScalarEvent) and (event.style or event.value not in _NULLS):
+            if "\0" in event.value:
+                raise node.error(msg("a value cannot hold a NUL character."))
+            node._content = event.value
+        elif isinstance(event, yaml.SequenceStartEvent):
+            node._content = [self._node(item, key, depth + 1) for item in self._until_end()]
+        elif isinstance(event, yaml.MappingStartEvent):
+            node._content = self._entries(key, depth + 1)
+        if anchor and not isinstance(event, yaml.AliasEvent):
+            self._anchors[anchor] = (node, self._values - values_before)
+        return node
+
+    def _until_end(self) -> Iterator[yaml.Event]:
+        while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
+            yield event
+
+    def _entries(self, parent: str, depth: int) -> dict[str, Node]:
+        entries: dict[str, Node] = {}
+        for event in self._until_end():
+            name = self._node(event, parent, depth)
+            if (key := name.text()) in entries:
+                raise name.error(msg("'{key}' appears twice. Keep one.", key=key))
+            entries[key] = self._node(next(self._events), key, depth)
+            entries[key].line = name.line
+        merged = entries.pop("<<", None)
+        if merged:
+            for base in [merged] if merged.is_map else merged.items():
+                entries = base.entries() | entries
+        return entries
