@@ -1,0 +1,151 @@
+"""Judging, from names and paths to results."""
+
+import os
+from collections.abc import Generator, Iterable
+from pathlib import Path
+
+from msgspec import structs
+
+from grader._api.setup import PathLike, open_pool, open_problem, require_between
+from grader.judging.submissions import Bench, judge_sources
+from grader.languages.sources import Source, language_named, read_source
+from grader.languages.toolchain import find_toolchain
+from grader.model.errors import InputError, plain_errors
+from grader.model.limits import MAX_MIB, MAX_SECONDS, MIN_SECONDS
+from grader.model.messages import joined, msg
+from grader.model.progress import Progress
+from grader.model.results import Result
+from grader.problem.package import Problem
+from grader.problem.suite import read_samples, read_suite
+from grader.storage.cache import cache_folder
+from grader.testdata.generation import Job, current_data
+from grader.workspace.folders import open_workspace
+from grader.workspace.settings import Settings
+
+
+def judge(
+    problem: PathLike,
+    source: PathLike,
+    *,
+    language: str | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
+    run_all: bool = False,
+    samples_only: bool = False,
+    jobs: int | None = None,
+    isolation: str | None = None,
+    workspace: PathLike | None = None,
+    progress: Progress | None = None,
+) -> Result:
+    """Judge one source file. The options are those of `grader judge`; see docs/api.md."""
+    [result] = judge_many(
+        problem,
+        [source],
+        language=language,
+        time_limit=time_limit,
+        memory_limit=memory_limit,
+        run_all=run_all,
+        samples_only=samples_only,
+        jobs=jobs,
+        isolation=isolation,
+        workspace=workspace,
+        progress=progress,
+    )
+    return result
+
+
+def judge_many(
+    problem: PathLike,
+    sources: Iterable[PathLike],
+    *,
+    language: str | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
+    run_all: bool = False,
+    samples_only: bool = False,
+    jobs: int | None = None,
+    isolation: str | None = None,
+    workspace: PathLike | None = None,
+    progress: Progress | None = None,
+) -> Generator[Result, None, None]:
+    """Yield one result a source, in order. Any InputError comes before the first result."""
+    if isinstance(sources, str | os.PathLike):
+        raise TypeError("judge_many takes a list of paths; for one, call judge")
+    progress = progress or Progress()
+    with plain_errors():
+        place = open_workspace(Path(workspace or "."), progress)
+        settings, cache = place.settings, cache_folder()
+        package = _with_limits(open_problem(place, problem, progress), time_limit, memory_limit)
+        read = _read_sources(map(Path, sources), package, settings, language)
+        used = dict.fromkeys(source.language for source in read)
+        toolchains = {each.key: find_toolchain(each) for each in used}
+        if not package.states_time_limit and time_limit is None:
+            progress.warn(
+                msg(
+                    "{path} gives no time_limit, so config.yaml's {limit} s applies.",
+                    path=package.folder / "problem.yaml",
+                    limit=package.limits.time_limit,
+                )
+            )
+        files = [source.path.resolve() for source in read]
+        pool = open_pool(
+            place,
+            isolation=isolation,
+            jobs=jobs,
+            memory_mib=package.limits.memory,
+            private=[cache, package.folder, *files, *(file.parent for file in files)],
+            progress=progress,
+        )
+        job = Job(
+            problem=package, languages=settings.languages, pool=pool, cache=cache, progress=progress
+        )
+        with pool, current_data(job, samples_only=samples_only) as data:
+            bench = Bench(
+                pool=pool,
+                cache=cache,
+                problem=package,
+                suite=(read_samples if samples_only else read_suite)(package, data, progress),
+                toolchains=toolchains,
+                default_limits=settings.limits,
+                run_all=run_all,
+            )
+            yield from judge_sources(bench, read, progress)
+
+
+def _with_limits(problem: Problem, seconds: float | None, mib: int | None) -> Problem:
+    limits = problem.limits
+    if seconds is not None:
+        require_between("--time-limit", seconds, MIN_SECONDS, MAX_SECONDS)
+        limits = structs.replace(limits, time_limit=float(seconds))
+    if mib is not None:
+        require_between("--memory-limit", mib, 1, MAX_MIB)
+        limits = structs.replace(limits, memory=int(mib))
+    return structs.replace(problem, limits=limits)
+
+
+def _read_sources(
+    paths: Iterable[Path], problem: Problem, settings: Settings, language: str | None
+) -> list[Source]:
+    """Names every unusable file at once, not one a try."""
+    chosen = None if language is None else language_named(language, settings.languages)
+    sources, mistakes = [], []
+    for path in paths:
+        try:
+            source = read_source(path, settings.languages, chosen, problem.limits.code)
+        except InputError as error:
+            mistakes.append(error.message)
+            continue
+        names = {source.language.key, *source.language.aliases}
+        if problem.languages and names.isdisjoint(problem.languages):
+            mistakes.append(
+                msg(
+                    "{path} is in {language}, but problem.yaml allows only: {allowed}.",
+                    path=path,
+                    language=source.language.name,
+                    allowed=", ".join(problem.languages),
+                )
+            )
+        sources.append(source)
+    if mistakes:
+        raise InputError(joined(mistakes))
+    return sources

@@ -1,0 +1,70 @@
+"""What every use starts with: the problem, and workers that cannot see it."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from grader.model.errors import InputError
+from grader.model.limits import MIB
+from grader.model.messages import msg
+from grader.model.progress import Progress
+from grader.problem.package import Problem, read_problem
+from grader.sandbox.command import ISOLATION_CHOICES, MAX_JOBS, Tier
+from grader.sandbox.pool import Pool, default_jobs
+from grader.workspace.folders import INSTALLED_COPIES, Workspace, find_problem
+
+PathLike = str | os.PathLike[str]
+
+
+def open_problem(workspace: Workspace, given: PathLike, progress: Progress) -> Problem:
+    settings = workspace.settings
+    problem = read_problem(find_problem(workspace, given), settings.limits, settings.languages)
+    for warning in problem.warnings:
+        progress.warn(warning)
+    return problem
+
+
+def wanted_tier(workspace: Workspace, isolation: str | None) -> Tier | None:
+    if isolation is None:
+        return workspace.settings.isolation
+    if isolation not in ISOLATION_CHOICES:
+        raise InputError(
+            msg(
+                "'{key}' must be one of {choices}, not '{found}'.",
+                key="isolation",
+                choices=", ".join(ISOLATION_CHOICES),
+                found=isolation,
+            )
+        )
+    return None if isolation == "auto" else Tier(isolation)
+
+
+def open_pool(
+    workspace: Workspace,
+    *,
+    isolation: str | None,
+    jobs: int | None,
+    memory_mib: int,
+    private: Iterable[Path],
+    progress: Progress,
+) -> Pool:
+    tier = wanted_tier(workspace, isolation)
+    if tier is Tier.NONE:
+        progress.warn(msg("Isolation is off: programs can read the answers and change your files."))
+    if jobs is not None:
+        require_between("jobs", jobs, 1, MAX_JOBS)
+    hidden = {INSTALLED_COPIES, *private, *([workspace.folder] if workspace.folder else [])}
+    return Pool(tier, jobs or workspace.settings.jobs or default_jobs(memory_mib * MIB), hidden)
+
+
+def require_between(name: str, value: float, low: float, high: float) -> None:
+    if not low <= value <= high:  # Written so that it refuses NaN too.
+        raise InputError(
+            msg(
+                "{name} must be from {low} to {high}, not {found}.",
+                name=name,
+                low=str(low),
+                high=str(high),
+                found=str(value),
+            )
+        )

@@ -1,0 +1,1 @@
+"""The `grader` command: parse and present."""

@@ -1,0 +1,138 @@
+"""The commands and their options. Each imports what it needs when it runs."""
+
+import contextlib
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from grader._version import __version__
+from grader.cli.terminal import TerminalProgress, say, show
+from grader.model.messages import msg
+from grader.model.results import Result, Verdict
+from grader.sandbox.command import ISOLATION_CHOICES
+
+_jobs = click.option(
+    "--jobs",
+    "-j",
+    type=int,
+    metavar="N",
+    help=str(msg("How many programs run at once. By default, one for each physical core.")),
+)
+_isolation = click.option(
+    "--isolation",
+    type=click.Choice(ISOLATION_CHOICES),
+    metavar="TIER",
+    help=str(msg("namespaces, landlock or none. By default (auto), the strongest that works.")),
+)
+
+
+@click.group(
+    help=str(msg("Grade programming submissions in a sandbox, and regenerate their tests.")),
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(__version__, prog_name="grader", message="%(prog)s %(version)s")
+def grader() -> None:
+    pass
+
+
+@grader.command(
+    help=str(
+        msg(
+            "Grade each SOURCE on the tests of PROBLEM.\n\nPROBLEM is a folder, or a name that "
+            "'grader list' shows. Missing or outdated tests are generated first."
+        )
+    )
+)
+@click.argument("problem")
+@click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
+@click.option("--json", "as_json", is_flag=True, help=str(msg("Print one line of JSON a source.")))
+@click.option(
+    "--all", "run_all", is_flag=True, help=str(msg("Run every test, even after a failure."))
+)
+@click.option("--samples", "samples_only", is_flag=True, help=str(msg("Run only the samples.")))
+@click.option(
+    "--language", metavar="L", help=str(msg("The language, such as pypy, whatever the extension."))
+)
+@click.option(
+    "--time-limit", type=float, metavar="S", help=str(msg("Seconds, in place of the problem's."))
+)
+@click.option(
+    "--memory-limit", type=int, metavar="MIB", help=str(msg("MiB, in place of the problem's."))
+)
+@_jobs
+@_isolation
+def judge(problem: str, sources: tuple[str, ...], as_json: bool, **options: Any) -> int:
+    from grader._api.judge import judge_many
+    from grader.cli.results import result_lines, summary_lines
+
+    results: list[Result] = []
+    with (
+        TerminalProgress() as progress,
+        contextlib.closing(judge_many(problem, sources, progress=progress, **options)) as judged,
+    ):
+        for result in judged:
+            progress.clear()
+            if as_json:
+                click.echo(json.dumps(result.as_dict()))
+            else:
+                show([""] * bool(results) + result_lines(result, every_test=options["run_all"]))
+            results.append(result)
+    if len(results) > 1 and not as_json:
+        show(["", *summary_lines(results)])
+    verdicts = {result.verdict for result in results}
+    return 3 if Verdict.JE in verdicts else int(verdicts != {Verdict.AC})
+
+
+@grader.command(
+    help=str(
+        msg(
+            "Rebuild test data from generators/plan.yaml.\n\nOnly what changed is made again. "
+            "With no PROBLEM, every problem that has a plan is done."
+        )
+    )
+)
+@click.argument("problems", nargs=-1, metavar="[PROBLEM]...")
+@click.option(
+    "--check",
+    is_flag=True,
+    help=str(msg("Change nothing, and fail unless fresh output matches tests.sha256.")),
+)
+@_jobs
+@_isolation
+def generate(
+    problems: tuple[str, ...], check: bool, jobs: int | None, isolation: str | None
+) -> int:
+    from grader.cli.generate import generate_problems
+
+    return generate_problems(problems, only_check=check, jobs=jobs, isolation=isolation)
+
+
+@grader.command("list", help=str(msg("Show the problems that can be named.")))
+def list_problems() -> int:
+    from grader.cli.listing import show_problems
+
+    return show_problems()
+
+
+@grader.command(help=str(msg("Make a workspace: config.yaml and copies of the shipped problems.")))
+@click.argument("folder", metavar="DIR")
+def init(folder: str) -> int:
+    import shlex
+
+    from grader.workspace.folders import create_workspace
+
+    create_workspace(Path(folder))
+    say(msg("Made a workspace in {path}. Try:", path=folder))
+    example = "problems/estojo/submissions/accepted/reference.py"
+    show([f"  cd {shlex.quote(folder)}", "  grader list", f"  grader judge estojo {example}"])
+    return 0
+
+
+@grader.command(help=str(msg("Show the isolation in force and why, and try each language.")))
+@_isolation
+def doctor(isolation: str | None) -> int:
+    from grader.cli.doctor import show_health
+
+    return show_health(isolation)

@@ -1,0 +1,42 @@
+"""`grader list`."""
+
+from pathlib import Path
+
+from grader.cli.terminal import TerminalProgress, shortened, show, table
+from grader.model.errors import InputError
+from grader.model.messages import msg
+from grader.problem.package import Problem, read_problem
+from grader.workspace.folders import known_problems, open_workspace
+
+_NAME_ROOM = 24
+
+
+def show_problems() -> int:
+    progress = TerminalProgress()
+    workspace = open_workspace(Path(), progress)
+    settings = workspace.settings
+    header = (msg("problem"), msg("title"), msg("time"), msg("memory"), msg("scoring"), msg("from"))
+    rows = [[str(name) for name in header]]
+    for name, folder in known_problems(workspace).items():
+        own = workspace.folder is not None and folder.parent.parent == workspace.folder
+        origin = str(msg("workspace") if own else msg("shipped"))
+        try:
+            facts = _facts(read_problem(folder, settings.limits, settings.languages))
+        except InputError as error:
+            progress.warn(error.message)
+            facts = ["?", "", "", ""]
+        rows.append([shortened(name, _NAME_ROOM), *facts, origin])
+    show(table(rows, right=[2, 3], flexible=1))
+    return 0
+
+
+def _facts(problem: Problem) -> list[str]:
+    # The catalogue turns this code into its own language's.
+    reader = str(msg("en"))
+    titles = sorted(problem.titles.items(), key=lambda each: each[0][:2] != reader[:2])
+    return [
+        titles[0][1] if titles else "",
+        str(msg("{seconds} s", seconds=problem.limits.time_limit)),
+        f"{problem.limits.memory} MiB",
+        str(msg("points") if problem.scoring else msg("pass-fail")),
+    ]

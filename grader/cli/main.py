@@ -1,0 +1,63 @@
+"""The entry point, and the exit statuses."""
+
+import gettext
+import io
+import os
+import signal
+import sys
+from typing import NoReturn
+
+import click
+
+from grader.cli.terminal import show_error
+from grader.model.errors import GraderError, InputError, plain_errors
+from grader.model.messages import DOMAIN, LOCALE_FOLDER, msg
+
+BAD_CALL = 2
+JUDGE_FAILED = 3
+INTERRUPTED = 130
+_PIPE_CLOSED = 128 + signal.SIGPIPE
+
+
+def main() -> NoReturn:
+    # click looks its own words up in the default domain.
+    gettext.bindtextdomain(DOMAIN, LOCALE_FOLDER)
+    gettext.textdomain(DOMAIN)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.exit(_run(sys.argv[1:]))
+
+
+def _run(arguments: list[str]) -> int:
+    try:
+        from grader.cli.commands import grader
+
+        with plain_errors(), grader.make_context("grader", arguments) as context:
+            return int(grader.invoke(context) or 0)
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except click.ClickException as error:
+        error.show()
+        return BAD_CALL
+    except GraderError as error:
+        show_error(error.message)
+        return BAD_CALL if isinstance(error, InputError) else JUDGE_FAILED
+    except KeyboardInterrupt:
+        click.echo(str(msg("Interrupted.")), err=True)
+        return INTERRUPTED
+    except BrokenPipeError:  # as under `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+    except Exception as error:
+        # Python's own status would be 1, which means "judged and not accepted".
+        if os.environ.get("GRADER_DEBUG"):
+            sys.excepthook(type(error), error, error.__traceback__)
+        show_error(
+            msg(
+                "grader itself failed: {error}. Please report it, with what GRADER_DEBUG=1 shows.",
+                error=repr(error),
+            )
+        )
+        return JUDGE_FAILED

@@ -1,0 +1,133 @@
+"""A result, for a person at a terminal."""
+
+from collections.abc import Sequence
+
+import click
+
+from grader.cli.terminal import shortened, table, width, wrapped
+from grader.model.limits import KIB
+from grader.model.messages import Message, msg
+from grader.model.results import CaseResult, GroupResult, Result, Verdict
+
+_LOG_LINES = 15
+_STDERR_LINES = 6
+_NAMES = {
+    Verdict.AC: msg("Accepted"),
+    Verdict.WA: msg("Wrong answer"),
+    Verdict.TLE: msg("Time limit exceeded"),
+    Verdict.MLE: msg("Memory limit exceeded"),
+    Verdict.OLE: msg("Output limit exceeded"),
+    Verdict.RTE: msg("Run-time error"),
+    Verdict.CE: msg("Compile error"),
+    Verdict.JE: msg("Judge error (not the student's fault)"),
+}
+
+
+def result_lines(result: Result, *, every_test: bool) -> list[str]:
+    title = msg("{source} on {problem}", source=result.source, problem=result.problem)
+    lines = [click.style(shortened(str(title), width()), bold=True), *wrapped(_limits(result))]
+    if result.tests:
+        lines += ["", *_groups_table(result)]
+    if result.tests and every_test:
+        lines += ["", *_tests_table(result.tests)]
+    if result.verdict is not Verdict.AC:
+        lines += ["", *_failure(result)]
+    closing = f"{_coloured(result.verdict)} {_NAMES[result.verdict]}"
+    if result.max_score and result.verdict is not Verdict.JE:
+        closing += f": {_score(result)}"
+    return [*lines, "", closing]
+
+
+def summary_lines(results: Sequence[Result]) -> list[str]:
+    rows = [
+        (each.path, _coloured(each.verdict), "-" if each.verdict is Verdict.JE else _score(each))
+        for each in results
+    ]
+    return table([_header(msg("source"), msg("verdict"), msg("score")), *rows], right=[2])
+
+
+def _limits(result: Result) -> Message:
+    limits = msg(
+        "{language}, {time} s, {memory} MiB",
+        language=result.language,
+        time=result.limits.time_s,
+        memory=result.limits.memory_mib,
+    )
+    if allowance := result.allowance:
+        parts = [
+            str(text)
+            for text, given in (
+                (msg("time x{factor}", factor=allowance.time_factor), allowance.time_factor != 1),
+                (msg("+{seconds} s", seconds=allowance.extra_time_s), allowance.extra_time_s),
+                (f"+{allowance.extra_memory_mib} MiB", allowance.extra_memory_mib),
+            )
+            if given
+        ]
+        limits = msg("{limits} (allowance: {parts})", limits=limits, parts=", ".join(parts))
+    return msg("{limits}; isolation: {tier}", limits=limits, tier=result.isolation)
+
+
+def _groups_table(result: Result) -> list[str]:
+    def tests_of(group: str) -> list[CaseResult]:
+        return [test for test in result.tests if test.name.startswith(f"{group}/")]
+
+    def row(name: str, score: str) -> list[str]:
+        tests = tests_of(name)
+        if not tests:
+            return [name, str(msg("skipped")), score, "", "", ""]
+        failed = [test for test in tests if test.verdict is not Verdict.AC]
+        verdict = _coloured(failed[0].verdict if failed else Verdict.AC)
+        return [name, verdict, score, str(len(tests) - len(failed)), *_measures(tests)]
+
+    header = _header(
+        msg("group"), msg("verdict"), msg("score"), msg("passed"), msg("time"), msg("memory")
+    )
+    samples = [row("sample", "")] if tests_of("sample") else []
+    groups = [row(group.name, _score(group)) for group in result.groups]
+    return table([header, *samples, *groups], right=[2, 3, 4, 5])
+
+
+def _tests_table(tests: Sequence[CaseResult]) -> list[str]:
+    header = _header(msg("test"), msg("verdict"), msg("time"), msg("memory"))
+    rows = [[test.name, _coloured(test.verdict), *_measures([test])] for test in tests]
+    return table([header, *rows], right=[2, 3])
+
+
+def _failure(result: Result) -> list[str]:
+    test = next((test for test in result.tests if test.verdict is result.verdict), None)
+    if test is None:
+        log = result.compile_log.splitlines() if result.verdict is Verdict.CE else []
+        # Warnings may come first, and the error is what the student needs.
+        first_error = next((n for n, line in enumerate(log) if "error" in line.lower()), 0)
+        start = 0 if first_error < _LOG_LINES - 4 else first_error
+        more = ["..."] * (len(log) > start + _LOG_LINES)
+        return wrapped(result.message, "  ") + _quoted(log[start : start + _LOG_LINES] + more)
+    lines = wrapped(msg("First failure, on test {name}:", name=test.name), "  ")
+    lines += wrapped(test.message, "    ")
+    if test.verdict is Verdict.RTE and (stderr := test.stderr.strip().splitlines()):
+        lines += wrapped(msg("The end of its error output:"), "  ")
+        lines += [f"  | {shortened(line, width() - 4)}" for line in stderr[-_STDERR_LINES:]]
+    return lines
+
+
+def _quoted(lines: Sequence[str]) -> list[str]:
+    return [piece for line in lines for piece in wrapped(line, "  | ")[:4]]
+
+
+def _header(*names: Message) -> list[str]:
+    return [str(name) for name in names]
+
+
+def _coloured(verdict: Verdict) -> str:
+    colour = {Verdict.AC: "green", Verdict.JE: "magenta"}.get(verdict, "red")
+    return click.style(verdict, fg=colour, bold=True)
+
+
+def _score(scored: Result | GroupResult) -> str:
+    return str(msg("{score}/{total}", score=round(scored.score, 2), total=scored.max_score))
+
+
+def _measures(tests: Sequence[CaseResult]) -> list[str]:
+    milliseconds = max(test.cpu_s for test in tests) * 1000
+    mib = max(test.memory_kib for test in tests) / KIB
+    return [f"{milliseconds:.0f} ms", f"{mib:.0f} MiB"]

@@ -1,0 +1,172 @@
+"""Submissions on a pool of workers.
+
+Workers run ahead, in any order. The result is then read off in test order, dropping whatever a
+single worker would not have run, so it is the same for any number of jobs.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from msgspec import Struct
+
+from grader.judging.cases import judge_case
+from grader.judging.scores import is_settled, overall_verdict, score_suite, unrun_groups
+from grader.languages.build import CompileError, build
+from grader.languages.commands import Program
+from grader.languages.selftest import self_test
+from grader.languages.sources import Source
+from grader.languages.toolchain import Toolchain
+from grader.model.errors import JudgeError, describe_os_error
+from grader.model.limits import Limits, RunLimits, with_allowance
+from grader.model.messages import NO_MESSAGE, Message, msg
+from grader.model.progress import Progress
+from grader.model.results import CaseResult, Result, Verdict
+from grader.problem.package import Problem
+from grader.problem.suite import Group, Suite
+from grader.sandbox.box import Sandbox
+from grader.sandbox.pool import Pool
+from grader.storage.text import path_text
+
+_T = TypeVar("_T")
+
+
+class Bench(Struct, frozen=True, kw_only=True):
+    """What the submissions to one problem share."""
+
+    pool: Pool
+    cache: Path
+    problem: Problem
+    suite: Suite
+    toolchains: dict[str, Toolchain]
+    default_limits: Limits
+    run_all: bool
+
+
+class _Fault(Struct, frozen=True):
+    """A failure of ours."""
+
+    message: Message
+
+
+def judge_sources(bench: Bench, sources: Sequence[Source], progress: Progress) -> Iterator[Result]:
+    """One result a source, in their order, each as soon as it is known."""
+    started = [_Submission(bench, source, rank) for rank, source in enumerate(sources)]
+    self_tests: dict[str, Message | None] = {}
+    while started:
+        yield started.pop(0).result(self_tests, progress)
+
+
+def _guarded(work: Callable[[Sandbox], _T], sandbox: Sandbox) -> _T | _Fault:
+    """Tries twice, since a failed sandbox is replaced by a new one."""
+    for _attempt in range(2):
+        try:
+            return work(sandbox)
+        except JudgeError as error:
+            fault = _Fault(error.message)
+        except OSError as error:
+            fault = _Fault(describe_os_error(error))
+    return fault
+
+
+class _Submission:
+    def __init__(self, bench: Bench, source: Source, rank: int) -> None:
+        self._bench, self._source, self._rank = bench, source, rank
+        self._toolchain = bench.toolchains[source.language.key]
+        self._allowance = bench.problem.allowances.get(source.language.key)
+        self._limits: RunLimits = with_allowance(bench.problem.limits, self._allowance)
+        self._places = [(g, index) for g in bench.suite.groups for index in range(len(g.cases))]
+        self._runs: list[Future[CaseResult | None]] = []
+        self._failures_so_far: dict[str, int] = {}
+        self._built = bench.pool.submit(self._build, (rank, -1))
+
+    def _build(self, sandbox: Sandbox) -> Program | CompileError | _Fault:
+        bench = self._bench
+        built = _guarded(
+            lambda box: build(
+                box, bench.cache, self._source, self._toolchain, bench.problem.limits
+            ),
+            sandbox,
+        )
+        if isinstance(built, Program):
+            self._runs = [
+                bench.pool.submit(partial(self._run, built, group, index), (self._rank, order))
+                for order, (group, index) in enumerate(self._places)
+            ]
+        return built
+
+    def _run(self, program: Program, group: Group, index: int, box: Sandbox) -> CaseResult | None:
+        if self._skips(group, index, self._failures_so_far):
+            return None
+        case, output_mib = group.cases[index], self._bench.problem.limits.output
+        result = _guarded(lambda box: judge_case(box, program, case, self._limits, output_mib), box)
+        if isinstance(result, _Fault):
+            result = CaseResult(name=case.name, verdict=Verdict.JE, message=result.message)
+        if result.verdict is not Verdict.AC:
+            self._failures_so_far.setdefault(group.name, index)
+        return result
+
+    def _skips(self, group: Group, index: int, first_failures: dict[str, int]) -> bool:
+        return not self._bench.run_all and is_settled(group, index, first_failures)
+
+    def _collect(self, progress: Progress) -> list[CaseResult]:
+        cases = []
+        first_failures: dict[str, int] = {}
+        testing = msg("Testing {name}", name=self._source.name)
+        for done, ((group, index), run) in enumerate(zip(self._places, self._runs, strict=True)):
+            progress.step(testing, done, len(self._places))
+            if not self._skips(group, index, first_failures) and (case := run.result()):
+                cases.append(case)
+                if case.verdict is not Verdict.AC:
+                    first_failures.setdefault(group.name, index)
+        return cases
+
+    def _toolchain_fault(self, known: dict[str, Message | None]) -> Message | None:
+        bench, language = self._bench, self._source.language
+        if language.key not in known:
+            test = partial(
+                _guarded,
+                lambda box: self_test(
+                    box, bench.cache, language, self._toolchain, bench.default_limits
+                ),
+            )
+            found = bench.pool.submit(test, (self._rank, -1)).result()
+            known[language.key] = found.message if isinstance(found, _Fault) else found
+        return known[language.key]
+
+    def result(self, self_tests: dict[str, Message | None], progress: Progress) -> Result:
+        bench, source = self._bench, self._source
+        progress.step(msg("Compiling {name}", name=source.name))
+        built = self._built.result()
+        cases = self._collect(progress) if isinstance(built, Program) else []
+        if isinstance(built, Program):
+            verdict = overall_verdict(cases)
+            message = next((c.message for c in cases if c.verdict is verdict), NO_MESSAGE)
+        else:
+            verdict = Verdict.CE if isinstance(built, CompileError) else Verdict.JE
+            message = built.message
+        never_worked = all(case.verdict is not Verdict.AC for case in cases)
+        doubtful = never_worked and verdict in (Verdict.CE, Verdict.RTE)
+        if doubtful and (fault := self._toolchain_fault(self_tests)):
+            verdict, message, cases = Verdict.JE, fault, []
+        score, groups = (
+            score_suite(bench.suite, cases) if cases else (0, unrun_groups(bench.suite, verdict))
+        )
+        return Result(
+            problem=bench.problem.name,
+            source=source.name,
+            path=path_text(source.path),
+            language=source.language.key,
+            verdict=verdict,
+            score=score,
+            max_score=bench.suite.max_score,
+            isolation=bench.pool.tier.value,
+            limits=self._limits,
+            allowance=self._allowance,
+            compile_log="" if isinstance(built, _Fault) else built.log,
+            message=message,
+            groups=groups,
+            tests=tuple(cases),
+        )

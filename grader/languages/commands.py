@@ -1,0 +1,69 @@
+"""A language's commands, with their blanks filled in."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from grader.languages.toolchain import Toolchain
+from grader.model.language import Language
+from grader.model.limits import KIB, MIB
+from grader.sandbox.command import Command
+
+SCRATCH_MIB = 64
+_MIN_HEAP_MIB = 32
+_MAX_STACK_MIB = 1024  # the most that the JVM takes
+_BLANK = re.compile(r"\{(\w+)\}")
+
+
+class Program(Struct, frozen=True, kw_only=True):
+    """A source, built. `blanks` holds what its commands need to know, such as its main class."""
+
+    language: Language
+    toolchain: Toolchain
+    folder: Path | None = None
+    blanks: dict[str, str] = {}
+    log: str = ""
+
+
+def fill(text: str, blanks: Mapping[str, str]) -> str:
+    return _BLANK.sub(lambda blank: blanks.get(blank[1], blank[0]), text)
+
+
+def command_for(
+    program: Program,
+    words: Sequence[str],
+    *,
+    cpu_s: float,
+    memory_mib: int,
+    output_mib: int,
+    args: Sequence[str] = (),
+    scratch_mib: int = SCRATCH_MIB,
+    children: bool = False,
+) -> Command:
+    language, toolchain = program.language, program.toolchain
+    blanks = program.blanks | {
+        "prefix": toolchain.prefix,
+        "memory_mib": str(memory_mib),
+        "heap_mib": str(max(memory_mib - language.runtime_memory, _MIN_HEAP_MIB)),
+        "stack_kib": str(min(memory_mib, _MAX_STACK_MIB) * KIB),
+    }
+    tool = toolchain.tools.get(words[0]) or fill(words[0], blanks)
+    folders = [*map(os.path.dirname, toolchain.tools.values()), "/usr/bin", "/bin"]
+    return Command(
+        argv=(tool, *(fill(word, blanks) for word in words[1:]), *args),
+        environment=(
+            ("PATH", ":".join(dict.fromkeys(folders))),
+            *((name, fill(value, blanks)) for name, value in language.environment),
+        ),
+        program=program.folder,
+        readable=toolchain.readable,
+        cpu_s=cpu_s,
+        wall_s=2 * cpu_s + 1,
+        memory_bytes=memory_mib * MIB,
+        output_bytes=output_mib * MIB,
+        scratch_bytes=scratch_mib * MIB,
+        children=children,
+    )

@@ -1,0 +1,91 @@
+"""What a program's end means, in plain words."""
+
+import mmap
+import re
+import signal
+import struct
+from pathlib import Path
+
+from grader.languages.commands import Program
+from grader.model.messages import NO_MESSAGE, Message, msg
+from grader.sandbox.command import Facts, Stop
+
+_LINE_CHARACTERS = 300
+_LOADED_SEGMENT = 1
+
+
+def ran_out_of_memory(program: Program, facts: Facts) -> bool:
+    """Whether an allocation was refused. That matters only to a run that went wrong."""
+    if facts.allocation_refused or _search(program.language.out_of_memory, facts):
+        return True
+    never_started = facts.signal == signal.SIGSEGV and program.folder is not None
+    return never_started and not _can_be_loaded(program)
+
+
+def describe_exception(program: Program, facts: Facts) -> Message:
+    """The uncaught exception that stderr tells of, with its line; or nothing."""
+    exception = _search(program.language.exception, facts)
+    if not exception:
+        return NO_MESSAGE
+    text = ": ".join(filter(None, exception.groups())) or exception[0]
+    line = _search(program.language.exception_line, facts)
+    if line and line.groups():
+        return msg("{exception} (line {line})", exception=text, line=line[1])
+    return msg("{exception}", exception=text)
+
+
+def describe_crash(program: Program, facts: Facts) -> Message:
+    if facts.stopped is Stop.TASKS:
+        return msg("it started too many threads or processes")
+    if exception := describe_exception(program, facts):
+        return exception
+    match facts.signal:
+        case None:
+            return msg("it ended with exit status {status}, not 0", status=facts.exit_code)
+        case signal.SIGSEGV | signal.SIGBUS:
+            return msg(
+                "segmentation fault: it used memory that is not its own, as with an index out of "
+                "range or a null pointer"
+            )
+        case signal.SIGFPE:
+            return msg("arithmetic error, such as an integer division by zero")
+        case signal.SIGABRT:
+            return msg("it aborted, as after a failed check or a write past an array's end")
+        case signal.SIGILL | signal.SIGTRAP:
+            return msg("illegal instruction, as when a function ends without returning its value")
+        case signal.SIGSYS:
+            return msg("it made a system call that is not allowed")
+    return msg("it was ended by signal {number}", number=facts.signal)
+
+
+def _search(pattern: str, facts: Facts) -> re.Match[str] | None:
+    if not pattern or not facts.stderr:
+        return None
+    # Short lines keep a pattern quick on whatever a program wrote.
+    lines = facts.stderr.decode(errors="replace").split("\n")
+    return re.search(pattern, "\n".join(line[:_LINE_CHARACTERS] for line in lines), re.MULTILINE)
+
+
+def _can_be_loaded(program: Program) -> bool:
+    """The kernel reports global arrays that it cannot reserve as a segmentation fault."""
+    try:
+        size = _largest_segment(
+            Path(program.language.run[0].replace("{program}", str(program.folder)))
+        )
+    except (OSError, struct.error):
+        return True
+    try:
+        mmap.mmap(-1, max(size, 1), flags=mmap.MAP_PRIVATE).close()
+    except (OSError, OverflowError):
+        return False
+    return True
+
+
+def _largest_segment(executable: Path) -> int:
+    with executable.open("rb") as stream:
+        header = stream.read(4096)
+    if not header.startswith(b"\x7fELF\x02\x01"):
+        return 0
+    start, step, count = struct.unpack_from("<Q14xHH", header, 32)
+    segments = [struct.unpack_from("<I36xQ", header, start + step * n) for n in range(count)]
+    return max((size for kind, size in segments if kind == _LOADED_SEGMENT), default=0)

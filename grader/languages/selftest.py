@@ -1,0 +1,68 @@
+"""Does a language work here? A broken toolchain must not become a student's CE or RTE."""
+
+from pathlib import Path
+
+from grader.languages.build import CompileError, build
+from grader.languages.commands import Program, command_for
+from grader.languages.failures import describe_crash
+from grader.languages.sources import Source
+from grader.languages.toolchain import Toolchain, how_to_install
+from grader.model.language import Language
+from grader.model.limits import Limits
+from grader.model.messages import Message, msg
+from grader.sandbox.box import Sandbox
+from grader.storage.files import anonymous_file
+
+_CPU_S = 20
+_MEMORY_MIB = 512
+_DETAIL_CHARACTERS = 400
+
+
+def self_test(
+    sandbox: Sandbox, cache: Path, language: Language, toolchain: Toolchain, limits: Limits
+) -> Message | None:
+    """What is wrong; None where the language's example builds and adds, or there is no example."""
+    if not language.example:
+        return None
+    source = Source(path=Path("example"), language=language, text=language.example)
+    program = build(sandbox, cache, source, toolchain, limits)
+    if isinstance(program, CompileError):
+        return _broken(language, program.message, program.log)
+    command = command_for(program, language.run, cpu_s=_CPU_S, memory_mib=_MEMORY_MIB, output_mib=1)
+    with anonymous_file() as output:
+        facts = sandbox.run(command, [b"40 2\n"], output)
+        output.seek(0)
+        printed = output.read()
+    detail = (printed + facts.stderr).decode(errors="replace")
+    if facts.failed:
+        return _broken(language, describe_crash(program, facts), detail)
+    if printed.split() != [b"42"]:
+        return _broken(language, msg("it gave a wrong sum"), detail)
+    return None
+
+
+def _broken(language: Language, cause: Message, detail: str) -> Message:
+    return msg(
+        "{language} does not work on this machine, even for the example in config.yaml: "
+        "{cause}.{how}\n{detail}",
+        language=language.name,
+        cause=cause,
+        how=how_to_install(language),
+        detail=detail.strip()[:_DETAIL_CHARACTERS],
+    )
+
+
+def version_of(sandbox: Sandbox, language: Language, toolchain: Toolchain) -> str:
+    """The first line that the toolchain prints about itself."""
+    words = language.version or [*list(toolchain.tools)[:1], "--version"]
+    if words[0] not in toolchain.tools:
+        return ""
+    program = Program(language=language, toolchain=toolchain)
+    command = command_for(
+        program, words, cpu_s=_CPU_S, memory_mib=1024, output_mib=1, children=True
+    )
+    with anonymous_file() as output:
+        facts = sandbox.run(command, (), output)
+        output.seek(0)
+        text = (output.read() + facts.stderr).decode(errors="replace")
+    return "" if facts.failed else text.strip().partition("\n")[0]

@@ -1,0 +1,132 @@
+"""Finding the real compiler or interpreter behind a command's name."""
+
+import glob
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from msgspec import Struct
+
+from grader.model.errors import InputError
+from grader.model.language import Language
+from grader.model.messages import NO_MESSAGE, Message, msg
+from grader.sandbox.view import PREFIX_PARTS
+
+_LOCATE_TIMEOUT_S = 30
+_WRAPPERS = ("ccache", "distcc", "sccache", "icecc")
+_MANAGERS = ("rustup", "mise", "volta-shim", "snap")
+_PATH_IN_OUTPUT = re.compile(r"^(?:\s*java\.home = )?(/.*)$", re.MULTILINE)
+
+
+class Toolchain(Struct, frozen=True, kw_only=True):
+    """`tools` maps a command's name to its path. `identity` changes when they are upgraded."""
+
+    tools: dict[str, str]
+    prefix: str
+    readable: tuple[str, ...]
+    identity: str
+
+
+class MissingToolchainError(InputError):
+    pass
+
+
+def how_to_install(language: Language) -> Message:
+    if not language.install:
+        return NO_MESSAGE
+    return msg(" On Debian or Ubuntu, install it with: {command}", command=language.install)
+
+
+def find_toolchain(language: Language) -> Toolchain:
+    commands = (language.compile, language.run)
+    names = [command[0] for command in commands if command and not command[0].startswith("{")]
+    tools: dict[str, str] = {}
+    for name in dict.fromkeys(names):
+        # A runtime beside the compiler is of the same version, which PATH does not promise.
+        beside = [
+            Path(os.path.realpath(tool)).with_name(Path(name).name) for tool in tools.values()
+        ]
+        found = next((str(path) for path in beside if "/" not in name and path.is_file()), None)
+        if not (found := found or _find_tool(name, language)):
+            raise MissingToolchainError(
+                msg(
+                    "{language} needs '{tool}', which was not found.{how}",
+                    language=language.name,
+                    tool=name,
+                    how=how_to_install(language),
+                )
+            )
+        tools[name] = found
+    real = [Path(os.path.realpath(tool)) for tool in tools.values()]
+    prefixes = [_prefix_of(path) for path in real]
+    prefix = prefixes[0] if prefixes else "/usr"
+    readable = [
+        *(glob.escape(tool) for tool in tools.values()),
+        *(f"{glob.escape(each)}/{part}" for each in prefixes for part in PREFIX_PARTS),
+        *(pattern.replace("{prefix}", glob.escape(prefix)) for pattern in language.readable),
+    ]
+    return Toolchain(
+        tools=tools,
+        prefix=prefix,
+        readable=tuple(dict.fromkeys(readable)),
+        identity=repr([(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in real]),
+    )
+
+
+def _prefix_of(tool: Path) -> str:
+    return str(tool.parent.parent if tool.parent.name == "bin" else tool.parent)
+
+
+def _find_tool(name: str, language: Language) -> str | None:
+    for folder in os.get_exec_path():
+        # A relative entry would take a compiler from among the students' files.
+        path = shutil.which(os.path.expanduser(name), path=folder) if folder[:1] == "/" else None
+        if path is None or os.path.basename(os.path.realpath(path)) in _WRAPPERS:
+            continue
+        if language.locate and _is_shim(Path(path)):
+            if located := _ask_shim(path, language.locate):
+                return located
+        elif Path(path).parent.with_name("pyvenv.cfg").exists():
+            return os.path.realpath(path)
+        else:
+            # The last link stays, since a compiler may act on the name that it is called by.
+            return os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
+    if name == "python3":
+        return os.path.realpath(getattr(sys, "_base_executable", sys.executable))
+    return None
+
+
+def _is_shim(path: Path) -> bool:
+    """A version manager's stand-in, or a virtual environment's copy, which cannot run alone."""
+    real, rustup = Path(os.path.realpath(path)), path.with_name("rustup")
+    if real.name in _MANAGERS or real.parent.with_name("pyvenv.cfg").exists():
+        return True
+    if path.name == "rustc" and rustup.exists() and rustup.stat().st_size == real.stat().st_size:
+        return True
+    with real.open("rb") as stream:
+        return stream.read(2) == b"#!"
+
+
+def _ask_shim(shim: str, locate: tuple[str, ...]) -> str | None:
+    """`locate` prints the tool's path or its prefix. It runs outside the sandbox, and away from
+    any folder where a student's file could choose the version."""
+    asked = Path(shim).with_name(locate[0])
+    try:
+        done = subprocess.run(
+            [asked if asked.exists() else shim, *locate[1:]],
+            cwd="/",
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_LOCATE_TIMEOUT_S,
+            check=True,
+        )
+    except (OSError, subprocess.SubprocessError):
+        return None
+    for answer in _PATH_IN_OUTPUT.findall(os.fsdecode(done.stdout + done.stderr)):
+        tool = Path(answer, "bin", Path(shim).name) if os.path.isdir(answer) else Path(answer)
+        if tool.is_file():
+            return os.path.realpath(tool)
+    return None

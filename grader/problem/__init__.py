@@ -1,0 +1,1 @@
+"""Reading a problem package of the ICPC format."""

@@ -1,0 +1,251 @@
+"""The tests of a problem, in order and in their groups."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+import checker
+from grader.model.errors import InputError, suggestion
+from grader.model.messages import msg
+from grader.model.progress import Progress
+from grader.problem.package import Problem, unsupported
+from grader.storage.yamlfile import Node, absent, read_yaml
+
+SAMPLE = "sample"
+SECRET = "secret"
+GROUP_FILE = "test_group.yaml"
+_FULL_SCORE = 100
+_MAX_SCORE = 10**9
+_AGGREGATIONS = ("pass-fail", "sum", "min")
+_SHARED_KEYS = (
+    *("args", "input_validator_args", "output_validator_args", "input_visualizer_args"),
+    *("output_visualizer_args", "full_feedback"),
+)
+_CASE_KEYS = (*_SHARED_KEYS, "hint", "description")
+GROUP_KEYS = (*_SHARED_KEYS, "max_score", "score_aggregation", "require_pass")
+
+
+class Case(Struct, frozen=True, kw_only=True):
+    name: str
+    input: Path
+    answer: Path
+    args: tuple[str, ...]
+    comparison: checker.Options
+
+
+class Group(Struct, frozen=True, kw_only=True):
+    """`requires` names every group that must pass first, directly or not."""
+
+    name: str
+    cases: tuple[Case, ...]
+    max_score: int = 0
+    aggregation: str = "pass-fail"
+    requires: frozenset[str] = frozenset()
+
+
+class Suite(Struct, frozen=True, kw_only=True):
+    """The samples, if any, are the first group."""
+
+    groups: tuple[Group, ...]
+    max_score: int = 0
+    aggregation: str = "sum"
+
+
+def read_samples(problem: Problem, files: Mapping[str, Path], progress: Progress) -> Suite:
+    samples = _sample_group(problem, files, progress)
+    if not samples:
+        raise _no_tests(problem, SAMPLE)
+    return Suite(groups=samples)
+
+
+def read_suite(problem: Problem, files: Mapping[str, Path], progress: Progress) -> Suite:
+    samples = _sample_group(problem, files, progress)
+    top = _settings(files, f"{SECRET}/{GROUP_FILE}", GROUP_KEYS, progress)
+    settings = {
+        name: _settings(files, f"{name}/{GROUP_FILE}", GROUP_KEYS, progress)
+        for name in _group_names(files)
+    }
+    cases = {
+        name: _cases(problem, files, name, [own, top], progress) for name, own in settings.items()
+    } or {SECRET: _cases(problem, files, SECRET, [top], progress)}
+    for name in cases:
+        if not cases[name]:
+            raise _no_tests(problem, name)
+    if problem.scoring:
+        return _scored_suite(samples, top, settings, cases, progress)
+    for node in (top, *settings.values()):
+        if node["max_score"]:
+            cause = msg("'max_score' counts only with 'type: scoring' in problem.yaml.")
+            progress.warn(node["max_score"].at(cause))
+    secret = Group(
+        name=SECRET,
+        cases=tuple(case for group in cases.values() for case in group),
+        max_score=_FULL_SCORE,
+        requires=frozenset([SAMPLE]),
+    )
+    return Suite(groups=(*samples, secret), max_score=_FULL_SCORE)
+
+
+def _scored_suite(
+    samples: tuple[Group, ...],
+    top: Node,
+    settings: Mapping[str, Node],
+    cases: Mapping[str, tuple[Case, ...]],
+    progress: Progress,
+) -> Suite:
+    max_score = _max_score(top) if top["max_score"] else _FULL_SCORE
+    aggregation = _aggregation(top, "sum")
+    earlier = {SAMPLE: Group(name=SAMPLE, cases=())}
+    for_all = _requirements(top, earlier)
+    for name in cases:
+        own = settings.get(name)
+        earlier[name] = Group(
+            name=name,
+            cases=cases[name],
+            max_score=max_score if own is None else _max_score(own),
+            aggregation=aggregation if own is None else _aggregation(own, "pass-fail"),
+            requires=for_all if own is None else for_all | _requirements(own, earlier),
+        )
+    groups = [earlier[name] for name in cases]
+    points = [group.max_score for group in groups]
+    best = {"sum": sum(points), "min": min(points)}.get(aggregation, max_score)
+    if best != max_score:
+        mismatch = msg(
+            "{path}: the groups are worth {found} points, but the problem is worth {total}. "
+            "Change a max_score.",
+            path=next(iter(settings.values())).path.parent.parent,
+            found=best,
+            total=max_score,
+        )
+        if best > max_score:
+            raise InputError(mismatch)
+        progress.warn(mismatch)
+    return Suite(groups=(*samples, *groups), max_score=max_score, aggregation=aggregation)
+
+
+def _sample_group(
+    problem: Problem, files: Mapping[str, Path], progress: Progress
+) -> tuple[Group, ...]:
+    settings = _settings(files, f"{SAMPLE}/{GROUP_FILE}", GROUP_KEYS, progress)
+    cases = _cases(problem, files, SAMPLE, [settings], progress)
+    return (Group(name=SAMPLE, cases=cases),) if cases else ()
+
+
+def _no_tests(problem: Problem, name: str) -> InputError:
+    return InputError(
+        msg(
+            "{path} has no tests. Add pairs of files such as 1.in and 1.ans.",
+            path=problem.folder / "data" / name,
+        )
+    )
+
+
+def _group_names(files: Mapping[str, Path]) -> list[str]:
+    secret = [name for name in files if name.startswith(f"{SECRET}/")]
+    marked = [name for name in secret if name.endswith(f"/{GROUP_FILE}") and name.count("/") > 1]
+    for name in marked:
+        if name.count("/") > 2:
+            cause = msg("a group cannot hold another group. Move it up, or remove this file.")
+            raise InputError(msg("{path}: {cause}", path=files[name], cause=cause))
+    groups = sorted(name.rpartition("/")[0] for name in marked)
+    prefixes = tuple(f"{group}/" for group in groups)
+    for name in secret:
+        if groups and name.endswith(".in") and not name.startswith(prefixes):
+            cause = msg(
+                "this test is in no group, and the others are. Put it in a folder that has a "
+                "test_group.yaml."
+            )
+            raise InputError(msg("{path}: {cause}", path=files[name], cause=cause))
+    return groups
+
+
+def _settings(
+    files: Mapping[str, Path], name: str, keys: tuple[str, ...], progress: Progress
+) -> Node:
+    if name not in files:
+        return absent(Path(name))
+    node = read_yaml(files[name])
+    if node["static_validation_score"]:
+        raise node["static_validation_score"].error(unsupported("static_validation_score"))
+    for warning in node.unknown_keys(keys):
+        progress.warn(warning)
+    return node
+
+
+def _cases(
+    problem: Problem,
+    files: Mapping[str, Path],
+    group: str,
+    settings: Sequence[Node],
+    progress: Progress,
+) -> tuple[Case, ...]:
+    cases = []
+    for file in filter(lambda name: name.startswith(f"{group}/"), files):
+        name, _, extension = file.rpartition(".")
+        if extension == "ans" and f"{name}.in" not in files:
+            progress.warn(msg("{path} is ignored: it has no .in file.", path=files[file]))
+        if extension != "in":
+            continue
+        if f"{name}.ans" not in files:
+            raise InputError(
+                msg(
+                    "{path} has no answer. Add {answer} beside it, or remove the test.",
+                    path=files[file],
+                    answer=files[file].with_suffix(".ans").name,
+                )
+            )
+        layers = list(settings)
+        if f"{name}.yaml" in files:
+            layers.insert(0, _settings(files, f"{name}.yaml", _CASE_KEYS, progress))
+        case = Case(
+            name=name,
+            input=files[file],
+            answer=files[f"{name}.ans"],
+            args=nearest(layers, "args").texts(),
+            comparison=_comparison(nearest(layers, "output_validator_args"), problem),
+        )
+        cases.append(case)
+    return tuple(sorted(cases, key=lambda case: case.name))
+
+
+def nearest(layers: Sequence[Node], key: str) -> Node:
+    """A test inherits from its group, and a group from data/secret."""
+    return next((layer[key] for layer in layers if layer[key]), layers[0][key])
+
+
+def _comparison(node: Node, problem: Problem) -> checker.Options:
+    node = node or problem.validator_flags
+    try:
+        return checker.parse_flags(" ".join(node.one_or_more_texts()).split())
+    except checker.FlagError as error:
+        cause = msg(
+            "the flag '{flag}' is unknown, repeated or lacks its number. The flags are "
+            "case_sensitive, space_change_sensitive, and float_tolerance, "
+            "float_absolute_tolerance or float_relative_tolerance followed by a number.",
+            flag=error.flag,
+        )
+        raise node.error(cause) from None
+
+
+def _max_score(settings: Node) -> int:
+    node = settings["max_score"]
+    if node.text() == "unbounded":
+        raise node.error(unsupported("max_score: unbounded"))
+    return node.integer(0, _MAX_SCORE)
+
+
+def _aggregation(settings: Node, default: str) -> str:
+    node = settings["score_aggregation"]
+    return node.choice(_AGGREGATIONS) if node else default
+
+
+def _requirements(settings: Node, earlier: Mapping[str, Group]) -> frozenset[str]:
+    names = settings["require_pass"].one_or_more_texts()
+    for name in names:
+        if name not in earlier:
+            cause = msg(
+                "'{name}' is not an earlier group.{hint}", name=name, hint=suggestion(name, earlier)
+            )
+            raise settings["require_pass"].error(cause)
+    return frozenset(names).union(*(earlier[name].requires for name in names))

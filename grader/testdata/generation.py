@@ -1,0 +1,193 @@
+"""Bringing a problem's tests up to date, checking them, and holding them still while judging."""
+
+import contextlib
+import tempfile
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from msgspec import Struct
+
+from grader.model.errors import InputError
+from grader.model.language import Language
+from grader.model.messages import msg
+from grader.model.progress import Progress
+from grader.problem.listing import list_data
+from grader.problem.package import Problem
+from grader.problem.suite import SAMPLE, SECRET
+from grader.sandbox.pool import Pool
+from grader.storage.files import file_digest, write_atomically
+from grader.storage.locks import FolderLock
+from grader.testdata.ledger import Ledger, Recipe, recipe_for
+from grader.testdata.making import Made, Order, make_tests
+from grader.testdata.manifest import MANIFEST, differing, encode_manifest, read_manifest
+from grader.testdata.plan import PLAN, Plan, has_plan, read_plan
+from grader.testdata.programs import Tools, read_tools
+from grader.testdata.shelf import Shelf, folder_to_write, read_shelf, restock, staging_in
+
+
+class Job(Struct, frozen=True, kw_only=True):
+    problem: Problem
+    languages: Mapping[str, Language]
+    pool: Pool
+    cache: Path
+    progress: Progress
+
+
+class Generated(Struct, frozen=True, kw_only=True):
+    """`data` is the folder that holds the tests."""
+
+    data: Path
+    tests: int
+    updated: int
+
+
+class _Wanted(Struct, frozen=True):
+    plan: Plan
+    tools: Tools
+    recipes: dict[str, Recipe]
+    names: list[str]
+
+
+def generate(job: Job) -> Generated:
+    """Also records the files in tests.sha256, where the problem can be written."""
+    folder = job.problem.folder
+    with FolderLock(folder, job.cache, job.progress) as lock:
+        lock.hold(exclusive=True)
+        wanted = _read_wanted(job)
+        shelf = _best_shelf(job, wanted)
+        updated = len(_orders(wanted, shelf))
+        files = shelf.ledger.files if _is_fresh(wanted, shelf) else _refresh(job, wanted, shelf)
+        if folder_to_write(folder, job.cache) != folder:
+            _warn_if_unrecorded(job, files)
+        elif read_manifest(folder) != files:
+            write_atomically(folder / MANIFEST, encode_manifest(files))
+    return Generated(data=shelf.folder / "data", tests=len(wanted.recipes), updated=updated)
+
+
+def check(job: Job) -> list[str]:
+    """Makes everything afresh, elsewhere, and names the files that tests.sha256 disagrees with."""
+    wanted = _read_wanted(job)
+    if (recorded := read_manifest(job.problem.folder)) is None:
+        return sorted(wanted.names)
+    orders = [Order(case=case, recipe=wanted.recipes[case.name]) for case in wanted.plan.cases]
+    with tempfile.TemporaryDirectory(
+        dir=job.cache, prefix=".check-", ignore_cleanup_errors=True
+    ) as staging:
+        made = _make(job, wanted, orders, Path(staging))
+    return differing(recorded, {name: file.checksum for name, file in made.items()})
+
+
+@contextlib.contextmanager
+def current_data(job: Job, *, samples_only: bool) -> Iterator[dict[str, Path]]:
+    """The problem's test files, generated if need be. No grader changes them until we leave."""
+    folder = job.problem.folder
+    parts = (SAMPLE,) if samples_only else (SAMPLE, SECRET)
+    if not has_plan(folder):
+        yield list_data(folder, parts, job.progress)
+        return
+    with FolderLock(folder, job.cache, job.progress) as lock:
+        lock.hold(exclusive=False)
+        wanted = _read_wanted(job)
+        if not any(name.startswith(parts) for name in wanted.names):
+            yield list_data(folder, parts, job.progress)
+            return
+        shelf = _best_shelf(job, wanted)
+        if not _is_fresh(wanted, shelf):
+            lock.hold(exclusive=True)
+            shelf = _best_shelf(job, wanted)  # Another run may have done it while we waited.
+            if not _is_fresh(wanted, shelf):
+                _warn_if_unrecorded(job, _refresh(job, wanted, shelf))
+            lock.hold(exclusive=False)
+        files = list_data(folder, parts, job.progress)
+        if shelf.folder != folder:
+            outdated = read_shelf(folder, [], job.cache)
+            files = {name: path for name, path in files.items() if not outdated.intact(name)}
+            files |= {name: shelf.folder / "data" / name for name in wanted.names}
+        yield files
+
+
+def _read_wanted(job: Job) -> _Wanted:
+    folder = job.problem.folder
+    if not has_plan(folder):
+        raise InputError(
+            msg("{path} does not exist, so there is nothing to generate.", path=folder / PLAN)
+        )
+    plan = read_plan(folder)
+    tools = read_tools(folder, plan, job.languages)
+    recipes = {case.name: recipe_for(case, tools) for case in plan.cases}
+    names = [*plan.group_files, *(name + end for name in recipes for end in (".in", ".ans"))]
+    return _Wanted(plan, tools, recipes, names)
+
+
+def _best_shelf(job: Job, wanted: _Wanted) -> Shelf:
+    own = read_shelf(job.problem.folder, wanted.names, job.cache)
+    writable = folder_to_write(job.problem.folder, job.cache)
+    if writable == own.folder or _is_fresh(wanted, own):
+        return own
+    return read_shelf(writable, wanted.names, job.cache)
+
+
+def _orders(wanted: _Wanted, shelf: Shelf) -> list[Order]:
+    orders = (
+        Order(
+            case=case,
+            recipe=wanted.recipes[case.name],
+            old_recipe=shelf.ledger.recipes.get(case.name),
+            input=shelf.intact(f"{case.name}.in"),
+            answer=shelf.intact(f"{case.name}.ans"),
+        )
+        for case in wanted.plan.cases
+    )
+    return [o for o in orders if not (o.input and o.answer and o.old_recipe == o.recipe)]
+
+
+def _is_fresh(wanted: _Wanted, shelf: Shelf) -> bool:
+    return (
+        shelf.ledger.files.keys() == set(wanted.names)
+        and not _orders(wanted, shelf)
+        and all(
+            (file := shelf.intact(name)) and file.path.read_bytes() == content
+            for name, content in wanted.plan.group_files.items()
+        )
+    )
+
+
+def _make(job: Job, wanted: _Wanted, orders: list[Order], staging: Path) -> dict[str, Made]:
+    made = {}
+    for number, (name, content) in enumerate(wanted.plan.group_files.items()):
+        path = staging / f"{number}.group"
+        path.write_bytes(content)
+        made[name] = Made(path, file_digest(path))
+    if not orders:
+        return made
+    if not wanted.tools.validators:
+        where = job.problem.folder / "input_validators"
+        job.progress.warn(
+            msg("{path} has no validator, so the inputs are not checked.", path=where)
+        )
+    return made | make_tests(
+        job.pool, job.cache, job.problem, wanted.tools, orders, staging, job.progress
+    )
+
+
+def _refresh(job: Job, wanted: _Wanted, shelf: Shelf) -> dict[str, str]:
+    with staging_in(shelf.folder) as staging:
+        made = _make(job, wanted, _orders(wanted, shelf), staging)
+        files = {n: made[n].checksum if n in made else shelf.found[n] for n in wanted.names}
+        ledger = Ledger(recipes=wanted.recipes, files=files)
+        recorded = read_manifest(job.problem.folder) or {}
+        restock(shelf, made, ledger, recorded, staging, job.cache, job.progress)
+    return files
+
+
+def _warn_if_unrecorded(job: Job, files: Mapping[str, str]) -> None:
+    recorded = read_manifest(job.problem.folder)
+    if recorded is not None and (names := differing(recorded, files)):
+        job.progress.warn(
+            msg(
+                "The tests differ from {path}, first at {name}. If that is intended, "
+                "run: grader generate",
+                path=job.problem.folder / MANIFEST,
+                name=names[0],
+            )
+        )

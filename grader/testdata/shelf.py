@@ -1,0 +1,131 @@
+"""A place where a problem's generated files are kept: its own data/, or the cache."""
+
+import contextlib
+import os
+import shutil
+import stat
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from msgspec import Struct
+
+from grader.model.errors import InputError
+from grader.model.messages import msg
+from grader.model.progress import Progress
+from grader.problem.package import inside
+from grader.storage.digests import digests_in
+from grader.storage.files import digest
+from grader.storage.replace import replace_files
+from grader.testdata.ledger import LEDGER, Ledger, encode_ledger, read_ledger
+from grader.testdata.making import Made
+from grader.workspace.folders import INSTALLED_COPIES
+
+
+class Shelf(Struct, frozen=True, kw_only=True):
+    """`folder` holds data/. `found` has the digests of the files there that concern the plan."""
+
+    folder: Path
+    ledger: Ledger
+    found: dict[str, str]
+
+    def intact(self, name: str) -> Made | None:
+        checksum = self.found.get(name)
+        made_here = checksum is not None and checksum == self.ledger.files.get(name)
+        return Made(self.folder / "data" / name, self.found[name]) if made_here else None
+
+
+def read_shelf(folder: Path, planned: list[str], cache: Path) -> Shelf:
+    ledger = read_ledger(folder / "data")
+    names = list(dict.fromkeys([*planned, *ledger.files]))
+    for above in {os.path.dirname(name) for name in names}:
+        inside(folder, folder / "data" / above)
+    return Shelf(folder=folder, ledger=ledger, found=digests_in(folder / "data", names, cache))
+
+
+def folder_to_write(problem_folder: Path, cache: Path) -> Path:
+    """The problem's own folder, unless it is read-only or part of the installation."""
+    folders = [
+        problem_folder,
+        *filter(Path.exists, map(problem_folder.joinpath, ["data", "data/secret"])),
+    ]
+    # The mode counts for root too, who could write regardless.
+    writable = all(os.access(f, os.W_OK) and f.stat().st_mode & stat.S_IWUSR for f in folders)
+    if writable and not problem_folder.is_relative_to(INSTALLED_COPIES):
+        return problem_folder
+    return cache / "problems" / f"{problem_folder.name}-{digest(str(problem_folder))[:16]}"
+
+
+@contextlib.contextmanager
+def staging_in(folder: Path) -> Iterator[Path]:
+    """Under the exclusive lock, so whatever is there was left by a run that was killed."""
+    staging = folder / ".staging"
+    shutil.rmtree(staging, ignore_errors=True)
+    staging.mkdir(parents=True)
+    try:
+        yield staging
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+
+
+def restock(
+    shelf: Shelf,
+    made: Mapping[str, Made],
+    ledger: Ledger,
+    recorded: Mapping[str, str],
+    staging: Path,
+    cache: Path,
+    progress: Progress,
+) -> None:
+    """Put the new files in place and take away ours that left the plan. `recorded` is the manifest.
+
+    The ledger goes last. If the process is killed among the moves, the next run finds files that
+    the ledger does not vouch for, and makes them again before anything is judged.
+    """
+    data = shelf.folder / "data"
+    changes: dict[Path, Path | None] = dict.fromkeys(_outdated(shelf, ledger, progress))
+    for name, new in made.items():
+        if shelf.found.get(name) != new.checksum:
+            _protect(shelf, name, recorded, cache, progress)
+            changes[data / name] = new.path
+    (staging / "ledger").write_bytes(encode_ledger(ledger))
+    replace_files({**changes, data / LEDGER: staging / "ledger"}, staging)
+    for removed in (path for path, staged in changes.items() if staged is None):
+        with contextlib.suppress(OSError):
+            os.removedirs(removed.parent)  # It stops at the first folder that holds anything.
+
+
+def _outdated(shelf: Shelf, ledger: Ledger, progress: Progress) -> list[Path]:
+    data = shelf.folder / "data"
+    gone = [name for name in shelf.ledger.files if name not in ledger.files and name in shelf.found]
+    # A test that somebody edited is theirs now, with both of its files.
+    adopted = {name.rpartition(".")[0] for name in gone if not shelf.intact(name)}
+    for name in sorted(adopted):
+        progress.warn(msg("{path} left the plan, but was edited, so it stays.", path=data / name))
+    return [data / name for name in gone if name.rpartition(".")[0] not in adopted]
+
+
+def _protect(
+    shelf: Shelf, name: str, recorded: Mapping[str, str], cache: Path, progress: Progress
+) -> None:
+    """Before a file is replaced, see that nobody's work is lost."""
+    path, checksum = shelf.folder / "data" / name, shelf.found.get(name)
+    if not os.path.lexists(path) or shelf.intact(name) or checksum == recorded.get(name, ""):
+        return
+    if checksum is None or (name not in shelf.ledger.files and name not in recorded):
+        raise InputError(
+            msg(
+                "{path} was not made by grader, and the plan has a test of that name. "
+                "Rename one of them. No test was changed.",
+                path=path,
+            )
+        )
+    copy = cache / "replaced" / checksum[:16] / path.name
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(path, copy)
+    progress.warn(
+        msg(
+            "{path} had been edited, and was made again. The edit is in {copy}.",
+            path=path,
+            copy=copy,
+        )
+    )

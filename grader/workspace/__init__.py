@@ -1,0 +1,1 @@
+"""The instructor's folder: its settings and its problems."""

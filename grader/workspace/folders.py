@@ -1,0 +1,126 @@
+"""Finding the workspace and a problem, and making a new workspace."""
+
+import os
+import shutil
+from pathlib import Path
+
+from msgspec import Struct
+
+from grader.model.errors import InputError, suggestion
+from grader.model.messages import msg
+from grader.model.progress import Progress
+from grader.storage.files import write_atomically
+from grader.storage.yamlfile import read_yaml
+from grader.workspace.settings import KEYS, Settings, read_settings
+
+CONFIG = "config.yaml"
+_PACKAGE = Path(__file__).resolve().parent.parent
+# A wheel carries copies of config.yaml and problems/. A checkout has them at its top.
+INSTALLED_COPIES = _PACKAGE / "shipped"
+_GITIGNORE = b"""\
+/problems/*/data/.generated.json
+/problems/*/.staging/
+# `grader generate` makes these again. Tests that you write by hand there belong in git.
+"""
+
+
+class Workspace(Struct, frozen=True):
+    """With no folder, only what is shipped applies."""
+
+    folder: Path | None
+    settings: Settings
+
+
+def shipped_folder() -> Path:
+    return INSTALLED_COPIES if INSTALLED_COPIES.is_dir() else _PACKAGE.parent
+
+
+def open_workspace(start: Path, progress: Progress) -> Workspace:
+    shipped = read_settings(read_yaml(shipped_folder() / CONFIG), None)
+    start = start.resolve()
+    for folder in (start, *start.parents):
+        if folder == shipped_folder():
+            return Workspace(folder, shipped)
+        if not os.path.isfile(folder / CONFIG):
+            continue
+        if (folder / CONFIG).stat().st_uid not in (os.geteuid(), 0) and _is_shared(folder):
+            # It names commands that we would run, and anybody could have left it in /tmp.
+            progress.warn(msg("{path} is ignored: it is another user's.", path=folder / CONFIG))
+            continue
+        root = read_yaml(folder / CONFIG)
+        if not root.entries() or not root.entries().keys().isdisjoint(KEYS):
+            return Workspace(folder, read_settings(root, shipped))
+        progress.warn(msg("{path} is ignored: it has none of grader's keys.", path=root.path))
+    return Workspace(None, shipped)
+
+
+def _is_shared(folder: Path) -> bool:
+    return bool(folder.stat().st_mode & 0o002)
+
+
+def problems_in(folder: Path | None) -> dict[str, Path]:
+    found = sorted(folder.glob("problems/[!.]*/problem.yaml")) if folder else []
+    return {settings.parent.name: settings.parent for settings in found}
+
+
+def known_problems(workspace: Workspace) -> dict[str, Path]:
+    return dict(sorted((problems_in(shipped_folder()) | problems_in(workspace.folder)).items()))
+
+
+def find_problem(workspace: Workspace, given: str | os.PathLike[str]) -> Path:
+    """A path, else a name in the workspace, else a shipped problem."""
+    path, name = Path(given), os.fspath(given).rstrip("/")
+    if os.path.isfile(path / "problem.yaml"):
+        return path
+    if path.name == "problem.yaml" and os.path.isfile(path):
+        return path.parent
+    known = known_problems(workspace)
+    by_lower_name = {other.lower(): folder for other, folder in known.items()}
+    if found := known.get(name) or by_lower_name.get(name.lower()):
+        return found
+    for folder in (path, *([workspace.folder / "problems" / name] if workspace.folder else [])):
+        if os.path.isdir(folder):
+            raise InputError(msg("{path} is not a problem: it has no problem.yaml.", path=folder))
+    if os.path.exists(path):
+        raise InputError(
+            msg("{path} is a file, not a problem's folder. The problem comes first.", path=path)
+        )
+    raise InputError(
+        msg(
+            "There is no problem '{name}'.{hint} To see the problems, run: grader list",
+            name=name,
+            hint=suggestion(path.name, known),
+        )
+    )
+
+
+def create_workspace(folder: Path) -> list[str]:
+    """Gives the names of the problems that were copied. Nothing that exists is replaced."""
+    if os.path.lexists(folder / CONFIG):
+        raise InputError(msg("{path} already exists. Choose another folder.", path=folder / CONFIG))
+    if os.path.lexists(folder) and not folder.is_dir():
+        raise InputError(msg("{path} already exists. Choose another folder.", path=folder))
+    (folder / "problems").mkdir(parents=True, exist_ok=True)
+    copied = []
+    for name, source in problems_in(shipped_folder()).items():
+        if not os.path.lexists(folder / "problems" / name):
+            _copy_problem(source, folder / "problems" / name)
+            copied.append(name)
+    if not os.path.lexists(folder / ".gitignore"):
+        generated = "".join(f"/problems/{name}/data/secret/\n" for name in copied)
+        write_atomically(folder / ".gitignore", _GITIGNORE + generated.encode())
+    write_atomically(folder / CONFIG, (shipped_folder() / CONFIG).read_bytes())
+    return copied
+
+
+def _copy_problem(source: Path, target: Path) -> None:
+    """Without modes: the installed copy may be read-only."""
+    partial = target.with_name(f".{target.name}.partial")
+    shutil.rmtree(partial, ignore_errors=True)
+    for path in source.rglob("*"):
+        parts = path.relative_to(source).parts
+        made_here = any(part.startswith((".", "__pycache__")) for part in parts)
+        if path.is_file() and not made_here and parts[:2] != ("data", "secret"):
+            partial.joinpath(*parts[:-1]).mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, partial.joinpath(*parts))
+    partial.rename(target)

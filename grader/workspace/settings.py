@@ -1,0 +1,84 @@
+"""config.yaml: the workspace's, over the shipped one."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from grader.model.language import Language
+from grader.model.limits import MAX_MIB, Limits
+from grader.model.messages import msg
+from grader.sandbox.command import MAX_JOBS, Tier
+from grader.storage.limits import LIMIT_KEYS, read_limits
+from grader.storage.yamlfile import Node
+
+FORMAT = 1
+KEYS = ("format", "isolation", "jobs", "limits", "languages")
+_LANGUAGE_KEYS = tuple(key for key in Language.__struct_fields__ if key != "key")
+_PATTERNS = ("out_of_memory", "exception", "exception_line")
+_TEXTS = ("name", "source", "install", "example")
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    """None stands for `auto`."""
+
+    isolation: Tier | None
+    jobs: int | None
+    limits: Limits
+    languages: dict[str, Language]
+
+
+def read_settings(root: Node, shipped: Settings | None) -> Settings:
+    root.require_format(FORMAT)
+    root.refuse_unknown_keys(KEYS)
+    root["limits"].refuse_unknown_keys(LIMIT_KEYS)
+    known = shipped.languages if shipped else {}
+    own = {
+        key: _read_language(key, node, known.get(key))
+        for key, node in root["languages"].entries().items()
+    }
+    tier = root["isolation"].choice(["auto", *Tier]) if root["isolation"] else "auto"
+    automatic_jobs = not root["jobs"] or root["jobs"].text() == "auto"
+    return Settings(
+        isolation=None if tier == "auto" else Tier(tier),
+        jobs=None if automatic_jobs else root["jobs"].integer(1, MAX_JOBS),
+        limits=read_limits(root["limits"], shipped.limits if shipped else None),
+        # The workspace's come first, and so have the first claim on an extension.
+        languages=own | {key: language for key, language in known.items() if key not in own},
+    )
+
+
+def _read_language(key: str, node: Node, shipped: Language | None) -> Language:
+    node.refuse_unknown_keys(_LANGUAGE_KEYS)
+    fields: dict[str, Any] = {"key": key, "name": key}
+    if shipped:
+        fields |= {name: getattr(shipped, name) for name in _LANGUAGE_KEYS}
+    fields |= {name: _read_field(name, value) for name, value in node.entries().items()}
+    for required in ("source", "run"):
+        if not fields.get(required):
+            raise node.error(msg("'{key}' is missing. Give it a value.", key=required))
+    if Path(fields["source"]).name != fields["source"]:
+        raise node["source"].error(
+            msg("'{key}' must be a file's name, with no folder.", key="source")
+        )
+    return Language(**fields)
+
+
+def _read_field(name: str, node: Node) -> object:
+    if name in _TEXTS:
+        return node.text()
+    if name in _PATTERNS:
+        try:
+            re.compile(node.text(), re.MULTILINE)
+        except re.error as error:
+            cause = msg("'{key}' is not a regular expression: {detail}.", key=name, detail=error)
+            raise node.error(cause) from None
+        return node.text()
+    if name == "runtime_memory":
+        return node.integer(0, MAX_MIB)
+    if name == "environment":
+        return tuple((variable, value.text()) for variable, value in node.entries().items())
+    if name == "extensions":
+        return tuple("." + extension.lower().lstrip(".") for extension in node.texts())
+    return node.texts()
