@@ -38,7 +38,11 @@ def suggestion(word: str, known: Iterable[str]) -> Message:
 
 
 def describe_os_error(error: OSError) -> Message:
-    cause = error.strerror or str(error)
+    cause: Message | str = error.strerror or str(error)
+    if error.errno == errno.EACCES:
+        cause = msg("permission denied. Check its owner and mode")
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        cause = msg("the disk is full. Free some space and try again")
     if error.filename is None:
         return msg("The system refused an operation: {cause}.", cause=cause)
     return msg("{path}: {cause}.", path=error.filename, cause=cause)

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 from typing import IO
 
-from grader.model.errors import InputError
+from grader.model.errors import InputError, describe_os_error
 from grader.model.limits import KIB
 from grader.model.messages import msg
 
@@ -23,9 +23,7 @@ def read_small_file(path: Path, max_bytes: int) -> bytes | None:
     except (FileNotFoundError, NotADirectoryError):
         raise InputError(msg("{path} does not exist. Check its name.", path=path)) from None
     except OSError as error:
-        raise InputError(
-            msg("{path} cannot be read: {cause}.", path=path, cause=error.strerror)
-        ) from None
+        raise InputError(describe_os_error(error)) from None
     return data if len(data) <= max_bytes else None
 
 
