@@ -1,0 +1,64 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from grader.sandbox.box import Sandbox
+from grader.sandbox.command import Tier
+from grader.sandbox.tiers import probe
+from support import make_problem, unavailable
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared_folder(tmp_path_factory):
+    """One folder for all of xdist's workers."""
+    base = tmp_path_factory.getbasetemp()
+    return base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_environment(shared_folder):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(shared_folder / "cache"))
+        patch.setenv("LANGUAGE", "en")
+        patch.setenv("COLUMNS", "80")
+        patch.delenv("NO_COLOR", raising=False)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _outside_any_workspace(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def _working(name):
+    sandbox = Sandbox(Tier(name))
+    obstacle = probe(sandbox)
+    sandbox.close()
+    if obstacle:
+        unavailable(f"{name}: {obstacle}")
+    return name
+
+
+@pytest.fixture(scope="session", params=["namespaces", "landlock"])
+def isolating_tier(request):
+    return _working(request.param)
+
+
+@pytest.fixture(scope="session", params=["namespaces", "landlock", "none"])
+def tier(request):
+    return _working(request.param)
+
+
+@pytest.fixture
+def problem(tmp_path):
+    return make_problem(tmp_path / "sum")

@@ -1,0 +1,110 @@
+"""What many tests share: small problems, programs, and the command."""
+
+import functools
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+import grader
+from grader.languages.toolchain import MissingToolchainError, find_toolchain
+from grader.workspace.folders import open_workspace, shipped_folder
+
+TESTS = Path(__file__).parent
+GRADER = [sys.executable, "-m", "grader"]
+LANGUAGES = open_workspace(shipped_folder(), grader.Progress()).settings.languages
+PYTHON_SUM = "print(sum(map(int, input().split())))\n"
+C_SUM = 'int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b);'
+_C_HEADERS = (
+    "stdio.h stdlib.h string.h errno.h fcntl.h signal.h time.h unistd.h pthread.h sched.h "
+    "sys/mman.h sys/prctl.h sys/resource.h sys/syscall.h sys/wait.h"
+)
+
+
+def unavailable(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@functools.cache
+def _missing(language):
+    try:
+        find_toolchain(LANGUAGES[language])
+    except MissingToolchainError as error:
+        return str(error)
+
+
+def need(language):
+    if reason := _missing(language):
+        unavailable(reason)
+
+
+def write(path, content):
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+def make_problem(folder, tests=None, settings=""):
+    """By default, the sum of two numbers, on one test."""
+    limits = "limits:\n  time_limit: 5\n  memory: 256\n  output: 1\n"
+    write(
+        folder / "problem.yaml", f"problem_format_version: 2025-09\nname: Sum\n{limits}{settings}"
+    )
+    for name, (given, answer) in (
+        {"secret/1": ("1 2\n", "3\n")} if tests is None else tests
+    ).items():
+        write(folder / f"data/{name}.in", given)
+        write(folder / f"data/{name}.ans", answer)
+    return folder
+
+
+def c_program(body, before=""):
+    headers = "".join(f"#include <{header}>\n" for header in _C_HEADERS.split())
+    return f"#define _GNU_SOURCE\n{headers}{before}\nint main(void) {{ {body} }}\n"
+
+
+def judge_text(problem, language, text, **options):
+    need(language)
+    source = write(Path("sources", "answer" + Path(LANGUAGES[language].source).suffix), text)
+    return grader.judge(problem, source, language=language, **{"jobs": 1, **options})
+
+
+def run(*arguments, env=(), prefix=(), **options):
+    done = subprocess.run(
+        [*prefix, *GRADER, *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        stdin=subprocess.DEVNULL,
+        env=os.environ | dict(env),
+        timeout=200,
+        **options,
+    )
+    assert "Traceback" not in done.stderr or "No test was changed" in done.stderr
+    return done
+
+
+def run_json(*arguments, **options):
+    done = run(*arguments, "--json", **options)
+    assert done.stdout, done.stderr
+    return json.loads(done.stdout)
+
+
+def wait_for(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()) and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return value
+
+
+def files_under(folder):
+    return {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}

@@ -1,0 +1,70 @@
+"""The package as users get it: built, installed outside the checkout, and run without root."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from support import TESTS, files_under, unavailable
+
+NOBODY = {"user": 65534, "group": 65534, "extra_groups": []} if os.geteuid() == 0 else {}
+NOT_SOURCE = shutil.ignore_patterns(".*", "__pycache__", "bin", "*.mo", "dist")
+
+
+def python_for_anybody():
+    for python in (sys._base_executable, "/usr/bin/python3"):
+        check = [python, "-c", "import sys, ensurepip; assert sys.version_info >= (3, 11)"]
+        try:
+            if not subprocess.run(check, capture_output=True, cwd="/", **NOBODY).returncode:
+                return python
+        except OSError:
+            continue
+    return unavailable("no Python 3.11 that an ordinary user can run")
+
+
+@pytest.fixture
+def top():
+    """Not pytest's own folder, which only its owner can enter."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.chmod(folder, 0o755)
+        yield Path(folder)
+
+
+def test_an_ordinary_user_of_the_installed_package(top):
+    shutil.copytree(TESTS.parent, top / "source", ignore=NOT_SOURCE)
+    subprocess.run([python_for_anybody(), "-m", "venv", top / "venv"], check=True)
+    pip = [top / "venv/bin/pip", "install", "-q", "--retries", "1", f"{top}/source[test]"]
+    if (installed := subprocess.run(pip, capture_output=True, text=True)).returncode:
+        unavailable(f"pip could not install it: {installed.stderr[-1000:]}")
+    shutil.move(top / "source/tests", top)
+    shutil.rmtree(top / "source")
+    home = top / "home"
+    home.mkdir()
+    if NOBODY:
+        os.chown(home, NOBODY["user"], NOBODY["group"])
+
+    def as_user(*command):
+        env = {"PATH": f"{top}/venv/bin:/usr/bin:/bin", "HOME": str(home), "LANG": "C.UTF-8"}
+        env |= {"PYTHONPATH": str(top / "tests"), "CI": os.environ.get("CI", "")}
+        done = subprocess.run(command, cwd=home, env=env, capture_output=True, text=True, **NOBODY)
+        assert done.returncode == 0, done.stdout[-5000:] + done.stderr[-2000:]
+        return done.stdout
+
+    [shipped] = top.glob("venv/lib/*/site-packages/grader/shipped")
+    before = files_under(shipped)
+    assert not list(shipped.glob("problems/*/data/secret"))
+    for name in ("estojo", "penalidade"):
+        source = top / "tests/plain" / name / "plain.c"
+        assert json.loads(as_user("grader", "judge", name, source, "--json"))["score"] == 100
+    assert files_under(shipped) == before
+    assert "Opções" in as_user("env", "LANGUAGE=pt_BR", "grader", "--help")
+
+    if NOBODY:  # Otherwise the rest of the suite is an ordinary user's already.
+        guarantees = ["sandbox", "test_generate.py", "test_languages.py::test_the_example_passes"]
+        options = ["-q", "-p", "no:cacheprovider", "--import-mode=importlib"]
+        assert " passed" in as_user("pytest", *options, *(f"{top}/tests/{g}" for g in guarantees))

@@ -1,0 +1,113 @@
+"""A correct program stays correct however it was saved or named."""
+
+import os
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import grader
+from grader.languages.jvm import public_class
+from grader.storage import text as texts
+from support import PYTHON_SUM, judge_text, make_problem, need, write
+
+SAVED = {
+    "bom-crlf": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
+    "cp1252": lambda text: text.encode("cp1252"),
+    "utf16": lambda text: text.encode("utf-16"),
+    "utf16-be-unmarked": lambda text: text.encode("utf-16-be"),
+    "utf32": lambda text: text.encode("utf-32"),
+    "dos-eof": lambda text: text.encode() + b"\x1a",
+}
+PRINTS_ACCENTS = {
+    "python": '# -*- coding: cp1252 -*-\n# solução\nprint("não")\n',
+    "c": '#include <stdio.h>\n// solução\nint main(void) { puts("não"); }\n',
+    "java": 'public class Solução {\n// é\npublic static void main(String[] a) { System.out.println("não"); } }\n',
+}
+MAIN = "public static void main(String[] a) { System.out.println(3); }"
+
+
+@pytest.mark.parametrize("saved", SAVED)
+@pytest.mark.parametrize("language", PRINTS_ACCENTS)
+def test_encodings(language, saved, tmp_path):
+    problem = make_problem(tmp_path / "p", {"secret/1": ("", "não\n")})
+    assert judge_text(problem, language, SAVED[saved](PRINTS_ACCENTS[language])).verdict == "AC"
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "-João's $(x) {program} (1).PY",
+        "random.py",
+        "a.py.txt",
+        ".py",
+        os.fsdecode(b"solu\xe7\xe3o.py"),
+    ],
+    ids=["odd", "a module's", "notepad", "only an extension", "cp1252"],
+)
+def test_names(name, problem):
+    result = grader.judge(problem, write(name, "import random\n" + PYTHON_SUM))
+    assert result.verdict == "AC"
+    assert result.source == name.replace("\udce7\udce3", "çã")
+
+
+@pytest.mark.parametrize(("header", "language"), [("stdio.h", "c"), ("cstdio", "cpp")])
+def test_a_capital_c_goes_by_its_content(header, language, problem):
+    result = grader.judge(
+        problem, write("A.C", f'#include <{header}>\nint main() {{ puts("3"); }}')
+    )
+    assert (result.verdict, result.language) == ("AC", language)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"package br.escola; class Ajuda {{ long big = 1L << 40; }} public final class Ex1 {{ {MAIN} }}",
+        f"class Ajuda {{}} class Solucao {{ {MAIN} }}",
+        f"public class Dados {{}} class Programa {{ {MAIN} }}",
+        f"class A {{ public static void main(String[] a) {{}} }} public class Z {{ {MAIN} }}",
+        f"public class Fora {{ public static class Dentro {{ {MAIN} }} }}",
+    ],
+)
+def test_java_layouts(text, problem):
+    need("java")
+    assert judge_text(problem, "java", text).verdict == "AC"
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("// public class No\n/* public class No */ public\nclass Yes{}", "Yes"),
+        ("class A { String s = \"} public class No\"; char c = '}'; } public enum Yes {}", "Yes"),
+        ('class A { String s = """\n" } public class No"""; } public class Yes<T> {}', "Yes"),
+        ('public @SuppressWarnings({"a"}) final class Yes {}', "Yes"),
+        ("class A { public class Inner {} }", "Main"),
+        ("public class", "Main"),
+    ],
+)
+def test_the_public_class_is_found(text, name):
+    assert public_class(text) == name
+
+
+@pytest.mark.parametrize("saved", ["bom-crlf", "utf16"])
+def test_tests_saved_on_windows(saved, tmp_path):
+    problem = make_problem(tmp_path / "p", {"secret/1": (SAVED[saved]("a\nb\n"),) * 2})
+    write(
+        problem / "data/secret/1.yaml",
+        SAVED[saved]("output_validator_args: [space_change_sensitive]\n"),
+    )
+    program = "import sys\nassert sys.stdin.buffer.read() == b'a\\nb\\n'\nprint('a\\nb')"
+    assert judge_text(problem, "python", program).verdict == "AC"
+
+
+@given(
+    st.text("aç\r\n", max_size=20),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+    st.integers(4, 9),
+)
+def test_cleaning_does_not_depend_on_chunks(tmp_path_factory, text, encoding, chunk):
+    path = write(tmp_path_factory.getbasetemp() / "chunks", text.encode(encoding))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(texts, "CHUNK", chunk)
+        assert b"".join(texts.clean_chunks(path)) == text.replace("\r\n", "\n").encode()
