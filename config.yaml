@@ -24,7 +24,11 @@ languages:
     name: C
     extensions: [.c]
     source: main.c
-    compile: [gcc, -std=gnu11, -O2, -static, -pipe, -DONLINE_JUDGE, main.c, -o, main, -lm]
+    # A signed char and the warnings that gcc 14 made errors keep verdicts the same on any machine.
+    compile: [gcc, -std=gnu11, -O2, -static, -pipe, -fsigned-char, -DONLINE_JUDGE,
+              -Wno-error=implicit-function-declaration, -Wno-error=implicit-int,
+              -Wno-error=int-conversion, -Wno-error=incompatible-pointer-types,
+              main.c, -o, main, -lm]
     keep: [main]
     run: ["{program}/main"]
     exception: '^\S+ \S+ .*: (Assertion .* failed)'
@@ -38,7 +42,11 @@ languages:
     name: C++
     extensions: [.cpp, .cc, .cxx, .c++]
     source: main.cpp
-    compile: [g++, -std=gnu++20, -O2, -static, -pipe, -DONLINE_JUDGE, main.cpp, -o, main]
+    # Students use C++20's additions, and also what it took away, such as `cin >> (s + 1)`.
+    compile: [g++, -std=gnu++17, -O2, -static, -pipe, -fsigned-char, -DONLINE_JUDGE,
+              main.cpp, -o, main]
+    compile_fallback: [g++, -std=gnu++20, -O2, -static, -pipe, -fsigned-char, -DONLINE_JUDGE,
+                       main.cpp, -o, main]
     keep: [main]
     run: ["{program}/main"]
     out_of_memory: "terminate called after throwing an instance of 'std::bad_alloc'$"
@@ -93,9 +101,9 @@ languages:
           -cp, "{program}", "{main_class}"]
     locate: [java, -XshowSettings:properties, -version]
     readable: ["/etc/java*", "{prefix}/conf", "{prefix}/release"]
-    runtime_memory: 32
+    runtime_memory: 48
     out_of_memory: '^(?:Exception in thread ".*"|Exception:|Caused by:) java\.lang\.OutOfMemoryError'
-    exception: '^Exception in thread ".*?" (.*)'
+    exception: '^(?:Exception in thread ".*?" |Error: (?=Main method))(.*)'
     exception_line: '^\tat [^/\n]*\.java:(\d+)\)$'
     install: sudo apt install default-jdk-headless
     example: |
@@ -113,12 +121,14 @@ languages:
     source: main.js
     compile: [node, --check, main.js]
     keep: [main.js]
-    run: [node, "--max-old-space-size={heap_mib}", --max-semi-space-size=8,
-          "--stack-size={stack_kib}", "{program}/main.js"]
+    # Node would queue what a full pipe does not take, and lose it at process.exit().
+    run: [node, "--max-old-space-size={heap_mib}", --max-semi-space-size=8, "--stack-size={stack_kib}",
+          -e, "for (const s of [process.stdout, process.stderr]) s._handle.setBlocking(true);
+               require('module').runMain()", "{program}/main.js"]
     locate: [node, -p, process.execPath]
     readable: [/usr/share/nodejs]
     environment: {OPENSSL_CONF: /dev/null}
-    runtime_memory: 32
+    runtime_memory: 64
     out_of_memory: '^(?:FATAL ERROR: .*(?:out of memory|Allocation failed)|RangeError: Array buffer allocation failed)'
     exception: '^(\w*Error\b.*)'
     exception_line: 'main\.js:(\d+)'

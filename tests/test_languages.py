@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from support import LANGUAGES, PYTHON_SUM, c_program, judge_text, need, run, run_json, write
+from support import LANGUAGES, PYTHON_SUM, c_program, edit, judge_text, need, run, run_json, write
 
 
 def java(body, members=""):
@@ -45,19 +45,25 @@ CASES = [
     ("c", "RTE", "segmentation fault", c_program("int *volatile p = 0; return *p;")),
     ("c", "RTE", "division by zero", c_program("volatile int z = 0, n = 7; return n / z;")),
     ("c", "MLE", "asked for", c_program("volatile char *p = malloc(1L << 46); *p = 1;")),
-    ("c", "MLE", "asked for", "volatile char a[1L << 45]; int main(void) { a[5] = 1; }"),
+    ("c", "CE", "global arrays", "volatile int a[100000][100000]; int main(void) { a[5][5] = 1; }"),
+    ("c", "MLE", "256 MiB", c_program("volatile int a[100000000]; for (int i = 0; i < 1e8; i += 999) a[i] = 1;")),
+    ("c", "AC", "", c_program('volatile int a[100000000]; a[7] = 3; printf("%d", a[7]);')),
+    ("c", "RTE", "not void main", '#include <stdio.h>\nvoid main() { printf("%d\\n", 3); }'),
+    ("c", "AC", "", 'main() { char c = 255; printf("%d", c + 4); }'),
     ("c", "WA", "printed nothing", "int main(void) {}"),
     ("cpp", "AC", "", cpp('a[5] = ONLINE_JUDGE; printf("%d", a[5] + 2);', "volatile int a[250000000];")),
     ("cpp", "AC", "", cpp('printf("%d", f(1000000));', "int f(int n) { volatile char p[99] = {}; return n ? f(n - 1) + p[0] : 3; }")),
-    ("cpp", "MLE", "recursion", cpp("return f(1);", "int f(int n) { volatile char p[99] = {}; return f(n + 1) + p[0]; }")),
+    ("cpp", "MLE", "recursion", cpp("return f(1);", "int f(int n) { volatile char p[10000]; p[0] = 1; return f(n + 1) + p[0]; }")),
     ("cpp", "MLE", "256 MiB", cpp("std::vector<long> v; for (long i = 0; i < 1e8; i++) v.push_back(i); return v[9];")),
     ("cpp", "MLE", "asked for", cpp("volatile long n = 1e13; return std::vector<long>(n)[n / 2];")),
     ("cpp", "RTE", "std::out_of_range", cpp("return std::vector<int>().at(1);")),
     ("cpp", "RTE", "1 == 2' failed (line 4)", cpp("assert(1 == 2);", "#include <cassert>")),
+    ("cpp", "AC", "", cpp("char s[9]; std::cin >> (s + 1); std::cout << s[1] - '.';", "#include <iostream>")),
+    ("cpp", "AC", "", cpp('printf("%d", std::popcount(7u));', "#include <bit>")),
     ("cpp", "CE", "answer.cpp:4", cpp("int a = 1 return a;")),
     ("java", "AC", "", java('System.out.println(Boolean.getBoolean("ONLINE_JUDGE") ? f(200000) : 0);', "static int f(int n) { return n == 0 ? 3 : f(n - 1); }")),
     ("java", "AC", "", java("byte[] a = new byte[170 << 20]; Arrays.fill(a, (byte) 3); System.out.println(a[9]);")),
-    ("java", "AC", "", java("long[][] live = new long[100][]; for (int i = 0; i < 1000; i++) live[i % 100] = new long[1 << 17]; System.out.println(3);")),
+    ("java", "AC", "", java("int[][] live = new int[1000][]; for (int i = 0; i < 9000; i++) live[i % 1000] = new int[30000]; System.out.println(3);")),
     ("java", "MLE", "256 MiB", java("List<long[]> all = new ArrayList<>(); for (;;) all.add(new long[1 << 17]);")),
     ("java", "MLE", "256 MiB", java("new Thread(() -> System.out.println(new long[1 << 30].length)).start();")),
     ("java", "RTE", "ArithmeticException: / by zero (line 2)", java("System.out.println(1 / args.length);")),
@@ -67,7 +73,7 @@ CASES = [
     ("java", "CE", "main(String[] args)", "class A { void run() {} }"),
     ("javascript", "AC", "", "const f = n => n ? f(n - 1) : 2; console.log(f(200000) + +process.env.ONLINE_JUDGE);"),
     ("javascript", "AC", "", "require('readline').createInterface({input: process.stdin}).on('line', () => console.log(3));"),
-    ("javascript", "AC", "", "process.stdout.write(' '.repeat(900000)); console.log(3); process.exit(0);"),
+    ("javascript", "AC", "", "const live = []; for (let i = 0; i < 4000; i++) live[i % 500] = Array(25000).fill(1.5); console.log(3);"),
     ("javascript", "MLE", "256 MiB", "const a = []; for (;;) a.push(Array(1e6).fill(1.5));"),
     ("javascript", "RTE", "(line 2)", "let a = null;\na.b;"),
     ("javascript", "CE", "SyntaxError", "let = = 1;"),
@@ -102,6 +108,22 @@ def test_verdicts(language, verdict, words, program, problem):
     result = judge_text(problem, language, program)
     assert result.verdict == verdict, (str(result.message), result.compile_log, result.tests)
     assert words in f"{result.message}\n{result.compile_log}"
+
+
+def test_node_loses_no_output_at_exit(problem):
+    edit(problem / "problem.yaml", "output: 1", "output: 8")
+    program = "process.stdout.write(' '.repeat(7e6)); console.log(3); process.exit(0);"
+    assert judge_text(problem, "javascript", program).verdict == "AC"
+
+
+def test_threads_start_under_a_limit_beyond_the_machine_s_memory(problem):
+    body = 'pthread_t t; printf("%d", 3 + pthread_create(&t, 0, (void *(*)(void *))pause, 0));'
+    assert judge_text(problem, "c", c_program(body), memory_limit=1 << 20).verdict == "AC"
+
+
+def test_a_low_hard_limit_on_the_stack_is_a_warning(problem):
+    capped = ["sh", "-c", 'ulimit -s 8192; exec "$@"', "sh"]
+    assert "ulimit -Hs" in run("judge", problem, write("a.py", PYTHON_SUM), prefix=capped).stderr
 
 
 def test_a_language_is_one_entry_in_the_settings(problem):

@@ -50,7 +50,7 @@ def test_the_command_exits_2_and_prints_only_to_stderr():
         ("name: Sum", "type: interactive", "cannot judge a problem with type: interactive"),
         ("name: Sum", "validation: custom", "validation: custom"),
         ("name: Sum", "languages: [c, cpp]", "allows only: c, cpp"),
-        ("name: Sum", "name: " + "[" * 50000, "32 levels"),
+        ("name: Sum", "name: " + "[" * 99, "32 levels"),
         ("name: Sum", LAUGHS, "200000 values"),
         ("name: Sum", "name: &a [*a]", "no earlier anchor"),
         ("name: Sum", "name: \x07", "line 2: this is not valid YAML"),

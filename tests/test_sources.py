@@ -75,6 +75,12 @@ def test_java_layouts(text, problem):
     assert judge_text(problem, "java", text).verdict == "AC"
 
 
+def test_of_two_mains_the_file_s_own_is_started(problem):
+    need("java")
+    text = f"class Aa {{ public static void main(String[] a) {{}} }} class Ex2 {{ {MAIN} }}"
+    assert grader.judge(problem, write("Ex2.java", text)).verdict == "AC"
+
+
 @pytest.mark.parametrize(
     ("text", "name"),
     [
@@ -82,8 +88,8 @@ def test_java_layouts(text, problem):
         ("class A { String s = \"} public class No\"; char c = '}'; } public enum Yes {}", "Yes"),
         ('class A { String s = """\n" } public class No"""; } public class Yes<T> {}', "Yes"),
         ('public @SuppressWarnings({"a"}) final class Yes {}', "Yes"),
-        ("class A { public class Inner {} }", "Main"),
-        ("public class", "Main"),
+        ("class A { public class Inner {} }", None),
+        ("public class", None),
     ],
 )
 def test_the_public_class_is_found(text, name):

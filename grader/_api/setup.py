@@ -1,6 +1,7 @@
 """What every use starts with: the problem, and workers that cannot see it."""
 
 import os
+import resource
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -51,6 +52,15 @@ def open_pool(
     tier = wanted_tier(workspace, isolation)
     if tier is Tier.NONE:
         progress.warn(msg("Isolation is off: programs can read the answers and change your files."))
+    stack = resource.getrlimit(resource.RLIMIT_STACK)[1]
+    if 0 <= stack < memory_mib * MIB:
+        progress.warn(
+            msg(
+                "This shell caps the stack at {size} MiB, so deep recursion may crash. "
+                "Use one where 'ulimit -Hs' is unlimited.",
+                size=stack // MIB,
+            )
+        )
     if jobs is not None:
         require_between("jobs", jobs, 1, MAX_JOBS)
     hidden = {INSTALLED_COPIES, *private, *([workspace.folder] if workspace.folder else [])}

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from grader.cli.terminal import TerminalProgress, shortened, show, table
 from grader.model.errors import InputError
-from grader.model.messages import msg
+from grader.model.messages import msg, reader_language
 from grader.problem.package import Problem, read_problem
 from grader.workspace.folders import known_problems, open_workspace
 
@@ -31,9 +31,7 @@ def show_problems() -> int:
 
 
 def _facts(problem: Problem) -> list[str]:
-    # The catalogue turns this code into its own language's.
-    reader = str(msg("en"))
-    titles = sorted(problem.titles.items(), key=lambda each: each[0][:2] != reader[:2])
+    titles = sorted(problem.titles.items(), key=lambda each: each[0][:2] != reader_language())
     return [
         titles[0][1] if titles else "",
         str(msg("{seconds} s", seconds=problem.limits.time_limit)),

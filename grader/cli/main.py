@@ -1,5 +1,6 @@
 """The entry point, and the exit statuses."""
 
+import contextlib
 import gettext
 import io
 import os
@@ -11,7 +12,7 @@ import click
 
 from grader.cli.terminal import show_error
 from grader.model.errors import GraderError, InputError, plain_errors
-from grader.model.messages import DOMAIN, LOCALE_FOLDER, msg
+from grader.model.messages import DOMAIN, LOCALE_FOLDER, msg, reader_language
 
 BAD_CALL = 2
 JUDGE_FAILED = 3
@@ -21,12 +22,15 @@ _PIPE_CLOSED = 128 + signal.SIGPIPE
 
 def main() -> NoReturn:
     # click looks its own words up in the default domain.
+    os.environ["LANGUAGE"] = reader_language()
     gettext.bindtextdomain(DOMAIN, LOCALE_FOLDER)
     gettext.textdomain(DOMAIN)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stop in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(stop) is not signal.SIG_IGN:  # as under nohup
+            signal.signal(stop, signal.default_int_handler)
     sys.exit(_run(sys.argv[1:]))
 
 
@@ -45,7 +49,8 @@ def _run(arguments: list[str]) -> int:
         show_error(error.message)
         return BAD_CALL if isinstance(error, InputError) else JUDGE_FAILED
     except KeyboardInterrupt:
-        click.echo(str(msg("Interrupted.")), err=True)
+        with contextlib.suppress(OSError):  # After a hang-up there is no terminal.
+            click.echo(str(msg("Interrupted.")), err=True)
         return INTERRUPTED
     except BrokenPipeError:  # as under `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -21,6 +21,10 @@ from grader.storage.files import anonymous_file, digest
 COMPILER_FILES_MIB = 256
 _COMPILER_OUTPUT_MIB = 16
 _LOG_BYTES = 64 * KIB
+_DOES_NOT_COMPILE = msg("the source does not compile")
+# A compiler removes a file that it could not finish, so only its words tell.
+_FILE_TOO_LARGE = re.compile(rb"File size limit exceeded|No space left on device")
+_GLOBALS_TOO_LARGE = re.compile(rb"relocation truncated to fit|failed to convert GOTPCREL")
 
 
 class CompileError(Struct, frozen=True):
@@ -44,7 +48,8 @@ def build(
     )
     if cached := find_build(cache, key, unbuilt):
         return cached
-    blanks = {"class": jvm.public_class(source.text)} if "{class}" in language.source else {}
+    public = jvm.public_class(source.text) if "{class}" in language.source else None
+    blanks = {"class": public or jvm.DEFAULT_CLASS}
     blanks["source"] = fill(language.source, blanks)
     files = {blanks["source"]: source.text.encode()}
     log = ""
@@ -54,7 +59,8 @@ def build(
             return compiled
         files, log = compiled
     if any("{main_class}" in word for word in language.run):
-        if not (main_class := jvm.main_class(files, blanks.get("class", "Main"))):
+        preferred = [public, source.path.stem, jvm.DEFAULT_CLASS]
+        if not (main_class := jvm.main_class(files, preferred, source.text)):
             return CompileError(msg("no class has public static void main(String[] args)"), log)
         blanks["main_class"] = main_class
     built = structs.replace(unbuilt, blanks=blanks, log=log)
@@ -64,10 +70,26 @@ def build(
 def _compile(
     sandbox: Sandbox, unbuilt: Program, source: Source, limits: Limits
 ) -> tuple[dict[str, bytes], str] | CompileError:
+    language = source.language
+    first = _attempt(sandbox, unbuilt, language.compile, source, limits)
+    if not isinstance(first, CompileError) or not language.compile_fallback:
+        return first
+    if first.message != _DOES_NOT_COMPILE:  # A limit would be passed again.
+        return first
+    second = _attempt(sandbox, unbuilt, language.compile_fallback, source, limits)
+    # The shorter complaint is from the dialect that the student meant.
+    return (
+        first if isinstance(second, CompileError) and len(second.log) >= len(first.log) else second
+    )
+
+
+def _attempt(
+    sandbox: Sandbox, unbuilt: Program, words: tuple[str, ...], source: Source, limits: Limits
+) -> tuple[dict[str, bytes], str] | CompileError:
     language, file_name = source.language, unbuilt.blanks["source"]
     command = command_for(
         unbuilt,
-        language.compile,
+        words,
         cpu_s=limits.compilation_time,
         memory_mib=limits.compilation_memory,
         output_mib=_COMPILER_OUTPUT_MIB,
@@ -97,6 +119,8 @@ def _why_it_failed(facts: Facts, unbuilt: Program, limits: Limits) -> Message:
         return msg(
             "the compiler passed its memory limit of {limit} MiB", limit=limits.compilation_memory
         )
-    if facts.stopped in (Stop.OUTPUT, Stop.SCRATCH):
+    if facts.stopped in (Stop.OUTPUT, Stop.SCRATCH) or _FILE_TOO_LARGE.search(facts.stderr):
         return msg("the compiler passed its output limit")
-    return msg("the source does not compile")
+    if _GLOBALS_TOO_LARGE.search(facts.stderr):
+        return msg("the global arrays take more than 2 GiB, which cannot be linked")
+    return _DOES_NOT_COMPILE

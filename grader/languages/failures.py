@@ -1,25 +1,18 @@
 """What a program's end means, in plain words."""
 
-import mmap
 import re
 import signal
-import struct
-from pathlib import Path
 
 from grader.languages.commands import Program
 from grader.model.messages import NO_MESSAGE, Message, msg
 from grader.sandbox.command import Facts, Stop
 
 _LINE_CHARACTERS = 300
-_LOADED_SEGMENT = 1
 
 
 def ran_out_of_memory(program: Program, facts: Facts) -> bool:
     """Whether an allocation was refused. That matters only to a run that went wrong."""
-    if facts.allocation_refused or _search(program.language.out_of_memory, facts):
-        return True
-    never_started = facts.signal == signal.SIGSEGV and program.folder is not None
-    return never_started and not _can_be_loaded(program)
+    return facts.allocation_refused or bool(_search(program.language.out_of_memory, facts))
 
 
 def describe_exception(program: Program, facts: Facts) -> Message:
@@ -40,6 +33,12 @@ def describe_crash(program: Program, facts: Facts) -> Message:
     if exception := describe_exception(program, facts):
         return exception
     match facts.signal:
+        case None if program.language.source.endswith(".c"):
+            return msg(
+                "it ended with exit status {status}, not 0. Declare int main, not void main, "
+                "and return 0",
+                status=facts.exit_code,
+            )
         case None:
             return msg("it ended with exit status {status}, not 0", status=facts.exit_code)
         case signal.SIGSEGV | signal.SIGBUS:
@@ -64,28 +63,3 @@ def _search(pattern: str, facts: Facts) -> re.Match[str] | None:
     # Short lines keep a pattern quick on whatever a program wrote.
     lines = facts.stderr.decode(errors="replace").split("\n")
     return re.search(pattern, "\n".join(line[:_LINE_CHARACTERS] for line in lines), re.MULTILINE)
-
-
-def _can_be_loaded(program: Program) -> bool:
-    """The kernel reports global arrays that it cannot reserve as a segmentation fault."""
-    try:
-        size = _largest_segment(
-            Path(program.language.run[0].replace("{program}", str(program.folder)))
-        )
-    except (OSError, struct.error):
-        return True
-    try:
-        mmap.mmap(-1, max(size, 1), flags=mmap.MAP_PRIVATE).close()
-    except (OSError, OverflowError):
-        return False
-    return True
-
-
-def _largest_segment(executable: Path) -> int:
-    with executable.open("rb") as stream:
-        header = stream.read(4096)
-    if not header.startswith(b"\x7fELF\x02\x01"):
-        return 0
-    start, step, count = struct.unpack_from("<Q14xHH", header, 32)
-    segments = [struct.unpack_from("<I36xQ", header, start + step * n) for n in range(count)]
-    return max((size for kind, size in segments if kind == _LOADED_SEGMENT), default=0)

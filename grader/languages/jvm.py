@@ -2,14 +2,14 @@
 
 import re
 import struct
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 _NOT_CODE = re.compile(
     r'//.*|/\*(?s:.*?)(?:\*/|\Z)|"""(?s:\\.|.)*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?|\'(?:\\.|[^\'\\\n])*\'?'
 )
 _TOKEN = re.compile(r"[\w$]+|[{}();]")
 _TYPE_WORDS = ("class", "interface", "enum", "record")
-_DEFAULT_CLASS = "Main"
+DEFAULT_CLASS = "Main"
 _MAX_NAME_BYTES = 240
 # Bytes that follow each tag of a class file's constant pool. Tag 1, text, has its own length.
 _CONSTANT_SIZES = {3: 4, 4: 4, 5: 8, 6: 8, 7: 2, 8: 2, 9: 4, 10: 4, 11: 4, 12: 4}
@@ -18,27 +18,30 @@ _PUBLIC, _STATIC = 1, 8
 _TAKES_ARGUMENTS = b"([Ljava/lang/String;)V"
 
 
-def public_class(text: str) -> str:
+def public_class(text: str) -> str | None:
     depth, public, previous = 0, False, ""
     for token in _TOKEN.findall(_NOT_CODE.sub(" ", text)):
         if token in "{(})":
             depth += 1 if token in "{(" else -1
         if depth == 0 and public and previous in _TYPE_WORDS and token not in "{}();":
-            return str(token) if len(token.encode()) <= _MAX_NAME_BYTES else _DEFAULT_CLASS
+            return str(token) if len(token.encode()) <= _MAX_NAME_BYTES else None
         if depth == 0:
             public = token not in "};" and (public or token == "public")
         previous = token
-    return _DEFAULT_CLASS
+    return None
 
 
-def main_class(files: Mapping[str, bytes], preferred: str) -> str | None:
-    """Of the compiled classes that have a `main`, the likeliest to be the program's."""
+def main_class(
+    files: Mapping[str, bytes], preferred: Sequence[str | None], text: str
+) -> str | None:
+    """Of the classes that have a `main`, the first preferred one, else the first in `text`."""
     candidates = []
     for path, data in files.items():
         if path.endswith(".class") and (rank := _rank_of_main(data)) is not None:
             name = path.removesuffix(".class").replace("/", ".")
             simple = name.rpartition(".")[2]
-            candidates.append((rank, simple != preferred, "$" in simple, name))
+            choice = [*preferred, simple].index(simple)
+            candidates.append((rank, choice, "$" in simple, text.find(f"class {simple}"), name))
     return min(candidates)[-1] if candidates else None
 
 

@@ -41,7 +41,7 @@ def how_to_install(language: Language) -> Message:
 
 
 def find_toolchain(language: Language) -> Toolchain:
-    commands = (language.compile, language.run)
+    commands = (language.compile, language.compile_fallback, language.run)
     names = [command[0] for command in commands if command and not command[0].startswith("{")]
     tools: dict[str, str] = {}
     for name in dict.fromkeys(names):

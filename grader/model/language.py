@@ -13,6 +13,7 @@ class Language(Struct, frozen=True, kw_only=True):
     extensions: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
     compile: tuple[str, ...] = ()
+    compile_fallback: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()
     locate: tuple[str, ...] = ()
     version: tuple[str, ...] = ()

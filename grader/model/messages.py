@@ -1,12 +1,20 @@
 """Words for people, kept as a template and its arguments until the reader's language is known."""
 
 import gettext
+import os
 from pathlib import Path
 
 from msgspec import Struct
 
 DOMAIN = "grader"
 LOCALE_FOLDER = Path(__file__).parent.parent / "locale"
+
+
+def reader_language() -> str:
+    """`en` or `pt`. Left to itself, gettext would read LANGUAGE=en:pt as Portuguese."""
+    settings = map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    wishes = next(filter(None, settings), "").split(":")
+    return next((wish[:2] for wish in wishes if wish.startswith(("en", "pt"))), "en")
 
 
 class Message(Struct, frozen=True):
@@ -23,8 +31,8 @@ class Message(Struct, frozen=True):
     def render(self, language: str | None = None) -> str:
         if not self.template:
             return ""
-        languages = [language.replace("-", "_")] if language else None
-        return self._in(gettext.translation(DOMAIN, LOCALE_FOLDER, languages, fallback=True))
+        chosen = (language or reader_language()).replace("-", "_")
+        return self._in(gettext.translation(DOMAIN, LOCALE_FOLDER, [chosen], fallback=True))
 
     def _in(self, catalogue: gettext.NullTranslations) -> str:
         def shown(value: str | float | Message) -> str:

@@ -35,8 +35,17 @@ class Sandbox:
         self._connection: Connection | None = None
         self._interrupted = False
 
-    def run(self, command: Command, stdin: Iterable[bytes], stdout: IO[bytes]) -> Facts:
+    def run(
+        self,
+        command: Command,
+        stdin: Iterable[bytes],
+        stdout: IO[bytes],
+        given: Mapping[str, bytes] | None = None,
+    ) -> Facts:
+        """`given` holds files for the scratch folder."""
         with self._connected() as connection:
+            if given:
+                self._put(connection, command, given)
             return self._run(connection, command, stdin, stdout, keep=False)
 
     def run_on_files(
@@ -49,9 +58,7 @@ class Sandbox:
         """Start with files in the scratch folder, and bring back those that match `wanted`.
         They are None where they are larger than the folder's cap."""
         with self._connected() as connection:
-            self._exchange(connection, ["action=prepare", *self._fields(connection, command)])
-            for name, data in given.items():
-                scratch.put_file(connection.scratch, name, data)
+            self._put(connection, command, given)
             facts = self._run(connection, command, (), stdout, keep=True)
             patterns = () if facts.failed else wanted
             made = scratch.take_files(connection.scratch, patterns, command.scratch_bytes)
@@ -82,6 +89,11 @@ class Sandbox:
         except BaseException:
             self.close()
             raise
+
+    def _put(self, connection: Connection, command: Command, given: Mapping[str, bytes]) -> None:
+        self._exchange(connection, ["action=prepare", *self._fields(connection, command)])
+        for name, data in given.items():
+            scratch.put_file(connection.scratch, name, data)
 
     @staticmethod
     def _exchange(connection: Connection, fields: list[str]) -> None:
@@ -132,7 +144,8 @@ class Sandbox:
         facts = _facts(connection.receive(), stopped, peak_kib)
         if facts.failed and self.tier is not Tier.NAMESPACES:
             disk = os.statvfs(connection.scratch)
-            if disk.f_blocks and disk.f_bavail * disk.f_frsize < MIB:
+            needed = command.scratch_bytes if b"No space left" in facts.stderr else MIB
+            if disk.f_blocks and disk.f_bavail * disk.f_frsize < needed:
                 raise SandboxError(f"no space left for {connection.folder}")
         return facts
 

@@ -1,5 +1,6 @@
 """Which isolation this machine allows, found by a real run."""
 
+import os
 from collections.abc import Collection
 from pathlib import Path
 
@@ -43,6 +44,14 @@ def open_sandbox(wanted: Tier | None, hidden: Collection[Path]) -> Sandbox:
             return sandbox
         sandbox.close()
         causes.append(f"{tier}: {cause}")
+    if os.geteuid() == 0 and all(cause.endswith("Permission denied") for cause in causes):
+        raise JudgeError(
+            msg(
+                "Programs run without root's privileges, and cannot reach {path}. "
+                "Run grader without sudo.",
+                path=LAUNCHER.parent,
+            )
+        )
     raise JudgeError(
         msg(
             "Isolation does not work on this machine ({causes}). Run 'grader doctor' to see what "

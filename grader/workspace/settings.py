@@ -54,6 +54,8 @@ def _read_language(key: str, node: Node, shipped: Language | None) -> Language:
     fields: dict[str, Any] = {"key": key, "name": key}
     if shipped:
         fields |= {name: getattr(shipped, name) for name in _LANGUAGE_KEYS}
+    if "compile" in node.entries():  # Whoever sets the flags does not want ours tried after them.
+        fields.pop("compile_fallback", None)
     fields |= {name: _read_field(name, value) for name, value in node.entries().items()}
     for required in ("source", "run"):
         if not fields.get(required):

@@ -10,7 +10,7 @@
 #include <sys/mman.h>
 #endif
 
-#define STACK_MARGIN (8 << 20) /* so that endless recursion meets the memory limit first */
+#define STACK_STRETCH 16
 
 struct start {
     struct launcher *launcher;
@@ -27,11 +27,19 @@ static int set_limit(int resource, rlim_t soft, rlim_t hard) {
     return setrlimit(resource, &limit);
 }
 
+/* Well past the memory limit, so that a stack of large frames, which skip pages, meets that limit
+ * first. But glibc reserves as much for each thread, which fails beyond the machine's memory. */
+static rlim_t stack_size(const struct request *request) {
+    rlim_t wanted = STACK_STRETCH * request->memory;
+    rlim_t possible = (rlim_t)sysconf(_SC_PHYS_PAGES) / 4 * 3 * sysconf(_SC_PAGESIZE);
+    return wanted < possible ? wanted : possible;
+}
+
 static int set_limits(const struct request *request) {
     rlim_t backstop = request->cpu_us / 1000000 + 2, files = request->children ? 1024 : 128;
     /* The hard stack limit stays: students raise their own, and the stack is resident memory.
      * A core limit of 1 also stops dumps that are piped to a crash reporter; 0 does not. */
-    return set_limit(RLIMIT_STACK, request->memory + STACK_MARGIN, RLIM_INFINITY) ||
+    return set_limit(RLIMIT_STACK, stack_size(request), RLIM_INFINITY) ||
            set_limit(RLIMIT_CPU, backstop, backstop) || set_limit(RLIMIT_CORE, 1, 1) ||
            set_limit(RLIMIT_FSIZE, request->scratch, request->scratch) ||
            set_limit(RLIMIT_NOFILE, files, files);
