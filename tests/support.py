@@ -89,7 +89,7 @@ def run(*arguments, env=(), prefix=(), **options):
         timeout=200,
         **options,
     )
-    assert "Traceback" not in done.stderr or "No test was changed" in done.stderr
+    assert "Traceback" not in done.stderr or "no test was changed" in done.stderr
     return done
 
 

@@ -144,7 +144,7 @@ def test_check_catches_a_generator_that_is_not_repeatable(planned):
         ("generators/bounds.py", "50", "1 // 0", ["pairs.py", "ZeroDivisionError"]),
         ("generators/fixed.c", "puts", "put s", ["fixed.c", "does not compile"]),
         ("submissions/accepted/reference.py", "sum", "summ", ["reference.py", "NameError"]),
-        ("input_validators/validate.py", "validate(check)", "", ["status 0, not 42"]),
+        ("input_validators/validate.py", "validate(check)", "", ["must give 42"]),
         ("generators/plan.yaml", "pairs.py", "pair.py", ["line 7", "Did you mean 'pairs.py'"]),
         ("generators/plan.yaml", "name: 3", "name: 2", ["line 8", "twice"]),
         ("generators/plan.yaml", "name: 3", "name: ../x", ["cannot name a test"]),
@@ -271,6 +271,43 @@ def test_runs_at_once_do_not_collide(planned):
     processes = [subprocess.Popen([*GRADER, *command], **quiet) for command in commands]
     assert [process.wait() for process in processes] == [0] * 4
     assert updated(planned) == 0
+
+
+def test_without_the_ledger_the_checksums_tell_what_is_ours(generated):
+    (generated / "data/.generated.json").unlink()
+    edit(generated / "generators/plan.yaml", "name: 3", "name: 4")
+    assert updated(generated) == 3
+    assert not list(generated.glob("data/secret/a/3.*"))
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "words"),
+    [
+        ("data/sample/1.ans", "3\n", "reference.py disagrees with"),
+        ("data/sample/1.in", "1  1\n", "1.in: validate.py: the input is not valid"),
+        ("submissions/accepted/reference.py", "", "the answers are empty"),
+        ("generators/plan.yaml", PLAN.replace("100", "99.5"), "plan.yaml, line 4: 'max_score'"),
+    ],
+    ids=["answer", "input", "reference", "settings"],
+)
+def test_what_was_written_by_hand_is_checked_too(file, text, words, planned):
+    write(planned / file, text)
+    assert words in run("generate", planned).stderr
+
+
+def test_a_program_gets_the_files_that_it_names(planned):
+    write(planned / "generators/lib/words.py", "NAME = 'first.txt'")
+    write(planned / "generators/first.txt", "20")
+    write(planned / "generators/second.txt", "22")
+    generator = (
+        "import sys\nfrom lib.words import NAME\nprint(open(NAME).read(), open(sys.argv[1]).read())"
+    )
+    write(planned / "generators/random.py", generator)
+    edit(planned / "generators/plan.yaml", "fixed.c", "random.py, args: [second.txt]")
+    write(planned / "input_validators/helper.py", "")
+    edit(planned / "input_validators/validate.py", "def check", "import helper\ndef check")
+    assert updated(planned) == 3
+    assert (planned / "data/secret/a/3.ans").read_text() == "42\n"
 
 
 def test_a_generator_is_isolated_too(isolating_tier, planned):

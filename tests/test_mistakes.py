@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -43,6 +44,7 @@ def test_the_command_exits_2_and_prints_only_to_stderr():
         ("time_limit: 5", "time_limit: 1e999", "must be a number"),
         ("time_limit: 5", "time_limit: true", "must be a number"),
         ("time_limit: 5", "time_limit: [1]", "must be a single value"),
+        ("  time_limit: 5\n  memory: 256\n  output: 1", "time_limit: 5", "belongs under 'limits:'"),
         ("256", "256MB", "with no unit"),
         ("output: 1", "memory: 1", "line 6: 'memory' appears twice"),
         ("2025-09", "2031-01", "must be one of 2025-09"),
@@ -101,6 +103,23 @@ def test_in_scoring(settings, words, tmp_path):
     assert words in complaint(problem)
 
 
+def test_a_broken_problem_is_not_replaced_by_the_shipped_one():
+    write("config.yaml", "format: 1")
+    write("problems/estojo/problem.yml", "name: Mine")
+    assert "problem.yml must be renamed" in complaint("estojo")
+
+
+def test_misnamed_tests(problem):
+    for name in ("secret/2.IN", "secret/3.in.txt", "4.in", "samples/5.in"):
+        write(problem / "data" / name, "")
+    progress = Warnings()
+    grader.judge(problem, write("a.py", PYTHON_SUM), progress=progress)
+    ignored = {Path(warning.split()[0]).name for warning in progress.seen}
+    assert ignored == {"2.IN", "3.in.txt", "4.in", "samples"}
+    (problem / "data/secret/1.ans").rename(problem / "data/secret/1.out")
+    assert "If 1.out is the answer" in complaint(problem)
+
+
 def test_missing_tests(problem):
     assert "sample has no tests" in complaint(problem, samples_only=True)
     shutil.rmtree(problem / "data")
@@ -150,6 +169,7 @@ def test_a_missing_compiler_says_how_to_install_it(problem):
         ({"language": "pyhton"}, "Did you mean 'python'?"),
         ({"time_limit": float("nan")}, "--time-limit must be"),
         ({"memory_limit": 0}, "--memory-limit must be"),
+        ({"workspace": "absent"}, "absent does not exist"),
         ({"jobs": 0}, "jobs must be"),
         ({"isolation": "docker"}, "must be one of"),
     ],

@@ -21,7 +21,15 @@ def generate_problems(
 ) -> int:
     with TerminalProgress() as progress:
         workspace, cache = open_workspace(Path(), progress), cache_folder()
-        problems = [open_problem(workspace, name, progress) for name in names or _all(workspace)]
+        problems, statuses = [], []
+        for name in names or _all(workspace):
+            try:
+                problems.append(open_problem(workspace, name, progress))
+            except InputError as error:  # The other problems can still be done.
+                show_error(error.message)
+                statuses.append(2)
+        if not problems:
+            return 2
         pool = open_pool(
             workspace,
             isolation=isolation,
@@ -30,7 +38,6 @@ def generate_problems(
             private=[cache, *(problem.folder for problem in problems)],
             progress=progress,
         )
-        statuses = []
         with pool:
             languages = workspace.settings.languages
             for problem in problems:
@@ -39,7 +46,7 @@ def generate_problems(
                 )
                 try:
                     statuses.append((_check if only_check else _generate)(job, progress))
-                except InputError as error:  # The other problems can still be done.
+                except InputError as error:
                     progress.clear()
                     show_error(error.message)
                     statuses.append(2)
@@ -75,6 +82,15 @@ def _generate(job: Job, progress: TerminalProgress) -> int:
 def _check(job: Job, progress: TerminalProgress) -> int:
     different = check(job)
     progress.clear()
+    if different is None:
+        say(
+            msg(
+                "{name}: there is no {manifest} to check. Run: grader generate",
+                name=job.problem.name,
+                manifest=MANIFEST,
+            )
+        )
+        return 1
     if not different:
         say(msg("{name}: fresh tests match {manifest}.", name=job.problem.name, manifest=MANIFEST))
         return 0

@@ -1,7 +1,5 @@
 """One program on one test."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import IO
 
 from msgspec import structs
@@ -19,11 +17,11 @@ from grader.languages.failures import describe_crash, describe_exception, ran_ou
 from grader.model.limits import RunLimits
 from grader.model.messages import NO_MESSAGE, msg
 from grader.model.results import CaseResult, Verdict
-from grader.problem.suite import Case
+from grader.problem.suite import Case, clean_answer
 from grader.sandbox.box import Sandbox
 from grader.sandbox.command import Facts
 from grader.storage.files import anonymous_file
-from grader.storage.text import clean_chunks, has_byte_order_mark
+from grader.storage.text import clean_chunks
 
 RUNS_NEAR_THE_LIMIT = 3
 _STDERR_BYTES = 2000
@@ -52,20 +50,8 @@ def judge_case(
 
 
 def _compare(case: Case, output: IO[bytes]) -> checker.Difference | None:
-    with _clean_answer(case) as answer:
+    with clean_answer(case) as answer:
         return checker.compare(answer, output, case.comparison)
-
-
-@contextmanager
-def _clean_answer(case: Case) -> Iterator[IO[bytes]]:
-    """A copy only where what an editor added could matter: elsewhere CR is whitespace."""
-    with case.answer.open("rb") as answer:
-        if not case.comparison.space_change_sensitive and not has_byte_order_mark(answer.peek(4)):
-            yield answer
-            return
-    with anonymous_file(in_memory=False) as copy:
-        copy.writelines(clean_chunks(case.answer))
-        yield copy
 
 
 def _result(

@@ -10,6 +10,7 @@ from grader.model.progress import Progress
 from grader.problem.package import inside, unsupported
 
 VALID_NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]{0,254}")
+_STANDARD_FOLDERS = ("sample", "secret", "invalid_input", "invalid_output", "valid_output")
 MAX_DEPTH = 16
 MAX_FILES = 200_000
 
@@ -19,6 +20,11 @@ def list_data(folder: Path, parts: tuple[str, ...], progress: Progress) -> dict[
     files: dict[str, Path] = {}
     pending = [part for part in parts if inside(folder, folder / "data" / part).is_dir()]
     seen = 0
+    for path in sorted(folder.glob("data/[!.]*")):
+        if path.name not in _STANDARD_FOLDERS and (path.suffix == ".in" or path.is_dir()):
+            progress.warn(
+                msg("{path} is ignored. Tests go in data/sample or data/secret.", path=path)
+            )
     while pending:
         above = pending.pop()
         here = folder / "data" / above

@@ -51,7 +51,13 @@ def unsupported(what: object) -> Message:
 
 def read_problem(folder: Path, defaults: Limits, languages: Collection[str]) -> Problem:
     folder = folder.resolve()
+    if not os.path.lexists(folder / "problem.yaml"):
+        for other in folder.glob("[pP]roblem*.[yY]*"):
+            raise InputError(msg("{path} must be renamed to problem.yaml.", path=other))
+        raise InputError(msg("{path} is not a problem: it has no problem.yaml.", path=folder))
     root = read_yaml(inside(folder, folder / "problem.yaml"))
+    for key in filter(root.entries().__contains__, LIMIT_KEYS):  # Ignoring it would change grades.
+        raise root[key].error(msg("'{key}' belongs under 'limits:', indented.", key=key))
     version = root["problem_format_version"]
     current = bool(version) and (
         version.choice(_CURRENT_VERSIONS + _LEGACY_VERSIONS) in _CURRENT_VERSIONS

@@ -1,7 +1,10 @@
 """The tests of a problem, in order and in their groups."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from msgspec import Struct
 
@@ -10,11 +13,15 @@ from grader.model.errors import InputError, suggestion
 from grader.model.messages import msg
 from grader.model.progress import Progress
 from grader.problem.package import Problem, unsupported
+from grader.storage.files import anonymous_file
+from grader.storage.text import clean_chunks, has_byte_order_mark
 from grader.storage.yamlfile import Node, absent, read_yaml
 
 SAMPLE = "sample"
 SECRET = "secret"
 GROUP_FILE = "test_group.yaml"
+_MISNAMED_INPUT = re.compile(r"\.in(\.txt)?$", re.IGNORECASE)
+_MISNAMED_ANSWERS = (".out", ".sol", ".ANS", ".ans.txt")
 _FULL_SCORE = 100
 _MAX_SCORE = 10**9
 _AGGREGATIONS = ("pass-fail", "sum", "min")
@@ -26,12 +33,21 @@ _CASE_KEYS = (*_SHARED_KEYS, "hint", "description")
 GROUP_KEYS = (*_SHARED_KEYS, "max_score", "score_aggregation", "require_pass")
 
 
+class Data(Struct, frozen=True):
+    """Files by their names under data/. `planned` holds the settings that a plan wrote there, so
+    that a mistake in them is shown where it can be mended."""
+
+    files: Mapping[str, Path]
+    planned: Mapping[str, Node] = {}
+
+
 class Case(Struct, frozen=True, kw_only=True):
     name: str
     input: Path
     answer: Path
     args: tuple[str, ...]
     comparison: checker.Options
+    validator_args: Node
 
 
 class Group(Struct, frozen=True, kw_only=True):
@@ -52,23 +68,35 @@ class Suite(Struct, frozen=True, kw_only=True):
     aggregation: str = "sum"
 
 
-def read_samples(problem: Problem, files: Mapping[str, Path], progress: Progress) -> Suite:
-    samples = _sample_group(problem, files, progress)
+@contextmanager
+def clean_answer(case: Case) -> Iterator[IO[bytes]]:
+    """A copy only where what an editor added could matter: elsewhere CR is whitespace."""
+    with case.answer.open("rb") as answer:
+        if not case.comparison.space_change_sensitive and not has_byte_order_mark(answer.peek(4)):
+            yield answer
+            return
+    with anonymous_file(in_memory=False) as copy:
+        copy.writelines(clean_chunks(case.answer))
+        yield copy
+
+
+def read_samples(problem: Problem, data: Data, progress: Progress) -> Suite:
+    samples = _sample_group(problem, data, progress)
     if not samples:
         raise _no_tests(problem, SAMPLE)
     return Suite(groups=samples)
 
 
-def read_suite(problem: Problem, files: Mapping[str, Path], progress: Progress) -> Suite:
-    samples = _sample_group(problem, files, progress)
-    top = _settings(files, f"{SECRET}/{GROUP_FILE}", GROUP_KEYS, progress)
+def read_suite(problem: Problem, data: Data, progress: Progress) -> Suite:
+    samples = _sample_group(problem, data, progress)
+    top = _settings(data, f"{SECRET}/{GROUP_FILE}", GROUP_KEYS, progress)
     settings = {
-        name: _settings(files, f"{name}/{GROUP_FILE}", GROUP_KEYS, progress)
-        for name in _group_names(files)
+        name: _settings(data, f"{name}/{GROUP_FILE}", GROUP_KEYS, progress)
+        for name in _group_names(data.files)
     }
     cases = {
-        name: _cases(problem, files, name, [own, top], progress) for name, own in settings.items()
-    } or {SECRET: _cases(problem, files, SECRET, [top], progress)}
+        name: _cases(problem, data, name, [own, top], progress) for name, own in settings.items()
+    } or {SECRET: _cases(problem, data, SECRET, [top], progress)}
     for name in cases:
         if not cases[name]:
             raise _no_tests(problem, name)
@@ -114,7 +142,7 @@ def _scored_suite(
         mismatch = msg(
             "{path}: the groups are worth {found} points, but the problem is worth {total}. "
             "Change a max_score.",
-            path=next(iter(settings.values())).path.parent.parent,
+            path=next(iter(settings.values())).path,
             found=best,
             total=max_score,
         )
@@ -124,11 +152,9 @@ def _scored_suite(
     return Suite(groups=(*samples, *groups), max_score=max_score, aggregation=aggregation)
 
 
-def _sample_group(
-    problem: Problem, files: Mapping[str, Path], progress: Progress
-) -> tuple[Group, ...]:
-    settings = _settings(files, f"{SAMPLE}/{GROUP_FILE}", GROUP_KEYS, progress)
-    cases = _cases(problem, files, SAMPLE, [settings], progress)
+def _sample_group(problem: Problem, data: Data, progress: Progress) -> tuple[Group, ...]:
+    settings = _settings(data, f"{SAMPLE}/{GROUP_FILE}", GROUP_KEYS, progress)
+    cases = _cases(problem, data, SAMPLE, [settings], progress)
     return (Group(name=SAMPLE, cases=cases),) if cases else ()
 
 
@@ -160,12 +186,10 @@ def _group_names(files: Mapping[str, Path]) -> list[str]:
     return groups
 
 
-def _settings(
-    files: Mapping[str, Path], name: str, keys: tuple[str, ...], progress: Progress
-) -> Node:
-    if name not in files:
+def _settings(data: Data, name: str, keys: tuple[str, ...], progress: Progress) -> Node:
+    if name not in data.files:
         return absent(Path(name))
-    node = read_yaml(files[name])
+    node = data.planned.get(name) or read_yaml(data.files[name])
     if node["static_validation_score"]:
         raise node["static_validation_score"].error(unsupported("static_validation_score"))
     for warning in node.unknown_keys(keys):
@@ -175,19 +199,31 @@ def _settings(
 
 def _cases(
     problem: Problem,
-    files: Mapping[str, Path],
+    data: Data,
     group: str,
     settings: Sequence[Node],
     progress: Progress,
 ) -> tuple[Case, ...]:
-    cases = []
+    files, cases = data.files, []
     for file in filter(lambda name: name.startswith(f"{group}/"), files):
         name, _, extension = file.rpartition(".")
         if extension == "ans" and f"{name}.in" not in files:
             progress.warn(msg("{path} is ignored: it has no .in file.", path=files[file]))
         if extension != "in":
+            if _MISNAMED_INPUT.search(file):
+                progress.warn(
+                    msg("{path} is ignored. To use it, end its name in .in", path=files[file])
+                )
             continue
         if f"{name}.ans" not in files:
+            for other in filter(files.__contains__, (name + end for end in _MISNAMED_ANSWERS)):
+                raise InputError(
+                    msg(
+                        "{path} has no answer. If {other} is the answer, end its name in .ans",
+                        path=files[file],
+                        other=files[other].name,
+                    )
+                )
             raise InputError(
                 msg(
                     "{path} has no answer. Add {answer} beside it, or remove the test.",
@@ -197,11 +233,12 @@ def _cases(
             )
         layers = list(settings)
         if f"{name}.yaml" in files:
-            layers.insert(0, _settings(files, f"{name}.yaml", _CASE_KEYS, progress))
+            layers.insert(0, _settings(data, f"{name}.yaml", _CASE_KEYS, progress))
         case = Case(
             name=name,
             input=files[file],
             answer=files[f"{name}.ans"],
+            validator_args=nearest(layers, "input_validator_args"),
             args=nearest(layers, "args").texts(),
             comparison=_comparison(nearest(layers, "output_validator_args"), problem),
         )

@@ -42,6 +42,9 @@ def write_atomically(path: Path, data: bytes) -> None:
     try:
         partial.write_bytes(data)
         partial.replace(path)
+    except OSError as error:
+        error.filename = path  # the name that the reader knows
+        raise
     finally:
         partial.unlink(missing_ok=True)
 

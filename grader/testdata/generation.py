@@ -1,7 +1,7 @@
 """Bringing a problem's tests up to date, checking them, and holding them still while judging."""
 
 import contextlib
-import tempfile
+import shutil
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -13,16 +13,26 @@ from grader.model.messages import msg
 from grader.model.progress import Progress
 from grader.problem.listing import list_data
 from grader.problem.package import Problem
-from grader.problem.suite import SAMPLE, SECRET
+from grader.problem.suite import SAMPLE, SECRET, Data, read_suite
 from grader.sandbox.pool import Pool
 from grader.storage.files import file_digest, write_atomically
 from grader.storage.locks import FolderLock
+from grader.testdata.crosscheck import doubts_about
 from grader.testdata.ledger import Ledger, Recipe, recipe_for
 from grader.testdata.making import Made, Order, make_tests
 from grader.testdata.manifest import MANIFEST, differing, encode_manifest, read_manifest
 from grader.testdata.plan import PLAN, Plan, has_plan, read_plan
 from grader.testdata.programs import Tools, read_tools
-from grader.testdata.shelf import Shelf, folder_to_write, read_shelf, restock, staging_in
+from grader.testdata.shelf import (
+    STAGING,
+    Shelf,
+    folder_in_cache,
+    folder_to_write,
+    read_shelf,
+    restock,
+    staging_in,
+)
+from grader.testdata.workshop import open_workshop
 
 
 class Job(Struct, frozen=True, kw_only=True):
@@ -59,51 +69,74 @@ def generate(job: Job) -> Generated:
         files = shelf.ledger.files if _is_fresh(wanted, shelf) else _refresh(job, wanted, shelf)
         if folder_to_write(folder, job.cache) != folder:
             _warn_if_unrecorded(job, files)
-        elif read_manifest(folder) != files:
-            write_atomically(folder / MANIFEST, encode_manifest(files))
+        else:
+            shutil.rmtree(folder / STAGING, ignore_errors=True)  # left by a run that was killed
+            if read_manifest(folder) != files:
+                write_atomically(folder / MANIFEST, encode_manifest(files))
+        try:
+            _crosscheck(job, wanted, _data_on(job, wanted, shelf, (SAMPLE, SECRET)), job.progress)
+        except InputError as error:  # The generation itself is done.
+            job.progress.warn(error.message)
     return Generated(data=shelf.folder / "data", tests=len(wanted.recipes), updated=updated)
 
 
-def check(job: Job) -> list[str]:
-    """Makes everything afresh, elsewhere, and names the files that tests.sha256 disagrees with."""
+def check(job: Job) -> list[str] | None:
+    """Makes everything afresh, in the cache, and names the files that tests.sha256 disagrees with.
+    None where there is no such file."""
     wanted = _read_wanted(job)
     if (recorded := read_manifest(job.problem.folder)) is None:
-        return sorted(wanted.names)
+        return None
     orders = [Order(case=case, recipe=wanted.recipes[case.name]) for case in wanted.plan.cases]
-    with tempfile.TemporaryDirectory(
-        dir=job.cache, prefix=".check-", ignore_cleanup_errors=True
-    ) as staging:
-        made = _make(job, wanted, orders, Path(staging))
+    place = folder_in_cache(job.problem.folder, job.cache) / "check"
+    place.mkdir(parents=True, exist_ok=True)
+    with FolderLock(place, job.cache, job.progress) as lock:
+        lock.hold(exclusive=True)
+        with staging_in(place) as staging:
+            made = _make(job, wanted, orders, staging)
     return differing(recorded, {name: file.checksum for name, file in made.items()})
 
 
 @contextlib.contextmanager
-def current_data(job: Job, *, samples_only: bool) -> Iterator[dict[str, Path]]:
+def current_data(job: Job, *, samples_only: bool) -> Iterator[Data]:
     """The problem's test files, generated if need be. No grader changes them until we leave."""
     folder = job.problem.folder
     parts = (SAMPLE,) if samples_only else (SAMPLE, SECRET)
-    if not has_plan(folder):
-        yield list_data(folder, parts, job.progress)
+    wanted = _read_wanted(job) if has_plan(folder) else None
+    if wanted is None or not any(name.startswith(parts) for name in wanted.names):
+        yield Data(list_data(folder, parts, job.progress))
         return
     with FolderLock(folder, job.cache, job.progress) as lock:
         lock.hold(exclusive=False)
-        wanted = _read_wanted(job)
-        if not any(name.startswith(parts) for name in wanted.names):
-            yield list_data(folder, parts, job.progress)
-            return
         shelf = _best_shelf(job, wanted)
-        if not _is_fresh(wanted, shelf):
+        if stale := not _is_fresh(wanted, shelf):
             lock.hold(exclusive=True)
             shelf = _best_shelf(job, wanted)  # Another run may have done it while we waited.
             if not _is_fresh(wanted, shelf):
                 _warn_if_unrecorded(job, _refresh(job, wanted, shelf))
             lock.hold(exclusive=False)
-        files = list_data(folder, parts, job.progress)
-        if shelf.folder != folder:
-            outdated = read_shelf(folder, [], job.cache)
-            files = {name: path for name, path in files.items() if not outdated.intact(name)}
-            files |= {name: shelf.folder / "data" / name for name in wanted.names}
-        yield files
+        data = _data_on(job, wanted, shelf, parts)
+        if stale and not samples_only:
+            _crosscheck(job, wanted, data, Progress())  # The judge will give the suite's warnings.
+        yield data
+
+
+def _data_on(job: Job, wanted: _Wanted, shelf: Shelf, parts: tuple[str, ...]) -> Data:
+    folder = job.problem.folder
+    files = list_data(folder, parts, job.progress)
+    if shelf.folder != folder:
+        outdated = read_shelf(folder, [], job.cache)
+        files = {name: path for name, path in files.items() if not outdated.intact(name)}
+        files |= {name: shelf.folder / "data" / name for name in wanted.names}
+    return Data(files, wanted.plan.settings)
+
+
+def _crosscheck(job: Job, wanted: _Wanted, data: Data, suite_warnings: Progress) -> None:
+    groups, tools = read_suite(job.problem, data, suite_warnings).groups, wanted.tools
+    if by_hand := [c for group in groups for c in group.cases if c.name not in wanted.recipes]:
+        needed = [*tools.validators, tools.reference]
+        workshop = open_workshop(job.pool, job.cache, needed, job.problem.limits)
+        for doubt in doubts_about(by_hand, tools, workshop, job.pool):
+            job.progress.warn(doubt)
 
 
 def _read_wanted(job: Job) -> _Wanted:

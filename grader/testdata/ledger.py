@@ -7,8 +7,10 @@ import msgspec
 from msgspec import Struct
 
 from grader.storage.files import digest
+from grader.testdata.manifest import read_manifest
 from grader.testdata.plan import PlannedCase, is_data_name
-from grader.testdata.programs import Tool, Tools
+from grader.testdata.programs import Tools
+from grader.testdata.workshop import validator_args
 
 FORMAT = 1
 LEDGER = ".generated.json"
@@ -30,31 +32,31 @@ class Ledger(Struct, frozen=True, kw_only=True):
     files: dict[str, str] = {}
 
 
-def read_ledger(data: Path) -> Ledger:
-    """Without a sound one, everything is made again and nothing is deleted."""
+def read_ledger(folder: Path) -> Ledger:
+    """Where it is lost, tests.sha256 still tells which files are ours, and all are made again."""
     try:
-        ledger = msgspec.json.decode((data / LEDGER).read_bytes(), type=Ledger)
+        ledger = msgspec.json.decode((folder / "data" / LEDGER).read_bytes(), type=Ledger)
     except (OSError, msgspec.DecodeError):
-        return Ledger()
+        ledger = None
+    if ledger is None or ledger.format != FORMAT:
+        ledger = Ledger(files=read_manifest(folder) or {})
     # It says what may be deleted, and it may have come with a downloaded package.
-    names_are_ours = all(map(is_data_name, ledger.files))
-    return ledger if ledger.format == FORMAT and names_are_ours else Ledger()
+    return ledger if all(map(is_data_name, ledger.files)) else Ledger()
 
 
 def encode_ledger(ledger: Ledger) -> bytes:
     return msgspec.json.format(msgspec.json.encode(ledger, order="sorted")) + b"\n"
 
 
-def validator_args(case: PlannedCase, validator: Tool) -> tuple[str, ...]:
-    node, path = case.validator_args, validator.source.path
-    own = (node[path.stem] or node[path.name]) if node.is_map else node
-    return (*own.texts(), *case.solution_args)
-
-
 def recipe_for(case: PlannedCase, tools: Tools) -> Recipe:
     maker = tools.generators[case.generator].key if case.generator else "by hand"
     return Recipe(
         input=digest(maker, case.text or "", *case.generator_args),
-        validation=digest(*(digest(v.key, *validator_args(case, v)) for v in tools.validators)),
+        validation=digest(
+            *(
+                digest(v.key, *validator_args(case.validator_args, v, case.solution_args))
+                for v in tools.validators
+            )
+        ),
         answer=digest(tools.reference.key, *case.solution_args),
     )

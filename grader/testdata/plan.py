@@ -34,11 +34,13 @@ class PlannedCase(Struct, frozen=True, kw_only=True):
 
 
 class Plan(Struct, frozen=True, kw_only=True):
-    """`group_files` holds the test_group.yaml files, by their names under data/."""
+    """`group_files` holds the test_group.yaml files, by their names under data/. `settings` holds
+    their places in the plan."""
 
     reference: Path
     cases: tuple[PlannedCase, ...]
     group_files: dict[str, bytes]
+    settings: dict[str, Node]
 
 
 def has_plan(folder: Path) -> bool:
@@ -61,7 +63,7 @@ def read_plan(folder: Path) -> Plan:
         return planned or optional_yaml(folder, folder / "data" / group / GROUP_FILE)
 
     cases: dict[str, PlannedCase] = {}
-    group_files = {}
+    settings = {}
     for group, node in groups.items():
         parts = group.split("/")
         if not is_data_name(group):
@@ -72,7 +74,7 @@ def read_plan(folder: Path) -> Plan:
         node.refuse_unknown_keys(("settings", "tests"))
         if node["settings"]:
             node["settings"].refuse_unknown_keys(GROUP_KEYS)
-            group_files[f"{group}/{GROUP_FILE}"] = _group_file(node["settings"])
+            settings[f"{group}/{GROUP_FILE}"] = node["settings"]
         layers = [settings_of("/".join(parts[:depth])) for depth in range(len(parts), 0, -1)]
         for test in node["tests"].items():
             case = _read_case(folder, group, test, layers)
@@ -82,8 +84,20 @@ def read_plan(folder: Path) -> Plan:
     if not cases:
         raise root["groups"].error(msg("the plan has no tests. List some under 'groups'."))
     named = root["reference"]
+    if not named and not os.path.isfile(folder / _DEFAULT_REFERENCE):
+        raise named.error(
+            msg(
+                "there is no {path}. Write it, or name another solution with 'reference:'.",
+                path=_DEFAULT_REFERENCE,
+            )
+        )
     reference = _program(folder, folder, named.text() if named else _DEFAULT_REFERENCE, named)
-    return Plan(reference=reference, cases=tuple(cases.values()), group_files=group_files)
+    return Plan(
+        reference=reference,
+        cases=tuple(cases.values()),
+        group_files={name: _group_file(node) for name, node in settings.items()},
+        settings=settings,
+    )
 
 
 def _read_case(folder: Path, group: str, test: Node, layers: list[Node]) -> PlannedCase:

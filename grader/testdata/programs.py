@@ -41,7 +41,10 @@ def read_tools(folder: Path, plan: Plan, languages: Mapping[str, Language]) -> T
 
     def tool(path: Path, *, alone: bool = False) -> Tool:
         source = read_source(inside(folder, path), languages, None, _MAX_FILE_KIB)
-        beside = {} if alone else _files_it_names(folder, source)
+        args = " ".join(
+            a for case in plan.cases if case.generator == path for a in case.generator_args
+        )
+        beside = {} if alone else _files_it_names(folder, source, args)
         texts = [source.text.encode(), *beside.values()]
         if source.language.source.endswith(".py") and any(_LIBRARY.encode() in t for t in texts):
             beside |= library
@@ -50,9 +53,13 @@ def read_tools(folder: Path, plan: Plan, languages: Mapping[str, Language]) -> T
         return Tool(structs.replace(source, beside=files), key)
 
     generators = dict.fromkeys(case.generator for case in plan.cases if case.generator)
+    candidates = [tool(path) for path in _validators(folder, languages)]
+    helpers = {
+        name for each in candidates for name, _ in each.source.beside if name.endswith(".py")
+    }
     return Tools(
         generators={path: tool(path) for path in generators},
-        validators=tuple(map(tool, _validators(folder, languages))),
+        validators=tuple(each for each in candidates if each.source.path.name not in helpers),
         reference=tool(plan.reference, alone=True),
     )
 
@@ -60,7 +67,7 @@ def read_tools(folder: Path, plan: Plan, languages: Mapping[str, Language]) -> T
 def _validators(folder: Path, languages: Mapping[str, Language]) -> list[Path]:
     found = []
     for path in sorted(folder.glob("input_validators/*")):
-        if not VALID_NAME.fullmatch(path.name) or path.name == "__pycache__":
+        if path.name.startswith((".", "__pycache__")):
             continue
         if path.is_dir() or path.suffix in _OTHER_VALIDATORS:
             raise InputError(
@@ -74,33 +81,44 @@ def _validators(folder: Path, languages: Mapping[str, Language]) -> list[Path]:
     return found
 
 
-def _files_it_names(folder: Path, source: Source) -> dict[str, bytes]:
-    """The files of its folder that it mentions, directly or through one another. Editing any other
-    file there regenerates nothing."""
+def _files_it_names(folder: Path, source: Source, args: str) -> dict[str, bytes]:
+    """The files of its folder that it or its arguments mention, directly or through one another.
+    Editing any other file there regenerates nothing."""
+    here = source.path.parent
     unclaimed = {
-        path.name: path
-        for path in source.path.parent.iterdir()
-        if path.is_file()
-        and VALID_NAME.fullmatch(path.name)
+        path
+        for path in here.iterdir()
+        if VALID_NAME.fullmatch(path.name)
         and path.name not in (source.path.name, source.language.source, "plan.yaml", "tests.sha256")
         # A generator called random.py must not be taken for Python's own module.
-        and not (path.suffix == ".py" and path.stem in sys.stdlib_module_names)
+        and path.name.removesuffix(".py") not in sys.stdlib_module_names
     }
     files: dict[str, bytes] = {}
-    unread = [source.text.encode()]
+    unread = [source.text.encode(), args.encode()]
     while unread:
         text = unread.pop()
-        for name, path in list(unclaimed.items()):
-            if re.search(_mention_of(path), text, re.MULTILINE):
-                files[name] = read_capped(inside(folder, unclaimed.pop(name)), _MAX_FILE_KIB * KIB)
-                unread.append(files[name])
+        named = {path for path in unclaimed if re.search(_mention_of(path), text, re.MULTILINE)}
+        unclaimed -= named
+        for path in (file for each in named for file in _files_at(inside(folder, each))):
+            data = read_capped(inside(folder, path), _MAX_FILE_KIB * KIB)
+            files[str(path.relative_to(here))] = data
+            unread.append(data)
     return files
 
 
+def _files_at(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    below = (each for each in path.rglob("*") if each.is_file() and each.suffix != ".pyc")
+    return [each for each in below if VALID_NAME.fullmatch(each.name)]
+
+
 def _mention_of(path: Path) -> bytes:
-    stem = re.escape(path.stem)
-    imported = rf"^\s*(?:from|import)\b.*\b{stem}\b|" if path.suffix == ".py" else ""
-    return rf"{imported}\b{re.escape(path.name)}\b".encode()
+    imported = rf"^[ \t]*(?:from|import)\b[^#\n]*\b{re.escape(path.stem)}\b"
+    if path.suffix == ".py":
+        return imported.encode()
+    named = rf"\b{re.escape(path.name)}"
+    return (f"{imported}|{named}/" if path.is_dir() else rf"{named}\b").encode()
 
 
 def _library_files() -> dict[str, bytes]:

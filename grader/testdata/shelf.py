@@ -20,6 +20,8 @@ from grader.testdata.ledger import LEDGER, Ledger, encode_ledger, read_ledger
 from grader.testdata.making import Made
 from grader.workspace.folders import INSTALLED_COPIES
 
+STAGING = ".staging"
+
 
 class Shelf(Struct, frozen=True, kw_only=True):
     """`folder` holds data/. `found` has the digests of the files there that concern the plan."""
@@ -35,7 +37,7 @@ class Shelf(Struct, frozen=True, kw_only=True):
 
 
 def read_shelf(folder: Path, planned: list[str], cache: Path) -> Shelf:
-    ledger = read_ledger(folder / "data")
+    ledger = read_ledger(folder)
     names = list(dict.fromkeys([*planned, *ledger.files]))
     for above in {os.path.dirname(name) for name in names}:
         inside(folder, folder / "data" / above)
@@ -46,19 +48,23 @@ def folder_to_write(problem_folder: Path, cache: Path) -> Path:
     """The problem's own folder, unless it is read-only or part of the installation."""
     folders = [
         problem_folder,
-        *filter(Path.exists, map(problem_folder.joinpath, ["data", "data/secret"])),
+        *filter(Path.exists, map(problem_folder.joinpath, ["data", "data/secret", "generators"])),
     ]
     # The mode counts for root too, who could write regardless.
     writable = all(os.access(f, os.W_OK) and f.stat().st_mode & stat.S_IWUSR for f in folders)
     if writable and not problem_folder.is_relative_to(INSTALLED_COPIES):
         return problem_folder
+    return folder_in_cache(problem_folder, cache)
+
+
+def folder_in_cache(problem_folder: Path, cache: Path) -> Path:
     return cache / "problems" / f"{problem_folder.name}-{digest(str(problem_folder))[:16]}"
 
 
 @contextlib.contextmanager
 def staging_in(folder: Path) -> Iterator[Path]:
     """Under the exclusive lock, so whatever is there was left by a run that was killed."""
-    staging = folder / ".staging"
+    staging = folder / STAGING
     shutil.rmtree(staging, ignore_errors=True)
     staging.mkdir(parents=True)
     try:

@@ -17,10 +17,12 @@ CONFIG = "config.yaml"
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries copies of config.yaml and problems/. A checkout has them at its top.
 INSTALLED_COPIES = _PACKAGE / "shipped"
+# In the problem's own folder, so that it goes with any copy that is made of it.
 _GITIGNORE = b"""\
-/problems/*/data/.generated.json
-/problems/*/.staging/
-# `grader generate` makes these again. Tests that you write by hand there belong in git.
+# `grader generate` makes these again.
+/data/secret/
+/data/.generated.json
+/.staging/
 """
 
 
@@ -37,6 +39,8 @@ def shipped_folder() -> Path:
 
 def open_workspace(start: Path, progress: Progress) -> Workspace:
     shipped = read_settings(read_yaml(shipped_folder() / CONFIG), None)
+    if not start.is_dir():
+        raise InputError(msg("{path} does not exist. Check its name.", path=start))
     start = start.resolve()
     for folder in (start, *start.parents):
         if folder == shipped_folder():
@@ -59,8 +63,9 @@ def _is_shared(folder: Path) -> bool:
 
 
 def problems_in(folder: Path | None) -> dict[str, Path]:
-    found = sorted(folder.glob("problems/[!.]*/problem.yaml")) if folder else []
-    return {settings.parent.name: settings.parent for settings in found}
+    """With those that lack a problem.yaml: a shipped one must not take their place unnoticed."""
+    found = sorted(folder.glob("problems/[!.]*")) if folder else []
+    return {path.name: path for path in found if path.is_dir()}
 
 
 def known_problems(workspace: Workspace) -> dict[str, Path]:
@@ -78,9 +83,8 @@ def find_problem(workspace: Workspace, given: str | os.PathLike[str]) -> Path:
     by_lower_name = {other.lower(): folder for other, folder in known.items()}
     if found := known.get(name) or by_lower_name.get(name.lower()):
         return found
-    for folder in (path, *([workspace.folder / "problems" / name] if workspace.folder else [])):
-        if os.path.isdir(folder):
-            raise InputError(msg("{path} is not a problem: it has no problem.yaml.", path=folder))
+    if os.path.isdir(path):
+        return path
     if os.path.exists(path):
         raise InputError(
             msg("{path} is a file, not a problem's folder. The problem comes first.", path=path)
@@ -106,9 +110,6 @@ def create_workspace(folder: Path) -> list[str]:
         if not os.path.lexists(folder / "problems" / name):
             _copy_problem(source, folder / "problems" / name)
             copied.append(name)
-    if not os.path.lexists(folder / ".gitignore"):
-        generated = "".join(f"/problems/{name}/data/secret/\n" for name in copied)
-        write_atomically(folder / ".gitignore", _GITIGNORE + generated.encode())
     write_atomically(folder / CONFIG, (shipped_folder() / CONFIG).read_bytes())
     return copied
 
@@ -123,4 +124,5 @@ def _copy_problem(source: Path, target: Path) -> None:
         if path.is_file() and not made_here and parts[:2] != ("data", "secret"):
             partial.joinpath(*parts[:-1]).mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, partial.joinpath(*parts))
+    (partial / ".gitignore").write_bytes(_GITIGNORE)
     partial.rename(target)

@@ -47,8 +47,11 @@ static int64_t bytes_below(int folder, const char *name, int depth, int *files) 
         struct stat facts;
         if (++*files > MAX_SCRATCH_FILES) total = TOO_MUCH;
         else if (fstatat(dirfd(listing), entry, &facts, AT_SYMLINK_NOFOLLOW)) total += errno == ENOENT ? 0 : TOO_MUCH;
-        else if (S_ISDIR(facts.st_mode)) total += bytes_below(dirfd(listing), entry, depth + 1, files);
-        else total += facts.st_blocks * INT64_C(512);
+        else if (!S_ISDIR(facts.st_mode)) total += facts.st_blocks * INT64_C(512);
+        else {
+            if (~facts.st_mode & 0500) fchmodat(dirfd(listing), entry, 0700, AT_SYMLINK_NOFOLLOW);
+            total += bytes_below(dirfd(listing), entry, depth + 1, files);
+        }
     }
     closedir(listing);
     return total < TOO_MUCH ? total : TOO_MUCH;

@@ -1,0 +1,41 @@
+"""The tests that the plan did not make, such as the samples, against the validators and the
+reference. They are the author's own, so a disagreement is a warning."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import checker
+from grader.model.messages import Message, msg
+from grader.problem.suite import Case, clean_answer
+from grader.sandbox.box import Sandbox
+from grader.sandbox.pool import Pool
+from grader.storage.files import anonymous_file
+from grader.storage.text import clean_chunks
+from grader.testdata.programs import Tools
+from grader.testdata.workshop import ToolError, Workshop, produce, validate, validator_args
+
+
+def doubts_about(
+    cases: Sequence[Case], tools: Tools, workshop: Workshop, pool: Pool
+) -> list[Message]:
+    checks = [pool.submit(partial(_doubt, case, tools, workshop)) for case in cases]
+    return [doubt for check in checks if (doubt := check.result())]
+
+
+def _doubt(case: Case, tools: Tools, workshop: Workshop, box: Sandbox) -> Message | None:
+    try:
+        for validator in tools.validators:
+            args = validator_args(case.validator_args, validator, case.args)
+            validate(workshop, box, validator, args, clean_chunks(case.input))
+        with anonymous_file(in_memory=False) as output, clean_answer(case) as answer:
+            produce(workshop, box, tools.reference, case.args, clean_chunks(case.input), output)
+            if checker.compare(answer, output, case.comparison) is None:
+                return None
+    except ToolError as error:
+        return msg("{path}: {cause}", path=case.input, cause=error.message)
+    return msg(
+        "{program} disagrees with {path}. Correct one of them: that program gives the answers "
+        "of the generated tests.",
+        program=tools.reference.source.name,
+        path=case.answer,
+    )
