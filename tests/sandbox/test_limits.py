@@ -28,8 +28,8 @@ def nine_tests(tmp_path):
 
 
 def test_time_is_within_2_ms_of_the_program_s_own_clock(tier, nine_tests):
-    result = judge_c(nine_tests, tier, f"burn((void *)30); {C_SUM}")
-    assert 0.029 <= statistics.median(test.cpu_s for test in result.tests) <= 0.032
+    result = judge_c(nine_tests, tier, f"while (clock() < 30000) {{}} {C_SUM}")
+    assert 0.029 <= statistics.median(test.cpu_s for test in result.tests) <= 0.0315
 
 
 @pytest.mark.parametrize("mib", [0, 100])

@@ -37,10 +37,12 @@ static rlim_t stack_size(const struct request *request) {
 
 static int set_limits(const struct request *request) {
     rlim_t backstop = request->cpu_us / 1000000 + 2, files = request->children ? 1024 : 128;
+    /* This limit makes a program's own clock() tick in steps of 4 ms, so it is only for processes
+     * that would outlive a killed launcher. */
+    if ((request->children || !CAN_ISOLATE) && set_limit(RLIMIT_CPU, backstop, backstop)) return -1;
     /* The hard stack limit stays: students raise their own, and the stack is resident memory.
      * A core limit of 1 also stops dumps that are piped to a crash reporter; 0 does not. */
-    return set_limit(RLIMIT_STACK, stack_size(request), RLIM_INFINITY) ||
-           set_limit(RLIMIT_CPU, backstop, backstop) || set_limit(RLIMIT_CORE, 1, 1) ||
+    return set_limit(RLIMIT_STACK, stack_size(request), RLIM_INFINITY) || set_limit(RLIMIT_CORE, 1, 1) ||
            set_limit(RLIMIT_FSIZE, request->scratch, request->scratch) ||
            set_limit(RLIMIT_NOFILE, files, files);
 }
