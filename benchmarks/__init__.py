@@ -1,0 +1,1 @@
+"""Times grader beside a bare loop and other judges. Usage: python -m benchmarks --help"""

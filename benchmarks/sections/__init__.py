@@ -1,0 +1,1 @@
+"""Each section takes a Bench and yields rows of the table."""
