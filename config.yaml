@@ -6,6 +6,8 @@ format: 1
 isolation: auto
 # Tests run at once. auto follows the physical cores and the free memory.
 jobs: auto
+# MiB of built programs and generated tests to keep.
+cache_size: 2048
 
 # For whatever a problem's own problem.yaml leaves out.
 limits:
@@ -25,7 +27,7 @@ languages:
     extensions: [.c]
     source: main.c
     # A signed char and the warnings that gcc 14 made errors keep verdicts the same on any machine.
-    compile: [gcc, -std=gnu11, -O2, -static, -pipe, -fsigned-char, -DONLINE_JUDGE,
+    compile: [gcc, -std=gnu11, -O2, -static, -s, -pipe, -fsigned-char, -DONLINE_JUDGE,
               -Wno-error=implicit-function-declaration, -Wno-error=implicit-int,
               -Wno-error=int-conversion, -Wno-error=incompatible-pointer-types,
               main.c, -o, main, -lm]
@@ -43,10 +45,18 @@ languages:
     extensions: [.cpp, .cc, .cxx, .c++]
     source: main.cpp
     # Students use C++20's additions, and also what it took away, such as `cin >> (s + 1)`.
-    compile: [g++, -std=gnu++17, -O2, -static, -pipe, -fsigned-char, -DONLINE_JUDGE,
+    compile: [g++, -std=gnu++17, -O2, -static, -s, -pipe, -fsigned-char, -DONLINE_JUDGE,
               main.cpp, -o, main]
-    compile_fallback: [g++, -std=gnu++20, -O2, -static, -pipe, -fsigned-char, -DONLINE_JUDGE,
+    compile_fallback: [g++, -std=gnu++20, -O2, -static, -s, -pipe, -fsigned-char, -DONLINE_JUDGE,
                        main.cpp, -o, main]
+    # A precompiled header, only where nothing but plain comments comes before its #include.
+    warm_up:
+      when: '\A(?:\s|//[^\n\\]*+\n|/\*(?:[^*\\]|\*(?!/))*+\*/)*+#[ \t]*include[ \t]*<bits/stdc\+\+\.h>'
+      source: "#include <bits/stdc++.h>\n"
+      flags: [-x, c++-header]
+      keep: main
+      save_as: bits/stdc++.h.gch
+      use: [-I, "{program}"]
     keep: [main]
     run: ["{program}/main"]
     out_of_memory: "terminate called after throwing an instance of 'std::bad_alloc'$"
@@ -95,6 +105,11 @@ languages:
     compile: [javac, -J-XX:+UseSerialGC, -J-XX:TieredStopAtLevel=1, -J-XX:-UsePerfData, -J-Xss64m,
               "-J-Xmx{heap_mib}m", -encoding, UTF-8, -proc:none, -d, ., "{source}"]
     keep: ["*.class"]
+    warm_up:  # javac's own classes, loaded and checked once
+      source: "import java.util.*; class A { Object f(int n) { return List.of(\"n\" + n).stream().map(x -> x); } }"
+      flags: ["-J-XX:ArchiveClassesAtExit=javac.jsa"]
+      keep: javac.jsa
+      use: ["-J-XX:SharedArchiveFile={program}/javac.jsa", -J-Xshare:auto, -J-Xlog:disable]
     # A small young generation leaves nearly the whole heap to one large array.
     run: [java, -XX:+UseSerialGC, -XX:-UsePerfData, -XX:ActiveProcessorCount=2, -Xmn16m, -Xms24m,
           "-Xmx{heap_mib}m", "-Xss{stack_kib}k", -Dfile.encoding=UTF-8, -DONLINE_JUDGE=true,
@@ -180,11 +195,17 @@ languages:
     compile: [go, build, -tags, ONLINE_JUDGE, -o, main, main.go]
     keep: [main]
     run: ["{program}/main"]
+    warm_up:  # Since Go 1.20, the standard library is compiled on first use.
+      source: |
+        package main
+        import (_ "bufio"; _ "container/heap"; _ "container/list"; _ "fmt"; _ "math/big"; _ "sort")
+        func main() {}
+      keep: "go-cache/*"
     locate: [go, env, GOROOT]
     version: [go, version]
     readable: ["{prefix}/pkg", "{prefix}/src", "{prefix}/VERSION", "{prefix}/go.env", "/usr/share/go*"]
     environment: {GOROOT: "{prefix}", GOMAXPROCS: "2", GOMEMLIMIT: "{heap_mib}MiB", CGO_ENABLED: "0",
-                  GO111MODULE: "off", GOTOOLCHAIN: local}
+                  GO111MODULE: "off", GOTOOLCHAIN: local, GOCACHE: "{scratch}/go-cache"}
     runtime_memory: 16
     out_of_memory: '^fatal error: (?:runtime: )?(?:out of memory|cannot allocate memory)'
     exception: '^((?:panic|fatal error): .*)'

@@ -1,4 +1,4 @@
-"""What a build adds to the sources: the launcher, the translations and the shipped files."""
+"""What a build adds to the sources: the C parts, the translations and the shipped files."""
 
 import os
 import shlex
@@ -11,20 +11,33 @@ import polib
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 
-def compile_launcher(root: Path) -> Path:
-    target = root / "grader/sandbox/bin/launcher"
+def compile_c(sources: list[Path], target: Path, *choices_of_flags: list[str]) -> Path:
+    """With the first choice of flags that works."""
     target.parent.mkdir(exist_ok=True)
     partial = target.with_suffix(".partial")
-    sources = sorted(map(str, root.glob("grader/sandbox/launcher/*.c")))
     compiler = shlex.split(os.environ.get("CC", "cc"))
-    command = [*compiler, "-std=gnu11", "-O2", "-Wall", "-Wextra", *sources, "-o", str(partial)]
-    try:
+    command = [*compiler, "-std=gnu11", "-Wall", "-Wextra", *map(str, sources), "-o", str(partial)]
+    for flags in choices_of_flags:
+        try:
+            done = subprocess.run([*command, *flags], stderr=subprocess.PIPE, text=True)
+        except FileNotFoundError:
+            raise SystemExit("grader needs a C compiler: sudo apt install gcc g++") from None
+        if not done.returncode:
+            return partial.replace(target)
+    raise SystemExit(done.stderr)
+
+
+def compile_programs(root: Path) -> list[Path]:
+    launcher = sorted(root.glob("grader/sandbox/launcher/*.c"))
+    return [
         # A static launcher is smaller in memory, and its size is the least that a run reports.
-        if subprocess.run([*command, "-static"], stderr=subprocess.DEVNULL).returncode:
-            subprocess.run(command, check=True)
-    except FileNotFoundError:
-        raise SystemExit("grader needs a C compiler to build: sudo apt install gcc g++") from None
-    return partial.replace(target)
+        compile_c(launcher, root / "grader/sandbox/bin/launcher", ["-O2", "-static"], ["-O2"]),
+        compile_c(
+            [root / "checker/_squeeze.c"],
+            root / "checker/libsqueeze.so",
+            ["-O3", "-shared", "-fPIC"],
+        ),
+    ]
 
 
 def compile_translations(root: Path) -> list[Path]:
@@ -49,7 +62,7 @@ def shipped_files(root: Path) -> list[Path]:
 class BuildHook(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         root = Path(self.root)
-        built = [compile_launcher(root), *compile_translations(root)]
+        built = [*compile_programs(root), *compile_translations(root)]
         if version == "editable":
             return
         build_data["pure_python"] = False

@@ -28,6 +28,11 @@ def compare(
     options = options or Options()
     if _identical(_rewound(answer), _rewound(output)):
         return None
+    if not options.space_change_sensitive and answer.seek(0, 2) > CHUNK:
+        from checker._squeeze import same_tokens
+
+        if same_tokens(_rewound(answer), _rewound(output), fold_case=not options.case_sensitive):
+            return None
     index = _first_difference(_rewound(answer), _rewound(output), options)
     if index is None:
         return None

@@ -2,7 +2,6 @@
 
 import math
 import re
-from fractions import Fraction
 
 _NUMBER = re.compile(rb"[+-]?+(?:\d++\.?+\d*+|\.\d++)(?:[eE][+-]?+\d++)?+")
 _ROUNDING = 2.0**-50
@@ -28,11 +27,9 @@ def is_close(expected: bytes, found: bytes, absolute: float, relative: float) ->
     on_the_edge = error - allowed <= _ROUNDING * max(abs(wanted), abs(given), allowed)
     if not on_the_edge or max(len(expected), len(found)) > _EXACT_DIGITS:
         return False
-    exact = _exactly(expected, wanted)
-    exactly_allowed = max(Fraction(repr(absolute)), Fraction(repr(relative)) * abs(exact))
-    return abs(_exactly(found, given) - exact) <= exactly_allowed
+    from fractions import Fraction  # Seldom needed, and slow to load.
 
-
-def _exactly(token: bytes, value: float) -> Fraction:
     # A zero may carry an exponent of any size, which would take for ever to expand.
-    return Fraction(token.decode()) if value else Fraction(0)
+    exact = Fraction(expected.decode() if wanted else 0)
+    exactly_allowed = max(Fraction(repr(absolute)), Fraction(repr(relative)) * abs(exact))
+    return abs(Fraction(found.decode() if given else 0) - exact) <= exactly_allowed

@@ -13,7 +13,7 @@ import pytest
 from support import TESTS, files_under, unavailable
 
 NOBODY = {"user": 65534, "group": 65534, "extra_groups": []} if os.geteuid() == 0 else {}
-NOT_SOURCE = shutil.ignore_patterns(".*", "__pycache__", "bin", "*.mo", "dist")
+NOT_SOURCE = shutil.ignore_patterns(".*", "__pycache__", "bin", "*.mo", "*.so", "dist")
 
 
 def python_for_anybody():

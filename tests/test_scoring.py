@@ -114,3 +114,11 @@ def test_limits_hold_as_written_unless_the_problem_grants_more(problem):
     write(problem / "grader.yaml", f"allowances: {{python: {grant}}}")
     result = judge_text(problem, "python", slow)
     assert (result.verdict, result.limits) == ("AC", grader.RunLimits(time_s=1.3, memory_mib=300))
+
+
+@pytest.mark.parametrize("jobs", [1, 3])
+def test_quick_runs_that_overlap_keep_their_own_results(jobs, tmp_path):
+    letters = "AAWAARAAAAWWARRA" * 5
+    result, _ = judged(tmp_path, {"secret": ("", letters)}, jobs=jobs)
+    seen = {int(test.name.split("/")[1]): test.verdict[0] for test in result.tests}
+    assert "".join(seen[number] for number in sorted(seen)) == letters

@@ -11,13 +11,14 @@ from grader.judging.submissions import Bench, judge_sources
 from grader.languages.sources import Source, language_named, read_source
 from grader.languages.toolchain import find_toolchain
 from grader.model.errors import InputError, plain_errors
-from grader.model.limits import MAX_MIB, MAX_SECONDS, MIN_SECONDS
+from grader.model.limits import MAX_MIB, MAX_SECONDS, MIB, MIN_SECONDS
 from grader.model.messages import joined, msg
 from grader.model.progress import Progress
 from grader.model.results import Result
 from grader.problem.package import Problem
 from grader.problem.suite import read_samples, read_suite
 from grader.storage.cache import cache_folder
+from grader.storage.entries import trim
 from grader.testdata.generation import Job, current_data
 from grader.workspace.folders import open_workspace
 from grader.workspace.settings import Settings
@@ -109,7 +110,9 @@ def judge_many(
                 default_limits=settings.limits,
                 run_all=run_all,
             )
-            yield from judge_sources(bench, read, progress)
+            for result in judge_sources(bench, read, progress):
+                trim(cache, settings.cache_size * MIB)
+                yield result
 
 
 def _with_limits(problem: Problem, seconds: float | None, mib: int | None) -> Problem:

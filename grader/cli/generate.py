@@ -6,8 +6,10 @@ from pathlib import Path
 from grader._api.setup import PathLike, open_pool, open_problem
 from grader.cli.terminal import TerminalProgress, say, show, show_error
 from grader.model.errors import InputError
+from grader.model.limits import MIB
 from grader.model.messages import msg
 from grader.storage.cache import cache_folder
+from grader.storage.entries import trim
 from grader.testdata.generation import Job, check, generate
 from grader.testdata.manifest import MANIFEST
 from grader.testdata.plan import has_plan
@@ -50,6 +52,7 @@ def generate_problems(
                     progress.clear()
                     show_error(error.message)
                     statuses.append(2)
+    trim(cache, workspace.settings.cache_size * MIB)
     return max(statuses)
 
 

@@ -4,33 +4,38 @@ Workers run ahead, in any order. The result is then read off in test order, drop
 single worker would not have run, so it is the same for any number of jobs.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
 from msgspec import Struct
 
-from grader.judging.cases import judge_case
+from grader.judging.cases import judge_cases
 from grader.judging.scores import is_settled, overall_verdict, score_suite, unrun_groups
-from grader.languages.build import CompileError, build
+from grader.languages.build import build
 from grader.languages.commands import Program
+from grader.languages.compiler import CompileError
 from grader.languages.selftest import self_test
 from grader.languages.sources import Source
 from grader.languages.toolchain import Toolchain
-from grader.model.errors import JudgeError, describe_os_error
+from grader.model.errors import JudgeError, describe_fault
 from grader.model.limits import Limits, RunLimits, with_allowance
 from grader.model.messages import NO_MESSAGE, Message, msg
 from grader.model.progress import Progress
 from grader.model.results import CaseResult, Result, Verdict
 from grader.problem.package import Problem
-from grader.problem.suite import Group, Suite
+from grader.problem.suite import Case, Group, Suite
 from grader.sandbox.box import Sandbox
 from grader.sandbox.pool import Pool
 from grader.storage.text import path_text
 
 _T = TypeVar("_T")
+_AHEAD_PER_JOB = 4  # Submissions in hand at once; each holds its build in the cache.
+_PROGRESS_S = 0.1
 
 
 class Bench(Struct, frozen=True, kw_only=True):
@@ -53,10 +58,14 @@ class _Fault(Struct, frozen=True):
 
 def judge_sources(bench: Bench, sources: Sequence[Source], progress: Progress) -> Iterator[Result]:
     """One result a source, in their order, each as soon as it is known."""
-    started = [_Submission(bench, source, rank) for rank, source in enumerate(sources)]
+    places = {c.name: (g, index) for g in bench.suite.groups for index, c in enumerate(g.cases)}
+    waiting = (_Submission(bench, places, source, rank) for rank, source in enumerate(sources))
+    started = deque(islice(waiting, _AHEAD_PER_JOB * bench.pool.jobs))
     self_tests: dict[str, Message | None] = {}
     while started:
-        yield started.pop(0).result(self_tests, progress)
+        result = started.popleft().result(self_tests, progress)
+        started.extend(islice(waiting, 1))
+        yield result
 
 
 def _guarded(work: Callable[[Sandbox], _T], sandbox: Sandbox) -> _T | _Fault:
@@ -64,21 +73,23 @@ def _guarded(work: Callable[[Sandbox], _T], sandbox: Sandbox) -> _T | _Fault:
     for _attempt in range(2):
         try:
             return work(sandbox)
-        except JudgeError as error:
-            fault = _Fault(error.message)
-        except OSError as error:
-            fault = _Fault(describe_os_error(error))
+        except (JudgeError, OSError) as error:
+            fault = _Fault(describe_fault(error))
     return fault
 
 
 class _Submission:
-    def __init__(self, bench: Bench, source: Source, rank: int) -> None:
+    def __init__(
+        self, bench: Bench, places: dict[str, tuple[Group, int]], source: Source, rank: int
+    ) -> None:
         self._bench, self._source, self._rank = bench, source, rank
         self._toolchain = bench.toolchains[source.language.key]
         self._allowance = bench.problem.allowances.get(source.language.key)
         self._limits: RunLimits = with_allowance(bench.problem.limits, self._allowance)
-        self._places = [(g, index) for g in bench.suite.groups for index in range(len(g.cases))]
-        self._runs: list[Future[CaseResult | None]] = []
+        self._places = places
+        self._unclaimed = deque(places.values())
+        self._lanes: list[Future[None]] = []
+        self._results: dict[str, CaseResult] = {}
         self._failures_so_far: dict[str, int] = {}
         self._built = bench.pool.submit(self._build, (rank, -1))
 
@@ -91,35 +102,52 @@ class _Submission:
             sandbox,
         )
         if isinstance(built, Program):
-            self._runs = [
-                bench.pool.submit(partial(self._run, built, group, index), (self._rank, order))
-                for order, (group, index) in enumerate(self._places)
-            ]
+            work = partial(self._run_tests, built)
+            self._lanes = [bench.pool.submit(work, (self._rank, 0)) for _ in range(bench.pool.jobs)]
         return built
 
-    def _run(self, program: Program, group: Group, index: int, box: Sandbox) -> CaseResult | None:
-        if self._skips(group, index, self._failures_so_far):
-            return None
-        case, output_mib = group.cases[index], self._bench.problem.limits.output
-        result = _guarded(lambda box: judge_case(box, program, case, self._limits, output_mib), box)
-        if isinstance(result, _Fault):
-            result = CaseResult(name=case.name, verdict=Verdict.JE, message=result.message)
-        if result.verdict is not Verdict.AC:
-            self._failures_so_far.setdefault(group.name, index)
-        return result
+    def _claim_tests(self) -> Iterator[Case]:
+        """Every worker on this submission draws from the one queue."""
+        while True:
+            try:
+                group, index = self._unclaimed.popleft()
+            except IndexError:
+                return
+            if not self._skips(group, index, self._failures_so_far):
+                yield group.cases[index]
+
+    def _run_tests(self, program: Program, box: Sandbox) -> None:
+        output_mib = self._bench.problem.limits.output
+        for result in judge_cases(box, program, self._claim_tests(), self._limits, output_mib):
+            self._results[result.name] = result
+            if result.verdict is not Verdict.AC:
+                group, index = self._places[result.name]
+                self._failures_so_far.setdefault(group.name, index)
+            if box.interrupted:
+                self._unclaimed.clear()
 
     def _skips(self, group: Group, index: int, first_failures: dict[str, int]) -> bool:
         return not self._bench.run_all and is_settled(group, index, first_failures)
 
+    def _wait_for_tests(self, progress: Progress) -> None:
+        testing, total = msg("Testing {name}", name=self._source.name), len(self._places)
+        lanes = set(self._lanes)
+        while lanes:
+            progress.step(testing, total - len(self._unclaimed), total)
+            done, lanes = wait(lanes, _PROGRESS_S, FIRST_COMPLETED)
+            for lane in done:
+                lane.result()
+            if done:  # No test is left for a worker that has been busy elsewhere.
+                lanes = {lane for lane in lanes if not lane.cancel()}
+
     def _collect(self, progress: Progress) -> list[CaseResult]:
+        self._wait_for_tests(progress)
         cases = []
         first_failures: dict[str, int] = {}
-        testing = msg("Testing {name}", name=self._source.name)
-        for done, ((group, index), run) in enumerate(zip(self._places, self._runs, strict=True)):
-            progress.step(testing, done, len(self._places))
-            if not self._skips(group, index, first_failures) and (case := run.result()):
-                cases.append(case)
-                if case.verdict is not Verdict.AC:
+        for name, (group, index) in self._places.items():
+            if not self._skips(group, index, first_failures):
+                cases.append(self._results[name])
+                if cases[-1].verdict is not Verdict.AC:
                     first_failures.setdefault(group.name, index)
         return cases
 

@@ -7,10 +7,12 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from grader.languages import jvm
 from grader.languages.toolchain import Toolchain
 from grader.model.language import Language
 from grader.model.limits import KIB, MIB
 from grader.sandbox.command import Command
+from grader.storage.entries import Lease
 
 SCRATCH_MIB = 64
 _MIN_HEAP_MIB = 32
@@ -26,10 +28,17 @@ class Program(Struct, frozen=True, kw_only=True):
     folder: Path | None = None
     blanks: dict[str, str] = {}
     log: str = ""
+    lease: Lease | None = None
 
 
 def fill(text: str, blanks: Mapping[str, str]) -> str:
     return _BLANK.sub(lambda blank: blanks.get(blank[1], blank[0]), text)
+
+
+def source_blanks(language: Language, text: str) -> dict[str, str]:
+    public = jvm.public_class(text) if "{class}" in language.source else None
+    blanks = {"class": public or jvm.DEFAULT_CLASS}
+    return blanks | {"source": fill(language.source, blanks)}
 
 
 def command_for(

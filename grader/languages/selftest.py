@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from grader.languages.build import CompileError, build
+from grader.languages.build import build
 from grader.languages.commands import Program, command_for
+from grader.languages.compiler import CompileError
 from grader.languages.failures import describe_crash
 from grader.languages.sources import Source
 from grader.languages.toolchain import Toolchain, how_to_install

@@ -1,63 +1,89 @@
-"""Built programs in the cache, one folder to a key."""
+"""Built programs in the cache, one entry to a key."""
 
-import json
-import shutil
-import tempfile
-from collections.abc import Mapping
+import os
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from msgspec import structs
+import msgspec
+from msgspec import Struct, structs
 
 from grader.languages.commands import Program
+from grader.model.limits import MIB
+from grader.storage.entries import BUILDS, Lease, discard, lease_new_or_old, note_added
 
 _RECORD = "build.json"
-_FILES = "program"
+_CHECKSUM_UP_TO = 16 * MIB
+
+
+class _Record(Struct, frozen=True):
+    folder: str
+    blanks: dict[str, str]
+    log: bytes
+    stamps: dict[str, str]
 
 
 def find_build(cache: Path, key: str, unbuilt: Program) -> Program | None:
     """None where there is none, or where its files are not as they were stored."""
-    folder = cache / "builds" / key
+    entry = cache / BUILDS / key
     try:
-        record = json.loads((folder / _RECORD).read_bytes())
-        if record["files"] == _stamps(folder / _FILES, record["files"]):
-            return structs.replace(
-                unbuilt, folder=folder / _FILES, blanks=record["blanks"], log=record["log"]
-            )
-    except (OSError, ValueError, LookupError, TypeError):
-        pass
-    return None
+        lease = Lease(entry)
+        record = msgspec.json.decode((entry / _RECORD).read_bytes(), type=_Record)
+        folder = entry / record.folder
+        if not folder.is_dir() or record.stamps != _stamps(folder):
+            return None
+    except (OSError, ValueError, msgspec.DecodeError):
+        return None
+    log = record.log.decode(errors="replace")
+    return structs.replace(unbuilt, folder=folder, blanks=record.blanks, log=log, lease=lease)
 
 
-def store_build(cache: Path, key: str, built: Program, files: Mapping[str, bytes]) -> Program:
-    folder = cache / "builds" / key
-    folder.parent.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".partial-") as temporary:
-        staged = Path(temporary, "build")
-        (staged / _FILES).mkdir(parents=True)
-        for name, data in files.items():
-            path = staged / _FILES / name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(data)
-            path.chmod(0o555)
-        record = {
-            "blanks": built.blanks,
-            "log": built.log,
-            "files": _stamps(staged / _FILES, files),
-        }
-        (staged / _RECORD).write_text(json.dumps(record))
-        for _attempt in range(2):
-            try:
-                staged.rename(folder)
-                break
-            except OSError:
-                if other := find_build(cache, key, built):  # Somebody built it meanwhile.
-                    return other
-                shutil.rmtree(folder, ignore_errors=True)
-        else:
-            staged.rename(folder)
-    return structs.replace(built, folder=folder / _FILES)
+@contextmanager
+def new_build(cache: Path) -> Iterator[Path]:
+    """An empty folder to fill and give to `store_build`. Its name is never used again, since a
+    sandbox may still have an earlier build of the same key mounted."""
+    unique = os.urandom(8).hex()
+    staged = cache / BUILDS / f".partial-{unique}"
+    lease = lease_new_or_old(staged)
+    try:
+        (staged / unique).mkdir()
+        yield staged / unique
+    finally:
+        discard(staged)
+        del lease
 
 
-def _stamps(folder: Path, names: Mapping[str, object]) -> dict[str, list[int]]:
-    facts = {name: (folder / name).stat() for name in names}
-    return {name: [each.st_size, each.st_mtime_ns, each.st_mode] for name, each in facts.items()}
+def store_build(cache: Path, key: str, built: Program, folder: Path) -> Program:
+    entry, staged = cache / BUILDS / key, folder.parent
+    lease = Lease(staged)
+    record = _Record(folder.name, built.blanks, built.log.encode(errors="replace"), _stamps(folder))
+    (staged / _RECORD).write_bytes(msgspec.json.encode(record))
+    for attempts_left in (2, 1, 0):
+        try:
+            staged.rename(entry)
+            break
+        except OSError:
+            if other := find_build(cache, key, built):  # Somebody built it meanwhile.
+                return other
+            if not attempts_left:
+                raise
+            discard(entry)
+    note_added(cache, entry)
+    return structs.replace(built, folder=entry / folder.name, lease=lease)
+
+
+def files_in(folder: Path) -> dict[str, Path]:
+    paths = (Path(above, name) for above, _, names in os.walk(folder) for name in names)
+    return {str(path.relative_to(folder)): path for path in paths}
+
+
+def _stamps(folder: Path) -> dict[str, str]:
+    """Any edit moves a file's ctime. A checksum also catches what a power cut leaves; a
+    precompiled header is too large for one, but a build that fails with it is tried without."""
+    stamps = {}
+    for name, path in files_in(folder).items():
+        facts = path.stat()
+        checksum = zlib.crc32(path.read_bytes()) if facts.st_size <= _CHECKSUM_UP_TO else ""
+        stamps[name] = f"{facts.st_size} {facts.st_ctime_ns} {checksum}"
+    return stamps

@@ -48,6 +48,10 @@ def describe_os_error(error: OSError) -> Message:
     return msg("{path}: {cause}.", path=error.filename, cause=cause)
 
 
+def describe_fault(error: JudgeError | OSError) -> Message:
+    return error.message if isinstance(error, JudgeError) else describe_os_error(error)
+
+
 @contextmanager
 def plain_errors() -> Iterator[None]:
     """The system's refusals, as errors of our own family."""

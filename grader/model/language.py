@@ -3,6 +3,17 @@
 from msgspec import Struct
 
 
+class WarmUp(Struct, frozen=True, kw_only=True):
+    """docs/settings.md explains each field."""
+
+    source: str
+    keep: str
+    when: str = ""
+    flags: tuple[str, ...] = ()
+    save_as: str = ""
+    use: tuple[str, ...] = ()
+
+
 class Language(Struct, frozen=True, kw_only=True):
     """docs/settings.md explains each field."""
 
@@ -15,6 +26,7 @@ class Language(Struct, frozen=True, kw_only=True):
     compile: tuple[str, ...] = ()
     compile_fallback: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()
+    warm_up: WarmUp | None = None
     locate: tuple[str, ...] = ()
     version: tuple[str, ...] = ()
     readable: tuple[str, ...] = ()

@@ -1,8 +1,10 @@
 """The tests of a problem, in order and in their groups."""
 
+import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -71,8 +73,8 @@ class Suite(Struct, frozen=True, kw_only=True):
 @contextmanager
 def clean_answer(case: Case) -> Iterator[IO[bytes]]:
     """A copy only where what an editor added could matter: elsewhere CR is whitespace."""
-    with case.answer.open("rb") as answer:
-        if not case.comparison.space_change_sensitive and not has_byte_order_mark(answer.peek(4)):
+    with open(case.answer, "rb", io.DEFAULT_BUFFER_SIZE) as answer:
+        if not case.comparison.space_change_sensitive and not has_byte_order_mark(answer.read(4)):
             yield answer
             return
     with anonymous_file(in_memory=False) as copy:
@@ -204,7 +206,7 @@ def _cases(
     settings: Sequence[Node],
     progress: Progress,
 ) -> tuple[Case, ...]:
-    files, cases = data.files, []
+    files, cases, inherited = data.files, [], _case_like(settings, problem)
     for file in filter(lambda name: name.startswith(f"{group}/"), files):
         name, _, extension = file.rpartition(".")
         if extension == "ans" and f"{name}.in" not in files:
@@ -231,19 +233,22 @@ def _cases(
                     answer=files[file].with_suffix(".ans").name,
                 )
             )
-        layers = list(settings)
+        like = inherited
         if f"{name}.yaml" in files:
-            layers.insert(0, _settings(data, f"{name}.yaml", _CASE_KEYS, progress))
-        case = Case(
-            name=name,
-            input=files[file],
-            answer=files[f"{name}.ans"],
-            validator_args=nearest(layers, "input_validator_args"),
-            args=nearest(layers, "args").texts(),
-            comparison=_comparison(nearest(layers, "output_validator_args"), problem),
-        )
-        cases.append(case)
+            like = _case_like(
+                [_settings(data, f"{name}.yaml", _CASE_KEYS, progress), *settings], problem
+            )
+        cases.append(like(name=name, input=files[file], answer=files[f"{name}.ans"]))
     return tuple(sorted(cases, key=lambda case: case.name))
+
+
+def _case_like(layers: Sequence[Node], problem: Problem) -> partial[Case]:
+    return partial(
+        Case,
+        args=nearest(layers, "args").texts(),
+        comparison=_comparison(nearest(layers, "output_validator_args"), problem),
+        validator_args=nearest(layers, "input_validator_args"),
+    )
 
 
 def nearest(layers: Sequence[Node], key: str) -> Node:

@@ -1,6 +1,5 @@
 """One worker's sandbox: runs commands one after another."""
 
-import fcntl
 import os
 import tempfile
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -11,7 +10,8 @@ from typing import IO
 from grader.model.limits import MIB
 from grader.sandbox import scratch
 from grader.sandbox.command import Command, Facts, Stop, Tier
-from grader.sandbox.connection import LAUNCHER, Connection, SandboxError
+from grader.sandbox.connection import LAUNCHER, Connection, SandboxError, encode
+from grader.sandbox.stdin import read_only_copy
 from grader.sandbox.view import view_rules
 
 _ENVIRONMENT = {
@@ -33,46 +33,83 @@ class Sandbox:
         self._launcher = launcher
         self._views: dict[tuple[str, ...], list[str]] = {}
         self._connection: Connection | None = None
-        self._interrupted = False
+        self._last_request: tuple[Command, bytes] | None = None
+        self.interrupted = False
 
     def run(
         self,
         command: Command,
         stdin: Iterable[bytes],
         stdout: IO[bytes],
-        given: Mapping[str, bytes] | None = None,
+        given: Mapping[str, bytes | Path] | None = None,
     ) -> Facts:
         """`given` holds files for the scratch folder."""
-        with self._connected() as connection:
-            if given:
-                self._put(connection, command, given)
-            return self._run(connection, command, stdin, stdout, keep=False)
+        if given:
+            self._put(command, given)
+        self.start(command, stdin, stdout)
+        return self.finish(command)
 
     def run_on_files(
         self,
         command: Command,
         stdout: IO[bytes],
-        given: Mapping[str, bytes],
+        given: Mapping[str, bytes | Path],
         wanted: Collection[str],
-    ) -> tuple[Facts, dict[str, bytes] | None]:
-        """Start with files in the scratch folder, and bring back those that match `wanted`.
-        They are None where they are larger than the folder's cap."""
+        into: Path,
+    ) -> tuple[Facts, int | None]:
+        """Start with files in the scratch folder, and copy out those that match `wanted`. Their
+        count is None where they are larger than the folder's cap."""
+        self._put(command, given)
+        self.start(command, (), stdout, keep=True)
+        facts = self.finish(command)
         with self._connected() as connection:
-            self._put(connection, command, given)
-            facts = self._run(connection, command, (), stdout, keep=True)
             patterns = () if facts.failed else wanted
-            made = scratch.take_files(connection.scratch, patterns, command.scratch_bytes)
-            self._exchange(connection, ["action=wipe"])
-            return facts, made
+            taken = scratch.take_files(connection.scratch, patterns, command.scratch_bytes, into)
+            connection.send(encode(["action=wipe"]))
+            connection.receive()
+        return facts, taken
+
+    @property
+    def queues_runs(self) -> bool:
+        """Whether a run may be started before the last is finished. It then waits its turn."""
+        return self.tier is not Tier.NONE
+
+    def start(
+        self, command: Command, stdin: Iterable[bytes], stdout: IO[bytes], *, keep: bool = False
+    ) -> None:
+        with self._connected() as connection:
+            request = encode(["action=run", f"keep={keep:d}"]) + self._request(connection, command)
+            given = read_only_copy(stdin)
+            try:
+                connection.send(request, [given, stdout.fileno()])
+            finally:
+                os.close(given)
+
+    def finish(self, command: Command) -> Facts:
+        """Waits for the oldest run that was started. A failure loses the later ones too."""
+        with self._connected() as connection:
+            stopped, peak_kib = None, 0
+            if self.tier is Tier.NONE:
+                from grader.sandbox import unisolated
+
+                connection.receive()
+                stopped, peak_kib = unisolated.watch(connection, command)
+            facts = _facts(connection.receive(), stopped, peak_kib)
+            if facts.failed and self.tier is not Tier.NAMESPACES:
+                disk = os.statvfs(connection.scratch)
+                needed = command.scratch_bytes if b"No space left" in facts.stderr else MIB
+                if disk.f_blocks and disk.f_bavail * disk.f_frsize < needed:
+                    raise SandboxError(f"no space left for {connection.folder}")
+            return facts
 
     def interrupt(self) -> None:
         """From any thread: end the current run and refuse later ones."""
-        self._interrupted = True
+        self.interrupted = True
         if connection := self._connection:
             connection.interrupt()
 
     def close(self) -> None:
-        connection, self._connection = self._connection, None
+        connection, self._connection, self._last_request = self._connection, None, None
         if connection:
             connection.close()
 
@@ -83,22 +120,24 @@ class Sandbox:
             connection = self._connection = self._connection or Connection(
                 self.tier, self._launcher
             )
-            if self._interrupted:
+            if self.interrupted:
                 raise SandboxError("interrupted")
             yield connection
         except BaseException:
             self.close()
             raise
 
-    def _put(self, connection: Connection, command: Command, given: Mapping[str, bytes]) -> None:
-        self._exchange(connection, ["action=prepare", *self._fields(connection, command)])
-        for name, data in given.items():
-            scratch.put_file(connection.scratch, name, data)
+    def _put(self, command: Command, given: Mapping[str, bytes | Path]) -> None:
+        with self._connected() as connection:
+            connection.send(encode(["action=prepare"]) + self._request(connection, command))
+            connection.receive()
+            for name, content in given.items():
+                scratch.put_file(connection.scratch, name, content)
 
-    @staticmethod
-    def _exchange(connection: Connection, fields: list[str]) -> None:
-        connection.send(fields)
-        connection.receive()
+    def _request(self, connection: Connection, command: Command) -> bytes:
+        if self._last_request is None or self._last_request[0] is not command:
+            self._last_request = (command, encode(self._fields(connection, command)))
+        return self._last_request[1]
 
     def _fields(self, connection: Connection, command: Command) -> list[str]:
         if command.readable not in self._views:
@@ -122,53 +161,6 @@ class Sandbox:
             f"scratch={command.scratch_bytes}",
             f"children={command.children:d}",
         ]
-
-    def _run(
-        self,
-        connection: Connection,
-        command: Command,
-        stdin: Iterable[bytes],
-        stdout: IO[bytes],
-        *,
-        keep: bool,
-    ) -> Facts:
-        fields = ["action=run", f"keep={keep:d}", *self._fields(connection, command)]
-        with _read_only_copy(stdin) as given:
-            connection.send(fields, [given, stdout.fileno()])
-        stopped, peak_kib = None, 0
-        if self.tier is Tier.NONE:
-            from grader.sandbox import unisolated
-
-            connection.receive()
-            stopped, peak_kib = unisolated.watch(connection, command)
-        facts = _facts(connection.receive(), stopped, peak_kib)
-        if facts.failed and self.tier is not Tier.NAMESPACES:
-            disk = os.statvfs(connection.scratch)
-            needed = command.scratch_bytes if b"No space left" in facts.stderr else MIB
-            if disk.f_blocks and disk.f_bavail * disk.f_frsize < needed:
-                raise SandboxError(f"no space left for {connection.folder}")
-        return facts
-
-
-@contextmanager
-def _read_only_copy(chunks: Iterable[bytes]) -> Iterator[int]:
-    """The program gets a copy, since /dev/stdin would reopen the test itself, even to write."""
-    sealable = hasattr(os, "memfd_create")
-    with (
-        open(os.memfd_create("input", os.MFD_ALLOW_SEALING | os.MFD_CLOEXEC), "wb")
-        if sealable
-        else tempfile.TemporaryFile()
-    ) as copy:
-        copy.writelines(chunks)
-        copy.seek(0)
-        if not sealable:
-            yield copy.fileno()
-            return
-        seals = fcntl.F_SEAL_WRITE | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK | fcntl.F_SEAL_SEAL
-        fcntl.fcntl(copy, fcntl.F_ADD_SEALS, seals)
-        # Before Linux 6.7, only a descriptor opened for reading can map a sealed file.
-        with open(f"/proc/self/fd/{copy.fileno()}", "rb", buffering=0) as reader:
-            yield reader.fileno()
 
 
 def _facts(reply: bytes, stopped_by_us: Stop | None, peak_kib: int) -> Facts:

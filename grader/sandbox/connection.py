@@ -25,6 +25,10 @@ class SandboxError(JudgeError):
         self.cause = cause
 
 
+def encode(fields: Iterable[str]) -> bytes:
+    return os.fsencode("\0".join(fields) + "\0")
+
+
 class Connection:
     """The launcher ends, with all that it started, when this end of its socket closes."""
 
@@ -54,8 +58,7 @@ class Connection:
             self.close()
             raise
 
-    def send(self, fields: Iterable[str], fds: Sequence[int] = ()) -> None:
-        body = os.fsencode("\0".join(fields) + "\0")
+    def send(self, body: bytes, fds: Sequence[int] = ()) -> None:
         message = _LENGTH.pack(len(body)) + body
         try:
             sent = socket.send_fds(self._socket, [message], fds) if fds else 0

@@ -32,7 +32,7 @@ class Pool:
 
     def __init__(self, tier: Tier | None, jobs: int, hidden: Collection[Path]) -> None:
         first = open_sandbox(tier, hidden)
-        self.tier = first.tier
+        self.tier, self.jobs = first.tier, jobs
         self._sandboxes = [first, *(Sandbox(self.tier, hidden) for _ in range(jobs - 1))]
         self._queue: queue.PriorityQueue[tuple[_Rank, int, _Job | None]] = queue.PriorityQueue()
         self._order = itertools.count()

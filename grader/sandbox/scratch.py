@@ -2,30 +2,38 @@
 
 import fnmatch
 import os
+import shutil
 import stat
 from collections.abc import Collection, Iterator
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
+
+_PIECE = 1 << 20
 
 
-def put_file(scratch: int, name: str, data: bytes) -> None:
+def put_file(scratch: int, name: str, content: bytes | Path) -> None:
     """Only before a run, while the folder holds nothing but what we put there."""
     for folder in reversed(PurePosixPath(name).parents[:-1]):
         if not os.access(folder, os.F_OK, dir_fd=scratch):
             os.mkdir(folder, dir_fd=scratch)
     fd = os.open(name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o644, dir_fd=scratch)
     with open(fd, "wb") as stream:
-        stream.write(data)
+        stream.write(content if isinstance(content, bytes) else content.read_bytes())
 
 
-def take_files(scratch: int, patterns: Collection[str], max_bytes: int) -> dict[str, bytes] | None:
-    """The regular files that match; None where together they pass `max_bytes`."""
-    taken = {}
+def take_files(scratch: int, patterns: Collection[str], max_bytes: int, into: Path) -> int | None:
+    """Copies the regular files that match, and counts them; None where they pass `max_bytes`."""
+    taken = 0
     for name, folder, entry, size in _regular_files(scratch):
         if any(fnmatch.fnmatchcase(name, pattern) for pattern in patterns):
             if (max_bytes := max_bytes - size) < 0:
                 return None
-            with open(os.open(entry, os.O_RDONLY | os.O_NOFOLLOW, dir_fd=folder), "rb") as stream:
-                taken[name] = stream.read(size)
+            (target := into / name).parent.mkdir(parents=True, exist_ok=True)
+            target.unlink(missing_ok=True)
+            fd = os.open(entry, os.O_RDONLY | os.O_NOFOLLOW, dir_fd=folder)
+            with open(fd, "rb") as made, target.open("wb") as copy:
+                shutil.copyfileobj(made, copy, _PIECE)
+            target.chmod(0o555)
+            taken += 1
     return taken
 
 

@@ -5,7 +5,7 @@ import contextlib
 import psutil
 
 from grader.sandbox.command import Command, Stop
-from grader.sandbox.connection import Connection
+from grader.sandbox.connection import Connection, encode
 
 _TICK_S = 0.01
 _MAX_TASKS = 512
@@ -23,7 +23,7 @@ def watch(connection: Connection, command: Command) -> tuple[Stop | None, int]:
             Stop.TASKS: tasks > _MAX_TASKS,
         }
         for stop in filter(passed.get, passed):
-            connection.send(["action=stop"])
+            connection.send(encode(["action=stop"]))
             return stop, peak // 1024
     return None, peak // 1024
 

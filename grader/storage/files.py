@@ -1,6 +1,7 @@
 """Careful reads and atomic writes."""
 
 import hashlib
+import io
 import os
 import stat
 import tempfile
@@ -52,7 +53,7 @@ def write_atomically(path: Path, data: bytes) -> None:
 def anonymous_file(*, in_memory: bool = True) -> IO[bytes]:
     """A file with no name, which is gone when it is closed."""
     if in_memory and hasattr(os, "memfd_create"):
-        return open(os.memfd_create("grader"), "w+b")
+        return open(os.memfd_create("grader"), "w+b", buffering=io.DEFAULT_BUFFER_SIZE)
     return tempfile.TemporaryFile()
 
 

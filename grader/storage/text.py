@@ -17,7 +17,10 @@ _MARKS = (
 
 
 def _marked_encoding(start: bytes) -> str | None:
-    return next((encoding for mark, encoding in _MARKS if start.startswith(mark)), None)
+    for mark, encoding in _MARKS:
+        if start.startswith(mark):
+            return encoding
+    return None
 
 
 def _unmarked_utf16(data: bytes) -> str | None:
@@ -51,7 +54,7 @@ def path_text(path: str | os.PathLike[str]) -> str:
 
 def clean_chunks(path: Path) -> Iterator[bytes]:
     """A test's file, without what Windows adds: a byte-order mark, UTF-16 and CRLF."""
-    with path.open("rb") as stream:
+    with open(path, "rb", buffering=0) as stream:
         chunk = stream.read(CHUNK)
         encoding = _marked_encoding(chunk)
         decoder = codecs.getincrementaldecoder(encoding)("replace") if encoding else None

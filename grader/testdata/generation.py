@@ -87,7 +87,8 @@ def check(job: Job) -> list[str] | None:
     if (recorded := read_manifest(job.problem.folder)) is None:
         return None
     orders = [Order(case=case, recipe=wanted.recipes[case.name]) for case in wanted.plan.cases]
-    place = folder_in_cache(job.problem.folder, job.cache) / "check"
+    # An entry of its own, which the lock keeps in the cache.
+    place = folder_in_cache(job.problem.folder / "check", job.cache)
     place.mkdir(parents=True, exist_ok=True)
     with FolderLock(place, job.cache, job.progress) as lock:
         lock.hold(exclusive=True)

@@ -14,6 +14,7 @@ from grader.model.messages import msg
 from grader.model.progress import Progress
 from grader.problem.package import inside
 from grader.storage.digests import digests_in
+from grader.storage.entries import PROBLEMS, Lease, lease_new_or_old, note_added
 from grader.storage.files import digest
 from grader.storage.replace import replace_files
 from grader.testdata.ledger import LEDGER, Ledger, encode_ledger, read_ledger
@@ -24,11 +25,13 @@ STAGING = ".staging"
 
 
 class Shelf(Struct, frozen=True, kw_only=True):
-    """`folder` holds data/. `found` has the digests of the files there that concern the plan."""
+    """`folder` holds data/. `found` has the digests of the files there that concern the plan.
+    One in the cache has a lease."""
 
     folder: Path
     ledger: Ledger
     found: dict[str, str]
+    lease: Lease | None
 
     def intact(self, name: str) -> Made | None:
         checksum = self.found.get(name)
@@ -37,11 +40,14 @@ class Shelf(Struct, frozen=True, kw_only=True):
 
 
 def read_shelf(folder: Path, planned: list[str], cache: Path) -> Shelf:
+    lease = lease_new_or_old(folder) if folder.parent == cache / PROBLEMS else None
     ledger = read_ledger(folder)
     names = list(dict.fromkeys([*planned, *ledger.files]))
     for above in {os.path.dirname(name) for name in names}:
         inside(folder, folder / "data" / above)
-    return Shelf(folder=folder, ledger=ledger, found=digests_in(folder / "data", names, cache))
+    return Shelf(
+        folder=folder, ledger=ledger, found=digests_in(folder / "data", names, cache), lease=lease
+    )
 
 
 def folder_to_write(problem_folder: Path, cache: Path) -> Path:
@@ -58,7 +64,7 @@ def folder_to_write(problem_folder: Path, cache: Path) -> Path:
 
 
 def folder_in_cache(problem_folder: Path, cache: Path) -> Path:
-    return cache / "problems" / f"{problem_folder.name}-{digest(str(problem_folder))[:16]}"
+    return cache / PROBLEMS / f"{problem_folder.name}-{digest(str(problem_folder))[:16]}"
 
 
 @contextlib.contextmanager
@@ -91,10 +97,13 @@ def restock(
     changes: dict[Path, Path | None] = dict.fromkeys(_outdated(shelf, ledger, progress))
     for name, new in made.items():
         if shelf.found.get(name) != new.checksum:
-            _protect(shelf, name, recorded, cache, progress)
+            if not shelf.lease:  # What is in the cache is nobody's work.
+                _protect(shelf, name, recorded, cache, progress)
             changes[data / name] = new.path
     (staging / "ledger").write_bytes(encode_ledger(ledger))
     replace_files({**changes, data / LEDGER: staging / "ledger"}, staging)
+    if shelf.lease:
+        note_added(cache, shelf.folder)
     for removed in (path for path, staged in changes.items() if staged is None):
         with contextlib.suppress(OSError):
             os.removedirs(removed.parent)  # It stops at the first folder that holds anything.

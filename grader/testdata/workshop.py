@@ -7,8 +7,9 @@ from typing import IO
 
 from msgspec import Struct
 
-from grader.languages.build import CompileError, build
+from grader.languages.build import build
 from grader.languages.commands import Program, command_for
+from grader.languages.compiler import CompileError
 from grader.languages.failures import describe_crash, describe_exception, ran_out_of_memory
 from grader.languages.toolchain import find_toolchain
 from grader.model.errors import InputError

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from grader.model.language import Language
+from grader.model.language import Language, WarmUp
 from grader.model.limits import MAX_MIB, Limits
 from grader.model.messages import msg
 from grader.sandbox.command import MAX_JOBS, Tier
@@ -14,10 +14,11 @@ from grader.storage.limits import LIMIT_KEYS, read_limits
 from grader.storage.yamlfile import Node
 
 FORMAT = 1
-KEYS = ("format", "isolation", "jobs", "limits", "languages")
+_MIN_CACHE_MIB = 256  # Room for a precompiled header, which would else be made over and over.
+KEYS = ("format", "isolation", "jobs", "cache_size", "limits", "languages")
 _LANGUAGE_KEYS = tuple(key for key in Language.__struct_fields__ if key != "key")
-_PATTERNS = ("out_of_memory", "exception", "exception_line")
-_TEXTS = ("name", "source", "install", "example")
+_PATTERNS = ("out_of_memory", "exception", "exception_line", "when")
+_TEXTS = ("name", "source", "install", "example", "save_as")
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -25,6 +26,7 @@ class Settings(Struct, frozen=True, kw_only=True):
 
     isolation: Tier | None
     jobs: int | None
+    cache_size: int
     limits: Limits
     languages: dict[str, Language]
 
@@ -43,6 +45,11 @@ def read_settings(root: Node, shipped: Settings | None) -> Settings:
     return Settings(
         isolation=None if tier == "auto" else Tier(tier),
         jobs=None if automatic_jobs else root["jobs"].integer(1, MAX_JOBS),
+        cache_size=(
+            shipped.cache_size
+            if shipped and not root["cache_size"]
+            else root["cache_size"].integer(_MIN_CACHE_MIB, MAX_MIB)
+        ),
         limits=read_limits(root["limits"], shipped.limits if shipped else None),
         # The workspace's come first, and so have the first claim on an extension.
         languages=own | {key: language for key, language in known.items() if key not in own},
@@ -67,6 +74,17 @@ def _read_language(key: str, node: Node, shipped: Language | None) -> Language:
     return Language(**fields)
 
 
+def _read_warm_up(node: Node) -> WarmUp:
+    node.refuse_unknown_keys(WarmUp.__struct_fields__)
+    required: dict[str, Any] = {name: node[name].text() for name in ("source", "keep")}
+    fields: dict[str, Any] = {
+        name: _read_field(name, value)
+        for name, value in node.entries().items()
+        if name not in required
+    }
+    return WarmUp(**fields | required)
+
+
 def _read_field(name: str, node: Node) -> object:
     if name in _TEXTS:
         return node.text()
@@ -77,6 +95,8 @@ def _read_field(name: str, node: Node) -> object:
             cause = msg("'{key}' is not a regular expression: {detail}.", key=name, detail=error)
             raise node.error(cause) from None
         return node.text()
+    if name == "warm_up":
+        return _read_warm_up(node) if node else None
     if name == "runtime_memory":
         return node.integer(0, MAX_MIB)
     if name == "environment":

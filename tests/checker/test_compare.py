@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from checker import Difference, FlagError, Options, _tokens, compare, parse_flags
+from checker import Difference, FlagError, Options, _squeeze, _tokens, compare, parse_flags
 
 
 def differ(answer, output, flags=""):
@@ -50,6 +50,31 @@ def differ(answer, output, flags=""):
 )
 def test_rules(answer, output, flags, right):
     assert (differ(answer, output, flags) is None) == right
+
+
+any_bytes = st.lists(
+    st.sampled_from(b"aAzZ@[`{0 \t\n\x0b\x0c\r\x08\x0e\0\xc1\xe1"), max_size=12
+).map(bytes)
+
+
+@settings(max_examples=600)
+@given(
+    any_bytes, any_bytes, any_bytes, st.integers(0, 90), st.booleans(), st.sampled_from([1, 5, 700])
+)
+def test_the_quick_path_agrees_with_splitting(piece, end, other_end, repeats, fold, chunk):
+    answer = piece * repeats + end
+    for output in (piece * repeats + other_end, b" \r\n".join(answer.swapcase().split())):
+        expected, found = ((text.lower() if fold else text).split() for text in (answer, output))
+        with mock.patch.object(_squeeze, "_CHUNK", chunk):
+            same = _squeeze.same_tokens(BytesIO(answer), BytesIO(output), fold_case=fold)
+        assert same == (expected == found)
+
+
+def test_long_outputs_are_judged_to_their_last_token():
+    answer = b"Ab 12\n" * 50_000
+    assert differ(answer, b"aB  12 " * 50_000) is None
+    assert differ(answer, b"aB  12 " * 50_000, "case_sensitive") == Difference(1, 1, b"Ab", b"aB")
+    assert differ(answer, answer[:-2]) == Difference(50_000, 2, b"12", b"1")
 
 
 def test_a_difference_names_its_line_and_token():

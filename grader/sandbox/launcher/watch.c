@@ -99,12 +99,13 @@ static void supervise(struct watch *watch) {
     struct launcher *self = watch->launcher;
     struct outcome *seen = watch->seen;
     enum { JUDGE, ENDED, GATE, OUT, ERR, ALL };
-    struct pollfd events[ALL] = {{self->judge, POLLIN, 0}, {self->child_ended, POLLIN, 0},
+    /* Under isolation, what the judge sends during a run is the next run; only a hang-up matters. */
+    struct pollfd events[ALL] = {{self->judge, self->tier == NONE ? POLLIN : 0, 0}, {self->child_ended, POLLIN, 0},
                                  {watch->child.gate, POLLIN, 0}, {watch->out, POLLIN, 0},
                                  {watch->err, POLLIN, 0}};
     /* After a small read we look away from the pipes for a millisecond. Waking us at each line
-     * would be charged to a program that flushes often. */
-    bool resting = false;
+     * would be charged to a program that flushes often. The shortest runs end within the first rest. */
+    bool resting = true;
     for (int64_t now = watch->started_us, tick = now + TICK_US; !watch->ended && !*seen->stopped;) {
         for (int i = 0; i < ALL; i++) events[i].revents = 0;
         poll(events, resting ? OUT : ALL, resting ? 1 : (tick - now) / 1000 + 1);

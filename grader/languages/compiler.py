@@ -1,0 +1,78 @@
+"""One run of a compiler, in the sandbox."""
+
+import re
+import signal
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from msgspec import Struct, structs
+
+from grader.languages.commands import Program, command_for, fill
+from grader.languages.failures import ran_out_of_memory
+from grader.model.limits import KIB
+from grader.model.messages import Message, msg
+from grader.sandbox.box import Sandbox
+from grader.sandbox.command import Facts, Stop
+from grader.storage.files import anonymous_file
+
+DOES_NOT_COMPILE = msg("the source does not compile")
+_FILES_MIB = 256
+_OUTPUT_MIB = 16
+_LOG_BYTES = 64 * KIB
+# A compiler removes a file that it could not finish, so only its words tell.
+_FILE_TOO_LARGE = re.compile(rb"File size limit exceeded|No space left on device")
+_GLOBALS_TOO_LARGE = re.compile(rb"relocation truncated to fit|failed to convert GOTPCREL")
+
+
+class CompileError(Struct, frozen=True):
+    message: Message
+    log: str
+
+
+class Compilation(Struct, frozen=True, kw_only=True):
+    """The files that match `keep` go into the folder `into`."""
+
+    program: Program
+    words: Sequence[str]
+    given: Mapping[str, bytes | Path]
+    keep: Sequence[str]
+    into: Path
+    time_s: float
+    memory_mib: int
+
+
+def run_compiler(sandbox: Sandbox, job: Compilation) -> str | CompileError:
+    """Its log, where it succeeds."""
+    command = command_for(
+        job.program,
+        job.words,
+        cpu_s=job.time_s,
+        memory_mib=job.memory_mib,
+        output_mib=_OUTPUT_MIB,
+        scratch_mib=_FILES_MIB,
+        children=True,
+    )
+    wanted = [fill(pattern, job.program.blanks) for pattern in job.keep]
+    with anonymous_file() as output:
+        facts, taken = sandbox.run_on_files(command, output, job.given, wanted, job.into)
+        output.seek(0)
+        log = (output.read(_LOG_BYTES) + facts.stderr).decode(errors="replace")
+    if taken is None or facts.scratch_full:
+        facts = structs.replace(facts, stopped=Stop.SCRATCH)
+    if facts.failed:
+        return CompileError(_why_it_failed(facts, job), log)
+    if not taken:
+        return CompileError(msg("the compiler made no program from this source"), log)
+    return log
+
+
+def _why_it_failed(facts: Facts, job: Compilation) -> Message:
+    if facts.stopped in (Stop.CPU, Stop.WALL) or facts.signal == signal.SIGXCPU:
+        return msg("the compiler passed its time limit of {limit} s", limit=job.time_s)
+    if facts.stopped is Stop.MEMORY or ran_out_of_memory(job.program, facts):
+        return msg("the compiler passed its memory limit of {limit} MiB", limit=job.memory_mib)
+    if facts.stopped in (Stop.OUTPUT, Stop.SCRATCH) or _FILE_TOO_LARGE.search(facts.stderr):
+        return msg("the compiler passed its output limit")
+    if _GLOBALS_TOO_LARGE.search(facts.stderr):
+        return msg("the global arrays take more than 2 GiB, which cannot be linked")
+    return DOES_NOT_COMPILE

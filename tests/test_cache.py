@@ -1,0 +1,192 @@
+"""The cache and the warm-ups make things quicker, and change no verdict."""
+
+import os
+import re
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+import grader
+from grader.storage.entries import Lease, note_added, trim
+from support import (
+    C_SUM,
+    GRADER,
+    LANGUAGES,
+    c_program,
+    files_under,
+    judge_text,
+    make_problem,
+    need,
+    run,
+    wait_for,
+    write,
+)
+
+BITS = "#include <bits/stdc++.h>\n"
+MAIN = "int main() { int a, b; std::cin >> a >> b; std::cout << a + b; }\n"
+MIB = 1 << 20
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    return tmp_path / "cache/grader/v1"
+
+
+def builds(cache):
+    return {path.name for path in cache.glob("builds/*")}
+
+
+@pytest.mark.parametrize(
+    ("before", "applies"),
+    [
+        ("", True),
+        ("\n// nome: Ana\n/* lista\n * 1 */  ", True),
+        ("#define NDEBUG\n", False),
+        ('#pragma GCC optimize("O3")\n', False),
+        ("#include <cstdio>\n", False),
+        ("// ", False),
+        ("/* ", False),
+        ("// continued \\\n", False),
+        ("/* a */ int x; /* b */\n", False),
+    ],
+)
+def test_the_header_applies_only_where_nothing_comes_before_it(before, applies):
+    assert bool(re.search(LANGUAGES["cpp"].warm_up.when, before + BITS + MAIN)) == applies
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        (f'#define NDEBUG\n{BITS}#include <cassert>\nint main() {{ assert(0); puts("3"); }}', "AC"),
+        (
+            f"{BITS}{BITS}#define int long long\nsigned main() {{ std::cout << sizeof(int) - 5; }}",
+            "AC",
+        ),
+        (
+            '#include <cstdio>\nnamespace std { int vector = 3; }\nint main() { printf("%d", std::vector); }',
+            "AC",
+        ),
+        ("#include <cstdio>\nint main() { std::vector<int> forgot_its_header; }", "CE"),
+    ],
+    ids=["macro before", "macro after", "a name of the library", "never included"],
+)
+def test_a_program_means_the_same_with_the_header_ready(text, verdict, problem):
+    assert judge_text(problem, "cpp", BITS + MAIN).verdict == "AC"
+    assert judge_text(problem, "cpp", text).verdict == verdict
+
+
+def test_the_header_is_really_used(isolating_tier, problem):
+    # -H makes the compiler list what it reads, with "!" before a precompiled header.
+    write("config.yaml", "languages: {cpp: {compile: [g++, -H, main.cpp, -o, main]}}")
+
+    def used():
+        text = f"{BITS}{MAIN}// {os.urandom(8).hex()}"
+        return judge_text(problem, "cpp", text, isolation=isolating_tier).compile_log.startswith(
+            "! "
+        )
+
+    assert wait_for(used)  # Another worker may be making it.
+
+
+@pytest.mark.parametrize("broken", ["flags: [-no-such-flag]", "use: [-no-such-flag]"])
+def test_a_broken_warm_up_is_never_a_ce(broken, problem, cache):
+    write(
+        "config.yaml",
+        f"languages: {{c: {{warm_up: {{source: 'int main() {{}}', keep: main, {broken}}}}}}}",
+    )
+    assert judge_text(problem, "c", c_program(C_SUM)).verdict == "AC"
+    assert len(builds(cache)) == 2
+
+
+@pytest.mark.parametrize("how", ["use: [-c]", "save_as: copied"], ids=["shown", "copied"])
+def test_a_compiler_cannot_change_a_warm_up(how, isolating_tier, problem, cache):
+    script = (
+        "[ -s main.txt ] && for f in {program}/made copied; do echo bad > $f; done; echo 3 > made"
+    )
+    words = f"'{script}'" if how.startswith("use") else f"-c, '{script}'"
+    flags = "flags: [-c], " if how.startswith("use") else ""
+    write(
+        "config.yaml",
+        f"languages: {{text: {{source: main.txt, compile: [sh, {words}], keep: [made], "
+        f"run: [cat, '{{program}}/made'], warm_up: {{source: '', keep: made, {flags}{how}}}}}}}",
+    )
+    result = grader.judge(problem, write("a.txt", "x"), language="text", isolation=isolating_tier)
+    assert result.verdict == "AC"
+    assert len(builds(cache)) == 2
+    assert b"bad\n" not in files_under(cache).values()
+
+
+def test_a_build_is_reused_until_its_source_or_flags_change(problem, cache):
+    def judged(text):
+        assert judge_text(problem, "c", text).verdict == "AC"
+        return len(builds(cache))
+
+    assert [judged(c_program(C_SUM)), judged(c_program(C_SUM))] == [1, 1]
+    assert judged(c_program(C_SUM + ";")) == 2
+    write("config.yaml", "languages: {c: {compile: [gcc, main.c, -o, main]}}")
+    assert judged(c_program(C_SUM)) == 3
+
+
+def test_a_new_toolchain_builds_again(problem, cache, tmp_path):
+    compiler = tmp_path / "tool/bin/mycc"
+    write("config.yaml", f"languages: {{c: {{compile: [{compiler}, main.c, -o, main]}}}}")
+    for answer, verdict in ((3, "AC"), (44, "WA")):
+        write(compiler, f'#!/bin/sh\nexec gcc -DANSWER={answer} "$@"\n').chmod(0o755)
+        assert judge_text(problem, "c", c_program('printf("%d", ANSWER);')).verdict == verdict
+
+
+@pytest.mark.parametrize("damage", ["junk", "zeros", "removed"])
+def test_it_survives_damage_to_every_file(damage, problem, cache):
+    need("python")
+    write(problem / "generators/plan.yaml", "groups: {secret: {tests: [{name: 2, input: 2 1}]}}")
+    write(problem / "submissions/accepted/reference.py", "print(3)")
+    problem.chmod(0o555)
+    assert judge_text(problem, "c", c_program(C_SUM)).verdict == "AC"
+    for path in filter(Path.is_file, list(cache.rglob("*"))):
+        facts = path.stat()
+        path.unlink()
+        if damage != "removed":
+            path.write_bytes(b"junk" if damage == "junk" else bytes(facts.st_size))
+            os.utime(path, ns=(facts.st_atime_ns, facts.st_mtime_ns))
+    result = judge_text(problem, "c", c_program(C_SUM))
+    problem.chmod(0o755)
+    assert (result.verdict, len(result.tests)) == ("AC", 2)
+
+
+def test_runs_at_once_share_it_while_it_is_emptied(tmp_path, cache):
+    problem = make_problem(tmp_path / "p", {f"secret/{n}": ("1 2\n", "3\n") for n in range(20)})
+    sources = [write(f"{n}.c", c_program(C_SUM)) for n in range(3)] * 2
+    command = [*GRADER, "judge", problem, *sources, "--jobs", "2"]
+    processes = [subprocess.Popen(command, stdout=subprocess.DEVNULL) for _ in range(3)]
+    while any(process.poll() is None for process in processes):
+        trim(cache, 1)
+        time.sleep(0.01)
+    assert [process.returncode for process in processes] == [0] * 3
+
+
+def test_the_oldest_entries_go_first_unless_in_use(cache):
+    entries = [write(cache / f"builds/{n}/file", os.urandom(MIB)).parent for n in range(6)]
+    lease = Lease(entries[0])
+    for age, entry in enumerate(reversed(entries)):
+        note_added(cache, entry)
+        os.utime(entry, (1000 - age, 1000 - age))
+    os.utime(write(cache / "builds/.partial-killed/file", "x").parent, (0, 0))
+    trim(cache, 4 * MIB)
+    assert builds(cache) == {"0", "4", "5"}
+    del lease
+    trim(cache, MIB)
+    assert builds(cache) == set()
+
+
+def test_judging_keeps_to_cache_size(problem, cache):
+    old = write(cache / "builds/old/file", b"")
+    with old.open("wb") as stream:
+        os.posix_fallocate(stream.fileno(), 0, 257 * MIB)
+    note_added(cache, old.parent)
+    write("config.yaml", "cache_size: 256")
+    assert run("judge", problem, write("a.c", c_program(C_SUM))).returncode == 0
+    assert len(builds(cache)) == 1
+    assert not old.exists()
