@@ -13,8 +13,9 @@ from grader.model.limits import MIB, Limits
 from grader.model.messages import Message, msg
 from grader.model.progress import Progress
 from grader.sandbox.box import Sandbox
+from grader.sandbox.capacity import default_jobs
 from grader.sandbox.command import Tier
-from grader.sandbox.pool import Pool, default_jobs
+from grader.sandbox.pool import Pool
 from grader.sandbox.tiers import ISOLATING, probe
 from grader.workspace.folders import INSTALLED_COPIES, Workspace
 

@@ -11,7 +11,7 @@ from grader.judging.submissions import Bench, judge_sources
 from grader.languages.sources import Source, language_named, read_source
 from grader.languages.toolchain import find_toolchain
 from grader.model.errors import InputError, plain_errors
-from grader.model.limits import MAX_MIB, MAX_SECONDS, MIB, MIN_SECONDS
+from grader.model.limits import MAX_MIB, MAX_SECONDS, MIB, MIN_SECONDS, with_allowance
 from grader.model.messages import joined, msg
 from grader.model.progress import Progress
 from grader.model.results import Result
@@ -93,7 +93,13 @@ def judge_many(
             place,
             isolation=isolation,
             jobs=jobs,
-            memory_mib=package.limits.memory,
+            memory_mib=max(
+                (
+                    with_allowance(package.limits, package.allowances.get(key)).memory_mib
+                    for key in toolchains
+                ),
+                default=package.limits.memory,
+            ),
             private=[cache, package.folder, *files, *(file.parent for file in files)],
             progress=progress,
         )

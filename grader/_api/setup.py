@@ -10,8 +10,9 @@ from grader.model.limits import MIB
 from grader.model.messages import msg
 from grader.model.progress import Progress
 from grader.problem.package import Problem, read_problem
+from grader.sandbox.capacity import default_jobs
 from grader.sandbox.command import ISOLATION_CHOICES, MAX_JOBS, Tier
-from grader.sandbox.pool import Pool, default_jobs
+from grader.sandbox.pool import Pool
 from grader.workspace.folders import INSTALLED_COPIES, Workspace, find_problem
 
 PathLike = str | os.PathLike[str]

@@ -1,6 +1,7 @@
 """The entry point, and the exit statuses."""
 
 import contextlib
+import gc
 import gettext
 import io
 import os
@@ -17,6 +18,7 @@ from grader.model.messages import DOMAIN, LOCALE_FOLDER, msg, reader_language
 BAD_CALL = 2
 JUDGE_FAILED = 3
 INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _PIPE_CLOSED = 128 + signal.SIGPIPE
 
 
@@ -31,7 +33,13 @@ def main() -> NoReturn:
     for stop in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(stop) is not signal.SIG_IGN:  # as under nohup
             signal.signal(stop, signal.default_int_handler)
-    sys.exit(_run(sys.argv[1:]))
+    # Imports make many objects and no garbage, and tearing them down takes as long as a judging.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    status = _run(sys.argv[1:])
+    for stream in (sys.stdout, sys.stderr):
+        with contextlib.suppress(OSError, AttributeError):
+            stream.flush()
+    os._exit(status)
 
 
 def _run(arguments: list[str]) -> int:
@@ -53,7 +61,6 @@ def _run(arguments: list[str]) -> int:
             click.echo(str(msg("Interrupted.")), err=True)
         return INTERRUPTED
     except BrokenPipeError:  # as under `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
     except Exception as error:
         # Python's own status would be 1, which means "judged and not accepted".

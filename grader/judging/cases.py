@@ -7,6 +7,7 @@ from typing import IO
 from msgspec import Struct, structs
 
 import checker
+from grader.judging.inputs import Inputs
 from grader.judging.verdicts import (
     BORDERLINE,
     describe_difference,
@@ -24,7 +25,6 @@ from grader.problem.suite import Case, clean_answer
 from grader.sandbox.box import Sandbox
 from grader.sandbox.command import Command, Facts
 from grader.storage.files import anonymous_file
-from grader.storage.text import clean_chunks
 
 RUNS_NEAR_THE_LIMIT = 3
 _STDERR_BYTES = 2000
@@ -40,7 +40,12 @@ class _Try(Struct):
 
 
 def judge_cases(
-    sandbox: Sandbox, program: Program, cases: Iterator[Case], limits: RunLimits, output_mib: int
+    sandbox: Sandbox,
+    program: Program,
+    cases: Iterator[Case],
+    inputs: Inputs,
+    limits: RunLimits,
+    output_mib: int,
 ) -> Iterator[CaseResult]:
     """A result for each case, not always in order.
 
@@ -59,9 +64,11 @@ def judge_cases(
                     break
                 started.append(current)
                 outputs.append(anonymous_file(in_memory=output_mib <= _OUTPUT_IN_MEMORY_MIB))
-                sandbox.start(current.command, clean_chunks(current.case.input), outputs[-1])
+                sandbox.start(current.command, inputs.take(current.case), outputs[-1])
             if not started:
                 return
+            if not quick:
+                inputs.prepare_next()
             with outputs.popleft() as output:
                 facts = sandbox.finish(started[0].command)
                 difference = None if facts.failed else _compare(started[0].case, output)

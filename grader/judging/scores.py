@@ -1,7 +1,6 @@
 """From verdicts to scores, and which tests are worth running. Nothing here does input or output."""
 
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
 
 from grader.model.results import CaseResult, GroupResult, Verdict
 from grader.problem.suite import SAMPLE, Group, Suite
@@ -33,8 +32,8 @@ def score_suite(suite: Suite, cases: Sequence[CaseResult]) -> tuple[float, tuple
         own = ran[group.name]
         before = overall_verdict([c for name in ran if name in group.requires for c in ran[name]])
         passed = sum(case.verdict is Verdict.AC for case in own) if before is Verdict.AC else 0
-        share = Fraction(passed, len(group.cases))
-        scores.append(group.max_score * (share if group.aggregation == "sum" else int(share)))
+        counted = passed if group.aggregation == "sum" or passed == len(group.cases) else 0
+        scores.append(group.max_score * counted / len(group.cases))
         verdict = overall_verdict(own)
         result = GroupResult(
             name=group.name,
@@ -58,5 +57,6 @@ def unrun_groups(suite: Suite, verdict: Verdict) -> tuple[GroupResult, ...]:
     )
 
 
-def _rounded(score: Fraction | int) -> float:
-    return int(score) if score.denominator == 1 else round(float(score), 6)
+def _rounded(score: float) -> float:
+    rounded = round(score, 6)
+    return int(rounded) if rounded == int(rounded) else rounded

@@ -7,6 +7,7 @@ single worker would not have run, so it is the same for any number of jobs.
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -15,6 +16,7 @@ from typing import TypeVar
 from msgspec import Struct
 
 from grader.judging.cases import judge_cases
+from grader.judging.inputs import Inputs
 from grader.judging.scores import is_settled, overall_verdict, score_suite, unrun_groups
 from grader.languages.build import build
 from grader.languages.commands import Program
@@ -116,15 +118,23 @@ class _Submission:
             if not self._skips(group, index, self._failures_so_far):
                 yield group.cases[index]
 
+    def _upcoming(self) -> Case | None:
+        """With other workers, no core is free and the next test may be theirs."""
+        if self._bench.pool.jobs > 1 or not self._unclaimed:
+            return None
+        group, index = self._unclaimed[0]
+        return group.cases[index]
+
     def _run_tests(self, program: Program, box: Sandbox) -> None:
-        output_mib = self._bench.problem.limits.output
-        for result in judge_cases(box, program, self._claim_tests(), self._limits, output_mib):
-            self._results[result.name] = result
-            if result.verdict is not Verdict.AC:
-                group, index = self._places[result.name]
-                self._failures_so_far.setdefault(group.name, index)
-            if box.interrupted:
-                self._unclaimed.clear()
+        cases, output_mib = self._claim_tests(), self._bench.problem.limits.output
+        with closing(Inputs(self._upcoming)) as inputs:
+            for result in judge_cases(box, program, cases, inputs, self._limits, output_mib):
+                self._results[result.name] = result
+                if result.verdict is not Verdict.AC:
+                    group, index = self._places[result.name]
+                    self._failures_so_far.setdefault(group.name, index)
+                if box.interrupted:
+                    self._unclaimed.clear()
 
     def _skips(self, group: Group, index: int, first_failures: dict[str, int]) -> bool:
         return not self._bench.run_all and is_settled(group, index, first_failures)

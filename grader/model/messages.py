@@ -32,6 +32,8 @@ class Message(Struct, frozen=True):
         if not self.template:
             return ""
         chosen = (language or reader_language()).replace("-", "_")
+        if chosen == "en":
+            return self._in(gettext.NullTranslations())
         return self._in(gettext.translation(DOMAIN, LOCALE_FOLDER, [chosen], fallback=True))
 
     def _in(self, catalogue: gettext.NullTranslations) -> str:

@@ -36,6 +36,12 @@ class Sandbox:
         self._last_request: tuple[Command, bytes] | None = None
         self.interrupted = False
 
+    def sibling(self) -> "Sandbox":
+        """Another like it, for another worker. They share the work of finding what is visible."""
+        other = Sandbox(self.tier, launcher=self._launcher)
+        other._hidden, other._views = self._hidden, self._views
+        return other
+
     def run(
         self,
         command: Command,
@@ -46,7 +52,7 @@ class Sandbox:
         """`given` holds files for the scratch folder."""
         if given:
             self._put(command, given)
-        self.start(command, stdin, stdout)
+        self.start(command, read_only_copy(stdin), stdout)
         return self.finish(command)
 
     def run_on_files(
@@ -60,7 +66,7 @@ class Sandbox:
         """Start with files in the scratch folder, and copy out those that match `wanted`. Their
         count is None where they are larger than the folder's cap."""
         self._put(command, given)
-        self.start(command, (), stdout, keep=True)
+        self.start(command, read_only_copy(()), stdout, keep=True)
         facts = self.finish(command)
         with self._connected() as connection:
             patterns = () if facts.failed else wanted
@@ -75,15 +81,12 @@ class Sandbox:
         return self.tier is not Tier.NONE
 
     def start(
-        self, command: Command, stdin: Iterable[bytes], stdout: IO[bytes], *, keep: bool = False
+        self, command: Command, stdin: IO[bytes], stdout: IO[bytes], *, keep: bool = False
     ) -> None:
-        with self._connected() as connection:
+        """`stdin` comes from `read_only_copy`, and is closed here."""
+        with stdin, self._connected() as connection:
             request = encode(["action=run", f"keep={keep:d}"]) + self._request(connection, command)
-            given = read_only_copy(stdin)
-            try:
-                connection.send(request, [given, stdout.fileno()])
-            finally:
-                os.close(given)
+            connection.send(request, [stdin.fileno(), stdout.fileno()])
 
     def finish(self, command: Command) -> Facts:
         """Waits for the oldest run that was started. A failure loses the later ones too."""

@@ -17,23 +17,13 @@ _Rank = tuple[int, ...]
 _Job = tuple[Callable[[Sandbox], Any], Future[Any]]
 
 
-def default_jobs(memory_bytes: int) -> int:
-    """Threads of one core slow each other down, and swapping would change verdicts."""
-    import psutil
-
-    cores = psutil.cpu_count(logical=False) or psutil.cpu_count() or 1
-    if affinity := getattr(psutil.Process(), "cpu_affinity", None):
-        cores = min(cores, len(affinity()))
-    return max(1, min(cores, int(psutil.virtual_memory().available) // memory_bytes))
-
-
 class Pool:
     """Runs the work of lowest rank first. Leaving it ends whatever is still running."""
 
     def __init__(self, tier: Tier | None, jobs: int, hidden: Collection[Path]) -> None:
         first = open_sandbox(tier, hidden)
         self.tier, self.jobs = first.tier, jobs
-        self._sandboxes = [first, *(Sandbox(self.tier, hidden) for _ in range(jobs - 1))]
+        self._sandboxes = [first, *(first.sibling() for _ in range(jobs - 1))]
         self._queue: queue.PriorityQueue[tuple[_Rank, int, _Job | None]] = queue.PriorityQueue()
         self._order = itertools.count()
         self._threads = [

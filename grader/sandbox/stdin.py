@@ -1,18 +1,19 @@
 """A program gets a copy of its input, since /dev/stdin would reopen the test, even to write."""
 
 import fcntl
+import io
 import os
 import tempfile
 from collections.abc import Iterable
+from typing import IO
 
 
-def read_only_copy(chunks: Iterable[bytes]) -> int:
-    """A descriptor, which the caller closes."""
+def read_only_copy(chunks: Iterable[bytes]) -> IO[bytes]:
     if not hasattr(os, "memfd_create"):
         with tempfile.TemporaryFile() as copy:
             copy.writelines(chunks)
             copy.seek(0)
-            return os.dup(copy.fileno())
+            return io.FileIO(os.dup(copy.fileno()))
     fd = os.memfd_create("input", os.MFD_ALLOW_SEALING | os.MFD_CLOEXEC)
     try:
         for chunk in chunks:
@@ -21,6 +22,6 @@ def read_only_copy(chunks: Iterable[bytes]) -> int:
         seals = fcntl.F_SEAL_WRITE | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK | fcntl.F_SEAL_SEAL
         fcntl.fcntl(fd, fcntl.F_ADD_SEALS, seals)
         # Before Linux 6.7, only a descriptor opened for reading can map a sealed file.
-        return os.open(f"/proc/self/fd/{fd}", os.O_RDONLY)
+        return io.FileIO(f"/proc/self/fd/{fd}")
     finally:
         os.close(fd)
