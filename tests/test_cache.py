@@ -14,6 +14,7 @@ from support import (
     C_SUM,
     GRADER,
     LANGUAGES,
+    TESTS,
     c_program,
     files_under,
     judge_text,
@@ -76,6 +77,27 @@ def test_the_header_applies_only_where_nothing_comes_before_it(before, applies):
 def test_a_program_means_the_same_with_the_header_ready(text, verdict, problem):
     assert judge_text(problem, "cpp", BITS + MAIN).verdict == "AC"
     assert judge_text(problem, "cpp", text).verdict == verdict
+
+
+def test_the_header_changes_no_byte_of_the_program(problem, shared_folder):
+    text = (TESTS / "plain/estojo/plain.cpp").read_text()
+    mark = os.urandom(8).hex()
+    judge_text(problem, "cpp", BITS + MAIN)
+    for warm_up in ("{}", "{cpp: {warm_up: null}}"):
+        write("config.yaml", f"languages: {warm_up}")
+        judge_text(problem, "cpp", f'{text}const char *mark = "{mark}";')
+    programs = (
+        path.read_bytes() for path in shared_folder.glob("cache/grader/v1/builds/[!.]*/*/main")
+    )
+    with_header, without = (program for program in programs if mark.encode() in program)
+    assert with_header == without
+
+
+def test_a_system_with_no_static_libraries_links_dynamically(problem, tmp_path):
+    lacking = 'case "$*" in *-static*) echo "ld: cannot find -lc" >&2; exit 1;; esac'
+    write(tmp_path / "tool/bin/gcc", f'#!/bin/sh\n{lacking}\nexec /usr/bin/gcc "$@"\n').chmod(0o755)
+    source = write("a.c", c_program(C_SUM))
+    assert run("judge", problem, source, env={"PATH": f"{tmp_path}/tool/bin"}).returncode == 0
 
 
 def test_the_header_is_really_used(isolating_tier, problem):

@@ -21,6 +21,7 @@ _OUTPUT_MIB = 16
 _LOG_BYTES = 64 * KIB
 # A compiler removes a file that it could not finish, so only its words tell.
 _FILE_TOO_LARGE = re.compile(rb"File size limit exceeded|No space left on device")
+_NO_STATIC_LIBRARY = re.compile(r"cannot find -l|library .*crt0\.o")
 _GLOBALS_TOO_LARGE = re.compile(rb"relocation truncated to fit|failed to convert GOTPCREL")
 
 
@@ -42,7 +43,18 @@ class Compilation(Struct, frozen=True, kw_only=True):
 
 
 def run_compiler(sandbox: Sandbox, job: Compilation) -> str | CompileError:
-    """Its log, where it succeeds."""
+    """Its log, where it succeeds. Static linking is only a speed-up, which some systems lack."""
+    outcome = _run_once(sandbox, job)
+    if (
+        isinstance(outcome, str)
+        or "-static" not in job.words
+        or not _NO_STATIC_LIBRARY.search(outcome.log)
+    ):
+        return outcome
+    return _run_once(sandbox, structs.replace(job, words=[w for w in job.words if w != "-static"]))
+
+
+def _run_once(sandbox: Sandbox, job: Compilation) -> str | CompileError:
     command = command_for(
         job.program,
         job.words,

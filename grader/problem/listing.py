@@ -15,15 +15,15 @@ MAX_DEPTH = 16
 MAX_FILES = 200_000
 
 
-def list_data(folder: Path, parts: tuple[str, ...], progress: Progress) -> dict[str, Path]:
-    """`folder` is the problem's, resolved."""
-    files: dict[str, Path] = {}
+def list_data(folder: Path, parts: tuple[str, ...], progress: Progress) -> dict[str, str]:
+    """`folder` is the problem's, resolved. Paths are text, since there may be very many."""
+    files: dict[str, str] = {}
     pending = [part for part in parts if inside(folder, folder / "data" / part).is_dir()]
     seen = 0
-    for path in sorted(folder.glob("data/[!.]*")):
-        if path.name not in _STANDARD_FOLDERS and (path.suffix == ".in" or path.is_dir()):
+    for stray in sorted(folder.glob("data/[!.]*")):
+        if stray.name not in _STANDARD_FOLDERS and (stray.suffix == ".in" or stray.is_dir()):
             progress.warn(
-                msg("{path} is ignored. Tests go in data/sample or data/secret.", path=path)
+                msg("{path} is ignored. Tests go in data/sample or data/secret.", path=stray)
             )
     while pending:
         above = pending.pop()
@@ -42,12 +42,12 @@ def list_data(folder: Path, parts: tuple[str, ...], progress: Progress) -> dict[
                 )
             )
         for entry in entries:
-            path = here / entry.name
+            path = entry.path
             if not VALID_NAME.fullmatch(entry.name):
-                _warn_if_it_looks_like_a_test(path, progress)
+                _warn_if_it_looks_like_a_test(Path(path), progress)
                 continue
             if entry.is_symlink():
-                inside(folder, path)
+                inside(folder, Path(path))
             if entry.name == "testdata.yaml" or entry.name.endswith(".files"):
                 raise InputError(msg("{path}: {cause}", path=path, cause=unsupported(entry.name)))
             if entry.is_dir():

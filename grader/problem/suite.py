@@ -39,14 +39,14 @@ class Data(Struct, frozen=True):
     """Files by their names under data/. `planned` holds the settings that a plan wrote there, so
     that a mistake in them is shown where it can be mended."""
 
-    files: Mapping[str, Path]
+    files: Mapping[str, str]
     planned: Mapping[str, Node] = {}
 
 
 class Case(Struct, frozen=True, kw_only=True):
     name: str
-    input: Path
-    answer: Path
+    input: str
+    answer: str
     args: tuple[str, ...]
     comparison: checker.Options
     validator_args: Node
@@ -169,7 +169,7 @@ def _no_tests(problem: Problem, name: str) -> InputError:
     )
 
 
-def _group_names(files: Mapping[str, Path]) -> list[str]:
+def _group_names(files: Mapping[str, str]) -> list[str]:
     secret = [name for name in files if name.startswith(f"{SECRET}/")]
     marked = [name for name in secret if name.endswith(f"/{GROUP_FILE}") and name.count("/") > 1]
     for name in marked:
@@ -191,7 +191,7 @@ def _group_names(files: Mapping[str, Path]) -> list[str]:
 def _settings(data: Data, name: str, keys: tuple[str, ...], progress: Progress) -> Node:
     if name not in data.files:
         return absent(Path(name))
-    node = data.planned.get(name) or read_yaml(data.files[name])
+    node = data.planned.get(name) or read_yaml(Path(data.files[name]))
     if node["static_validation_score"]:
         raise node["static_validation_score"].error(unsupported("static_validation_score"))
     for warning in node.unknown_keys(keys):
@@ -223,14 +223,14 @@ def _cases(
                     msg(
                         "{path} has no answer. If {other} is the answer, end its name in .ans",
                         path=files[file],
-                        other=files[other].name,
+                        other=Path(other).name,
                     )
                 )
             raise InputError(
                 msg(
                     "{path} has no answer. Add {answer} beside it, or remove the test.",
                     path=files[file],
-                    answer=files[file].with_suffix(".ans").name,
+                    answer=Path(f"{name}.ans").name,
                 )
             )
         like = inherited

@@ -52,7 +52,7 @@ def path_text(path: str | os.PathLike[str]) -> str:
     return decode(os.fsencode(path))
 
 
-def clean_chunks(path: Path) -> Iterator[bytes]:
+def clean_chunks(path: str | Path) -> Iterator[bytes]:
     """A test's file, without what Windows adds: a byte-order mark, UTF-16 and CRLF."""
     with open(path, "rb", buffering=0) as stream:
         chunk = stream.read(CHUNK)

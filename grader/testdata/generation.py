@@ -127,7 +127,7 @@ def _data_on(job: Job, wanted: _Wanted, shelf: Shelf, parts: tuple[str, ...]) ->
     if shelf.folder != folder:
         outdated = read_shelf(folder, [], job.cache)
         files = {name: path for name, path in files.items() if not outdated.intact(name)}
-        files |= {name: shelf.folder / "data" / name for name in wanted.names}
+        files |= {name: f"{shelf.folder}/data/{name}" for name in wanted.names}
     return Data(files, wanted.plan.settings)
 
 
