@@ -39,7 +39,7 @@ def header(bench: Bench) -> Iterator[Row]:
 
     cold = judge()
     bench.settle()
-    warm, plain = in_turn(bench.repetitions(3), judge, compile_only)
+    warm, plain = in_turn(bench.repetitions(9), judge, compile_only)
     yield compare("the first `bits/stdc++.h` submission, cold cache; `g++ -O2`", cold, plain)
     yield compare("a new `bits/stdc++.h` submission on 3 tests; `g++ -O2`", warm, plain, 0.45)
 

@@ -87,4 +87,4 @@ def _beside_bare(
         contenders.append(partial(baseline.time_runs, bench, bare, problem))
     ours.judge(bench, less, [source], tier=tier)  # builds the source
     bench.settle()
-    return in_turn(bench.repetitions(5), *contenders)
+    return in_turn(bench.repetitions(9), *contenders)
