@@ -41,10 +41,17 @@ def compile_programs(root: Path) -> list[Path]:
 
 
 def compile_translations(root: Path) -> list[Path]:
+    """A language's files, one a package, become one catalogue. Its folder has no country, so that
+    every locale of that language finds it."""
     compiled = []
-    for source in root.glob("grader/locale/*/LC_MESSAGES/*.po"):
-        compiled.append(source.with_suffix(".mo"))
-        polib.pofile(str(source)).save_as_mofile(str(compiled[-1]))
+    for language in root.glob("grader/locale/*/"):
+        catalogue = polib.POFile()
+        for part in map(polib.pofile, map(str, sorted(language.glob("*.po")))):
+            catalogue.metadata |= part.metadata
+            catalogue.extend(part)
+        compiled.append(language / "LC_MESSAGES/grader.mo")
+        compiled[-1].parent.mkdir(exist_ok=True)
+        catalogue.save_as_mofile(str(compiled[-1]))
     return compiled
 
 

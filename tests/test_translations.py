@@ -1,12 +1,13 @@
 import re
 import string
+from collections import Counter
 
 import polib
 
 from catalogue import PACKAGE, templates
 from grader.model.messages import msg
 
-ENTRIES = polib.pofile(str(PACKAGE / "locale/pt/LC_MESSAGES/grader.po"))
+ENTRIES = [entry for path in PACKAGE.glob("locale/pt/*.po") for entry in polib.pofile(str(path))]
 
 
 def blanks(template):
@@ -21,6 +22,10 @@ def test_every_message_with_words_is_translated():
 
 def test_no_translation_is_left_over():
     assert {entry.msgid for entry in ENTRIES if entry.comment != "click"} <= set(templates())
+
+
+def test_no_message_is_translated_twice():
+    assert [text for text, count in Counter(e.msgid for e in ENTRIES).items() if count > 1] == []
 
 
 def test_blanks_agree():

@@ -9,6 +9,7 @@ from msgspec import Struct
 from grader.model.errors import InputError, suggestion
 from grader.model.limits import MAX_MIB, MAX_SECONDS, Allowance, Limits
 from grader.model.messages import Message, msg
+from grader.problem.constants import read_constants
 from grader.storage.limits import LIMIT_KEYS, read_limits
 from grader.storage.text import path_text
 from grader.storage.yamlfile import Node, absent, read_yaml
@@ -31,12 +32,14 @@ _UNSUPPORTED_FILES = (
 
 
 class Problem(Struct, frozen=True, kw_only=True):
-    """`languages` is empty where all are allowed."""
+    """`languages` is empty where all are allowed. `constants` has `name` and `name.variant`."""
 
     name: str
     folder: Path
     titles: dict[str, str]
     scoring: bool
+    interactive: bool
+    constants: dict[str, str]
     limits: Limits
     states_time_limit: bool
     languages: tuple[str, ...]
@@ -77,6 +80,8 @@ def read_problem(folder: Path, defaults: Limits, languages: Collection[str]) -> 
         folder=folder,
         titles=_titles(root["name"]),
         scoring=scoring,
+        interactive="interactive" in root["type"].one_or_more_texts(),
+        constants=read_constants(root["constants"]),
         limits=read_limits(root["limits"], defaults),
         states_time_limit=bool(root["limits"]["time_limit"]),
         languages=() if allowed == ("all",) else allowed,
