@@ -1,6 +1,7 @@
 """The commands and their options. Each imports what it needs when it runs."""
 
 import contextlib
+import importlib
 import json
 from pathlib import Path
 from typing import Any
@@ -8,27 +9,27 @@ from typing import Any
 import click
 
 from grader._version import __version__
+from grader.cli.options import isolation_option, jobs_option, language_option
 from grader.cli.terminal import TerminalProgress, say, show
 from grader.model.messages import msg
 from grader.model.results import Result, Verdict
-from grader.sandbox.command import ISOLATION_CHOICES
 
-_jobs = click.option(
-    "--jobs",
-    "-j",
-    type=int,
-    metavar="N",
-    help=str(msg("How many programs run at once. By default, one for each physical core.")),
-)
-_isolation = click.option(
-    "--isolation",
-    type=click.Choice(ISOLATION_CHOICES),
-    metavar="TIER",
-    help=str(msg("namespaces, landlock or none. By default (auto), the strongest that works.")),
-)
+# Each is the `command` of its own module, which loads only when it is wanted.
+_IN_MODULES: tuple[str, ...] = ()
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted([*self.commands, *_IN_MODULES])
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in _IN_MODULES:
+            self.add_command(importlib.import_module(f"grader.cli.{cmd_name}").command, cmd_name)
+        return super().get_command(ctx, cmd_name)
 
 
 @click.group(
+    cls=_Commands,
     help=str(msg("Grade programming submissions in a sandbox, and regenerate their tests.")),
     context_settings={"help_option_names": ["-h", "--help"]},
 )
@@ -52,17 +53,15 @@ def grader() -> None:
     "--all", "run_all", is_flag=True, help=str(msg("Run every test, even after a failure."))
 )
 @click.option("--samples", "samples_only", is_flag=True, help=str(msg("Run only the samples.")))
-@click.option(
-    "--language", metavar="L", help=str(msg("The language, such as pypy, whatever the extension."))
-)
+@language_option
 @click.option(
     "--time-limit", type=float, metavar="S", help=str(msg("Seconds, in place of the problem's."))
 )
 @click.option(
     "--memory-limit", type=int, metavar="MIB", help=str(msg("MiB, in place of the problem's."))
 )
-@_jobs
-@_isolation
+@jobs_option
+@isolation_option
 def judge(problem: str, sources: tuple[str, ...], as_json: bool, **options: Any) -> int:
     from grader._api.judge import judge_many
     from grader.cli.results import result_lines, summary_lines
@@ -99,8 +98,8 @@ def judge(problem: str, sources: tuple[str, ...], as_json: bool, **options: Any)
     is_flag=True,
     help=str(msg("Change nothing, and fail unless fresh output matches tests.sha256.")),
 )
-@_jobs
-@_isolation
+@jobs_option
+@isolation_option
 def generate(
     problems: tuple[str, ...], check: bool, jobs: int | None, isolation: str | None
 ) -> int:
@@ -131,7 +130,7 @@ def init(folder: str) -> int:
 
 
 @grader.command(help=str(msg("Show the isolation in force and why, and try each language.")))
-@_isolation
+@isolation_option
 def doctor(isolation: str | None) -> int:
     from grader.cli.doctor import show_health
 

@@ -1,0 +1,23 @@
+"""The options that several commands share."""
+
+import click
+
+from grader.model.messages import msg
+from grader.sandbox.command import ISOLATION_CHOICES
+
+jobs_option = click.option(
+    "--jobs",
+    "-j",
+    type=int,
+    metavar="N",
+    help=str(msg("How many programs run at once. By default, one for each physical core.")),
+)
+isolation_option = click.option(
+    "--isolation",
+    type=click.Choice(ISOLATION_CHOICES),
+    metavar="TIER",
+    help=str(msg("namespaces, landlock or none. By default (auto), the strongest that works.")),
+)
+language_option = click.option(
+    "--language", metavar="L", help=str(msg("The language, such as pypy, whatever the extension."))
+)

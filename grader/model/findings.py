@@ -1,0 +1,30 @@
+"""What a check of a problem has to say."""
+
+from enum import StrEnum
+from pathlib import Path
+
+from msgspec import Struct
+
+from grader.model.messages import Message, msg
+
+
+class Level(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    SKIP = "skip"
+
+
+class Finding(Struct, frozen=True):
+    """The message names the file too, so that it can stand alone."""
+
+    level: Level
+    path: Path
+    message: Message
+
+
+def error_in(path: Path | str, cause: Message) -> Finding:
+    return Finding(Level.ERROR, Path(path), msg("{path}: {cause}", path=path, cause=cause))
+
+
+def doubt_about(path: Path | str, cause: Message) -> Finding:
+    return Finding(Level.WARNING, Path(path), msg("{path}: {cause}", path=path, cause=cause))
