@@ -19,6 +19,7 @@ limits:
   compilation_memory: 2048
   validation_time: 60       # also for generators and the reference solution
   validation_memory: 2048
+  validation_output: 8
 
 # Each `example` prints the sum of two numbers. It is the language's self-test.
 languages:
@@ -26,6 +27,7 @@ languages:
     name: C
     extensions: [.c]
     source: main.c
+    multi_file: true
     # A signed char and the warnings that gcc 14 made errors keep verdicts the same on any machine.
     compile: [gcc, -std=gnu11, -O2, -static, -s, -pipe, -fsigned-char, -DONLINE_JUDGE,
               -Wno-error=implicit-function-declaration, -Wno-error=implicit-int,
@@ -35,6 +37,7 @@ languages:
     run: ["{program}/main"]
     exception: '^\S+ \S+ .*: (Assertion .* failed)'
     exception_line: '^\S+ main\.c:(\d+): .*Assertion'
+    flush: fflush(stdout)
     install: sudo apt install gcc libc6-dev
     example: |
       #include <stdio.h>
@@ -44,6 +47,7 @@ languages:
     name: C++
     extensions: [.cpp, .cc, .cxx, .c++]
     source: main.cpp
+    multi_file: true
     # Students use C++20's additions, and also what it took away, such as `cin >> (s + 1)`.
     compile: [g++, -std=gnu++17, -O2, -static, -s, -pipe, -fsigned-char, -DONLINE_JUDGE,
               main.cpp, -o, main]
@@ -62,6 +66,7 @@ languages:
     out_of_memory: "terminate called after throwing an instance of 'std::bad_alloc'$"
     exception: "(?:after throwing an instance of '(.*)'$(?:\\n +what\\(\\): +(.*))?|: (Assertion .* failed))"
     exception_line: '^\S+ main\.cpp:(\d+): .*Assertion'
+    flush: cout << endl
     install: sudo apt install g++
     example: |
       #include <iostream>
@@ -81,6 +86,7 @@ languages:
     out_of_memory: '^[\w.]*MemoryError\b'
     exception: '(?s:\A.*)^  File .*\n(?: .*\n)*([\w.]+(?::.*)?)$'
     exception_line: '(?s:\A.*)^  File ".*main\.py", line (\d+)'
+    flush: print(..., flush=True)
     install: sudo apt install python3
     example: |
       print(sum(map(int, input().split())))
@@ -102,6 +108,7 @@ languages:
     name: Java
     extensions: [.java]
     source: "{class}.java"
+    multi_file: true
     compile: [javac, -J-XX:+UseSerialGC, -J-XX:TieredStopAtLevel=1, -J-XX:-UsePerfData, -J-Xss64m,
               "-J-Xmx{heap_mib}m", -encoding, UTF-8, -proc:none, -d, ., "{source}"]
     keep: ["*.class"]
@@ -120,6 +127,7 @@ languages:
     out_of_memory: '^(?:Exception in thread ".*"|Exception:|Caused by:) java\.lang\.OutOfMemoryError'
     exception: '^(?:Exception in thread ".*?" |Error: (?=Main method))(.*)'
     exception_line: '^\tat [^/\n]*\.java:(\d+)\)$'
+    flush: System.out.flush()
     install: sudo apt install default-jdk-headless
     example: |
       public class Sum {
@@ -147,6 +155,7 @@ languages:
     out_of_memory: '^(?:FATAL ERROR: .*(?:out of memory|Allocation failed)|RangeError: Array buffer allocation failed)'
     exception: '^(\w*Error\b.*)'
     exception_line: 'main\.js:(\d+)'
+    flush: fs.writeSync(1, ...)
     install: sudo apt install nodejs
     example: |
       const [a, b] = require("fs").readFileSync(0, "utf8").split(" ").map(Number);
@@ -163,6 +172,7 @@ languages:
     readable: ["/etc/fpc*.cfg", "{prefix}/etc/fpc.cfg"]
     out_of_memory: '^(?:Runtime error 203 |EOutOfMemory)'
     exception: '^(Runtime error \d+|E[A-Z]\w+: .*)'
+    flush: flush(output)
     install: sudo apt install fp-compiler
     example: |
       var a, b: longint;
@@ -179,6 +189,7 @@ languages:
     out_of_memory: '^memory allocation of \d+ bytes failed'
     exception: "panicked at (?:'(.*)', \\S+$|\\S+\\n(.*))"
     exception_line: 'panicked at .*main\.rs:(\d+)'
+    flush: stdout().flush()
     install: sudo apt install rustc
     example: |
       fn main() {
@@ -192,6 +203,7 @@ languages:
     aliases: [golang]
     extensions: [.go]
     source: main.go
+    multi_file: true
     compile: [go, build, -tags, ONLINE_JUDGE, -o, main, main.go]
     keep: [main]
     run: ["{program}/main"]
@@ -210,6 +222,7 @@ languages:
     out_of_memory: '^fatal error: (?:runtime: )?(?:out of memory|cannot allocate memory)'
     exception: '^((?:panic|fatal error): .*)'
     exception_line: '/main\.go:(\d+)'
+    flush: writer.Flush()
     install: sudo apt install golang-go
     example: |
       package main

@@ -7,7 +7,9 @@ from pathlib import Path
 from msgspec import structs
 
 from grader._api.setup import PathLike, open_pool, open_problem, require_between
+from grader.judging.skipping import Depth
 from grader.judging.submissions import Bench, judge_sources
+from grader.judging.validator import open_validator
 from grader.languages.sources import Source, language_named, read_source
 from grader.languages.toolchain import find_toolchain
 from grader.model.errors import InputError, plain_errors
@@ -15,6 +17,7 @@ from grader.model.limits import MAX_MIB, MAX_SECONDS, MIB, MIN_SECONDS, with_all
 from grader.model.messages import joined, msg
 from grader.model.progress import Progress
 from grader.model.results import Result
+from grader.problem.constants import with_constants
 from grader.problem.package import Problem
 from grader.problem.suite import read_samples, read_suite
 from grader.storage.cache import cache_folder
@@ -33,6 +36,7 @@ def judge(
     memory_limit: int | None = None,
     run_all: bool = False,
     samples_only: bool = False,
+    transcripts: bool = False,
     jobs: int | None = None,
     isolation: str | None = None,
     workspace: PathLike | None = None,
@@ -47,6 +51,7 @@ def judge(
         memory_limit=memory_limit,
         run_all=run_all,
         samples_only=samples_only,
+        transcripts=transcripts,
         jobs=jobs,
         isolation=isolation,
         workspace=workspace,
@@ -64,6 +69,7 @@ def judge_many(
     memory_limit: int | None = None,
     run_all: bool = False,
     samples_only: bool = False,
+    transcripts: bool = False,
     jobs: int | None = None,
     isolation: str | None = None,
     workspace: PathLike | None = None,
@@ -87,6 +93,10 @@ def judge_many(
                     path=package.folder / "problem.yaml",
                     limit=package.limits.time_limit,
                 )
+            )
+        if transcripts and not package.interactive:
+            progress.warn(
+                msg("{name} is not interactive, so it has no transcript.", name=package.name)
             )
         files = [source.path.resolve() for source in read]
         pool = open_pool(
@@ -114,7 +124,9 @@ def judge_many(
                 suite=(read_samples if samples_only else read_suite)(package, data, progress),
                 toolchains=toolchains,
                 default_limits=settings.limits,
-                run_all=run_all,
+                validator=open_validator(job),
+                depth=Depth.ALL if run_all else Depth.SCORE,
+                transcripts=transcripts,
             )
             for result in judge_sources(bench, read, progress):
                 trim(cache, settings.cache_size * MIB)
@@ -154,6 +166,8 @@ def _read_sources(
                     allowed=", ".join(problem.languages),
                 )
             )
+        if problem.constants and path.resolve().is_relative_to(problem.folder / "submissions"):
+            source = structs.replace(source, text=with_constants(source.text, problem.constants))
         sources.append(source)
     if mistakes:
         raise InputError(joined(mistakes))

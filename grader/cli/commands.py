@@ -53,6 +53,12 @@ def grader() -> None:
     "--all", "run_all", is_flag=True, help=str(msg("Run every test, even after a failure."))
 )
 @click.option("--samples", "samples_only", is_flag=True, help=str(msg("Run only the samples.")))
+@click.option(
+    "--transcript",
+    "transcripts",
+    is_flag=True,
+    help=str(msg("Show what was said in an interactive problem.")),
+)
 @language_option
 @click.option(
     "--time-limit", type=float, metavar="S", help=str(msg("Seconds, in place of the problem's."))

@@ -7,7 +7,7 @@ import click
 from grader.cli.terminal import shortened, table, width, wrapped
 from grader.model.limits import KIB
 from grader.model.messages import Message, msg
-from grader.model.results import CaseResult, GroupResult, Result, Verdict
+from grader.model.results import UNBOUNDED, CaseResult, GroupResult, Result, Verdict
 
 _LOG_LINES = 15
 _STDERR_LINES = 6
@@ -32,6 +32,10 @@ def result_lines(result: Result, *, every_test: bool) -> list[str]:
         lines += ["", *_tests_table(result.tests)]
     if result.verdict is not Verdict.AC:
         lines += ["", *_failure(result)]
+    elif partial := next((test for test in result.tests if test.message), None):
+        heading = msg("First partial score, on test {name}:", name=partial.name)
+        lines += ["", *wrapped(heading, "  "), *wrapped(partial.message, "    ")]
+    lines += _transcripts(result, every_test=every_test)
     closing = f"{_coloured(result.verdict)} {_NAMES[result.verdict]}"
     if result.max_score and result.verdict is not Verdict.JE:
         closing += f": {_score(result)}"
@@ -110,6 +114,19 @@ def _failure(result: Result) -> list[str]:
     return lines
 
 
+def _transcripts(result: Result, *, every_test: bool) -> list[str]:
+    """That of the test that decided the verdict, unless all are wanted."""
+    tests = [t for t in result.tests if every_test or t.verdict is result.verdict]
+    lines = []
+    for test in tests if every_test else tests[:1]:
+        if test.transcript is not None:
+            heading = msg("Transcript of {name} (< the judge, > the submission):", name=test.name)
+            said = test.transcript.split("\n")[:-1]
+            lines += ["", *wrapped(heading, "  ")]
+            lines += [f"  | {shortened(line, width() - 4)}" for line in said]
+    return lines
+
+
 def _quoted(lines: Sequence[str]) -> list[str]:
     return [piece for line in lines for piece in wrapped(line, "  | ")[:4]]
 
@@ -124,6 +141,8 @@ def _coloured(verdict: Verdict) -> str:
 
 
 def _score(scored: Result | GroupResult) -> str:
+    if scored.max_score == UNBOUNDED:
+        return str(msg("{score}", score=round(scored.score, 2)))
     return str(msg("{score}/{total}", score=round(scored.score, 2), total=scored.max_score))
 
 

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable
 from typing import IO
 
-from grader.problem.suite import Case
+from grader.problem.cases import Case
 from grader.sandbox.stdin import read_only_copy
 from grader.storage.text import clean_chunks
 

@@ -1,16 +1,11 @@
-"""From verdicts to scores, and which tests are worth running. Nothing here does input or output."""
+"""From verdicts to scores. Nothing here does input or output."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 from grader.model.results import CaseResult, GroupResult, Verdict
-from grader.problem.suite import SAMPLE, Group, Suite
-
-
-def is_settled(group: Group, index: int, first_failures: Mapping[str, int]) -> bool:
-    """Whether the group's test of that index can no longer change the score."""
-    if any(name in first_failures for name in group.requires):
-        return True
-    return group.aggregation != "sum" and first_failures.get(group.name, index) < index
+from grader.problem.cases import SAMPLE, Case
+from grader.problem.suite import Group, Suite
 
 
 def overall_verdict(cases: Sequence[CaseResult]) -> Verdict:
@@ -31,9 +26,7 @@ def score_suite(suite: Suite, cases: Sequence[CaseResult]) -> tuple[float, tuple
             continue
         own = ran[group.name]
         before = overall_verdict([c for name in ran if name in group.requires for c in ran[name]])
-        passed = sum(case.verdict is Verdict.AC for case in own) if before is Verdict.AC else 0
-        counted = passed if group.aggregation == "sum" or passed == len(group.cases) else 0
-        scores.append(group.max_score * counted / len(group.cases))
+        scores.append(_group_score(group, by_name) if before is Verdict.AC else 0)
         verdict = overall_verdict(own)
         result = GroupResult(
             name=group.name,
@@ -44,9 +37,22 @@ def score_suite(suite: Suite, cases: Sequence[CaseResult]) -> tuple[float, tuple
         )
         groups.append(result)
     if suite.aggregation == "pass-fail":
-        total = suite.max_score * all(group.verdict is Verdict.AC for group in groups)
+        total = suite.max_score if all(group.verdict is Verdict.AC for group in groups) else 0
         return total, tuple(groups)
     return _rounded(min(scores) if suite.aggregation == "min" else sum(scores)), tuple(groups)
+
+
+def _group_score(group: Group, results: Mapping[str, CaseResult]) -> float:
+    def points(case: Case) -> float:
+        result = results.get(case.name)
+        if result is None or result.verdict is not Verdict.AC:
+            return 0
+        if result.score is not None:
+            return result.score
+        return group.max_score if case.worth is None else case.worth
+
+    each = [points(case) for case in group.cases]
+    return math.fsum(each) if group.aggregation == "sum" else min(each)
 
 
 def unrun_groups(suite: Suite, verdict: Verdict) -> tuple[GroupResult, ...]:

@@ -13,11 +13,15 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from grader.judging.cases import judge_cases
 from grader.judging.inputs import Inputs
-from grader.judging.scores import is_settled, overall_verdict, score_suite, unrun_groups
+from grader.judging.scores import overall_verdict, score_suite, unrun_groups
+from grader.judging.skipping import Depth, Skipper, twins_in
+from grader.judging.trial import Trial
+from grader.judging.validator import Validator
+from grader.judging.verdicts import BORDERLINE
 from grader.languages.build import build
 from grader.languages.commands import Program
 from grader.languages.compiler import CompileError
@@ -29,8 +33,9 @@ from grader.model.limits import Limits, RunLimits, with_allowance
 from grader.model.messages import NO_MESSAGE, Message, msg
 from grader.model.progress import Progress
 from grader.model.results import CaseResult, Result, Verdict
+from grader.problem.cases import Case
 from grader.problem.package import Problem
-from grader.problem.suite import Case, Group, Suite
+from grader.problem.suite import Group, Suite
 from grader.sandbox.box import Sandbox
 from grader.sandbox.pool import Pool
 from grader.storage.text import path_text
@@ -49,7 +54,10 @@ class Bench(Struct, frozen=True, kw_only=True):
     suite: Suite
     toolchains: dict[str, Toolchain]
     default_limits: Limits
-    run_all: bool
+    validator: Validator | None
+    depth: Depth
+    overtime: float = BORDERLINE
+    transcripts: bool = False
 
 
 class _Fault(Struct, frozen=True):
@@ -61,7 +69,10 @@ class _Fault(Struct, frozen=True):
 def judge_sources(bench: Bench, sources: Sequence[Source], progress: Progress) -> Iterator[Result]:
     """One result a source, in their order, each as soon as it is known."""
     places = {c.name: (g, index) for g in bench.suite.groups for index, c in enumerate(g.cases)}
-    waiting = (_Submission(bench, places, source, rank) for rank, source in enumerate(sources))
+    twins = twins_in(bench.suite, own_scores=bench.validator is not None)
+    waiting = (
+        _Submission(bench, places, twins, source, rank) for rank, source in enumerate(sources)
+    )
     started = deque(islice(waiting, _AHEAD_PER_JOB * bench.pool.jobs))
     self_tests: dict[str, Message | None] = {}
     while started:
@@ -82,17 +93,23 @@ def _guarded(work: Callable[[Sandbox], _T], sandbox: Sandbox) -> _T | _Fault:
 
 class _Submission:
     def __init__(
-        self, bench: Bench, places: dict[str, tuple[Group, int]], source: Source, rank: int
+        self,
+        bench: Bench,
+        places: dict[str, tuple[Group, int]],
+        twins: dict[str, str],
+        source: Source,
+        rank: int,
     ) -> None:
         self._bench, self._source, self._rank = bench, source, rank
         self._toolchain = bench.toolchains[source.language.key]
         self._allowance = bench.problem.allowances.get(source.language.key)
         self._limits: RunLimits = with_allowance(bench.problem.limits, self._allowance)
-        self._places = places
+        self._places, self._twins = places, twins
         self._unclaimed = deque(places.values())
         self._lanes: list[Future[None]] = []
         self._results: dict[str, CaseResult] = {}
-        self._failures_so_far: dict[str, int] = {}
+        self._for_twins: dict[str, CaseResult] = {}
+        self._so_far = Skipper(bench.depth, self._limits, bench.overtime)
         self._built = bench.pool.submit(self._build, (rank, -1))
 
     def _build(self, sandbox: Sandbox) -> Program | CompileError | _Fault:
@@ -115,8 +132,13 @@ class _Submission:
                 group, index = self._unclaimed.popleft()
             except IndexError:
                 return
-            if not self._skips(group, index, self._failures_so_far):
-                yield group.cases[index]
+            if self._so_far.skips(group, index):
+                continue
+            case = group.cases[index]
+            if known := self._for_twins.get(self._twins.get(case.name, "")):
+                self._record(structs.replace(known, name=case.name))
+            else:
+                yield case
 
     def _upcoming(self) -> Case | None:
         """With other workers, no core is free and the next test may be theirs."""
@@ -126,18 +148,26 @@ class _Submission:
         return group.cases[index]
 
     def _run_tests(self, program: Program, box: Sandbox) -> None:
-        cases, output_mib = self._claim_tests(), self._bench.problem.limits.output
+        bench = self._bench
+        trial = Trial(
+            program=program,
+            limits=self._limits,
+            output_mib=bench.problem.limits.output,
+            validator=bench.validator,
+            overtime=bench.overtime,
+            transcripts=bench.transcripts,
+        )
         with closing(Inputs(self._upcoming)) as inputs:
-            for result in judge_cases(box, program, cases, inputs, self._limits, output_mib):
-                self._results[result.name] = result
-                if result.verdict is not Verdict.AC:
-                    group, index = self._places[result.name]
-                    self._failures_so_far.setdefault(group.name, index)
+            for result in judge_cases(box, trial, self._claim_tests(), inputs):
+                self._record(result)
                 if box.interrupted:
                     self._unclaimed.clear()
 
-    def _skips(self, group: Group, index: int, first_failures: dict[str, int]) -> bool:
-        return not self._bench.run_all and is_settled(group, index, first_failures)
+    def _record(self, result: CaseResult) -> None:
+        self._results[result.name] = result
+        self._so_far.note(*self._places[result.name], result)
+        if first := self._twins.get(result.name):
+            self._for_twins.setdefault(first, result)
 
     def _wait_for_tests(self, progress: Progress) -> None:
         testing, total = msg("Testing {name}", name=self._source.name), len(self._places)
@@ -153,12 +183,11 @@ class _Submission:
     def _collect(self, progress: Progress) -> list[CaseResult]:
         self._wait_for_tests(progress)
         cases = []
-        first_failures: dict[str, int] = {}
+        in_order = Skipper(self._bench.depth, self._limits, self._bench.overtime)
         for name, (group, index) in self._places.items():
-            if not self._skips(group, index, first_failures):
+            if not in_order.skips(group, index):
                 cases.append(self._results[name])
-                if cases[-1].verdict is not Verdict.AC:
-                    first_failures.setdefault(group.name, index)
+                in_order.note(group, index, cases[-1])
         return cases
 
     def _toolchain_fault(self, known: dict[str, Message | None]) -> Message | None:
@@ -181,7 +210,9 @@ class _Submission:
         cases = self._collect(progress) if isinstance(built, Program) else []
         if isinstance(built, Program):
             verdict = overall_verdict(cases)
-            message = next((c.message for c in cases if c.verdict is verdict), NO_MESSAGE)
+            message = next(
+                (c.message for c in cases if c.verdict is verdict and c.message), NO_MESSAGE
+            )
         else:
             verdict = Verdict.CE if isinstance(built, CompileError) else Verdict.JE
             message = built.message

@@ -1,6 +1,7 @@
 """From a source to a program in the cache."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec import structs
@@ -39,14 +40,14 @@ def build(
     with new_build(cache) as folder:
         job = Compilation(
             program=unbuilt,
-            words=language.compile,
+            words=_with_units(language.compile, source),
             given=given,
             keep=language.keep or ["*"],
             into=folder,
             time_s=limits.compilation_time,
             memory_mib=limits.compilation_memory,
         )
-        outcome = _compile(sandbox, cache, job, source.text) if language.compile else ""
+        outcome = _compile(sandbox, cache, job, source) if language.compile else ""
         if isinstance(outcome, CompileError):
             return CompileError(outcome.message, _in_own_name(outcome.log, blanks, source))
         log = _in_own_name(outcome, blanks, source)
@@ -64,17 +65,23 @@ def build(
         return store_build(cache, key, structs.replace(unbuilt, blanks=blanks, log=log), folder)
 
 
-def _compile(sandbox: Sandbox, cache: Path, job: Compilation, text: str) -> str | CompileError:
+def _compile(sandbox: Sandbox, cache: Path, job: Compilation, source: Source) -> str | CompileError:
     """A speed-up is never the reason for a CE: what fails with one is compiled again without."""
-    quick = warmed(sandbox, cache, job, text)
+    quick = None if source.units else warmed(sandbox, cache, job, source.text)
     if quick and isinstance(log := run_compiler(sandbox, quick), str):
         return log
     first, fallback = run_compiler(sandbox, job), job.program.language.compile_fallback
     if isinstance(first, str) or not fallback or first.message != DOES_NOT_COMPILE:
         return first
-    second = run_compiler(sandbox, structs.replace(job, words=fallback))
+    second = run_compiler(sandbox, structs.replace(job, words=_with_units(fallback, source)))
     # The shorter complaint is from the dialect that the student meant.
     return second if isinstance(second, str) or len(second.log) < len(first.log) else first
+
+
+def _with_units(words: Sequence[str], source: Source) -> list[str]:
+    """The program's other sources come right after the main one."""
+    main = (source.language.source, "{source}")
+    return [each for word in words for each in (word, *(source.units if word in main else ()))]
 
 
 def _in_own_name(log: str, blanks: dict[str, str], source: Source) -> str:

@@ -21,12 +21,15 @@ _WIDEST_ENCODING = 4  # bytes a character
 
 
 class Source(Struct, frozen=True, kw_only=True):
-    """`beside` holds the files that go with a problem's own program, such as what it imports."""
+    """`beside` holds the files that go with a problem's own program, such as what it imports.
+    `units` names those that the compiler must be given. `folder` is set where it is a folder."""
 
     path: Path
     language: Language
     text: str
     beside: tuple[tuple[str, bytes], ...] = ()
+    units: tuple[str, ...] = ()
+    folder: Path | None = None
 
     @property
     def name(self) -> str:

@@ -25,6 +25,7 @@ class Language(Struct, frozen=True, kw_only=True):
     aliases: tuple[str, ...] = ()
     compile: tuple[str, ...] = ()
     compile_fallback: tuple[str, ...] = ()
+    multi_file: bool = False
     keep: tuple[str, ...] = ()
     warm_up: WarmUp | None = None
     locate: tuple[str, ...] = ()
@@ -35,5 +36,6 @@ class Language(Struct, frozen=True, kw_only=True):
     out_of_memory: str = ""
     exception: str = ""
     exception_line: str = ""
+    flush: str = ""
     install: str = ""
     example: str = ""

@@ -20,6 +20,7 @@ class Limits(Struct, frozen=True, kw_only=True):
     compilation_memory: int
     validation_time: float
     validation_memory: int
+    validation_output: int
 
 
 class Allowance(Struct, frozen=True, kw_only=True):

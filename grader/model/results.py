@@ -9,6 +9,7 @@ from grader.model.limits import Allowance, RunLimits
 from grader.model.messages import NO_MESSAGE, Message
 
 JSON_FORMAT = 1
+UNBOUNDED = float("inf")
 
 
 class Verdict(StrEnum):
@@ -23,7 +24,7 @@ class Verdict(StrEnum):
 
 
 class CaseResult(Struct, frozen=True, kw_only=True):
-    """One test. `stderr` is the end of what the program wrote there, if it failed."""
+    """One test; docs/api.md explains each field."""
 
     name: str
     verdict: Verdict
@@ -32,6 +33,28 @@ class CaseResult(Struct, frozen=True, kw_only=True):
     memory_kib: int = 0
     message: Message = NO_MESSAGE
     stderr: str = ""
+    score: float | None = None
+    judge_message: str = ""
+    team_message: str = ""
+    transcript: str | None = None
+
+    def as_dict(self) -> dict[str, Any]:
+        """An item of `tests` in the JSON."""
+        values = {
+            "name": self.name,
+            "verdict": self.verdict.value,
+            "cpu_s": self.cpu_s,
+            "wall_s": self.wall_s,
+            "memory_kib": self.memory_kib,
+            "message": str(self.message),
+        }
+        sometimes = {
+            "score": self.score,
+            "judge_message": self.judge_message or None,
+            "team_message": self.team_message or None,
+            "transcript": self.transcript,
+        }
+        return values | {key: value for key, value in sometimes.items() if value is not None}
 
 
 class GroupResult(Struct, frozen=True, kw_only=True):
@@ -69,18 +92,15 @@ class Result(Struct, frozen=True, kw_only=True):
             "limits": structs.asdict(self.limits),
             "allowance": structs.asdict(self.allowance) if self.allowance else None,
             "message": str(self.message),
+            "max_score": _bound(self.max_score),
             "groups": [
-                {**structs.asdict(group), "verdict": group.verdict.value} for group in self.groups
+                structs.asdict(group)
+                | {"verdict": group.verdict.value, "max_score": _bound(group.max_score)}
+                for group in self.groups
             ],
-            "tests": [
-                {
-                    "name": test.name,
-                    "verdict": test.verdict.value,
-                    "cpu_s": test.cpu_s,
-                    "wall_s": test.wall_s,
-                    "memory_kib": test.memory_kib,
-                    "message": str(test.message),
-                }
-                for test in self.tests
-            ],
+            "tests": [test.as_dict() for test in self.tests],
         }
+
+
+def _bound(max_score: float) -> float | None:
+    return None if max_score == UNBOUNDED else max_score

@@ -9,7 +9,7 @@ SEQUENCE = re.compile(r"\{\{([a-zA-Z_]\w*(?:\.\w+)?)\}\}", re.ASCII)
 
 
 def read_constants(node: Node) -> dict[str, str]:
-    constants = {}
+    constants: dict[str, str] = {}
     for name, given in node.entries().items():
         variants = (
             {"value": given["value"], **given.entries()} if given.is_map else {"value": given}

@@ -16,7 +16,8 @@ MAX_FILES = 200_000
 
 
 def list_data(folder: Path, parts: tuple[str, ...], progress: Progress) -> dict[str, str]:
-    """`folder` is the problem's, resolved. Paths are text, since there may be very many."""
+    """`folder` is the problem's, resolved. Paths are text, since there may be very many. A link
+    gives its target's, so that a linked test is known for the same test."""
     files: dict[str, str] = {}
     pending = [part for part in parts if inside(folder, folder / "data" / part).is_dir()]
     seen = 0
@@ -27,7 +28,7 @@ def list_data(folder: Path, parts: tuple[str, ...], progress: Progress) -> dict[
             )
     while pending:
         above = pending.pop()
-        here = folder / "data" / above
+        here = os.path.realpath(folder / "data" / above)
         with os.scandir(here) as listing:
             entries = sorted(listing, key=lambda entry: entry.name)
         seen += len(entries)
@@ -47,7 +48,7 @@ def list_data(folder: Path, parts: tuple[str, ...], progress: Progress) -> dict[
                 _warn_if_it_looks_like_a_test(Path(path), progress)
                 continue
             if entry.is_symlink():
-                inside(folder, Path(path))
+                path = os.path.realpath(inside(folder, Path(path)))
             if entry.name == "testdata.yaml" or entry.name.endswith(".files"):
                 raise InputError(msg("{path}: {cause}", path=path, cause=unsupported(entry.name)))
             if entry.is_dir():

@@ -22,23 +22,26 @@ _KEYS = (
     *("rights_owner", "embargo_until", "limits", "keywords", "languages", "allow_file_writing"),
     "constants",
 )
+_TYPES = ("pass-fail", "scoring", "interactive")
 _LEGACY_KEYS = ("author", "source_url", "validation", "validator_flags")
-_UNUSED_LIMITS = ("time_multipliers", "time_resolution", "validation_output", "validation_passes")
+_UNUSED_LIMITS = ("time_multipliers", "time_resolution", "validation_passes")
 # Judging as if these were not there would give wrong verdicts.
 _UNSUPPORTED_FILES = (
-    *("output_validator", "output_validators", "static_validator", "include", "graders"),
+    *("output_validators", "static_validator", "include", "graders"),
     *(".timelimit", "domjudge-problem.ini"),
 )
 
 
 class Problem(Struct, frozen=True, kw_only=True):
-    """`languages` is empty where all are allowed. `constants` has `name` and `name.variant`."""
+    """`languages` is empty where all are allowed. `constants` has `name` and `name.variant`.
+    `output_validator` is None where the default comparison applies."""
 
     name: str
     folder: Path
     titles: dict[str, str]
     scoring: bool
     interactive: bool
+    output_validator: Path | None
     constants: dict[str, str]
     limits: Limits
     states_time_limit: bool
@@ -72,6 +75,12 @@ def read_problem(folder: Path, defaults: Limits, languages: Collection[str]) -> 
         warnings += root["limits"].unknown_keys(LIMIT_KEYS + _UNUSED_LIMITS)
     scoring = _is_scoring(root["type"], current)
     _refuse_what_we_lack(folder, root)
+    interactive = "interactive" in root["type"].one_or_more_texts()
+    validator = _output_validator(folder)
+    if interactive and not validator:
+        raise root["type"].error(
+            msg("an interactive problem needs its interactor in output_validator/. Write it there.")
+        )
     extras = optional_yaml(folder, folder / "grader.yaml")
     extras.require_format(GRADER_YAML_FORMAT)
     allowed = root["languages"].one_or_more_texts()
@@ -80,7 +89,8 @@ def read_problem(folder: Path, defaults: Limits, languages: Collection[str]) -> 
         folder=folder,
         titles=_titles(root["name"]),
         scoring=scoring,
-        interactive="interactive" in root["type"].one_or_more_texts(),
+        interactive=interactive,
+        output_validator=validator,
         constants=read_constants(root["constants"]),
         limits=read_limits(root["limits"], defaults),
         states_time_limit=bool(root["limits"]["time_limit"]),
@@ -110,18 +120,28 @@ def optional_yaml(folder: Path, path: Path) -> Node:
 def _is_scoring(node: Node, current: bool) -> bool:
     kinds = node.one_or_more_texts()
     for kind in kinds:
-        if kind in ("interactive", "multi-pass", "submit-answer"):
+        if kind in ("multi-pass", "submit-answer"):
             raise node.error(unsupported(f"type: {kind}"))
         if kind == "scoring" and not current:
             raise node.error(
                 msg("a scoring problem needs the line: problem_format_version: 2025-09")
             )
-        if kind not in ("pass-fail", "scoring"):
-            hint = suggestion(kind, ["pass-fail", "scoring"])
+        if kind not in _TYPES:
+            hint = suggestion(kind, _TYPES)
             raise node.error(msg("unknown type '{type}'.{hint}", type=kind, hint=hint))
-    if len(set(kinds)) > 1:
+    if {"pass-fail", "scoring"} <= set(kinds):
         raise node.error(msg("'type' cannot be both pass-fail and scoring. Keep one."))
     return "scoring" in kinds
+
+
+def _output_validator(folder: Path) -> Path | None:
+    """One that is misplaced is an error: the default comparison would give wrong verdicts."""
+    for stray in folder.glob("output_validator.*"):
+        raise InputError(
+            msg("{path} is not used there. Move it into the folder output_validator/.", path=stray)
+        )
+    path = inside(folder, folder / "output_validator")
+    return path if path.is_file() or any(path.glob("[!.]*")) else None
 
 
 def _refuse_what_we_lack(folder: Path, root: Node) -> None:

@@ -3,7 +3,7 @@
 import os
 import tempfile
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -34,6 +34,7 @@ class Sandbox:
         self._views: dict[tuple[str, ...], list[str]] = {}
         self._connection: Connection | None = None
         self._last_request: tuple[Command, bytes] | None = None
+        self._partner: Sandbox | None = None
         self.interrupted = False
 
     def sibling(self) -> "Sandbox":
@@ -42,16 +43,23 @@ class Sandbox:
         other._hidden, other._views = self._hidden, self._views
         return other
 
+    @property
+    def partner(self) -> "Sandbox":
+        """This worker's second sandbox, for the program that checks or talks to the first's."""
+        self._partner = self._partner or self.sibling()
+        self._partner.interrupted |= self.interrupted
+        return self._partner
+
     def run(
         self,
         command: Command,
         stdin: Iterable[bytes],
         stdout: IO[bytes],
-        given: Mapping[str, bytes | Path] | None = None,
+        given: Mapping[str, scratch.Content] | None = None,
     ) -> Facts:
         """`given` holds files for the scratch folder."""
         if given:
-            self._put(command, given)
+            self.put(command, given)
         self.start(command, read_only_copy(stdin), stdout)
         return self.finish(command)
 
@@ -59,31 +67,41 @@ class Sandbox:
         self,
         command: Command,
         stdout: IO[bytes],
-        given: Mapping[str, bytes | Path],
+        given: Mapping[str, scratch.Content],
         wanted: Collection[str],
         into: Path,
     ) -> tuple[Facts, int | None]:
         """Start with files in the scratch folder, and copy out those that match `wanted`. Their
         count is None where they are larger than the folder's cap."""
-        self._put(command, given)
+        self.put(command, given)
         self.start(command, read_only_copy(()), stdout, keep=True)
         facts = self.finish(command)
-        with self._connected() as connection:
+        with self._kept_scratch() as folder:
             patterns = () if facts.failed else wanted
-            taken = scratch.take_files(connection.scratch, patterns, command.scratch_bytes, into)
-            connection.send(encode(["action=wipe"]))
-            connection.receive()
-        return facts, taken
+            return facts, scratch.take_files(folder, patterns, command.scratch_bytes, into)
+
+    def read_back(self, names: Iterable[str], max_bytes: int) -> dict[str, bytes]:
+        """After a run that was started with `keep`: the start of those that are regular files."""
+        with self._kept_scratch() as folder:
+            return scratch.read_files(folder, set(names), max_bytes)
 
     @property
     def queues_runs(self) -> bool:
         """Whether a run may be started before the last is finished. It then waits its turn."""
         return self.tier is not Tier.NONE
 
+    def put(self, command: Command, given: Mapping[str, scratch.Content]) -> None:
+        """Files for the scratch folder of the next run."""
+        with self._connected() as connection:
+            connection.send(encode(["action=prepare"]) + self._request(connection, command))
+            connection.receive()
+            for name, content in given.items():
+                scratch.put_file(connection.scratch, name, content)
+
     def start(
         self, command: Command, stdin: IO[bytes], stdout: IO[bytes], *, keep: bool = False
     ) -> None:
-        """`stdin` comes from `read_only_copy`, and is closed here."""
+        """`stdin` is a pipe or comes from `read_only_copy`, and is closed here."""
         with stdin, self._connected() as connection:
             request = encode(["action=run", f"keep={keep:d}"]) + self._request(connection, command)
             connection.send(request, [stdin.fileno(), stdout.fileno()])
@@ -105,16 +123,41 @@ class Sandbox:
                     raise SandboxError(f"no space left for {connection.folder}")
             return facts
 
+    def stop(self) -> None:
+        """From any thread: kill the current run, if its command is `direct`. It still has facts."""
+        if connection := self._connection:
+            with suppress(SandboxError):
+                connection.send(encode(["action=stop"]))
+
+    @property
+    def launcher_pid(self) -> int | None:
+        connection = self._connection
+        return connection.pid if connection else None
+
     def interrupt(self) -> None:
         """From any thread: end the current run and refuse later ones."""
         self.interrupted = True
         if connection := self._connection:
             connection.interrupt()
+        if self._partner:
+            self._partner.interrupt()
 
     def close(self) -> None:
         connection, self._connection, self._last_request = self._connection, None, None
         if connection:
             connection.close()
+
+    def close_with_partner(self) -> None:
+        self.close()
+        if self._partner:
+            self._partner.close()
+
+    @contextmanager
+    def _kept_scratch(self) -> Iterator[int]:
+        with self._connected() as connection:
+            yield connection.scratch
+            connection.send(encode(["action=wipe"]))
+            connection.receive()
 
     @contextmanager
     def _connected(self) -> Iterator[Connection]:
@@ -129,13 +172,6 @@ class Sandbox:
         except BaseException:
             self.close()
             raise
-
-    def _put(self, command: Command, given: Mapping[str, bytes | Path]) -> None:
-        with self._connected() as connection:
-            connection.send(encode(["action=prepare"]) + self._request(connection, command))
-            connection.receive()
-            for name, content in given.items():
-                scratch.put_file(connection.scratch, name, content)
 
     def _request(self, connection: Connection, command: Command) -> bytes:
         if self._last_request is None or self._last_request[0] is not command:
@@ -163,6 +199,7 @@ class Sandbox:
             f"output={command.output_bytes}",
             f"scratch={command.scratch_bytes}",
             f"children={command.children:d}",
+            f"direct={command.direct:d}",
         ]
 
 

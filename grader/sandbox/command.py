@@ -29,7 +29,8 @@ class Stop(StrEnum):
 
 
 class Command(Struct, frozen=True, kw_only=True):
-    """`{program}` and `{scratch}` in the arguments and environment become those folders' paths."""
+    """`{program}` and `{scratch}` in the arguments and environment become those folders' paths.
+    With `direct`, the program writes to its stdout itself: that is a pipe, and has no limit."""
 
     argv: tuple[str, ...]
     cpu_s: float
@@ -41,6 +42,7 @@ class Command(Struct, frozen=True, kw_only=True):
     program: Path | None = None
     readable: tuple[str, ...] = ()
     children: bool = False
+    direct: bool = False
 
 
 class Facts(Struct, frozen=True, kw_only=True):

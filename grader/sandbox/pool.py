@@ -57,4 +57,4 @@ class Pool:
                     future.set_result(work(sandbox))
                 except BaseException as error:
                     future.set_exception(error)
-        sandbox.close()
+        sandbox.close_with_partner()

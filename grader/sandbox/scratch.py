@@ -8,16 +8,31 @@ from collections.abc import Collection, Iterator
 from pathlib import Path, PurePosixPath
 
 _PIECE = 1 << 20
+Content = bytes | Path | Iterator[bytes]
 
 
-def put_file(scratch: int, name: str, content: bytes | Path) -> None:
-    """Only before a run, while the folder holds nothing but what we put there."""
-    for folder in reversed(PurePosixPath(name).parents[:-1]):
+def put_file(scratch: int, name: str, content: Content) -> None:
+    """Only before a run, while the folder holds nothing but what we put there. A name that ends in
+    a slash is an empty folder."""
+    for folder in reversed(PurePosixPath(f"{name}_").parents[:-1]):
         if not os.access(folder, os.F_OK, dir_fd=scratch):
             os.mkdir(folder, dir_fd=scratch)
+    if name.endswith("/"):
+        return
+    if isinstance(content, Path):
+        content = content.read_bytes()
     fd = os.open(name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o644, dir_fd=scratch)
     with open(fd, "wb") as stream:
-        stream.write(content if isinstance(content, bytes) else content.read_bytes())
+        stream.writelines([content] if isinstance(content, bytes) else content)
+
+
+def read_files(scratch: int, names: Collection[str], max_bytes: int) -> dict[str, bytes]:
+    found = {}
+    for name, folder, entry, _ in _regular_files(scratch):
+        if name in names:
+            with open(os.open(entry, os.O_RDONLY | os.O_NOFOLLOW, dir_fd=folder), "rb") as stream:
+                found[name] = stream.read(max_bytes)
+    return found
 
 
 def take_files(scratch: int, patterns: Collection[str], max_bytes: int, into: Path) -> int | None:

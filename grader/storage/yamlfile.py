@@ -5,7 +5,7 @@ as text, `010` as 8 and `no` as false, and it would drop a repeated key in silen
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
 import yaml
@@ -49,6 +49,21 @@ class Node:
     @property
     def is_map(self) -> bool:
         return isinstance(self._content, dict)
+
+    @property
+    def is_text(self) -> bool:
+        return isinstance(self._content, str)
+
+    def rewritten(self, change: Callable[[str], str]) -> "Node":
+        """A copy, with that change to every single value."""
+        content = self._content
+        if isinstance(content, dict):
+            content = {key: node.rewritten(change) for key, node in content.items()}
+        elif isinstance(content, list):
+            content = [node.rewritten(change) for node in content]
+        elif content is not None:
+            content = change(content)
+        return Node(self.path, self.line, self.key, content)
 
     def entries(self) -> "dict[str, Node]":
         if isinstance(self._content, str | list):

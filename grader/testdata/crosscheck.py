@@ -6,7 +6,8 @@ from functools import partial
 
 import checker
 from grader.model.messages import Message, msg
-from grader.problem.suite import Case, clean_answer
+from grader.problem.cases import Case, clean_answer
+from grader.problem.package import Problem
 from grader.sandbox.box import Sandbox
 from grader.sandbox.pool import Pool
 from grader.storage.files import anonymous_file
@@ -16,17 +17,21 @@ from grader.testdata.workshop import ToolError, Workshop, produce, validate, val
 
 
 def doubts_about(
-    cases: Sequence[Case], tools: Tools, workshop: Workshop, pool: Pool
+    problem: Problem, cases: Sequence[Case], tools: Tools, workshop: Workshop, pool: Pool
 ) -> list[Message]:
-    checks = [pool.submit(partial(_doubt, case, tools, workshop)) for case in cases]
+    checks = [pool.submit(partial(_doubt, problem, case, tools, workshop)) for case in cases]
     return [doubt for check in checks if (doubt := check.result())]
 
 
-def _doubt(case: Case, tools: Tools, workshop: Workshop, box: Sandbox) -> Message | None:
+def _doubt(
+    problem: Problem, case: Case, tools: Tools, workshop: Workshop, box: Sandbox
+) -> Message | None:
     try:
         for validator in tools.validators:
             args = validator_args(case.validator_args, validator, case.args)
             validate(workshop, box, validator, args, clean_chunks(case.input))
+        if not tools.reference or problem.output_validator:  # Its answer may be another right one.
+            return None
         with anonymous_file(in_memory=False) as output, clean_answer(case) as answer:
             produce(workshop, box, tools.reference, case.args, clean_chunks(case.input), output)
             if checker.compare(answer, output, case.comparison) is None:

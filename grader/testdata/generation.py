@@ -11,9 +11,10 @@ from grader.model.errors import InputError
 from grader.model.language import Language
 from grader.model.messages import msg
 from grader.model.progress import Progress
+from grader.problem.cases import SAMPLE, SECRET, Data
 from grader.problem.listing import list_data
 from grader.problem.package import Problem
-from grader.problem.suite import SAMPLE, SECRET, Data, read_suite
+from grader.problem.suite import read_suite
 from grader.sandbox.pool import Pool
 from grader.storage.files import file_digest, write_atomically
 from grader.storage.locks import FolderLock
@@ -21,7 +22,7 @@ from grader.testdata.crosscheck import doubts_about
 from grader.testdata.ledger import Ledger, Recipe, recipe_for
 from grader.testdata.making import Made, Order, make_tests
 from grader.testdata.manifest import MANIFEST, differing, encode_manifest, read_manifest
-from grader.testdata.plan import PLAN, Plan, has_plan, read_plan
+from grader.testdata.plan import PLAN, Plan, has_plan, read_plan, with_shared_files
 from grader.testdata.programs import Tools, read_tools
 from grader.testdata.shelf import (
     STAGING,
@@ -128,15 +129,15 @@ def _data_on(job: Job, wanted: _Wanted, shelf: Shelf, parts: tuple[str, ...]) ->
         outdated = read_shelf(folder, [], job.cache)
         files = {name: path for name, path in files.items() if not outdated.intact(name)}
         files |= {name: f"{shelf.folder}/data/{name}" for name in wanted.names}
-    return Data(files, wanted.plan.settings)
+    return Data(with_shared_files(files, wanted.plan), wanted.plan.settings)
 
 
 def _crosscheck(job: Job, wanted: _Wanted, data: Data, suite_warnings: Progress) -> None:
     groups, tools = read_suite(job.problem, data, suite_warnings).groups, wanted.tools
     if by_hand := [c for group in groups for c in group.cases if c.name not in wanted.recipes]:
-        needed = [*tools.validators, tools.reference]
+        needed = [*tools.validators, *filter(None, [tools.reference])]
         workshop = open_workshop(job.pool, job.cache, needed, job.problem.limits)
-        for doubt in doubts_about(by_hand, tools, workshop, job.pool):
+        for doubt in doubts_about(job.problem, by_hand, tools, workshop, job.pool):
             job.progress.warn(doubt)
 
 
@@ -147,7 +148,7 @@ def _read_wanted(job: Job) -> _Wanted:
             msg("{path} does not exist, so there is nothing to generate.", path=folder / PLAN)
         )
     plan = read_plan(folder)
-    tools = read_tools(folder, plan, job.languages)
+    tools = read_tools(job.problem, plan, job.languages)
     recipes = {case.name: recipe_for(case, tools) for case in plan.cases}
     names = [*plan.group_files, *(name + end for name in recipes for end in (".in", ".ans"))]
     return _Wanted(plan, tools, recipes, names)

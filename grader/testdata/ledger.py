@@ -58,5 +58,5 @@ def recipe_for(case: PlannedCase, tools: Tools) -> Recipe:
                 for v in tools.validators
             )
         ),
-        answer=digest(tools.reference.key, *case.solution_args),
+        answer=digest(tools.reference.key if tools.reference else "empty", *case.solution_args),
     )

@@ -57,7 +57,8 @@ def make_tests(
     generating = msg("Generating the tests of {name}", name=problem.name)
     progress.step(generating, 0, len(orders))
     generators = dict.fromkeys(order.case.generator for order in orders if order.case.generator)
-    needed = [*(tools.generators[path] for path in generators), *tools.validators, tools.reference]
+    needed = [*(tools.generators[path] for path in generators), *tools.validators]
+    needed += filter(None, [tools.reference])
     workshop = open_workshop(pool, cache, needed, problem.limits)
     # Plans go from small to large, and starting with the large keeps every core busy to the end.
     work = {
@@ -82,7 +83,8 @@ def make_tests(
     finally:
         for future in work:
             future.cancel()
-    if not any(file.path.stat().st_size for name, file in made.items() if name.endswith(".ans")):
+    answers = [file.path for name, file in made.items() if name.endswith(".ans")]
+    if tools.reference and answers and not any(path.stat().st_size for path in answers):
         progress.warn(
             msg(
                 "{path} printed nothing, so the answers are empty.",
@@ -116,8 +118,8 @@ def _make_test(
                 validate(workshop, box, validator, args, iter(partial(stream.read, MIB), b""))
     if not (answer and old and old.answer == order.recipe.answer):
         with (path := stem.with_suffix(".answer")).open("wb") as output:
-            produce(
-                workshop, box, tools.reference, case.solution_args, clean_chunks(given.path), output
-            )
+            if tools.reference:
+                stdin = clean_chunks(given.path)
+                produce(workshop, box, tools.reference, case.solution_args, stdin, output)
         answer = Made(path, file_digest(path))
     return given, answer

@@ -1,28 +1,35 @@
 """generators/plan.yaml: which tests exist, and how each is made."""
 
+import filecmp
 import os
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 import yaml
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from grader.model.errors import suggestion
+from grader.model.limits import MIB
 from grader.model.messages import msg
+from grader.problem.cases import GROUP_FILE, GROUP_KEYS, SAMPLE, SECRET, nearest
 from grader.problem.listing import VALID_NAME
 from grader.problem.package import inside, optional_yaml
-from grader.problem.suite import GROUP_FILE, GROUP_KEYS, SAMPLE, SECRET, nearest
+from grader.storage.files import read_capped
+from grader.storage.text import clean_text
 from grader.storage.yamlfile import Node, read_yaml
 
 FORMAT = 1
 PLAN = "generators/plan.yaml"
 _DEFAULT_REFERENCE = "submissions/accepted/reference.py"
-_TEST_KEYS = ("name", "input", "generator", "args", "seed")
+_TEST_KEYS = ("name", "input", "file", "generator", "args", "seed")
 _MAX_NAME = 200
+_MAX_FILE_BYTES = 16 * MIB
 
 
 class PlannedCase(Struct, frozen=True, kw_only=True):
-    """Either written by hand, or printed by a generator. `node` is its place in the plan."""
+    """Either written by hand, or printed by a generator. `node` is its place in the plan.
+    `origin` names the test of an earlier group that it repeats."""
 
     name: str
     node: Node
@@ -31,6 +38,11 @@ class PlannedCase(Struct, frozen=True, kw_only=True):
     generator_args: tuple[str, ...]
     validator_args: Node
     solution_args: tuple[str, ...]
+    origin: str | None = None
+
+    @property
+    def group(self) -> str:
+        return self.name.rpartition("/")[0]
 
 
 class Plan(Struct, frozen=True, kw_only=True):
@@ -41,6 +53,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     cases: tuple[PlannedCase, ...]
     group_files: dict[str, bytes]
     settings: dict[str, Node]
+    stress: Node
 
 
 def has_plan(folder: Path) -> bool:
@@ -55,7 +68,7 @@ def is_data_name(name: str) -> bool:
 def read_plan(folder: Path) -> Plan:
     root = read_yaml(inside(folder, folder / PLAN))
     root.require_format(FORMAT)
-    root.refuse_unknown_keys(("format", "reference", "groups"))
+    root.refuse_unknown_keys(("format", "reference", "groups", "stress"))
     groups = root["groups"].entries()
 
     def settings_of(group: str) -> Node:
@@ -71,16 +84,16 @@ def read_plan(folder: Path) -> Plan:
                 "'{name}' must be sample, secret, or a folder such as secret/1-small.", name=group
             )
             raise node.error(cause)
-        node.refuse_unknown_keys(("settings", "tests"))
+        node.refuse_unknown_keys(("settings", "include", "tests"))
         if node["settings"]:
             node["settings"].refuse_unknown_keys(GROUP_KEYS)
             settings[f"{group}/{GROUP_FILE}"] = node["settings"]
         layers = [settings_of("/".join(parts[:depth])) for depth in range(len(parts), 0, -1)]
-        for test in node["tests"].items():
-            case = _read_case(folder, group, test, layers)
+        own = [_read_case(folder, group, test, layers) for test in node["tests"].items()]
+        for case in (*own, *_included(folder, group, node["include"], [*cases.values()], layers)):
             # Compared without case, as some file systems do.
             if cases.setdefault(case.name.lower(), case) is not case:
-                raise test.error(msg("'{key}' appears twice. Keep one.", key=case.name))
+                raise case.node.error(msg("'{key}' appears twice. Keep one.", key=case.name))
     if not cases:
         raise root["groups"].error(msg("the plan has no tests. List some under 'groups'."))
     named = root["reference"]
@@ -91,12 +104,13 @@ def read_plan(folder: Path) -> Plan:
                 path=_DEFAULT_REFERENCE,
             )
         )
-    reference = _program(folder, folder, named.text() if named else _DEFAULT_REFERENCE, named)
+    reference = find_program(folder, folder, named.text() if named else _DEFAULT_REFERENCE, named)
     return Plan(
         reference=reference,
         cases=tuple(cases.values()),
         group_files={name: _group_file(node) for name, node in settings.items()},
         settings=settings,
+        stress=root["stress"],
     )
 
 
@@ -108,20 +122,23 @@ def _read_case(folder: Path, group: str, test: Node, layers: list[Node]) -> Plan
             "'{name}' cannot name a test. Use ASCII letters, digits, '-' and '_'.", name=name
         )
         raise test["name"].error(cause)
-    by_hand = test["input"]
-    if bool(by_hand) == bool(test["generator"]) or (by_hand and (test["args"] or test["seed"])):
+    ways = sum(bool(test[key]) for key in ("input", "file", "generator"))
+    if ways != 1 or (not test["generator"] and (test["args"] or test["seed"])):
         raise test.error(
-            msg("a test needs either 'input', or 'generator' with its 'args' and 'seed'.")
+            msg("a test needs one of 'input', 'file', or 'generator' with its 'args' and 'seed'.")
         )
+    text = _with_final_newline(test["input"].text()) if test["input"] else None
+    if file := test["file"]:
+        text = _text_of(folder, find_program(folder, folder / "generators", file.text(), file))
     seed = [f"seed={test['seed'].integer(0, 2**53)}"] if test["seed"] else []
     layers = [optional_yaml(folder, folder / "data" / group / f"{name}.yaml"), *layers]
     generator = test["generator"]
     return PlannedCase(
         name=f"{group}/{name}",
         node=test,
-        text=_with_final_newline(by_hand.text()) if by_hand else None,
+        text=text,
         generator=(
-            _program(folder, folder / "generators", generator.text(), generator)
+            find_program(folder, folder / "generators", generator.text(), generator)
             if generator
             else None
         ),
@@ -131,13 +148,77 @@ def _read_case(folder: Path, group: str, test: Node, layers: list[Node]) -> Plan
     )
 
 
+def _included(
+    folder: Path, group: str, include: Node, earlier: list[PlannedCase], layers: list[Node]
+) -> list[PlannedCase]:
+    """Copies, which the validators check again under this group's settings."""
+    originals: dict[str, PlannedCase] = {}
+    for name in include.one_or_more_texts():
+        members = [case for case in earlier if case.group == name]
+        if not members and name == SAMPLE:
+            members = _samples_by_hand(folder, include)
+        if not members:
+            hint = suggestion(name, {case.group for case in earlier})
+            raise include.error(
+                msg("'{name}' is not an earlier group.{hint}", name=name, hint=hint)
+            )
+        originals |= {case.origin or case.name: case for case in members}
+    return [
+        structs.replace(
+            case,
+            name=f"{group}/from-{origin.removeprefix(f'{SECRET}/').replace('/', '-')}",
+            node=include,
+            origin=origin,
+            validator_args=nearest(layers, "input_validator_args"),
+            solution_args=nearest(layers, "args").texts(),
+        )
+        for origin, case in originals.items()
+    ]
+
+
+def _samples_by_hand(folder: Path, node: Node) -> list[PlannedCase]:
+    return [
+        PlannedCase(
+            name=f"{SAMPLE}/{path.stem}",
+            node=node,
+            text=_text_of(folder, path),
+            generator=None,
+            generator_args=(),
+            validator_args=node,
+            solution_args=(),
+        )
+        for path in sorted(folder.glob(f"data/{SAMPLE}/*.in"))
+        if VALID_NAME.fullmatch(path.name)
+    ]
+
+
+def with_shared_files(files: Mapping[str, str], plan: Plan) -> Mapping[str, str]:
+    """An included test gets its original's paths, so that the judge runs the two once."""
+    pairs = (
+        (case.name + end, case.origin + end)
+        for case in plan.cases
+        if case.origin
+        for end in (".in", ".ans")
+    )
+    shared = {
+        copy: files[original]
+        for copy, original in pairs
+        if {copy, original} <= files.keys() and filecmp.cmp(files[copy], files[original], False)
+    }
+    return {**files, **shared} if shared else files
+
+
+def _text_of(folder: Path, path: Path) -> str:
+    return _with_final_newline(clean_text(read_capped(inside(folder, path), _MAX_FILE_BYTES)))
+
+
 def _with_final_newline(text: str) -> str:
     return text if not text or text.endswith("\n") else f"{text}\n"
 
 
-def _program(folder: Path, base: Path, name: str, node: Node) -> Path:
+def find_program(folder: Path, base: Path, name: str, node: Node) -> Path:
     path = inside(folder, base / name)
-    if not os.path.isfile(path):
+    if not os.path.exists(path):
         hint = suggestion(path.name, [other.name for other in path.parent.glob("*")])
         raise node.error(msg("there is no file {path}.{hint}", path=path, hint=hint))
     return path

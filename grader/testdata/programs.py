@@ -1,8 +1,6 @@
-"""A problem's own programs: generators, input validators and the reference solution."""
+"""A problem's own programs: generators, validators and solutions. Each is a file or a folder."""
 
-import importlib.util
 import re
-import sys
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -13,14 +11,18 @@ from grader.model.errors import InputError
 from grader.model.language import Language
 from grader.model.limits import KIB
 from grader.model.messages import msg
-from grader.problem.listing import VALID_NAME
-from grader.problem.package import inside
+from grader.problem.constants import with_constants
+from grader.problem.package import Problem, inside, unsupported
 from grader.storage.files import digest, read_capped
+from grader.storage.text import clean_text
+from grader.testdata.neighbours import MAX_FILE_KIB, files_at, files_it_names, libraries_for
 from grader.testdata.plan import Plan
 
-_LIBRARY = "generators"
-_MAX_FILE_KIB = 16 * KIB
 _OTHER_VALIDATORS = (".ctd", ".viva")
+_SCRIPTS = ("build", "run")
+_HEADERS = (".h", ".hh", ".hpp")
+_MAIN_FUNCTION = re.compile(rb"\b(?:int|void|signed|auto|int32_t|fn|func)\s+main\s*\(")
+Languages = Mapping[str, Language]
 
 
 class Tool(Struct, frozen=True):
@@ -29,104 +31,139 @@ class Tool(Struct, frozen=True):
     source: Source
     key: str
 
+    @property
+    def data_files(self) -> dict[str, bytes]:
+        """What it may open by name, from its working folder."""
+        code = (".py", *_HEADERS, *self.source.language.extensions)
+        return {name: data for name, data in self.source.beside if not name.endswith(code)}
+
 
 class Tools(Struct, frozen=True, kw_only=True):
+    """An interactive problem's answers are empty, so it has no `reference` here."""
+
     generators: dict[Path, Tool]
     validators: tuple[Tool, ...]
-    reference: Tool
+    reference: Tool | None
 
 
-def read_tools(folder: Path, plan: Plan, languages: Mapping[str, Language]) -> Tools:
-    library = _library_files()
-
-    def tool(path: Path, *, alone: bool = False) -> Tool:
-        source = read_source(inside(folder, path), languages, None, _MAX_FILE_KIB)
-        args = " ".join(
-            a for case in plan.cases if case.generator == path for a in case.generator_args
-        )
-        beside = {} if alone else _files_it_names(folder, source, args)
-        texts = [source.text.encode(), *beside.values()]
-        if source.language.source.endswith(".py") and any(_LIBRARY.encode() in t for t in texts):
-            beside |= library
-        files = tuple(sorted(beside.items()))
-        key = digest(source.language.key, source.text, *(part for f in files for part in f))
-        return Tool(structs.replace(source, beside=files), key)
-
-    generators = dict.fromkeys(case.generator for case in plan.cases if case.generator)
-    candidates = [tool(path) for path in _validators(folder, languages)]
-    helpers = {
-        name for each in candidates for name, _ in each.source.beside if name.endswith(".py")
-    }
+def read_tools(problem: Problem, plan: Plan, languages: Languages) -> Tools:
+    args: dict[Path, list[str]] = {}
+    for case in plan.cases:
+        if case.generator:
+            args.setdefault(case.generator, []).extend(case.generator_args)
+    reference = None if problem.interactive else read_solution(problem, plan.reference, languages)
     return Tools(
-        generators={path: tool(path) for path in generators},
-        validators=tuple(each for each in candidates if each.source.path.name not in helpers),
-        reference=tool(plan.reference, alone=True),
+        generators={path: read_tool(problem, path, languages, args[path]) for path in args},
+        validators=input_validators(problem, languages),
+        reference=as_tool(reference) if reference else None,
     )
 
 
-def _validators(folder: Path, languages: Mapping[str, Language]) -> list[Path]:
-    found = []
-    for path in sorted(folder.glob("input_validators/*")):
+def input_validators(problem: Problem, languages: Languages) -> tuple[Tool, ...]:
+    candidates = []
+    for path in sorted(problem.folder.glob("input_validators/*")):
         if path.name.startswith((".", "__pycache__")):
             continue
-        if path.is_dir() or path.suffix in _OTHER_VALIDATORS:
-            raise InputError(
-                msg(
-                    "{path}: this version of grader runs only validators of one source file.",
-                    path=path,
-                )
-            )
-        if language_of(path, languages):
-            found.append(path)
-    return found
-
-
-def _files_it_names(folder: Path, source: Source, args: str) -> dict[str, bytes]:
-    """The files of its folder that it or its arguments mention, directly or through one another.
-    Editing any other file there regenerates nothing."""
-    here = source.path.parent
-    unclaimed = {
-        path
-        for path in here.iterdir()
-        if VALID_NAME.fullmatch(path.name)
-        and path.name not in (source.path.name, source.language.source, "plan.yaml", "tests.sha256")
-        # A generator called random.py must not be taken for Python's own module.
-        and path.name.removesuffix(".py") not in sys.stdlib_module_names
+        if path.suffix in _OTHER_VALIDATORS:
+            raise InputError(msg("{path}: {cause}", path=path, cause=unsupported(path.suffix)))
+        if path.is_dir() or language_of(path, languages):
+            candidates.append(path)
+    tools = {p: read_tool(problem, p, languages) for p in candidates if not p.is_dir()}
+    helpers = {
+        name.partition("/")[0]
+        for tool in tools.values()
+        for name, _ in tool.source.beside
+        if name.endswith(".py") or "/" in name
     }
-    files: dict[str, bytes] = {}
-    unread = [source.text.encode(), args.encode()]
-    while unread:
-        text = unread.pop()
-        named = {path for path in unclaimed if re.search(_mention_of(path), text, re.MULTILINE)}
-        unclaimed -= named
-        for path in (file for each in named for file in _files_at(inside(folder, each))):
-            data = read_capped(inside(folder, path), _MAX_FILE_KIB * KIB)
-            files[str(path.relative_to(here))] = data
-            unread.append(data)
-    return files
+    return tuple(
+        tools.get(path) or read_tool(problem, path, languages)
+        for path in candidates
+        if path.name not in helpers
+    )
 
 
-def _files_at(path: Path) -> list[Path]:
+def read_tool(
+    problem: Problem, path: Path, languages: Languages, args: list[str] | None = None
+) -> Tool:
+    """A generator or a validator. `args` may name files that it opens."""
+    source = _read_program(problem, path, languages, None)
+    beside = dict(source.beside)
     if not path.is_dir():
-        return [path]
-    below = (each for each in path.rglob("*") if each.is_file() and each.suffix != ".pyc")
-    return [each for each in below if VALID_NAME.fullmatch(each.name)]
+        beside = files_it_names(problem.folder, source, " ".join(args or ()))
+    source = _with_constants(problem, structs.replace(source, beside=tuple(beside.items())))
+    beside = dict(source.beside)
+    if source.language.source.endswith(".py"):
+        beside |= libraries_for(source.text, beside)
+    return as_tool(structs.replace(source, beside=tuple(sorted(beside.items()))))
 
 
-def _mention_of(path: Path) -> bytes:
-    imported = rf"^[ \t]*(?:from|import)\b[^#\n]*\b{re.escape(path.stem)}\b"
-    if path.suffix == ".py":
-        return imported.encode()
-    named = rf"\b{re.escape(path.name)}"
-    return (f"{imported}|{named}/" if path.is_dir() else rf"{named}\b").encode()
+def read_solution(
+    problem: Problem, path: Path, languages: Languages, chosen: Language | None = None
+) -> Source:
+    return _with_constants(problem, _read_program(problem, path, languages, chosen))
 
 
-def _library_files() -> dict[str, bytes]:
-    """Found, not imported. A program gets a copy, since it cannot see where we are installed."""
-    beside_us = Path(__file__).resolve().parents[2] / _LIBRARY
-    spec = None if beside_us.is_dir() else importlib.util.find_spec(_LIBRARY)
-    package = Path(spec.origin).parent if spec and spec.origin else beside_us
-    return {
-        f"{_LIBRARY}/{path.relative_to(package)}": path.read_bytes()
-        for path in package.rglob("*.py")
+def as_tool(source: Source) -> Tool:
+    parts = (part for file in source.beside for part in file)
+    return Tool(source, digest(source.language.key, source.text, *parts))
+
+
+def _read_program(
+    problem: Problem, path: Path, languages: Languages, chosen: Language | None
+) -> Source:
+    if not inside(problem.folder, path).is_dir():
+        return read_source(path, languages, chosen, MAX_FILE_KIB)
+    files = {
+        str(file.relative_to(path)): read_capped(inside(problem.folder, file), MAX_FILE_KIB * KIB)
+        for file in files_at(path)
     }
+    for script in filter(files.__contains__, _SCRIPTS):
+        raise InputError(msg("{path}: {cause}", path=path / script, cause=unsupported(script)))
+    main = _main_file(path, files, languages)
+    source = read_source(path / main, languages, chosen, MAX_FILE_KIB)
+    del files[main]
+    language = source.language
+    units = [name for name in files if language.multi_file and name.endswith(language.extensions)]
+    return structs.replace(source, folder=path, beside=tuple(files.items()), units=tuple(units))
+
+
+def _main_file(folder: Path, files: Mapping[str, bytes], languages: Languages) -> str:
+    sources = [name for name in files if "/" not in name and language_of(Path(name), languages)]
+    for fitting in (
+        sources,
+        [name for name in sources if Path(name).stem.lower() in ("main", "__main__")],
+        [name for name in sources if _MAIN_FUNCTION.search(files[name])],
+        [name for name in sources if name.endswith(".py") and not _is_imported(name, files)],
+    ):
+        if len(fitting) == 1:
+            return fitting[0]
+    if not sources:
+        raise InputError(
+            msg("{path} holds no source in a known language. Add one, or remove it.", path=folder)
+        )
+    raise InputError(
+        msg(
+            "{path} holds several programs: {names}. Keep one, or call the main file 'main'.",
+            path=folder,
+            names=", ".join(sources),
+        )
+    )
+
+
+def _is_imported(name: str, files: Mapping[str, bytes]) -> bool:
+    imported = rf"(?m)^[ \t]*(?:from|import)\b[^#\n]*\b{re.escape(Path(name).stem)}\b".encode()
+    others = (data for other, data in files.items() if other != name)
+    return name == "__init__.py" or any(re.search(imported, data) for data in others)
+
+
+def _with_constants(problem: Problem, source: Source) -> Source:
+    """The other sources of a program are also cleaned of what an editor added, as the main is."""
+    code = (*_HEADERS, *source.language.extensions)
+    beside = tuple(
+        (name, with_constants(clean_text(data), problem.constants).encode())
+        if name.endswith(code)
+        else (name, data)
+        for name, data in source.beside
+    )
+    text = with_constants(source.text, problem.constants)
+    return structs.replace(source, text=text, beside=beside)

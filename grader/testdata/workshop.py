@@ -57,7 +57,7 @@ def open_workshop(pool: Pool, cache: Path, tools: Sequence[Tool], limits: Limits
 
 def validator_args(listed: Node, validator: Tool, solution_args: Sequence[str]) -> tuple[str, ...]:
     """`listed` is a test's input_validator_args: a list, or a list for each validator."""
-    path = validator.source.path
+    path = validator.source.folder or validator.source.path
     own = (listed[path.stem] or listed[path.name]) if listed.is_map else listed
     return (*own.texts(), *solution_args)
 
@@ -110,12 +110,15 @@ def _run(
         memory_mib=workshop.limits.validation_memory,
         output_mib=MAX_TEST_MIB,
     )
-    data_files = {name: data for name, data in tool.source.beside if not name.endswith(".py")}
-    return box.run(command, stdin, stdout, data_files)
+    return box.run(command, stdin, stdout, tool.data_files)
 
 
 def _cause(workshop: Workshop, tool: Tool, facts: Facts) -> Message:
-    program, limits = workshop.programs[tool.source.path], workshop.limits
+    program = workshop.programs[tool.source.path]
+    return why_it_failed(program, facts, workshop.limits, MAX_TEST_MIB)
+
+
+def why_it_failed(program: Program, facts: Facts, limits: Limits, output_mib: int) -> Message:
     if facts.stopped in (Stop.CPU, Stop.WALL):
         return msg("it passed validation_time, which is {limit} s", limit=limits.validation_time)
     if facts.stopped is Stop.MEMORY or ran_out_of_memory(program, facts):
@@ -123,7 +126,7 @@ def _cause(workshop: Workshop, tool: Tool, facts: Facts) -> Message:
             "it passed validation_memory, which is {limit} MiB", limit=limits.validation_memory
         )
     if facts.stopped in (Stop.OUTPUT, Stop.SCRATCH):
-        return msg("it printed more than {limit} MiB", limit=MAX_TEST_MIB)
+        return msg("it printed more than {limit} MiB", limit=output_mib)
     return describe_crash(program, facts)
 
 

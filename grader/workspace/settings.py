@@ -18,7 +18,7 @@ _MIN_CACHE_MIB = 256  # Room for a precompiled header, which would else be made 
 KEYS = ("format", "isolation", "jobs", "cache_size", "limits", "languages")
 _LANGUAGE_KEYS = tuple(key for key in Language.__struct_fields__ if key != "key")
 _PATTERNS = ("out_of_memory", "exception", "exception_line", "when")
-_TEXTS = ("name", "source", "install", "example", "save_as")
+_TEXTS = ("name", "source", "flush", "install", "example", "save_as")
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -97,6 +97,8 @@ def _read_field(name: str, node: Node) -> object:
         return node.text()
     if name == "warm_up":
         return _read_warm_up(node) if node else None
+    if name == "multi_file":
+        return node.choice(("true", "false")) == "true"
     if name == "runtime_memory":
         return node.integer(0, MAX_MIB)
     if name == "environment":

@@ -99,8 +99,9 @@ static void supervise(struct watch *watch) {
     struct launcher *self = watch->launcher;
     struct outcome *seen = watch->seen;
     enum { JUDGE, ENDED, GATE, OUT, ERR, ALL };
-    /* Under isolation, what the judge sends during a run is the next run; only a hang-up matters. */
-    struct pollfd events[ALL] = {{self->judge, self->tier == NONE ? POLLIN : 0, 0}, {self->child_ended, POLLIN, 0},
+    /* Where runs are queued, what the judge sends during a run is the next one; only a hang-up matters. */
+    bool stoppable = self->tier == NONE || watch->request->direct;
+    struct pollfd events[ALL] = {{self->judge, stoppable ? POLLIN : 0, 0}, {self->child_ended, POLLIN, 0},
                                  {watch->child.gate, POLLIN, 0}, {watch->out, POLLIN, 0},
                                  {watch->err, POLLIN, 0}};
     /* After a small read we look away from the pipes for a millisecond. Waking us at each line
@@ -142,7 +143,7 @@ void run(struct launcher *self, const struct request *request, struct outcome *s
 #endif
     struct watch watch = {self, request, seen, .out = out[0], .err = err[0]};
     watch.started_us = clock_us(CLOCK_MONOTONIC);
-    spawn(self, request, out[1], err[1], &watch.child);
+    spawn(self, request, request->direct ? request->sink : out[1], err[1], &watch.child);
     if (self->tier == NONE) send_line(self, -1, "started");
     supervise(&watch);
     end_everything(&watch);

@@ -1,0 +1,89 @@
+"""One program on a stream of interactive tests."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from msgspec import structs
+
+from grader.judging.rulings import RIGHT, Ruling, failed_ruling
+from grader.judging.transcripts import FROM_JUDGE, FROM_SUBMISSION, Transcript
+from grader.judging.trial import RUNS_NEAR_THE_LIMIT, Trial, plain_command, result_of, with_args
+from grader.judging.validator import Validator, conclude, prepare
+from grader.judging.verdicts import deserves_another_run
+from grader.model.errors import JudgeError, describe_fault
+from grader.model.messages import NO_MESSAGE, Message, msg
+from grader.model.results import CaseResult, Verdict
+from grader.problem.cases import Case
+from grader.sandbox.box import Sandbox
+from grader.sandbox.command import Facts, Stop
+from grader.sandbox.dialogue import Dialogue, Party, converse
+
+
+def judge_interactions(
+    sandbox: Sandbox, trial: Trial, interactor: Validator, cases: Iterator[Case]
+) -> Iterator[CaseResult]:
+    for case in cases:
+        yield _judge(sandbox, trial, interactor, case)
+
+
+def _judge(sandbox: Sandbox, trial: Trial, interactor: Validator, case: Case) -> CaseResult:
+    runs = faults = 0
+    while True:
+        transcript = Transcript() if trial.transcripts else None
+        try:
+            dialogue, ruling = _interact(sandbox, trial, interactor, case, transcript)
+        except (JudgeError, OSError) as error:
+            sandbox.close_with_partner()
+            if (faults := faults + 1) > 1:
+                return CaseResult(name=case.name, verdict=Verdict.JE, message=describe_fault(error))
+            continue
+        facts, runs = dialogue.guest, runs + 1
+        if dialogue.host_ended_first and ruling.verdict is not Verdict.AC:
+            # What the program did after that, we or the end of its input caused.
+            result = result_of(trial, case, Facts(), ruling)
+            result = structs.replace(
+                result, cpu_s=facts.cpu_s, wall_s=facts.wall_s, memory_kib=facts.memory_kib
+            )
+        elif runs < RUNS_NEAR_THE_LIMIT and deserves_another_run(facts, trial.limits):
+            continue
+        else:
+            result = result_of(trial, case, facts, ruling)
+            stuck = facts.stopped is Stop.WALL and facts.cpu_s <= trial.limits.time_s
+            if stuck and result.verdict is Verdict.TLE and not dialogue.host_ended_first:
+                result = structs.replace(result, message=_about_flushing(trial))
+        return structs.replace(result, transcript=transcript.text() if transcript else None)
+
+
+def _interact(
+    sandbox: Sandbox, trial: Trial, interactor: Validator, case: Case, log: Transcript | None
+) -> tuple[Dialogue, Ruling]:
+    own, theirs = with_args(plain_command(trial), case), prepare(sandbox.partner, interactor, case)
+    # Idleness is what ends a deadlock. The wall limits only stand behind that.
+    wall_s = 2 * (own.wall_s + theirs.wall_s)
+    dialogue = converse(
+        Party(
+            sandbox,
+            structs.replace(own, wall_s=wall_s),
+            partial(log.add, FROM_SUBMISSION) if log else None,
+        ),
+        Party(
+            sandbox.partner,
+            structs.replace(theirs, wall_s=2 * wall_s),
+            partial(log.add, FROM_JUDGE) if log else None,
+        ),
+        patience_s=2 * trial.limits.time_s + 1,
+        guest_may_go_on=lambda host: host.exit_code == RIGHT,
+    )
+    ruling = conclude(sandbox.partner, interactor, case, dialogue.host)
+    if dialogue.host.stopped is Stop.WALL:
+        ruling = failed_ruling(msg("it went on waiting after the submission had ended"))
+    return dialogue, ruling
+
+
+def _about_flushing(trial: Trial) -> Message:
+    flush = trial.program.language.flush
+    return msg(
+        "it and the judge were each waiting for the other. Flush the output after each line{how}, "
+        "and read only what the judge sends",
+        how=msg(", as with {code}", code=flush) if flush else NO_MESSAGE,
+    )

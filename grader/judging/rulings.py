@@ -1,0 +1,86 @@
+"""What an output validator's exit status and feedback mean. Nothing here does input or output."""
+
+import re
+from collections.abc import Mapping
+
+from msgspec import Struct, structs
+
+from grader.model.messages import NO_MESSAGE, Message, msg, verbatim
+from grader.model.results import UNBOUNDED, Verdict
+from grader.problem.cases import SAMPLE, Case
+from grader.storage.text import clean_text
+
+RIGHT = 42
+WRONG = 43
+_JUDGE, _TEAM = "judgemessage.txt", "teammessage.txt"
+_POINTS, _SHARE = "score.txt", "score_multiplier.txt"
+FEEDBACK_FILES = (_JUDGE, _TEAM, _POINTS, _SHARE)
+_NUMBER = re.compile(r"\+?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|-0\.?0*", re.ASCII)
+_MESSAGE_CHARACTERS = 600
+_ROUNDING = 1e-6  # A third of 100 points cannot be printed exactly.
+
+
+class Ruling(Struct, frozen=True):
+    """On an output alone: AC, WA or JE."""
+
+    verdict: Verdict
+    message: Message = NO_MESSAGE
+    score: float | None = None
+    judge_message: str = ""
+    team_message: str = ""
+
+
+ACCEPTED = Ruling(Verdict.AC)
+
+
+def failed_ruling(cause: Message) -> Ruling:
+    return Ruling(Verdict.JE, msg("the output validator failed: {cause}", cause=cause))
+
+
+def ruling_from(case: Case, status: int, feedback: Mapping[str, bytes], stderr: bytes) -> Ruling:
+    """`status` is RIGHT or WRONG."""
+    texts = {name: clean_text(data).strip() for name, data in feedback.items()}
+    judge, team = texts.get(_JUDGE, ""), texts.get(_TEAM, "")
+    scores = {name: texts[name] for name in (_POINTS, _SHARE) if name in texts}
+    score = None if case.name.startswith(f"{SAMPLE}/") else _score(case, status, scores)
+    if isinstance(score, Message):
+        return structs.replace(failed_ruling(score), judge_message=judge)
+    if status == RIGHT:
+        partial = score is not None and score < (case.worth or 0)
+        said = (judge or team) if partial else ""
+        return Ruling(Verdict.AC, _words(said), score, judge, team)
+    said = judge or team or clean_text(stderr).strip()[-_MESSAGE_CHARACTERS:]
+    message = _words(said) or msg("the output validator rejected the output")
+    return Ruling(Verdict.WA, message, None, judge, team)
+
+
+def _words(text: str) -> Message:
+    more = "..." * (len(text) > _MESSAGE_CHARACTERS)
+    return verbatim(text[:_MESSAGE_CHARACTERS] + more) if text else NO_MESSAGE
+
+
+def _score(case: Case, status: int, files: Mapping[str, str]) -> float | Message | None:
+    """The test's points, or what is wrong. A file that only repeats the verdict is forgiven."""
+    if len(files) > 1:
+        return msg("it wrote both score.txt and score_multiplier.txt")
+    if status == RIGHT and case.worth == UNBOUNDED and _POINTS not in files:
+        return msg("the score is unbounded, so it must write score.txt")
+    if not files:
+        return None
+    [(name, text)] = files.items()
+    if not _NUMBER.fullmatch(text) or (value := abs(float(text))) == UNBOUNDED:
+        return msg("{file} must hold a number from 0 up, not '{found}'", file=name, found=text[:40])
+    if status == WRONG:
+        return msg("it rejected the output, but wrote {file}", file=name) if value else None
+    if case.worth is None:
+        if name == _SHARE and value == 1:
+            return None
+        return msg(
+            "it wrote {file} for a test that only passes or fails. Partial scores need "
+            "'type: scoring', and a 'score_aggregation' of sum or min",
+            file=name,
+        )
+    most = 1 if name == _SHARE else case.worth
+    if value > most + _ROUNDING:
+        return msg("{file} holds {found}, and the most is {most}", file=name, found=text, most=most)
+    return min(value, most) * (case.worth if name == _SHARE else 1)

@@ -1,0 +1,45 @@
+"""What was said in an interaction, in the form of a package's .interaction files."""
+
+import threading
+from collections import deque
+
+FROM_JUDGE, FROM_SUBMISSION = "<", ">"
+_LINES_AT_EACH_END = 200
+_LINE_BYTES = 1000
+
+
+class Transcript:
+    """Keeps the start and the end. Each side writes from a thread of its own."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._start: list[str] = []
+        self._end: deque[str] = deque(maxlen=_LINES_AT_EACH_END)
+        self._count = 0
+        self._side, self._unended = FROM_JUDGE, b""
+
+    def add(self, side: str, data: bytes) -> None:
+        with self._lock:
+            if side != self._side:
+                self._end_line()
+            *lines, rest = (self._unended + data).split(b"\n")
+            self._side, self._unended = side, rest[: _LINE_BYTES + 1]
+            for line in lines:
+                self._keep(line)
+
+    def text(self) -> str:
+        self._end_line()
+        gap = ["...\n"] * (self._count > 2 * _LINES_AT_EACH_END)
+        return "".join([*self._start, *gap, *self._end])
+
+    def _end_line(self) -> None:
+        if self._unended:
+            self._keep(self._unended)
+        self._unended = b""
+
+    def _keep(self, line: bytes) -> None:
+        text = line[:_LINE_BYTES].removesuffix(b"\r").decode(errors="backslashreplace")
+        more = "..." * (len(line) > _LINE_BYTES)
+        self._count += 1
+        kept = self._start if self._count <= _LINES_AT_EACH_END else self._end
+        kept.append(f"{self._side}{text}{more}\n")

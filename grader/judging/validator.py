@@ -1,0 +1,104 @@
+"""A problem's own output validator, called by the ICPC protocol."""
+
+import os
+from functools import partial
+from typing import IO
+
+from msgspec import Struct, structs
+
+from grader.judging.rulings import (
+    FEEDBACK_FILES,
+    RIGHT,
+    WRONG,
+    Ruling,
+    failed_ruling,
+    ruling_from,
+)
+from grader.languages.commands import SCRATCH_MIB, Program, command_for
+from grader.languages.failures import describe_exception
+from grader.model.limits import KIB, MIB, Limits
+from grader.model.messages import msg
+from grader.problem.cases import Case
+from grader.sandbox.box import Sandbox
+from grader.sandbox.command import Command, Facts
+from grader.sandbox.stdin import read_only_copy
+from grader.storage.files import anonymous_file
+from grader.storage.text import clean_chunks, clean_text
+from grader.testdata.generation import Job
+from grader.testdata.programs import read_tool
+from grader.testdata.workshop import open_workshop, why_it_failed
+
+_FEEDBACK_BYTES = 16 * KIB
+_STDERR_CHARACTERS = 300
+_INPUT, _ANSWER, _FEEDBACK = "grader-test.in", "grader-test.ans", "grader-feedback/"
+
+
+class Validator(Struct, frozen=True, kw_only=True):
+    program: Program
+    data_files: dict[str, bytes]
+    limits: Limits
+    interactive: bool
+
+
+def open_validator(job: Job) -> Validator | None:
+    """None where the default comparison applies."""
+    problem = job.problem
+    if problem.output_validator is None:
+        return None
+    job.progress.step(msg("Compiling {name}", name=problem.output_validator.name))
+    tool = read_tool(problem, problem.output_validator, job.languages)
+    workshop = open_workshop(job.pool, job.cache, [tool], problem.limits)
+    return Validator(
+        program=workshop.programs[tool.source.path],
+        data_files=tool.data_files,
+        limits=problem.limits,
+        interactive=problem.interactive,
+    )
+
+
+def validate_output(box: Sandbox, validator: Validator, case: Case, output: IO[bytes]) -> Ruling:
+    output.seek(0)
+    with anonymous_file() as ignored, read_only_copy(iter(partial(output.read, MIB), b"")) as stdin:
+        command = prepare(box, validator, case)
+        box.start(command, stdin, ignored, keep=True)
+        return conclude(box, validator, case, box.finish(command))
+
+
+def prepare(box: Sandbox, validator: Validator, case: Case) -> Command:
+    """Puts copies of the test in the scratch folder. The run must keep that for `conclude`."""
+    limits = validator.limits
+    # UTF-16 may grow as it is undone. In steps, since a new size means new mounts.
+    copies = 2 * (os.path.getsize(case.input) + os.path.getsize(case.answer))
+    copies += sum(map(len, validator.data_files.values()))
+    steps = (copies // MIB + limits.validation_output) // SCRATCH_MIB + 1
+    command = command_for(
+        validator.program,
+        validator.program.language.run,
+        args=[*(f"{{scratch}}/{name}" for name in (_INPUT, _ANSWER, _FEEDBACK)), *case.output_args],
+        cpu_s=limits.validation_time,
+        memory_mib=limits.validation_memory,
+        output_mib=limits.validation_output,
+        scratch_mib=steps * SCRATCH_MIB,
+    )
+    command = structs.replace(command, wall_s=limits.validation_time + 1)
+    given = {_INPUT: clean_chunks(case.input), _ANSWER: clean_chunks(case.answer)}
+    box.put(command, {**validator.data_files, **given, _FEEDBACK: b""})
+    return command
+
+
+def conclude(box: Sandbox, validator: Validator, case: Case, facts: Facts) -> Ruling:
+    found = box.read_back((_FEEDBACK + name for name in FEEDBACK_FILES), _FEEDBACK_BYTES)
+    if facts.exit_code in (RIGHT, WRONG) and not facts.stopped:
+        feedback = {name.removeprefix(_FEEDBACK): data for name, data in found.items()}
+        return ruling_from(case, facts.exit_code, feedback, facts.stderr)
+    limits = validator.limits
+    cause = why_it_failed(validator.program, facts, limits, limits.validation_output)
+    if (
+        facts.exit_code is not None
+        and not facts.stopped
+        and not describe_exception(validator.program, facts)
+    ):
+        said = clean_text(facts.stderr or b"".join(found.values())).strip()[-_STDERR_CHARACTERS:]
+        cause = msg("it ended with exit status {status}, not 42 or 43", status=facts.exit_code)
+        cause = msg("{cause} ({detail})", cause=cause, detail=said) if said else cause
+    return failed_ruling(cause)

@@ -1,0 +1,160 @@
+"""Tests, and the settings that they inherit."""
+
+import io
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from msgspec import Struct
+
+import checker
+from grader.model.errors import InputError
+from grader.model.messages import msg
+from grader.model.progress import Progress
+from grader.problem.constants import with_constants
+from grader.problem.package import Problem, unsupported
+from grader.storage.files import anonymous_file
+from grader.storage.text import clean_chunks, has_byte_order_mark
+from grader.storage.yamlfile import Node, absent, read_yaml
+
+SAMPLE = "sample"
+SECRET = "secret"
+GROUP_FILE = "test_group.yaml"
+_MISNAMED_INPUT = re.compile(r"\.in(\.txt)?$", re.IGNORECASE)
+_MISNAMED_ANSWERS = (".out", ".sol", ".ANS", ".ans.txt")
+_SHARED_KEYS = (
+    *("args", "input_validator_args", "output_validator_args", "input_visualizer_args"),
+    *("output_visualizer_args", "full_feedback"),
+)
+CASE_KEYS = (*_SHARED_KEYS, "hint", "description")
+GROUP_KEYS = (*_SHARED_KEYS, "max_score", "score_aggregation", "require_pass")
+
+
+class Data(Struct, frozen=True):
+    """Files by their names under data/. `planned` holds the settings that a plan wrote there, so
+    that a mistake in them is shown where it can be mended."""
+
+    files: Mapping[str, str]
+    planned: Mapping[str, Node] = {}
+
+
+class Case(Struct, frozen=True, kw_only=True):
+    """`worth` is the most that the test can score, or None where it has no score of its own."""
+
+    name: str
+    input: str
+    answer: str
+    args: tuple[str, ...]
+    comparison: checker.Options
+    validator_args: Node
+    output_args: tuple[str, ...] = ()
+    worth: float | None = None
+
+
+@contextmanager
+def clean_answer(case: Case) -> Iterator[IO[bytes]]:
+    """A copy only where what an editor added could matter: elsewhere CR is whitespace."""
+    with open(case.answer, "rb", io.DEFAULT_BUFFER_SIZE) as answer:
+        if not case.comparison.space_change_sensitive and not has_byte_order_mark(answer.read(4)):
+            yield answer
+            return
+    with anonymous_file(in_memory=False) as copy:
+        copy.writelines(clean_chunks(case.answer))
+        yield copy
+
+
+def read_settings(
+    problem: Problem, data: Data, name: str, keys: tuple[str, ...], progress: Progress
+) -> Node:
+    if name not in data.files:
+        return absent(Path(name))
+    node = data.planned.get(name) or read_yaml(Path(data.files[name]))
+    if problem.constants:
+        node = node.rewritten(partial(with_constants, constants=problem.constants))
+    if node["static_validation_score"]:
+        raise node["static_validation_score"].error(unsupported("static_validation_score"))
+    for warning in node.unknown_keys(keys):
+        progress.warn(warning)
+    return node
+
+
+def read_cases(
+    problem: Problem,
+    data: Data,
+    group: str,
+    settings: Sequence[Node],
+    progress: Progress,
+) -> tuple[Case, ...]:
+    files, cases, inherited = data.files, [], case_like(settings, problem)
+    for file in filter(lambda name: name.startswith(f"{group}/"), files):
+        name, _, extension = file.rpartition(".")
+        if extension == "ans" and f"{name}.in" not in files:
+            progress.warn(msg("{path} is ignored: it has no .in file.", path=files[file]))
+        if extension != "in":
+            if _MISNAMED_INPUT.search(file):
+                progress.warn(
+                    msg("{path} is ignored. To use it, end its name in .in", path=files[file])
+                )
+            continue
+        if f"{name}.ans" not in files:
+            for other in filter(files.__contains__, (name + end for end in _MISNAMED_ANSWERS)):
+                raise InputError(
+                    msg(
+                        "{path} has no answer. If {other} is the answer, end its name in .ans",
+                        path=files[file],
+                        other=Path(other).name,
+                    )
+                )
+            raise InputError(
+                msg(
+                    "{path} has no answer. Add {answer} beside it, or remove the test.",
+                    path=files[file],
+                    answer=Path(f"{name}.ans").name,
+                )
+            )
+        like = inherited
+        if f"{name}.yaml" in files:
+            like = case_like(
+                [read_settings(problem, data, f"{name}.yaml", CASE_KEYS, progress), *settings],
+                problem,
+            )
+        cases.append(like(name=name, input=files[file], answer=files[f"{name}.ans"]))
+    return tuple(sorted(cases, key=lambda case: case.name))
+
+
+def case_like(layers: Sequence[Node], problem: Problem) -> partial[Case]:
+    """Makes tests with these settings."""
+    flags, custom = nearest(layers, "output_validator_args"), problem.output_validator
+    return partial(
+        Case,
+        args=nearest(layers, "args").texts(),
+        comparison=checker.Options() if custom else _comparison(flags, problem),
+        validator_args=nearest(layers, "input_validator_args"),
+        output_args=flags.texts() if custom and not flags.is_text else _words(flags),
+    )
+
+
+def _words(node: Node) -> tuple[str, ...]:
+    return tuple(" ".join(node.one_or_more_texts()).split())
+
+
+def nearest(layers: Sequence[Node], key: str) -> Node:
+    """A test inherits from its group, and a group from data/secret."""
+    return next((layer[key] for layer in layers if layer[key]), layers[0][key])
+
+
+def _comparison(node: Node, problem: Problem) -> checker.Options:
+    node = node or problem.validator_flags
+    try:
+        return checker.parse_flags(_words(node))
+    except checker.FlagError as error:
+        cause = msg(
+            "the flag '{flag}' is unknown, repeated or lacks its number. The flags are "
+            "case_sensitive, space_change_sensitive, and float_tolerance, "
+            "float_absolute_tolerance or float_relative_tolerance followed by a number.",
+            flag=error.flag,
+        )
+        raise node.error(cause) from None

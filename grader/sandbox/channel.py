@@ -1,0 +1,54 @@
+"""One direction of a dialogue: from one program's stdout to the other's stdin.
+
+We hold every end too. So the reader sees the end of the input only once we know that the writer has
+ended, and a writer never dies of a broken pipe.
+"""
+
+import io
+import os
+import threading
+from collections.abc import Callable
+from typing import IO
+
+_PIECE = 1 << 16
+
+
+class Channel:
+    """With a `listener`, the bytes pass through this process, which is slower."""
+
+    def __init__(self, listener: Callable[[bytes], None] | None) -> None:
+        self._reader, self.writer = _pipe()
+        self._relay = None
+        if listener:
+            near, (self._reader, far) = self._reader, _pipe()
+            self._relay = threading.Thread(target=_relay, args=(near, far, listener), daemon=True)
+            self._relay.start()
+
+    def reader(self) -> IO[bytes]:
+        return io.FileIO(os.dup(self._reader.fileno()))
+
+    def drain(self) -> None:
+        """After the reading program has ended: takes its place until `writer` is closed."""
+        os.set_blocking(self._reader.fileno(), True)  # The program shared this setting with us.
+        while self._reader.read(_PIECE):
+            pass
+
+    def close(self) -> None:
+        self.writer.close()
+        if self._relay:
+            self.drain()
+            self._relay.join()
+        self._reader.close()
+
+
+def _pipe() -> tuple[IO[bytes], IO[bytes]]:
+    reader, writer = os.pipe()
+    return io.FileIO(reader), io.FileIO(writer, "w")
+
+
+def _relay(near: IO[bytes], far: IO[bytes], listener: Callable[[bytes], None]) -> None:
+    with near, far:
+        while data := near.read(_PIECE):
+            listener(data)
+            while data:
+                data = data[far.write(data) :]

@@ -1,0 +1,104 @@
+"""Interactive problems: the judge sends a number, and wants its double."""
+
+import pytest
+
+import grader
+from support import c_program, edit, judge_text, make_problem, run, write
+
+INTERACTOR = """
+import sys, time
+rounds = int(open(sys.argv[1]).read())
+{before}
+for n in range(rounds):
+    print(n, flush=True)
+    if sys.stdin.readline().split() != [str(2 * n)]:
+        open(sys.argv[3] + "judgemessage.txt", "w").write(f"wrong in round {{n}}")
+        sys.exit(43)
+print(-1, flush=True)
+sys.exit(42)
+"""
+DOUBLER = "while (n := int(input())) >= 0: print(2 * n, flush=True)\n"
+BUSY = "import time\nwhile time.process_time() < 20: pass\n"
+C_DOUBLER = 'for (int n; scanf("%d", &n) == 1 && n >= 0; {flush}) printf("%d\\n", 2 * n);'
+
+
+def interactive(folder, before="", rounds=2):
+    make_problem(folder, {"secret/1": (f"{rounds}\n", "")}, "type: interactive\n")
+    write(folder / "output_validator/talk.py", INTERACTOR.format(before=before))
+    return folder
+
+
+@pytest.mark.parametrize("transcripts", [False, True])
+def test_a_long_dialogue(tier, transcripts, tmp_path):
+    problem, source = interactive(tmp_path / "p", rounds=2000), C_DOUBLER.format(flush="fflush(0)")
+    result = judge_text(problem, "c", c_program(source), isolation=tier, transcripts=transcripts)
+    assert result.verdict == "AC", result.message
+    said = result.tests[0].transcript
+    if transcripts:
+        assert said.startswith("<0\n>0\n<1\n>2\n")
+        assert said.endswith("<1999\n>3998\n<-1\n")
+        assert said.count("\n") == 401
+    else:
+        assert said is None
+
+
+@pytest.mark.parametrize(
+    ("source", "verdict", "words"),
+    [
+        ("print(7, flush=True); input(); input()", "WA", "wrong in round 0"),
+        ("print(7, flush=True)\n" + BUSY, "WA", "wrong in round 0"),
+        ("for _ in range(10**7): print(7)", "WA", "wrong in round 0"),
+        ("", "WA", "wrong in round 0"),
+        ("input(); 1 / 0", "RTE", "ZeroDivisionError"),
+        (DOUBLER + "exit(5)", "RTE", "status 5"),
+        (DOUBLER + "input()", "RTE", "EOFError"),
+        (BUSY, "TLE", "processor time"),
+        (DOUBLER + BUSY, "TLE", "processor time"),
+        ("x = bytearray(b'1') * (400 << 20)", "MLE", "256 MiB"),
+        (DOUBLER + "print('x' * 500_000)", "AC", ""),
+    ],
+)
+def test_the_order_of_verdicts(source, verdict, words, tmp_path):
+    result = judge_text(interactive(tmp_path / "p"), "python", source, time_limit=1)
+    assert result.verdict == verdict
+    assert words in str(result.message)
+
+
+def test_a_forgotten_flush_is_named(tier, tmp_path):
+    source = c_program(C_DOUBLER.format(flush=""))
+    result = judge_text(interactive(tmp_path / "p"), "c", source, time_limit=0.05, isolation=tier)
+    assert result.verdict == "TLE"
+    assert "Flush the output after each line, as with fflush(stdout)" in str(result.message)
+
+
+def test_the_interactor_s_work_is_not_on_the_submission_s_clock(tmp_path):
+    problem = interactive(tmp_path / "p", "while time.process_time() < 1.5: pass")
+    source = c_program(C_DOUBLER.format(flush="fflush(0)"))
+    assert judge_text(problem, "c", source, time_limit=0.05).verdict == "AC"
+
+
+@pytest.mark.parametrize("before", ["1 / 0", "sys.exit(0)", "time.sleep(60)", BUSY])
+def test_an_interactor_that_crashes_or_hangs_is_a_judge_error(before, tmp_path):
+    problem = interactive(tmp_path / "p", before)
+    edit(problem / "problem.yaml", "limits:\n", "limits:\n  validation_time: 0.5\n")
+    source = c_program(C_DOUBLER.format(flush="fflush(0)"))
+    assert judge_text(problem, "c", source, time_limit=0.05).verdict == "JE"
+
+
+def test_the_submission_cannot_read_the_test(isolating_tier, tmp_path):
+    problem = interactive(tmp_path / "p")
+    source = f"import os\nassert not os.listdir()\ntry: open('{problem}/data/secret/1.in')\n"
+    source += f"except OSError: pass\nelse: exit(1)\n{DOUBLER}"
+    assert judge_text(problem, "python", source, isolation=isolating_tier).verdict == "AC"
+
+
+def test_the_transcript_of_the_failed_test_is_shown(tmp_path):
+    source = write("a.py", "input(); print(0); input(); print('\\x1b[2J', flush=True); input()")
+    done = run("judge", interactive(tmp_path / "p"), source, "--transcript")
+    assert "  | <0\n  | >0\n  | <1\n  | >\\x1b[2J\n" in done.stdout
+
+
+def test_an_interactor_is_required(problem):
+    edit(problem / "problem.yaml", "name:", "type: interactive\nname:")
+    with pytest.raises(grader.InputError, match="needs its interactor"):
+        judge_text(problem, "python", DOUBLER)
