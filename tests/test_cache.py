@@ -9,7 +9,10 @@ from pathlib import Path
 import pytest
 
 import grader
+from grader.languages.linking import takes_a_library_name
+from grader.languages.sources import Source
 from grader.storage.entries import Lease, note_added, trim
+from grader.storage.files import digest
 from support import (
     C_SUM,
     GRADER,
@@ -212,3 +215,65 @@ def test_judging_keeps_to_cache_size(problem, cache):
     assert run("judge", problem, write("a.c", c_program(C_SUM))).returncode == 0
     assert len(builds(cache)) == 1
     assert not old.exists()
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        (
+            "cpp",
+            "#include <iostream>\nint read[9], write[9];\n"
+            + MAIN.replace("{", "{ std::ios::sync_with_stdio(false);"),
+        ),
+        ("c", f"#include <stdio.h>\nint n = 1, strlen[9];\nint main(void) {{ {C_SUM} }}"),
+        ("c", f"#include <stdio.h>\n#define V free\nint V[9];\nint main(void) {{ {C_SUM} }}"),
+    ],
+)
+def test_a_global_may_have_a_name_from_the_c_library(language, text, problem):
+    result = judge_text(problem, language, text)
+    assert result.verdict == "AC", result.compile_log
+
+
+def test_other_programs_stay_static():
+    def takes(text):
+        return takes_a_library_name(Source(path=Path("a"), language=LANGUAGES["cpp"], text=text))
+
+    assert takes("const char *s = \"{\"; char c = '('; int link[5];")
+    assert not takes(
+        f"{BITS}// read\nint read() {{ int time; }} struct A {{ int index; }};\n{MAIN}"
+    )
+
+
+def test_a_build_that_somebody_runs_is_never_replaced_under_them(problem, cache):
+    source = c_program(C_SUM)
+    judge_text(problem, "c", source)
+    [program] = cache.glob("builds/*/*/main")
+    lease = Lease(program.parent.parent)
+    program.chmod(0o500)
+    assert judge_text(problem, "c", source).verdict == "AC"
+    assert program.exists()
+    del lease
+
+
+def test_an_altered_record_and_a_file_in_a_folder_s_place_are_mended(problem, cache):
+    write(cache / "builds", "")
+    judge_text(problem, "c", c_program(C_SUM))
+    [record] = cache.glob("builds/*/record")
+    record.write_bytes(record.read_bytes().replace(b'"log":""', b'"log":"AAAA"'))
+    result = judge_text(problem, "c", c_program(C_SUM))
+    assert (result.verdict, result.compile_log) == ("AC", "")
+
+
+def test_an_edit_to_a_course_s_own_header_builds_again(problem, tmp_path):
+    command = f"[gcc, -I{tmp_path}/course, main.c, -o, main]"
+    write("config.yaml", f"languages: {{c: {{compile: {command}, readable: [{tmp_path}/course]}}}}")
+    for answer, verdict in ((3, "AC"), (4, "WA")):
+        write("course/course.h", f"#define ANSWER {answer}")
+        source = c_program('printf("%d", ANSWER);', '#include "course.h"')
+        assert judge_text(problem, "c", source).verdict == verdict
+
+
+def test_a_warm_up_that_cannot_be_locked_is_done_without(problem, cache):
+    write("config.yaml", "languages: {c: {warm_up: {source: 'int main(void) {}', keep: main}}}")
+    (cache / f"warm-up-{digest('c')[:16]}.lock").mkdir(parents=True)
+    assert judge_text(problem, "c", c_program(C_SUM)).verdict == "AC"

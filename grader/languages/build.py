@@ -9,6 +9,7 @@ from msgspec import structs
 from grader.languages import jvm
 from grader.languages.commands import Program, source_blanks
 from grader.languages.compiler import DOES_NOT_COMPILE, Compilation, CompileError, run_compiler
+from grader.languages.linking import STATIC, takes_a_library_name, without_static
 from grader.languages.sources import Source
 from grader.languages.store import files_in, find_build, new_build, store_build
 from grader.languages.toolchain import Toolchain
@@ -40,7 +41,7 @@ def build(
     with new_build(cache) as folder:
         job = Compilation(
             program=unbuilt,
-            words=_with_units(language.compile, source),
+            words=_words_for(language.compile, source),
             given=given,
             keep=language.keep or ["*"],
             into=folder,
@@ -67,19 +68,26 @@ def build(
 
 def _compile(sandbox: Sandbox, cache: Path, job: Compilation, source: Source) -> str | CompileError:
     """A speed-up is never the reason for a CE: what fails with one is compiled again without."""
-    quick = None if source.units else warmed(sandbox, cache, job, source.text)
+    quick = None if source.units else warmed(sandbox, cache, job, source.text, wait=False)
     if quick and isinstance(log := run_compiler(sandbox, quick), str):
         return log
     first, fallback = run_compiler(sandbox, job), job.program.language.compile_fallback
+    passed_a_limit = isinstance(first, CompileError) and first.message != DOES_NOT_COMPILE
+    if passed_a_limit and not quick and not source.units:
+        # Another worker was still making the warm-up, with which the limit may be enough.
+        quick = warmed(sandbox, cache, job, source.text, wait=True)
+        return run_compiler(sandbox, quick) if quick else first
     if isinstance(first, str) or not fallback or first.message != DOES_NOT_COMPILE:
         return first
-    second = run_compiler(sandbox, structs.replace(job, words=_with_units(fallback, source)))
+    second = run_compiler(sandbox, structs.replace(job, words=_words_for(fallback, source)))
     # The shorter complaint is from the dialect that the student meant.
     return second if isinstance(second, str) or len(second.log) < len(first.log) else first
 
 
-def _with_units(words: Sequence[str], source: Source) -> list[str]:
+def _words_for(words: Sequence[str], source: Source) -> list[str]:
     """The program's other sources come right after the main one."""
+    if STATIC in words and takes_a_library_name(source):
+        words = without_static(words)
     main = (source.language.source, "{source}")
     return [each for word in words for each in (word, *(source.units if word in main else ()))]
 

@@ -9,6 +9,7 @@ from msgspec import Struct, structs
 
 from grader.languages.commands import Program, command_for, fill
 from grader.languages.failures import ran_out_of_memory
+from grader.languages.linking import STATIC, STATIC_LINK_FAILED, without_static
 from grader.model.limits import KIB
 from grader.model.messages import Message, msg
 from grader.sandbox.box import Sandbox
@@ -21,7 +22,6 @@ _OUTPUT_MIB = 16
 _LOG_BYTES = 64 * KIB
 # A compiler removes a file that it could not finish, so only its words tell.
 _FILE_TOO_LARGE = re.compile(rb"File size limit exceeded|No space left on device")
-_NO_STATIC_LIBRARY = re.compile(r"cannot find -l|library .*crt0\.o")
 _GLOBALS_TOO_LARGE = re.compile(rb"relocation truncated to fit|failed to convert GOTPCREL")
 
 
@@ -43,15 +43,15 @@ class Compilation(Struct, frozen=True, kw_only=True):
 
 
 def run_compiler(sandbox: Sandbox, job: Compilation) -> str | CompileError:
-    """Its log, where it succeeds. Static linking is only a speed-up, which some systems lack."""
+    """Its log, where it succeeds."""
     outcome = _run_once(sandbox, job)
     if (
         isinstance(outcome, str)
-        or "-static" not in job.words
-        or not _NO_STATIC_LIBRARY.search(outcome.log)
+        or STATIC not in job.words
+        or not STATIC_LINK_FAILED.search(outcome.log)
     ):
         return outcome
-    return _run_once(sandbox, structs.replace(job, words=[w for w in job.words if w != "-static"]))
+    return _run_once(sandbox, structs.replace(job, words=without_static(job.words)))
 
 
 def _run_once(sandbox: Sandbox, job: Compilation) -> str | CompileError:

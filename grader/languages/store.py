@@ -11,9 +11,16 @@ from msgspec import Struct, structs
 
 from grader.languages.commands import Program
 from grader.model.limits import MIB
-from grader.storage.entries import BUILDS, Lease, discard, lease_new_or_old, note_added
+from grader.storage.entries import (
+    BUILDS,
+    Lease,
+    discard,
+    discard_unless_leased,
+    lease_new_or_old,
+    note_added,
+)
 
-_RECORD = "build.json"
+_RECORD = "record"  # a checksum, a space and JSON
 _CHECKSUM_UP_TO = 16 * MIB
 
 
@@ -29,7 +36,10 @@ def find_build(cache: Path, key: str, unbuilt: Program) -> Program | None:
     entry = cache / BUILDS / key
     try:
         lease = Lease(entry)
-        record = msgspec.json.decode((entry / _RECORD).read_bytes(), type=_Record)
+        checksum, _, saved = (entry / _RECORD).read_bytes().partition(b" ")
+        if int(checksum) != zlib.crc32(saved):
+            return None
+        record = msgspec.json.decode(saved, type=_Record)
         folder = entry / record.folder
         if not folder.is_dir() or record.stamps != _stamps(folder):
             return None
@@ -58,7 +68,8 @@ def store_build(cache: Path, key: str, built: Program, folder: Path) -> Program:
     entry, staged = cache / BUILDS / key, folder.parent
     lease = Lease(staged)
     record = _Record(folder.name, built.blanks, built.log.encode(errors="replace"), _stamps(folder))
-    (staged / _RECORD).write_bytes(msgspec.json.encode(record))
+    saved = msgspec.json.encode(record)
+    (staged / _RECORD).write_bytes(b"%d %b" % (zlib.crc32(saved), saved))
     for attempts_left in (2, 1, 0):
         try:
             staged.rename(entry)
@@ -68,7 +79,8 @@ def store_build(cache: Path, key: str, built: Program, folder: Path) -> Program:
                 return other
             if not attempts_left:
                 raise
-            discard(entry)
+            if not discard_unless_leased(entry):  # It looks damaged, but somebody is running it.
+                entry = entry.with_name(f"{key}-{folder.name}")
     note_added(cache, entry)
     return structs.replace(built, folder=entry / folder.name, lease=lease)
 

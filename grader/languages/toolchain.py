@@ -1,11 +1,14 @@
 """Finding the real compiler or interpreter behind a command's name."""
 
+import contextlib
 import glob
+import itertools
 import os
 import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from msgspec import Struct
@@ -18,6 +21,8 @@ from grader.sandbox.view import PREFIX_PARTS
 _LOCATE_TIMEOUT_S = 30
 _WRAPPERS = ("ccache", "distcc", "sccache", "icecc")
 _MANAGERS = ("rustup", "mise", "volta-shim", "snap")
+_PATH_IN_WORD = re.compile(r"(?:^(?:-\w+)?|[=:,])(/[^:,]+)")
+_MAX_STAMPS = 2000
 _PATH_IN_OUTPUT = re.compile(r"^(?:\s*java\.home = )?(/.*)$", re.MULTILINE)
 
 
@@ -72,8 +77,28 @@ def find_toolchain(language: Language) -> Toolchain:
         tools=tools,
         prefix=prefix,
         readable=tuple(dict.fromkeys(readable)),
-        identity=repr([(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in real]),
+        identity=_stamps([*real, *_headers_and_libraries(language, prefixes)]),
     )
+
+
+def _headers_and_libraries(language: Language, prefixes: list[str]) -> Iterator[Path]:
+    """An upgrade replaces the toolchain's, which dates their folders. A course's own, which the
+    command names, are edited in place."""
+    for prefix in dict.fromkeys(prefixes if language.compile else ()):
+        yield from (Path(prefix, "include"), *sorted(Path(prefix).glob("include/c++/*")))
+    for word in language.compile[1:]:
+        for named in _PATH_IN_WORD.findall(word):
+            if not named.startswith(("/dev/", "/proc/")):
+                yield Path(named)
+                yield from sorted(itertools.islice(Path(named).rglob("*"), _MAX_STAMPS))
+
+
+def _stamps(paths: Iterable[Path]) -> str:
+    stamps = []
+    for path in paths:
+        with contextlib.suppress(OSError):
+            stamps.append((str(path), (facts := path.stat()).st_size, facts.st_mtime_ns))
+    return repr(stamps)
 
 
 def _prefix_of(tool: Path) -> str:

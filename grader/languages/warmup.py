@@ -1,6 +1,7 @@
 """What a compiler can prepare once for all sources, such as a precompiled header. It is made from
 config.yaml's text alone, and compilers only ever read it or get a copy."""
 
+import contextlib
 import fcntl
 import re
 import time
@@ -20,7 +21,9 @@ _MEMORY_MIB = 2048
 _RETRY_AFTER_S = 3600
 
 
-def warmed(sandbox: Sandbox, cache: Path, job: Compilation, text: str) -> Compilation | None:
+def warmed(
+    sandbox: Sandbox, cache: Path, job: Compilation, text: str, *, wait: bool
+) -> Compilation | None:
     """The same compilation, made quicker. None where nothing applies or is ready."""
     language = job.program.language
     warm_up = language.warm_up
@@ -30,9 +33,20 @@ def warmed(sandbox: Sandbox, cache: Path, job: Compilation, text: str) -> Compil
         repr((language.compile, language.environment, language.source, warm_up)),
         job.program.toolchain.identity,
     )
-    ready = find_build(cache, key, job.program) or _prepare(
-        sandbox, cache, key, job.program, warm_up
-    )
+    ready = find_build(cache, key, job.program)
+    failed_lately = digest(key, f"failed {time.time() // _RETRY_AFTER_S}")
+    if ready is None and not find_build(cache, failed_lately, job.program):
+        # Compiling without it beats waiting for whoever is making it, and beats a JE.
+        lock = cache / f"warm-up-{digest(language.key)[:16]}.lock"
+        with contextlib.suppress(OSError), lock.open("a") as held:
+            fcntl.flock(held, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+            with contextlib.suppress(OSError):  # The disk may have no room for it.
+                ready = find_build(cache, key, job.program) or _prepare(
+                    sandbox, cache, key, job.program, warm_up
+                )
+            if ready is None:
+                with new_build(cache) as nothing:
+                    store_build(cache, failed_lately, job.program, nothing)
     if ready is None or ready.folder is None:
         return None
     program = structs.replace(job.program, folder=ready.folder, lease=ready.lease)
@@ -46,30 +60,21 @@ def warmed(sandbox: Sandbox, cache: Path, job: Compilation, text: str) -> Compil
 def _prepare(
     sandbox: Sandbox, cache: Path, key: str, unbuilt: Program, warm_up: WarmUp
 ) -> Program | None:
-    failed_lately = digest(key, f"failed {time.time() // _RETRY_AFTER_S}")
-    if find_build(cache, failed_lately, unbuilt):
-        return None
     language = unbuilt.language
-    with (cache / f"warm-up-{digest(language.key)[:16]}.lock").open("a") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError:  # Compiling without it beats waiting for whoever is making it.
+    blanks = source_blanks(language, warm_up.source)
+    with new_build(cache) as folder:
+        job = Compilation(
+            program=structs.replace(unbuilt, blanks=blanks),
+            words=(language.compile[0], *warm_up.flags, *language.compile[1:]),
+            given={blanks["source"]: warm_up.source.encode()},
+            keep=[warm_up.keep],
+            into=folder,
+            time_s=_TIME_S,
+            memory_mib=_MEMORY_MIB,
+        )
+        if isinstance(run_compiler(sandbox, job), CompileError):
             return None
-        blanks = source_blanks(language, warm_up.source)
-        with new_build(cache) as folder:
-            job = Compilation(
-                program=structs.replace(unbuilt, blanks=blanks),
-                words=(language.compile[0], *warm_up.flags, *language.compile[1:]),
-                given={blanks["source"]: warm_up.source.encode()},
-                keep=[warm_up.keep],
-                into=folder,
-                time_s=_TIME_S,
-                memory_mib=_MEMORY_MIB,
-            )
-            if isinstance(run_compiler(sandbox, job), CompileError):
-                store_build(cache, failed_lately, unbuilt, folder)
-                return None
-            if warm_up.save_as:
-                (folder / warm_up.save_as).parent.mkdir(parents=True, exist_ok=True)
-                (folder / warm_up.keep).rename(folder / warm_up.save_as)
-            return store_build(cache, key, unbuilt, folder)
+        if warm_up.save_as:
+            (folder / warm_up.save_as).parent.mkdir(parents=True, exist_ok=True)
+            (folder / warm_up.keep).rename(folder / warm_up.save_as)
+        return store_build(cache, key, unbuilt, folder)

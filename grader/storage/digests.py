@@ -21,7 +21,7 @@ def digests_in(folder: Path, names: Iterable[str], cache: Path) -> dict[str, str
     record = cache / "digests" / digest(str(folder))
     try:
         known = msgspec.json.decode(record.read_bytes(), type=_Known)
-    except (OSError, msgspec.DecodeError):
+    except (OSError, ValueError, msgspec.DecodeError):
         known = {}
     found: dict[str, str] = {}
     settled: _Known = {}

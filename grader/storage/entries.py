@@ -31,8 +31,10 @@ class Lease:
 
 
 def lease_new_or_old(entry: Path) -> Lease:
-    with contextlib.suppress(FileNotFoundError):
+    with contextlib.suppress(FileNotFoundError, NotADirectoryError):
         return Lease(entry)
+    for stray in filter(Path.is_file, (entry.parent, entry)):
+        discard(stray)
     entry.mkdir(parents=True, exist_ok=True)
     return Lease(entry)
 
@@ -67,7 +69,7 @@ def trim(cache: Path, max_bytes: int) -> None:
             # A name with a dot is work in progress, or what a killed run left.
             unfinished = entry.name.startswith(".")
             due = used < time.time() - _YOUNG_S if unfinished else total > goal
-            if due and _discard_unless_leased(entry):
+            if due and discard_unless_leased(entry):
                 total -= size
         write_atomically(cache / _SIZES, b"%d\n" % total)
 
@@ -89,7 +91,7 @@ def _size_of(entry: Path) -> int:
     return total
 
 
-def _discard_unless_leased(entry: Path) -> bool:
+def discard_unless_leased(entry: Path) -> bool:
     with contextlib.suppress(OSError), contextlib.ExitStack() as stack:
         stack.callback(os.close, fd := os.open(entry, os.O_RDONLY))
         fcntl.flock(fd, fcntl.LOCK_EX | fcntl.LOCK_NB)

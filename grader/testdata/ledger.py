@@ -36,7 +36,7 @@ def read_ledger(folder: Path) -> Ledger:
     """Where it is lost, tests.sha256 still tells which files are ours, and all are made again."""
     try:
         ledger = msgspec.json.decode((folder / "data" / LEDGER).read_bytes(), type=Ledger)
-    except (OSError, msgspec.DecodeError):
+    except (OSError, ValueError, msgspec.DecodeError):
         ledger = None
     if ledger is None or ledger.format != FORMAT:
         ledger = Ledger(files=read_manifest(folder) or {})

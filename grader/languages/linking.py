@@ -1,0 +1,47 @@
+"""Static linking is only a speed-up, so it is left out wherever it could change what happens."""
+
+import itertools
+import re
+from collections.abc import Sequence
+
+from grader.languages.sources import Source
+
+STATIC = "-static"
+# The static libraries are missing, or one of them defines a name that the program does too.
+STATIC_LINK_FAILED = re.compile(
+    r"cannot find -l|library .*crt0\.o|\.a\(\S+\.o\)[\s\S]*multiple definition"
+)
+_NOT_CODE = re.compile(
+    r"//[^\n]*|/\*.*?(?:\*/|\Z)"  # comments
+    r"""|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n]){1,4}'"""  # literals
+    r"|^[ \t]*#(?:\\\n|[^\n])*+",  # directives
+    re.DOTALL | re.MULTILINE,
+)
+_TOKEN = re.compile(r"\w+|\S", re.ASCII)
+_SHARED_BY_DESIGN = ("main", "stdin", "stdout", "stderr", "errno")
+
+
+def without_static(words: Sequence[str]) -> list[str]:
+    return [word for word in words if word != STATIC]
+
+
+def takes_a_library_name(source: Source) -> bool:
+    """Whether it may define something that the C library has, as `int read[100]` does. Linked
+    statically, the library would then call the array. A wrong guess of yes only costs time."""
+    import ctypes
+
+    beside = dict(source.beside)
+    texts = [source.text, *(beside[unit].decode(errors="replace") for unit in source.units)]
+    functions_too = source.language.source.endswith(".c")  # C++ gives its functions other names.
+    library = ctypes.CDLL(None)
+    names = {name for text in texts for name in _names_at_the_top(text, functions_too)}
+    return any(hasattr(library, name) for name in names - {*_SHARED_BY_DESIGN} if name[0] != "_")
+
+
+def _names_at_the_top(text: str, functions_too: bool) -> set[str]:
+    tokens, depth, names = _TOKEN.findall(_NOT_CODE.sub(" ", text)), 0, set()
+    for token, following in itertools.pairwise(tokens):
+        depth = max(0, depth + (token in "({[") - (token in ")}]"))
+        if not depth and token.isidentifier() and (functions_too or following != "("):
+            names.add(token)
+    return names
