@@ -83,7 +83,7 @@ def judge_many(
         place = open_workspace(Path(workspace or "."), progress)
         settings, cache = place.settings, cache_folder()
         package = _with_limits(open_problem(place, problem, progress), time_limit, memory_limit)
-        read = _read_sources(map(Path, sources), package, settings, language)
+        read = read_sources(map(Path, sources), package, settings, language)
         used = dict.fromkeys(source.language for source in read)
         toolchains = {each.key: find_toolchain(each) for each in used}
         if not package.states_time_limit and time_limit is None:
@@ -144,7 +144,7 @@ def _with_limits(problem: Problem, seconds: float | None, mib: int | None) -> Pr
     return structs.replace(problem, limits=limits)
 
 
-def _read_sources(
+def read_sources(
     paths: Iterable[Path], problem: Problem, settings: Settings, language: str | None
 ) -> list[Source]:
     """Names every unusable file at once, not one a try."""

@@ -36,7 +36,7 @@ def result_lines(result: Result, *, every_test: bool) -> list[str]:
         heading = msg("First partial score, on test {name}:", name=partial.name)
         lines += ["", *wrapped(heading, "  "), *wrapped(partial.message, "    ")]
     lines += _transcripts(result, every_test=every_test)
-    closing = f"{_coloured(result.verdict)} {_NAMES[result.verdict]}"
+    closing = verdict_line(result.verdict)
     if result.max_score and result.verdict is not Verdict.JE:
         closing += f": {_score(result)}"
     return [*lines, "", closing]
@@ -44,7 +44,7 @@ def result_lines(result: Result, *, every_test: bool) -> list[str]:
 
 def summary_lines(results: Sequence[Result]) -> list[str]:
     rows = [
-        (each.path, _coloured(each.verdict), "-" if each.verdict is Verdict.JE else _score(each))
+        (each.path, coloured(each.verdict), "-" if each.verdict is Verdict.JE else _score(each))
         for each in results
     ]
     return table([_header(msg("source"), msg("verdict"), msg("score")), *rows], right=[2])
@@ -80,7 +80,7 @@ def _groups_table(result: Result) -> list[str]:
         if not tests:
             return [name, str(msg("skipped")), score, "", "", ""]
         failed = [test for test in tests if test.verdict is not Verdict.AC]
-        verdict = _coloured(failed[0].verdict if failed else Verdict.AC)
+        verdict = coloured(failed[0].verdict if failed else Verdict.AC)
         return [name, verdict, score, str(len(tests) - len(failed)), *_measures(tests)]
 
     header = _header(
@@ -93,19 +93,15 @@ def _groups_table(result: Result) -> list[str]:
 
 def _tests_table(tests: Sequence[CaseResult]) -> list[str]:
     header = _header(msg("test"), msg("verdict"), msg("time"), msg("memory"))
-    rows = [[test.name, _coloured(test.verdict), *_measures([test])] for test in tests]
+    rows = [[test.name, coloured(test.verdict), *_measures([test])] for test in tests]
     return table([header, *rows], right=[2, 3])
 
 
 def _failure(result: Result) -> list[str]:
     test = next((test for test in result.tests if test.verdict is result.verdict), None)
     if test is None:
-        log = result.compile_log.splitlines() if result.verdict is Verdict.CE else []
-        # Warnings may come first, and the error is what the student needs.
-        first_error = next((n for n, line in enumerate(log) if "error" in line.lower()), 0)
-        start = 0 if first_error < _LOG_LINES - 4 else first_error
-        more = ["..."] * (len(log) > start + _LOG_LINES)
-        return wrapped(result.message, "  ") + _quoted(log[start : start + _LOG_LINES] + more)
+        log = result.compile_log if result.verdict is Verdict.CE else ""
+        return wrapped(result.message, "  ") + log_lines(log)
     lines = wrapped(msg("First failure, on test {name}:", name=test.name), "  ")
     lines += wrapped(test.message, "    ")
     if test.verdict is Verdict.RTE and (stderr := test.stderr.strip().splitlines()):
@@ -127,15 +123,24 @@ def _transcripts(result: Result, *, every_test: bool) -> list[str]:
     return lines
 
 
-def _quoted(lines: Sequence[str]) -> list[str]:
-    return [piece for line in lines for piece in wrapped(line, "  | ")[:4]]
+def log_lines(compile_log: str) -> list[str]:
+    log = compile_log.splitlines()
+    # Warnings may come first, and the error is what the student needs.
+    first_error = next((n for n, line in enumerate(log) if "error" in line.lower()), 0)
+    start = 0 if first_error < _LOG_LINES - 4 else first_error
+    shown = log[start : start + _LOG_LINES] + ["..."] * (len(log) > start + _LOG_LINES)
+    return [piece for line in shown for piece in wrapped(line, "  | ")[:4]]
+
+
+def verdict_line(verdict: Verdict) -> str:
+    return f"{coloured(verdict)} {_NAMES[verdict]}"
 
 
 def _header(*names: Message) -> list[str]:
     return [str(name) for name in names]
 
 
-def _coloured(verdict: Verdict) -> str:
+def coloured(verdict: Verdict) -> str:
     colour = {Verdict.AC: "green", Verdict.JE: "magenta"}.get(verdict, "red")
     return click.style(verdict, fg=colour, bold=True)
 

@@ -58,6 +58,7 @@ class Bench(Struct, frozen=True, kw_only=True):
     depth: Depth
     overtime: float = BORDERLINE
     transcripts: bool = False
+    trust_answers: bool = False
 
 
 class _Fault(Struct, frozen=True):
@@ -156,6 +157,7 @@ class _Submission:
             validator=bench.validator,
             overtime=bench.overtime,
             transcripts=bench.transcripts,
+            trust_answers=bench.trust_answers,
         )
         with closing(Inputs(self._upcoming)) as inputs:
             for result in judge_cases(box, trial, self._claim_tests(), inputs):

@@ -17,7 +17,7 @@ from grader.storage.yamlfile import Node, absent, read_yaml
 GRADER_YAML_FORMAT = 1
 _CURRENT_VERSIONS = ("2025-09", "2023-07-draft")
 _LEGACY_VERSIONS = ("legacy", "legacy-icpc")
-_KEYS = (
+PROBLEM_KEYS = (
     *("problem_format_version", "type", "name", "uuid", "version", "credits", "source", "license"),
     *("rights_owner", "embargo_until", "limits", "keywords", "languages", "allow_file_writing"),
     "constants",
@@ -64,11 +64,8 @@ def read_problem(folder: Path, defaults: Limits, languages: Collection[str]) -> 
     root = read_yaml(inside(folder, folder / "problem.yaml"))
     for key in filter(root.entries().__contains__, LIMIT_KEYS):  # Ignoring it would change grades.
         raise root[key].error(msg("'{key}' belongs under 'limits:', indented.", key=key))
-    version = root["problem_format_version"]
-    current = bool(version) and (
-        version.choice(_CURRENT_VERSIONS + _LEGACY_VERSIONS) in _CURRENT_VERSIONS
-    )
-    warnings = root.unknown_keys(_KEYS if current else _KEYS + _LEGACY_KEYS)
+    current = is_current(root)
+    warnings = root.unknown_keys(PROBLEM_KEYS if current else PROBLEM_KEYS + _LEGACY_KEYS)
     if current:
         root["limits"].refuse_unknown_keys(LIMIT_KEYS + _UNUSED_LIMITS)
     else:
@@ -101,6 +98,13 @@ def read_problem(folder: Path, defaults: Limits, languages: Collection[str]) -> 
         },
         validator_flags=absent(root.path) if current else root["validator_flags"],
         warnings=(*warnings, *_doubts_about(extras, languages)),
+    )
+
+
+def is_current(root: Node) -> bool:
+    version = root["problem_format_version"]
+    return bool(version) and (
+        version.choice(_CURRENT_VERSIONS + _LEGACY_VERSIONS) in _CURRENT_VERSIONS
     )
 
 

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from grader.model.errors import InputError
 from grader.model.language import Language
@@ -20,7 +20,7 @@ from grader.storage.files import file_digest, write_atomically
 from grader.storage.locks import FolderLock
 from grader.testdata.crosscheck import doubts_about
 from grader.testdata.ledger import Ledger, Recipe, recipe_for
-from grader.testdata.making import Made, Order, make_tests
+from grader.testdata.making import Failures, Made, Order, make_tests
 from grader.testdata.manifest import MANIFEST, differing, encode_manifest, read_manifest
 from grader.testdata.plan import PLAN, Plan, has_plan, read_plan, with_shared_files
 from grader.testdata.programs import Tools, read_tools
@@ -87,6 +87,21 @@ def check(job: Job) -> list[str] | None:
     wanted = _read_wanted(job)
     if (recorded := read_manifest(job.problem.folder)) is None:
         return None
+    with _afresh(job, wanted, None) as made:
+        return differing(recorded, {name: file.checksum for name, file in made.items()})
+
+
+@contextlib.contextmanager
+def unvalidated_copy(job: Job, failures: Failures) -> Iterator[tuple[Plan, dict[str, Made]]]:
+    """Every planned file that can be made, in the cache. The problem's folder is left alone."""
+    wanted = _read_wanted(job)
+    wanted = structs.replace(wanted, tools=structs.replace(wanted.tools, validators=()))
+    with _afresh(job, wanted, failures) as made:
+        yield wanted.plan, made
+
+
+@contextlib.contextmanager
+def _afresh(job: Job, wanted: _Wanted, failures: Failures | None) -> Iterator[dict[str, Made]]:
     orders = [Order(case=case, recipe=wanted.recipes[case.name]) for case in wanted.plan.cases]
     # An entry of its own, which the lock keeps in the cache.
     place = folder_in_cache(job.problem.folder / "check", job.cache)
@@ -94,8 +109,7 @@ def check(job: Job) -> list[str] | None:
     with FolderLock(place, job.cache, job.progress) as lock:
         lock.hold(exclusive=True)
         with staging_in(place) as staging:
-            made = _make(job, wanted, orders, staging)
-    return differing(recorded, {name: file.checksum for name, file in made.items()})
+            yield _make(job, wanted, orders, staging, failures)
 
 
 @contextlib.contextmanager
@@ -147,7 +161,7 @@ def _read_wanted(job: Job) -> _Wanted:
         raise InputError(
             msg("{path} does not exist, so there is nothing to generate.", path=folder / PLAN)
         )
-    plan = read_plan(folder)
+    plan = read_plan(job.problem)
     tools = read_tools(job.problem, plan, job.languages)
     recipes = {case.name: recipe_for(case, tools) for case in plan.cases}
     names = [*plan.group_files, *(name + end for name in recipes for end in (".in", ".ans"))]
@@ -187,7 +201,9 @@ def _is_fresh(wanted: _Wanted, shelf: Shelf) -> bool:
     )
 
 
-def _make(job: Job, wanted: _Wanted, orders: list[Order], staging: Path) -> dict[str, Made]:
+def _make(
+    job: Job, wanted: _Wanted, orders: list[Order], staging: Path, failures: Failures | None = None
+) -> dict[str, Made]:
     made = {}
     for number, (name, content) in enumerate(wanted.plan.group_files.items()):
         path = staging / f"{number}.group"
@@ -195,13 +211,13 @@ def _make(job: Job, wanted: _Wanted, orders: list[Order], staging: Path) -> dict
         made[name] = Made(path, file_digest(path))
     if not orders:
         return made
-    if not wanted.tools.validators:
+    if not wanted.tools.validators and failures is None:
         where = job.problem.folder / "input_validators"
         job.progress.warn(
             msg("{path} has no validator, so the inputs are not checked.", path=where)
         )
     return made | make_tests(
-        job.pool, job.cache, job.problem, wanted.tools, orders, staging, job.progress
+        job.pool, job.cache, job.problem, wanted.tools, orders, staging, job.progress, failures
     )
 
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from grader.model.errors import InputError
 from grader.model.limits import MIB
-from grader.model.messages import msg
+from grader.model.messages import Message, msg
 from grader.model.progress import Progress
 from grader.problem.package import Problem
 from grader.sandbox.box import Sandbox
@@ -27,6 +27,8 @@ from grader.testdata.workshop import (
     validate,
     validator_args,
 )
+
+Failures = list[tuple[PlannedCase, Message]]
 
 
 class Made(Struct, frozen=True):
@@ -52,8 +54,10 @@ def make_tests(
     orders: Sequence[Order],
     staging: Path,
     progress: Progress,
+    failures: Failures | None = None,
 ) -> dict[str, Made]:
-    """Both files of each test, by their names under data/. Those that are new lie in `staging`."""
+    """Both files of each test, by their names under data/. Those that are new lie in `staging`.
+    With `failures`, a test that cannot be made is noted there, and the others go on."""
     generating = msg("Generating the tests of {name}", name=problem.name)
     progress.step(generating, 0, len(orders))
     generators = dict.fromkeys(order.case.generator for order in orders if order.case.generator)
@@ -71,7 +75,10 @@ def make_tests(
     try:
         for done, future in enumerate(as_completed(work), start=1):
             case = work[future]
-            made[f"{case.name}.in"], made[f"{case.name}.ans"] = future.result()
+            if failures is not None and isinstance(failure := future.exception(), ToolError):
+                failures.append((case, failure.message))
+            else:
+                made[f"{case.name}.in"], made[f"{case.name}.ans"] = future.result()
             progress.step(generating, done, len(orders))
     except ToolError as error:
         cause = msg(

@@ -3,7 +3,8 @@
 import filecmp
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import yaml
@@ -13,8 +14,9 @@ from grader.model.errors import suggestion
 from grader.model.limits import MIB
 from grader.model.messages import msg
 from grader.problem.cases import GROUP_FILE, GROUP_KEYS, SAMPLE, SECRET, nearest
+from grader.problem.constants import with_constants
 from grader.problem.listing import VALID_NAME
-from grader.problem.package import inside, optional_yaml
+from grader.problem.package import Problem, inside, optional_yaml
 from grader.storage.files import read_capped
 from grader.storage.text import clean_text
 from grader.storage.yamlfile import Node, read_yaml
@@ -36,9 +38,16 @@ class PlannedCase(Struct, frozen=True, kw_only=True):
     text: str | None
     generator: Path | None
     generator_args: tuple[str, ...]
-    validator_args: Node
-    solution_args: tuple[str, ...]
+    settings: Sequence[Node]
     origin: str | None = None
+
+    @property
+    def validator_args(self) -> Node:
+        return nearest(self.settings, "input_validator_args")
+
+    @property
+    def solution_args(self) -> tuple[str, ...]:
+        return nearest(self.settings, "args").texts()
 
     @property
     def group(self) -> str:
@@ -65,15 +74,19 @@ def is_data_name(name: str) -> bool:
     return parts[0] in (SAMPLE, SECRET) and all(map(VALID_NAME.fullmatch, parts))
 
 
-def read_plan(folder: Path) -> Plan:
+def read_plan(problem: Problem) -> Plan:
+    folder, filled = problem.folder, partial(with_constants, constants=problem.constants)
     root = read_yaml(inside(folder, folder / PLAN))
+    root = root.rewritten(filled) if problem.constants else root
     root.require_format(FORMAT)
     root.refuse_unknown_keys(("format", "reference", "groups", "stress"))
     groups = root["groups"].entries()
 
     def settings_of(group: str) -> Node:
         planned = groups[group]["settings"] if group in groups else None
-        return planned or optional_yaml(folder, folder / "data" / group / GROUP_FILE)
+        return planned or optional_yaml(folder, folder / "data" / group / GROUP_FILE).rewritten(
+            filled
+        )
 
     cases: dict[str, PlannedCase] = {}
     settings = {}
@@ -143,8 +156,7 @@ def _read_case(folder: Path, group: str, test: Node, layers: list[Node]) -> Plan
             else None
         ),
         generator_args=(*test["args"].texts(), *seed),
-        validator_args=nearest(layers, "input_validator_args"),
-        solution_args=nearest(layers, "args").texts(),
+        settings=layers,
     )
 
 
@@ -169,8 +181,7 @@ def _included(
             name=f"{group}/from-{origin.removeprefix(f'{SECRET}/').replace('/', '-')}",
             node=include,
             origin=origin,
-            validator_args=nearest(layers, "input_validator_args"),
-            solution_args=nearest(layers, "args").texts(),
+            settings=layers,
         )
         for origin, case in originals.items()
     ]
@@ -184,8 +195,7 @@ def _samples_by_hand(folder: Path, node: Node) -> list[PlannedCase]:
             text=_text_of(folder, path),
             generator=None,
             generator_args=(),
-            validator_args=node,
-            solution_args=(),
+            settings=(),
         )
         for path in sorted(folder.glob(f"data/{SAMPLE}/*.in"))
         if VALID_NAME.fullmatch(path.name)

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from grader.languages.build import build
 from grader.languages.commands import Program, command_for
@@ -23,7 +23,7 @@ from grader.storage.yamlfile import Node
 from grader.testdata.programs import Tool
 
 MAX_TEST_MIB = 1024
-_VALID = 42
+VALID = 42
 _DETAIL_BYTES = 600
 _LOG_CHARACTERS = 2000
 
@@ -76,21 +76,27 @@ def produce(
 
 
 def validate(
-    workshop: Workshop, box: Sandbox, tool: Tool, args: Sequence[str], stdin: Iterable[bytes]
-) -> None:
+    workshop: Workshop,
+    box: Sandbox,
+    tool: Tool,
+    args: Sequence[str],
+    stdin: Iterable[bytes],
+    environment: tuple[tuple[str, str], ...] = (),
+) -> bytes:
+    """What it printed."""
     with anonymous_file(in_memory=False) as output:
-        facts = _run(workshop, box, tool, args, stdin, output)
+        facts = _run(workshop, box, tool, args, stdin, output, environment)
         output.seek(0)
-        said = _end_of(output.read(MIB) + facts.stderr)
-    if facts.exit_code == _VALID and not facts.stopped:
-        return
+        printed = output.read(MIB)
+    if facts.exit_code == VALID and not facts.stopped:
+        return printed
     if facts.exit_code == 0:
         cause = msg("it ended with exit status 0, but a validator must give 42 for a valid input")
     elif facts.exit_code is None or describe_exception(workshop.programs[tool.source.path], facts):
         cause = _cause(workshop, tool, facts)
     else:
         cause = msg("the input is not valid (exit status {status}, not 42)", status=facts.exit_code)
-    raise _failure(tool.source.name, cause, said)
+    raise _failure(tool.source.name, cause, _end_of(printed + facts.stderr))
 
 
 def _run(
@@ -100,6 +106,7 @@ def _run(
     args: Sequence[str],
     stdin: Iterable[bytes],
     stdout: IO[bytes],
+    environment: tuple[tuple[str, str], ...] = (),
 ) -> Facts:
     program = workshop.programs[tool.source.path]
     command = command_for(
@@ -110,6 +117,7 @@ def _run(
         memory_mib=workshop.limits.validation_memory,
         output_mib=MAX_TEST_MIB,
     )
+    command = structs.replace(command, environment=command.environment + environment)
     return box.run(command, stdin, stdout, tool.data_files)
 
 

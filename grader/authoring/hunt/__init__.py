@@ -1,0 +1,1 @@
+"""Many small inputs from a problem's own generators."""

@@ -1,0 +1,69 @@
+"""Runs one Python program many times in one process. Starting Python would cost far more.
+
+This file is not imported: it runs in the sandbox, on whichever Python the machine has. It reads
+the jobs as JSON, and prints "STATUS LENGTH", a line feed and the output for each that it did.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import sys
+import threading
+import time
+from types import CodeType, ModuleType
+
+
+def _run(code: CodeType, args: list[str], given: bytes) -> tuple[int, bytes]:
+    with open(".input", "wb") as file:
+        file.write(given)
+    # Real descriptors, for programs that use open(0) or os.write(1, ...).
+    for name, flags, number in ((".input", os.O_RDONLY, 0), (".output", _WRITING, 1)):
+        if (fd := os.open(name, flags, 0o600)) != number:
+            os.dup2(fd, number)
+            os.close(fd)
+    stdin, stdout = open(0, closefd=False), open(1, "w", closefd=False)  # noqa: SIM115
+    vars(sys).update(stdin=stdin, __stdin__=stdin, stdout=stdout, __stdout__=stdout)
+    sys.argv[1:] = args
+    module = sys.modules["__main__"] = ModuleType("__main__")
+    module.__file__ = code.co_filename
+    status = 0
+    try:
+        exec(code, vars(module))
+    except SystemExit as stop:
+        status = stop.code if isinstance(stop.code, int) else int(stop.code is not None)
+    except Exception:
+        status = 1
+    for thread in threading.enumerate():
+        if thread is not threading.current_thread() and not thread.daemon:
+            thread.join()
+    for stream in (sys.stdout, stdout):
+        with contextlib.suppress(ValueError, OSError):  # The program closed it.
+            stream.flush()
+    vars(module).clear()  # Closes what it left open, before the next job reuses the numbers.
+    vars(sys).update(stdout=stdout)
+    with open(".output", "rb") as output:
+        return status & 255, output.read()
+
+
+_WRITING = os.O_WRONLY | os.O_CREAT | os.O_TRUNC
+
+
+def _main() -> None:
+    order = json.load(sys.stdin)
+    path = os.path.join(os.path.dirname(__file__), order["program"])
+    with open(path, "rb") as source:
+        code = compile(source.read(), path, "exec", dont_inherit=True)
+    deadline = time.monotonic() + order["seconds"]
+    with open(os.dup(1), "wb") as results:
+        for args, given in order["jobs"]:
+            status, output = _run(code, args, given.encode("latin-1"))
+            results.write(b"%d %d\n%b" % (status, len(output), output))
+            results.flush()
+            if time.monotonic() > deadline:
+                break
+
+
+if __name__ == "__main__":
+    _main()

@@ -1,0 +1,66 @@
+"""Gathering findings, so that one fault hides no other."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from grader.languages.toolchain import MissingToolchainError
+from grader.model.errors import InputError
+from grader.model.findings import Finding, Level
+from grader.model.messages import Message, msg
+from grader.model.progress import Progress
+
+
+class Collector:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._found: dict[str, Finding] = {}
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        """Errors first. Two checks may meet the same fault, which is then told once."""
+        return tuple(sorted(self._found.values(), key=lambda each: list(Level).index(each.level)))
+
+    def add(self, findings: Iterable[Finding]) -> None:
+        for finding in findings:
+            self._found.setdefault(finding.message.render("en"), finding)
+
+    def note(self, level: Level, message: Message, near: str = "") -> None:
+        """For a message that names its file itself."""
+        self.add([Finding(level, _path_in(message) or self._folder / near, message)])
+
+    @contextmanager
+    def checking(self, near: str) -> Iterator[None]:
+        """An InputError ends this check, and becomes a finding. `near` is what is being checked."""
+        try:
+            yield
+        except MissingToolchainError as error:
+            path = self._folder / near
+            skipped = msg("{path} was not checked. {cause}", path=path, cause=error.message)
+            self.add([Finding(Level.SKIP, path, skipped)])
+        except InputError as error:
+            self.note(Level.ERROR, error.message, near)
+
+    def progress(self, level: Level, shown: Progress) -> Progress:
+        """One whose warnings become findings of that level."""
+        return _Noting(self, level, shown)
+
+
+class _Noting(Progress):
+    def __init__(self, collector: Collector, level: Level, shown: Progress) -> None:
+        self._collector, self._level, self._shown = collector, level, shown
+
+    def step(self, what: Message, done: int = 0, total: int | None = None) -> None:
+        self._shown.step(what, done, total)
+
+    def warn(self, warning: Message) -> None:
+        self._collector.note(self._level, warning)
+
+
+def _path_in(message: Message) -> Path | None:
+    for name, value in message.arguments.items():
+        if name in ("path", "program") and isinstance(value, str) and value.startswith("/"):
+            return Path(value)
+        if isinstance(value, Message) and (path := _path_in(value)):
+            return path
+    return None

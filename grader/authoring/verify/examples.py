@@ -1,0 +1,43 @@
+"""The tests that only test the validators: data/invalid_input, invalid_output and valid_output."""
+
+from collections.abc import Mapping
+from pathlib import PurePosixPath
+
+from grader.model.errors import InputError
+from grader.model.messages import msg
+from grader.model.progress import Progress
+from grader.problem.cases import (
+    CASE_KEYS,
+    GROUP_FILE,
+    GROUP_KEYS,
+    Case,
+    Data,
+    case_like,
+    read_settings,
+)
+from grader.problem.listing import list_data
+from grader.problem.package import Problem
+
+INVALID_INPUT, INVALID_OUTPUT, VALID_OUTPUT = "invalid_input", "invalid_output", "valid_output"
+
+
+def read_examples(problem: Problem, part: str, progress: Progress) -> list[tuple[Case, str]]:
+    """Each with the path of its output. An invalid input has neither that nor an answer."""
+    data, examples = Data(list_data(problem.folder, (part,), Progress())), []
+    for name in sorted(file.removesuffix(".in") for file in data.files if file.endswith(".in")):
+        groups = (f"{above}/{GROUP_FILE}" for above in PurePosixPath(name).parents)
+        layers = [
+            read_settings(problem, data, f"{name}.yaml", CASE_KEYS, progress),
+            *(read_settings(problem, data, file, GROUP_KEYS, progress) for file in groups),
+        ]
+        answer, output = ("", "") if part == INVALID_INPUT else _companions(data.files, name)
+        case = case_like(layers, problem)(name=name, input=data.files[f"{name}.in"], answer=answer)
+        examples.append((case, output))
+    return examples
+
+
+def _companions(files: Mapping[str, str], name: str) -> tuple[str, str]:
+    if f"{name}.ans" not in files or f"{name}.out" not in files:
+        cause = msg("it needs both an .ans and an .out file beside it. Add them.")
+        raise InputError(msg("{path}: {cause}", path=files[f"{name}.in"], cause=cause))
+    return files[f"{name}.ans"], files[f"{name}.out"]

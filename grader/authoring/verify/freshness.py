@@ -1,0 +1,78 @@
+"""The tests as the plan makes them now, and whether the problem's own files agree."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+
+from grader.authoring.verify.collector import Collector
+from grader.model.findings import Finding, Level, doubt_about, error_in
+from grader.model.messages import msg
+from grader.problem.cases import SAMPLE, SECRET, Data
+from grader.problem.listing import list_data
+from grader.testdata.generation import Job, unvalidated_copy
+from grader.testdata.making import Failures, Made
+from grader.testdata.manifest import MANIFEST, differing, read_manifest
+from grader.testdata.plan import PLAN, Plan, has_plan, with_shared_files
+from grader.testdata.shelf import Shelf, read_shelf
+
+_NAMED = 5
+
+
+@contextmanager
+def fresh_data(job: Job, found: Collector) -> Iterator[tuple[Data, Plan | None]]:
+    """Where the plan cannot be followed, the files that are there."""
+    folder = job.problem.folder
+    own = list_data(folder, (SAMPLE, SECRET), job.progress)
+    data, plan, failures = Data(own), None, Failures()
+    with ExitStack() as stack:
+        if has_plan(folder):
+            with found.checking(PLAN):
+                plan, made = stack.enter_context(unvalidated_copy(job, failures))
+                shelf = read_shelf(folder, list(made), job.cache)
+                found.add(_failed(failures))
+                found.add(_disagreements(shelf, made, complete=not failures))
+                kept = {name: path for name, path in own.items() if not shelf.intact(name)}
+                files = kept | {name: str(file.path) for name, file in made.items()}
+                data = Data(with_shared_files(files, plan), plan.settings)
+        yield data, plan
+
+
+def _failed(failures: Failures) -> Iterator[Finding]:
+    """One fault of a generator fails many tests."""
+    causes: dict[str, Failures] = {}
+    for failure in sorted(failures, key=lambda failure: failure[0].name):
+        causes.setdefault(failure[1].render("en"), []).append(failure)
+    for (case, cause), *others in causes.values():
+        said = msg(
+            "test {test}{others} cannot be made. {cause}",
+            test=case.name,
+            others=msg(" (and {count} more)", count=len(others)) if others else "",
+            cause=cause,
+        )
+        yield Finding(Level.ERROR, case.node.path, case.node.at(said))
+
+
+def _disagreements(shelf: Shelf, made: Mapping[str, Made], *, complete: bool) -> Iterator[Finding]:
+    folder, fresh = shelf.folder, {name: file.checksum for name, file in made.items()}
+    recorded = read_manifest(folder)
+    if recorded is None:
+        cause = msg(
+            "it is missing, so nothing shows that the tests stay the same. Run: grader generate"
+        )
+        yield doubt_about(folder / MANIFEST, cause)
+    elif names := [name for name in differing(recorded, fresh) if complete or name in fresh]:
+        cause = msg(
+            "the plan now gives other tests: {names}. If that is intended, run 'grader generate'. "
+            "If this comes back, a generator is not deterministic.",
+            names=", ".join(names[:_NAMED] + ["..."] * (len(names) > _NAMED)),
+        )
+        yield error_in(folder / MANIFEST, cause)
+    for name, checksum in shelf.found.items():
+        # One that is merely outdated is made again before any judging.
+        if name in fresh and checksum != fresh[name] and not shelf.intact(name):
+            cause = msg(
+                "it is not what the plan makes. Put the edit in the plan, and run: grader generate"
+            )
+            yield error_in(folder / "data" / name, cause)
+    lost = sorted(shelf.ledger.files.keys() & fresh.keys() - shelf.found.keys())
+    if lost and any(name.startswith(SECRET) for name in shelf.found):
+        yield doubt_about(folder / "data" / lost[0], msg("it is missing. Run: grader generate"))

@@ -1,0 +1,88 @@
+"""The input validators accept every test, and refuse what they should."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from grader.authoring.verify.bounds import REPORT_BOUNDS, Reading, read_bounds, unreached
+from grader.authoring.verify.structure import place_of
+from grader.model.findings import Finding, doubt_about, error_in
+from grader.model.limits import MIB
+from grader.model.messages import Message, msg
+from grader.problem.cases import Case
+from grader.sandbox.box import Sandbox
+from grader.storage.text import clean_chunks
+from grader.testdata.generation import Job
+from grader.testdata.programs import Tool, input_validators
+from grader.testdata.workshop import ToolError, Workshop, open_workshop, validate, validator_args
+
+_JUNK = b"\x01 junk \xff ?!\n"
+_NAMED = 10
+_Checked = tuple[list[Message], list[Reading]]
+
+
+def input_findings(
+    job: Job, tests: Sequence[Case], others: Sequence[Case], invalid: Sequence[Case]
+) -> Iterator[Finding]:
+    """`others` must be valid too, but reach no bound, since nobody is judged on them."""
+    problem, tools = job.problem, input_validators(job.problem, job.languages)
+    if not tools:
+        return
+    workshop = open_workshop(job.pool, job.cache, tools, problem.limits)
+    cases, validating = (
+        [*tests, *others, *invalid],
+        msg("Validating the inputs of {name}", name=problem.name),
+    )
+    check = partial(_check, workshop, tools)
+    work = [job.pool.submit(partial(check, case, _content(job, case))) for case in cases]
+    readings: list[Reading] = []
+    refused: list[Finding] = []
+    for number, (case, future) in enumerate(zip(cases, work, strict=True)):
+        job.progress.step(validating, number, len(cases))
+        complaints, bounds = future.result()
+        readings += bounds if number < len(tests) else []
+        if number < len(tests) + len(others):
+            refused += [error_in(place_of(problem, case), cause) for cause in complaints[:1]]
+        elif not complaints:
+            cause = msg("every validator accepts it. Make one refuse it, or remove it.")
+            yield error_in(place_of(problem, case), cause)
+    yield from refused[:_NAMED]
+    if rest := refused[_NAMED:]:
+        yield error_in(
+            rest[0].path,
+            msg(
+                "this and {count} more: {cause}",
+                count=len(rest) - 1,
+                cause=msg("the input is refused."),
+            ),
+        )
+    if not refused:
+        yield from unreached(readings)
+    if tests and not job.pool.submit(partial(check, tests[0], [_JUNK])).result()[0]:
+        cause = msg(
+            "junk passes for a valid input. Make a validator read the whole input strictly."
+        )
+        yield doubt_about(problem.folder / "input_validators", cause)
+
+
+def _content(job: Job, case: Case) -> Iterator[bytes]:
+    """What an editor added is undone, unless it is the point of the test or a generator's fault."""
+    if case.answer and Path(case.input).is_relative_to(job.problem.folder):
+        yield from clean_chunks(case.input)
+        return
+    with open(case.input, "rb") as stream:
+        yield from iter(partial(stream.read, MIB), b"")
+
+
+def _check(
+    workshop: Workshop, tools: Sequence[Tool], case: Case, content: Iterable[bytes], box: Sandbox
+) -> _Checked:
+    chunks, complaints, readings = list(content), [], []
+    for tool in tools:
+        args = validator_args(case.validator_args, tool, case.args)
+        try:
+            said = validate(workshop, box, tool, args, chunks, REPORT_BOUNDS)
+            readings += read_bounds(tool.source.path, args, said)
+        except ToolError as error:
+            complaints.append(error.message)
+    return complaints, readings

@@ -1,0 +1,135 @@
+"""The package's files and folders against the specification."""
+
+import codecs
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from grader.authoring.verify.metadata import statement_languages
+from grader.model.errors import suggestion
+from grader.model.findings import Finding, doubt_about, error_in
+from grader.model.limits import MIB
+from grader.model.messages import Message, msg
+from grader.problem.listing import VALID_NAME
+from grader.storage.text import has_byte_order_mark
+
+_PARTS = (
+    *("problem.yaml", "grader.yaml", "statement", "attachments", "solution", "data", "generators"),
+    *("include", "submissions", "input_validators", "static_validator", "output_validator"),
+    *("input_visualizer", "output_visualizer"),
+)
+_TEXT_FILES = (".yaml", ".md", ".tex", ".in", ".ans", ".out", ".interaction")
+_ANY_BYTES = frozenset(["invalid_input", "invalid_output", "valid_output"])
+_LANGUAGE = r"[a-z]{2,3}(-[A-Z]{2})?"
+_LARGE_FILE_MIB = 100
+_NAMED = 3
+
+
+def layout_findings(folder: Path, *, current: bool) -> Iterator[Finding]:
+    if not re.fullmatch("[a-z0-9]+", folder.name):
+        yield doubt_about(folder, msg("other judges need a name of lower-case letters and digits."))
+    if current:
+        yield from _unknown_parts(folder)
+        yield from _documents(folder)
+    for pattern, what in (
+        ("input_validators", msg("there is no input validator. Write one that exits 42 if valid.")),
+        ("submissions/accepted", msg("there is no accepted solution. Put one here.")),
+    ):
+        if not any(VALID_NAME.fullmatch(path.name) for path in folder.glob(f"{pattern}/*")):
+            yield error_in(folder / pattern, what)
+    for path in folder.glob("submissions/[!.]*"):
+        if path.is_file() and path.name != "submissions.yaml" and path.stem != "README":
+            yield error_in(path, msg("a solution goes in a folder, such as submissions/accepted/."))
+    for path in folder.glob("attachments/[!.]*/"):
+        if path.is_dir() and path.name != "templates":
+            yield error_in(path, msg("an attachment cannot be a folder. Zip it."))
+    yield from _files(folder)
+
+
+def _unknown_parts(folder: Path) -> Iterator[Finding]:
+    for path in sorted(folder.glob("[!.]*")):
+        hint = suggestion(path.name, _PARTS)
+        if path.name not in _PARTS and (hint or path.is_dir()):
+            yield doubt_about(
+                path, msg("the format has no such part, so it is ignored.{hint}", hint=hint)
+            )
+
+
+def _documents(folder: Path) -> Iterator[Finding]:
+    if not statement_languages(folder):
+        yield error_in(
+            folder / "statement",
+            msg("there is no statement. Write problem.en.md or problem.pt-BR.md here."),
+        )
+    for place, stem, language in (
+        ("statement", "problem", rf"\.{_LANGUAGE}"),
+        ("solution", "solution", rf"(\.{_LANGUAGE})?"),
+    ):
+        kinds: dict[str, Path] = {}
+        for path in sorted(folder.glob(f"{place}/{stem}.*")):
+            if path.suffix not in (".md", ".tex", ".pdf"):
+                continue
+            if not re.fullmatch(stem + language, path.stem):
+                example = f"{stem}.pt-BR{path.suffix}"
+                cause = msg("its name needs a language, as in {name}", name=example)
+                yield error_in(path, cause)
+            elif (first := kinds.setdefault(path.stem, path)) != path:
+                yield error_in(
+                    path, msg("{name} is in the same language. Keep one.", name=first.name)
+                )
+
+
+def _files(folder: Path) -> Iterator[Finding]:
+    untidy: dict[str, tuple[Message, list[Path]]] = {}
+    for above, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith((".", "__pycache__")))
+        for path in (Path(above, name) for name in (*folders, *sorted(names)) if name[0] != "."):
+            parts = path.relative_to(folder).parts
+            if not Path(os.path.realpath(path)).is_relative_to(folder) or not path.exists():
+                yield error_in(path, msg("this link leads to no file of the problem. Use a copy."))
+            elif not VALID_NAME.fullmatch(path.name):
+                if parts[0] != "data":  # Listing the tests tells of those.
+                    cause = msg("it is ignored. Use only ASCII letters, digits, '.', '-' and '_'.")
+                    yield doubt_about(path, cause)
+            elif path.is_file() and path.stat().st_size > _LARGE_FILE_MIB * MIB:
+                cause = msg(
+                    "other tools may refuse a file of over {size} MiB.", size=_LARGE_FILE_MIB
+                )
+                yield doubt_about(path, cause)
+            elif (
+                path.is_file()
+                and path.suffix in _TEXT_FILES
+                and _ANY_BYTES.isdisjoint(parts)
+                and (flaw := _text_flaw(path))
+            ):
+                untidy.setdefault(flaw.template, (flaw, []))[1].append(path)
+    for flaw, paths in untidy.values():
+        for path in paths[:_NAMED]:
+            yield doubt_about(path, flaw)
+        if len(paths) > _NAMED:
+            more = msg("this and {count} more: {cause}", count=len(paths) - _NAMED - 1, cause=flaw)
+            yield doubt_about(paths[_NAMED], more)
+
+
+def _text_flaw(path: Path) -> Message | None:
+    """We judge such a file as if it were clean, but other judges do not."""
+    with path.open("rb") as stream:
+        start = stream.read(MIB)
+        stream.seek(max(0, stream.seek(0, os.SEEK_END) - 1))
+        last = stream.read(1)
+    if has_byte_order_mark(start) or not _is_utf8(start):
+        return msg("other judges need UTF-8 with no byte-order mark. Save it that way.")
+    if b"\r" in start:
+        return msg("other judges need LF line ends, not CRLF. Save it that way.")
+    return (
+        None if last in (b"", b"\n") else msg("other judges need a line feed at its end. Add one.")
+    )
+
+
+def _is_utf8(start: bytes) -> bool:
+    try:
+        codecs.getincrementaldecoder("utf-8")().decode(start)
+    except UnicodeDecodeError:
+        return False
+    return True

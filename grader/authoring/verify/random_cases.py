@@ -1,0 +1,98 @@
+"""The solutions that may never answer wrongly agree with the reference on random small tests."""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from msgspec import structs
+
+from grader.authoring.hunt.supply import SmallTest, Supply
+from grader.authoring.verify.solutions import Judged
+from grader.judging.skipping import Depth
+from grader.judging.submissions import Bench, judge_sources
+from grader.judging.verdicts import BORDERLINE
+from grader.model.findings import Finding, Level, error_in
+from grader.model.messages import msg
+from grader.model.results import Verdict
+from grader.problem.cases import SAMPLE
+from grader.problem.suite import Group, Suite
+from grader.testdata.generation import Job
+from grader.testdata.plan import PLAN, Plan
+
+_LEVELS = (0, 1, 2, 4)
+_EACH_LEVEL = 25
+_INPUT_CHARACTERS = 300
+
+
+def random_findings(
+    job: Job, bench: Bench, plan: Plan | None, judged: Sequence[Judged]
+) -> Iterator[Finding]:
+    problem = job.problem
+    rivals = [each for each in judged if each.ok and each.source and _is_never_wrong(each, bench)]
+    if not plan or not (plan.stress or any(case.generator for case in plan.cases)):
+        if any(each.solution.name.startswith("brute_force/") for each in rivals):
+            cause = msg("With no generator in a plan, there are no random tests to try it on.")
+            path = problem.folder / "submissions/brute_force"
+            yield Finding(
+                Level.SKIP, path, msg("{path} was not checked. {cause}", path=path, cause=cause)
+            )
+        return
+    rivals = [
+        each for each in rivals if problem.interactive or each.solution.path != plan.reference
+    ]
+    job.progress.step(msg("Trying small inputs"))
+    supply = Supply(job, plan)
+    rounds = [
+        job.pool.submit(partial(supply.draw, level=n, count=_EACH_LEVEL, seed=str(n)))
+        for n in _LEVELS
+    ]
+    tests = sorted(
+        (test for each in rounds for test in each.result()), key=lambda t: (len(t.input), t.input)
+    )
+    if not tests:
+        cause, path = job.pool.submit(supply.why_none).result(), problem.folder / PLAN
+        yield Finding(Level.SKIP, path, msg("{path}: {cause}", path=path, cause=cause))
+        return
+    with tempfile.TemporaryDirectory(prefix="grader-") as folder:
+        cases = [supply.as_case(test, Path(folder, str(n))) for n, test in enumerate(tests)]
+        suite = Suite(groups=(Group(name=SAMPLE, cases=tuple(cases)),))
+        small = structs.replace(
+            bench, suite=suite, depth=Depth.SCORE, overtime=BORDERLINE, trust_answers=True
+        )
+        results = judge_sources(
+            small, [each.source for each in rivals if each.source], job.progress
+        )
+        for each, result in zip(rivals, results, strict=True):
+            excused = (
+                () if each.solution.expected == "AC" else (Verdict.TLE, Verdict.RTE, Verdict.MLE)
+            )
+            if result.verdict in (Verdict.AC, *excused) or not result.tests:
+                continue
+            test = tests[len(result.tests) - 1]
+            if job.pool.submit(partial(supply.redone, test=test)).result() == test:
+                cause = msg(
+                    "it gets {verdict} on the input from '{call}', so it or {reference} is wrong: "
+                    "{cause}\n{input}",
+                    verdict=result.verdict,
+                    call=test.call,
+                    reference=plan.reference.name,
+                    cause=result.message,
+                    input=_start_of(test),
+                )
+                yield error_in(each.solution.path, cause)
+
+
+def _is_never_wrong(each: Judged, bench: Bench) -> bool:
+    """One that is there to crash may also give garbage. One that is too slow for an interaction
+    may only be waiting."""
+    overall = [rule.expectation for rule in each.solution.rules if rule.scope is None]
+    if each.solution.expected == "AC":
+        return True
+    never_wrong = any("WA" not in expectation.permitted for expectation in overall)
+    return never_wrong and "TLE" in each.solution.expected and not bench.problem.interactive
+
+
+def _start_of(test: SmallTest) -> str:
+    text = test.input.decode(errors="replace")
+    return text[:_INPUT_CHARACTERS].rstrip() + "..." * (len(text) > _INPUT_CHARACTERS)

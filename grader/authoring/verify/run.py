@@ -1,0 +1,163 @@
+"""All the checks of one problem. Each runs if what it needs is sound."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+
+from msgspec import Struct, structs
+
+from grader.authoring.verify import outputs, structure
+from grader.authoring.verify.collector import Collector
+from grader.authoring.verify.examples import (
+    INVALID_INPUT,
+    INVALID_OUTPUT,
+    VALID_OUTPUT,
+    read_examples,
+)
+from grader.authoring.verify.freshness import fresh_data
+from grader.authoring.verify.inputs import input_findings
+from grader.authoring.verify.layout import layout_findings
+from grader.authoring.verify.metadata import check_metadata
+from grader.authoring.verify.random_cases import random_findings
+from grader.authoring.verify.rules import LISTING, find_solutions, idle_patterns, read_listing
+from grader.authoring.verify.solutions import Judged, judge_solutions, read_solutions
+from grader.authoring.verify.timing import (
+    Timing,
+    measure,
+    overtime_for,
+    read_margins,
+    timing_findings,
+)
+from grader.judging.skipping import Depth
+from grader.judging.submissions import Bench
+from grader.judging.validator import Validator, open_validator
+from grader.languages.toolchain import find_toolchain
+from grader.model.findings import Finding, Level
+from grader.model.progress import Progress
+from grader.model.results import Verdict
+from grader.problem.cases import SAMPLE, Case, Data
+from grader.problem.package import Problem, inside, is_current, read_problem
+from grader.problem.suite import Suite, read_suite
+from grader.sandbox.pool import Pool
+from grader.storage.text import path_text
+from grader.storage.yamlfile import absent, read_yaml
+from grader.testdata.generation import Job
+from grader.testdata.plan import PLAN, Plan
+from grader.workspace.settings import Settings
+from reference import Margins
+
+
+class Report(Struct, frozen=True, kw_only=True):
+    name: str
+    folder: Path
+    findings: tuple[Finding, ...] = ()
+    solutions: tuple[Judged, ...] = ()
+    suite: Suite | None = None
+    timing: Timing | None = None
+
+    @property
+    def ok(self) -> bool:
+        return all(finding.level is not Level.ERROR for finding in self.findings)
+
+
+class Workbench(Struct, frozen=True, kw_only=True):
+    settings: Settings
+    cache: Path
+    open_pool: Callable[[Problem], Pool]
+    run_all: bool
+    progress: Progress
+
+
+def verify_problem(folder: Path, workbench: Workbench) -> Report:
+    folder = folder.resolve()
+    found, settings = Collector(folder), workbench.settings
+    report = Report(name=path_text(folder.name), folder=folder)
+    problem, margins, current = None, Margins(), True
+    with found.checking("problem.yaml"):
+        problem = read_problem(folder, settings.limits, settings.languages)
+    with found.checking("problem.yaml"):
+        root = read_yaml(inside(folder, folder / "problem.yaml"))
+        current = is_current(root)
+        check_metadata(root, found)
+        margins = read_margins(root)
+    found.add(layout_findings(folder, current=current))
+    if problem:
+        for warning in problem.warnings:
+            found.note(Level.ERROR, warning)
+        # In this order, the workers end before the tests that they read are removed.
+        with ExitStack() as stack, workbench.open_pool(problem) as pool, found.checking("data"):
+            job = Job(
+                problem=problem,
+                languages=settings.languages,
+                pool=pool,
+                cache=workbench.cache,
+                progress=found.progress(Level.WARNING, workbench.progress),
+            )
+            data, plan = stack.enter_context(fresh_data(job, found))
+            suite, validator = _check_data(job, data, found)
+            if suite and (validator or not problem.output_validator):
+                bench = Bench(
+                    pool=job.pool,
+                    cache=job.cache,
+                    problem=problem,
+                    suite=suite,
+                    toolchains={},
+                    default_limits=settings.limits,
+                    validator=validator,
+                    depth=Depth.ALL if workbench.run_all else Depth.VERDICTS,
+                    overtime=overtime_for(margins),
+                )
+                judged = _check_solutions(job, bench, plan, found)
+                timing = measure(problem, judged, margins)
+                found.add(timing_findings(problem, timing, margins))
+                report = structs.replace(
+                    report, solutions=tuple(judged), suite=suite, timing=timing
+                )
+    return structs.replace(report, findings=found.findings)
+
+
+def _check_data(job: Job, data: Data, found: Collector) -> tuple[Suite | None, Validator | None]:
+    problem, strict = job.problem, found.progress(Level.ERROR, job.progress)
+    suite, validator = None, None
+    found.add(structure.file_findings(problem, data))
+    with found.checking("data"):
+        suite = read_suite(problem, data, strict)
+        found.add(structure.group_findings(problem, data, suite))
+    tests = [case for group in suite.groups for case in group.cases] if suite else []
+    found.add(structure.duplicates(problem, tests))
+    examples: dict[str, list[tuple[Case, str]]] = {}
+    for part in (INVALID_INPUT, INVALID_OUTPUT, VALID_OUTPUT):
+        examples[part] = []
+        with found.checking(f"data/{part}"):
+            examples[part] = read_examples(problem, part, strict)
+    with found.checking("input_validators"):
+        others = [case for part in (INVALID_OUTPUT, VALID_OUTPUT) for case, _ in examples[part]]
+        found.add(input_findings(job, tests, others, [case for case, _ in examples[INVALID_INPUT]]))
+    with found.checking("output_validator"):
+        validator = open_validator(job)
+        samples = [case for case in tests if case.name.startswith(f"{SAMPLE}/")]
+        found.add(outputs.shown_output_findings(job, validator, samples, data.files))
+        found.add(outputs.example_findings(job, validator, examples[INVALID_OUTPUT], Verdict.WA))
+        found.add(outputs.example_findings(job, validator, examples[VALID_OUTPUT], Verdict.AC))
+        if tests:
+            found.add(outputs.junk_findings(job, validator, tests))
+    return suite, validator
+
+
+def _check_solutions(job: Job, bench: Bench, plan: Plan | None, found: Collector) -> list[Judged]:
+    folder = job.problem.folder
+    listing = absent(folder / LISTING)
+    with found.checking(LISTING):
+        listing = read_listing(folder)
+    solutions = find_solutions(folder, listing)
+    tests = [case.name for group in bench.suite.groups for case in group.cases]
+    found.add(idle_patterns(listing, solutions, tests))
+    read = read_solutions(job, solutions, found)
+    languages = {each.source.language for each in read if each.source}
+    bench = structs.replace(
+        bench, toolchains={each.key: find_toolchain(each) for each in languages}
+    )
+    judged = judge_solutions(job, bench, read, found)
+    with found.checking(PLAN):
+        found.add(random_findings(job, bench, plan, judged))
+    return judged

@@ -1,0 +1,99 @@
+"""Every solution under submissions/, judged."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct, structs
+
+from grader.authoring.verify.collector import Collector
+from grader.authoring.verify.promises import broken_promises, more_tests_could_help
+from grader.authoring.verify.rules import ANYTHING, Solution
+from grader.judging.skipping import Depth
+from grader.judging.submissions import Bench, judge_sources
+from grader.languages.sources import Source, language_named, language_of
+from grader.languages.toolchain import find_toolchain
+from grader.model.errors import InputError
+from grader.model.findings import Finding, Level, doubt_about, error_in
+from grader.model.messages import msg
+from grader.model.results import UNBOUNDED, Result
+from grader.testdata.generation import Job
+from grader.testdata.programs import read_solution
+
+
+class Judged(Struct, frozen=True, kw_only=True):
+    """`ok` is None for one that was skipped."""
+
+    solution: Solution
+    ok: bool | None
+    source: Source | None = None
+    result: Result | None = None
+
+
+def read_solutions(job: Job, solutions: Sequence[Solution], found: Collector) -> list[Judged]:
+    """Those that can be judged have a source."""
+    read = []
+    for solution in solutions:
+        path, source = solution.path, None
+        try:
+            chosen = language_named(solution.language, job.languages) if solution.language else None
+            known = chosen or path.is_dir() or language_of(path, job.languages)
+        except InputError:
+            known = None
+        if not known:
+            cause = msg("config.yaml has no language for it.")
+            found.add(
+                [
+                    Finding(
+                        Level.SKIP,
+                        path,
+                        msg("{path} was not checked. {cause}", path=path, cause=cause),
+                    )
+                ]
+            )
+            read.append(Judged(solution=solution, ok=None))
+            continue
+        ok: bool | None = False
+        with found.checking(f"submissions/{solution.name}"):
+            candidate, ok = read_solution(job.problem, path, job.languages, chosen), None
+            find_toolchain(candidate.language)
+            source = candidate
+        read.append(Judged(solution=solution, ok=ok, source=source))
+    return read
+
+
+def judge_solutions(
+    job: Job, bench: Bench, read: Sequence[Judged], found: Collector
+) -> list[Judged]:
+    sources = [each.source for each in read if each.source]
+    results, judged = judge_sources(bench, sources, job.progress), []
+    for each in read:
+        if each.source:
+            solution, result = each.solution, next(results)
+            skipped_some = len(result.tests) < sum(len(group.cases) for group in bench.suite.groups)
+            if skipped_some and more_tests_could_help(solution, result):
+                whole = structs.replace(bench, depth=Depth.ALL)
+                [result] = judge_sources(whole, [each.source], job.progress)
+            broken = broken_promises(solution, result)
+            found.add(error_in(solution.path, cause) for cause in broken)
+            each = structs.replace(each, ok=not broken, result=result)
+        judged.append(each)
+    found.add(_doubts(job, judged))
+    return judged
+
+
+def _doubts(job: Job, judged: Sequence[Judged]) -> list[Finding]:
+    cause = msg(
+        "nothing is expected of it. Move it to a folder such as wrong_answer/, or list it in "
+        "submissions.yaml."
+    )
+    doubts = [
+        doubt_about(each.solution.path, cause)
+        for each in judged
+        if all(
+            r.expectation == ANYTHING and not (r.score or r.message) for r in each.solution.rules
+        )
+    ]
+    accepted = [e.result for e in judged if e.result and e.ok and e.solution.expected == "AC"]
+    if accepted and all(result.score < result.max_score < UNBOUNDED for result in accepted):
+        cause = msg("none of these gets the full score.")
+        doubts.append(doubt_about(job.problem.folder / "submissions/accepted", cause))
+    return doubts

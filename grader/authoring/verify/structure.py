@@ -1,0 +1,119 @@
+"""The files under data/ and the groups' settings against the specification."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from grader.model.findings import Finding, Level, doubt_about, error_in
+from grader.model.messages import msg
+from grader.model.progress import Progress
+from grader.problem.cases import GROUP_FILE, GROUP_KEYS, SAMPLE, SECRET, Case, Data, read_settings
+from grader.problem.package import Problem
+from grader.problem.suite import Suite
+from grader.storage.text import clean_chunks
+
+_SCORING_KEYS = ("max_score", "score_aggregation", "require_pass")
+_SHOWN_INPUT = (".in.statement", ".interaction")
+_SHOWN_OUTPUT = (".out", ".ans.statement", ".interaction")
+_EXTENSIONS = (
+    *(".in.statement", ".ans.statement", ".in.download", ".ans.download", ".in", ".ans", ".out"),
+    *(".interaction", ".yaml", ".png", ".jpg", ".jpeg", ".svg"),
+)
+
+
+def place_of(problem: Problem, case: Case, extension: str = ".in") -> Path:
+    """Where the author finds it, wherever our copy is."""
+    return problem.folder / "data" / (case.name + extension)
+
+
+def file_findings(problem: Problem, data: Data) -> Iterator[Finding]:
+    files, top = data.files, problem.folder / "data"
+    if not any(name.startswith(f"{SAMPLE}/") for name in files):
+        yield doubt_about(top / SAMPLE, msg("there is no sample. Add 1.in and 1.ans here."))
+    folders = {name.rpartition("/")[0] for name in files}
+    for name in files:
+        extension = next(filter(name.endswith, _EXTENSIONS), None)
+        base = name.removesuffix(extension or "")
+        if name.endswith(f"/{GROUP_FILE}"):
+            if name.startswith(f"{SAMPLE}/") and name.count("/") > 1:
+                yield error_in(top / name, msg("the samples cannot have groups. Remove this file."))
+        elif extension is None:
+            yield doubt_about(
+                top / name, msg("the format has no such part, so it is ignored.{hint}", hint="")
+            )
+        elif f"{base}.in" not in files and extension != ".ans":  # Reading the tests tells of those.
+            yield error_in(top / name, msg("it belongs to no test. Add the .in, or remove it."))
+        elif extension == ".in":
+            if base in folders:
+                yield error_in(top / name, msg("a folder has the same name. Rename one of them."))
+            yield from _overrides(top / name, [e for e in _EXTENSIONS if base + e in files])
+
+
+def _overrides(path: Path, extensions: Sequence[str]) -> Iterator[Finding]:
+    for shown, downloaded in (
+        (_SHOWN_INPUT, (".in.download",)),
+        (_SHOWN_OUTPUT, (".out", ".ans.download")),
+    ):
+        shows, gives = ([e for e in kind if e in extensions] for kind in (shown, downloaded))
+        for several in filter(lambda given: len(given) > 1, (shows, gives)):
+            yield error_in(path, msg("it has {names}. Keep one.", names=", ".join(several)))
+        if bool(shows) != bool(gives):
+            cause = msg(
+                "it has {present}, so other judges also need {absent}.",
+                present=(shows or gives)[0],
+                absent=downloaded[-1] if shows else shown[-2],
+            )
+            yield doubt_about(path, cause)
+
+
+def group_findings(problem: Problem, data: Data, suite: Suite) -> Iterator[Finding]:
+    kinds = {group.name: group.aggregation for group in suite.groups}
+    for name in (name for name in data.files if name.endswith(f"/{GROUP_FILE}")):
+        group, node = (
+            name.rpartition("/")[0],
+            read_settings(problem, data, name, GROUP_KEYS, Progress()),
+        )
+        faults = []
+        for key in filter(node.entries().__contains__, _SCORING_KEYS):
+            if group == SAMPLE:
+                faults.append(
+                    node[key].at(msg("the samples cannot have '{key}'. Remove it.", key=key))
+                )
+            elif not problem.scoring and key != "max_score":  # Reading the tests tells of that.
+                faults.append(
+                    node[key].at(msg("'{key}' needs 'type: scoring' in problem.yaml.", key=key))
+                )
+        for required in node["require_pass"].one_or_more_texts():
+            if kinds.get(required, "pass-fail") != "pass-fail":
+                cause = msg("'{name}' must have score_aggregation: pass-fail.", name=required)
+                faults.append(node["require_pass"].at(cause))
+        if (
+            problem.scoring
+            and group != SECRET
+            and suite.aggregation == "pass-fail" != kinds.get(group, "pass-fail")
+        ):
+            cause = msg("'{name}' must have score_aggregation: pass-fail.", name=group)
+            faults.append(node["score_aggregation"].at(cause))
+        yield from (Finding(Level.ERROR, node.path, fault) for fault in faults)
+
+
+def duplicates(problem: Problem, cases: Sequence[Case]) -> Iterator[Finding]:
+    """A linked or included test is repeated on purpose. An interactor may keep its secret in the
+    answer file."""
+    firsts: dict[tuple[object, ...], Case] = {}
+    originals: dict[str, Case] = {}
+    for case in (case for case in cases if originals.setdefault(case.input, case) is case):
+        files = (case.input, case.answer) if problem.interactive else (case.input,)
+        key = (*map(_content_key, files), case.args, case.output_args)
+        if (first := firsts.setdefault(key, case)) is not case:
+            cause = msg(
+                "it has the same input as {name}. Change it, or remove it.", name=first.name
+            )
+            yield doubt_about(place_of(problem, case), cause)
+
+
+def _content_key(path: str) -> bytes:
+    total = hashlib.sha256()
+    for chunk in clean_chunks(path):
+        total.update(chunk)
+    return total.digest()
