@@ -1,23 +1,17 @@
-"""The two shipped problems, generated from nothing in a new workspace."""
+"""The shipped problems, generated from nothing in a new workspace. .ci/run also verifies them."""
 
 import fcntl
-import os
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
-import yaml
 
 import grader
 from grader.workspace.folders import shipped_folder
-from reference import expectation_for
 from support import LANGUAGES, TESTS, need, run
 
 PROBLEMS = shipped_folder() / "problems"
 NAMES = ["estojo", "penalidade"]
-SOLUTIONS = sorted(str(path.relative_to(PROBLEMS)) for path in PROBLEMS.glob("*/submissions/*/*.*"))
 
 
 @pytest.fixture(scope="module")
@@ -44,17 +38,6 @@ def test_another_python_gives_the_same_bytes():
     assert done.returncode == 0, done
 
 
-@pytest.mark.parametrize("solution", SOLUTIONS)
-def test_a_solution_gets_what_its_folder_promises(solution, problems):
-    name, _, folder, file = solution.split("/")
-    need(next(key for key, each in LANGUAGES.items() if file.endswith(each.extensions)))
-    result = grader.judge(problems / name, PROBLEMS / solution, jobs=1)
-    assert expectation_for(folder).is_met_by(test.verdict for test in result.tests), result.message
-    listed = yaml.safe_load((PROBLEMS / name / "submissions/submissions.yaml").read_text())
-    default = 100 if folder == "accepted" else 0
-    assert result.score == listed.get(f"{folder}/{file}", {}).get("score", default)
-
-
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("name", NAMES)
 def test_a_plain_solution_passes_the_heaviest_tests(name, language, problems, tmp_path):
@@ -71,25 +54,6 @@ def test_a_plain_solution_passes_the_heaviest_tests(name, language, problems, tm
     result = grader.judge(problem, source, language=language, jobs=1)
     assert result.verdict == "AC", result.message
     assert (result.allowance is None) == (language in ("c", "cpp", "pascal", "rust"))
-
-
-@pytest.mark.parametrize("name", NAMES)
-def test_the_validator_takes_the_samples_and_refuses_invalid_inputs(name):
-    def status(given):
-        settings = given.with_suffix(".yaml")
-        args = (
-            yaml.safe_load(settings.read_text())["input_validator_args"]
-            if settings.exists()
-            else []
-        )
-        validator = [sys.executable, PROBLEMS / name / "input_validators/validate.py", *args]
-        env = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
-        return subprocess.run(
-            validator, input=given.read_bytes(), capture_output=True, env=env
-        ).returncode
-
-    assert set(map(status, (PROBLEMS / name).glob("data/sample/*.in"))) == {42}
-    assert set(map(status, (PROBLEMS / name).glob("data/invalid_input/*.in"))) == {43}
 
 
 def test_penalidade_reaches_its_bounds(problems):

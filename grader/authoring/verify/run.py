@@ -32,7 +32,9 @@ from grader.judging.skipping import Depth
 from grader.judging.submissions import Bench
 from grader.judging.validator import Validator, open_validator
 from grader.languages.toolchain import find_toolchain
+from grader.model.errors import InputError
 from grader.model.findings import Finding, Level
+from grader.model.messages import msg
 from grader.model.progress import Progress
 from grader.model.results import Verdict
 from grader.problem.cases import SAMPLE, Case, Data
@@ -45,6 +47,8 @@ from grader.testdata.generation import Job
 from grader.testdata.plan import PLAN, Plan
 from grader.workspace.settings import Settings
 from reference import Margins
+
+_TESTS_LEFT_OUT = 20
 
 
 class Report(Struct, frozen=True, kw_only=True):
@@ -113,6 +117,10 @@ def verify_problem(folder: Path, workbench: Workbench) -> Report:
                 report = structs.replace(
                     report, solutions=tuple(judged), suite=suite, timing=timing
                 )
+    if report.suite is None:
+        cause = msg("The solutions can be judged only when the other findings are mended.")
+        path = folder / "submissions"
+        found.note(Level.SKIP, msg("{path} was not checked. {cause}", path=path, cause=cause))
     return structs.replace(report, findings=found.findings)
 
 
@@ -121,7 +129,7 @@ def _check_data(job: Job, data: Data, found: Collector) -> tuple[Suite | None, V
     suite, validator = None, None
     found.add(structure.file_findings(problem, data))
     with found.checking("data"):
-        suite = read_suite(problem, data, strict)
+        suite = _suite_of_sound_tests(problem, data, found, strict)
         found.add(structure.group_findings(problem, data, suite))
     tests = [case for group in suite.groups for case in group.cases] if suite else []
     found.add(structure.duplicates(problem, tests))
@@ -142,6 +150,23 @@ def _check_data(job: Job, data: Data, found: Collector) -> tuple[Suite | None, V
         if tests:
             found.add(outputs.junk_findings(job, validator, tests))
     return suite, validator
+
+
+def _suite_of_sound_tests(
+    problem: Problem, data: Data, found: Collector, strict: Progress
+) -> Suite:
+    """A test that cannot be read is reported and left out, so that the rest is still checked."""
+    for _ in range(_TESTS_LEFT_OUT):
+        try:
+            return read_suite(problem, data, strict)
+        except InputError as error:
+            path = str(error.message.arguments.get("path"))
+            rest = {name: file for name, file in data.files.items() if file != path}
+            if not path.endswith(".in") or len(rest) == len(data.files):
+                raise
+            found.note(Level.ERROR, error.message)
+            data = Data(rest, data.planned)
+    return read_suite(problem, data, strict)
 
 
 def _check_solutions(job: Job, bench: Bench, plan: Plan | None, found: Collector) -> list[Judged]:
