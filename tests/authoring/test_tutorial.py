@@ -1,0 +1,29 @@
+"""docs/tutorial.md, followed as written."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from support import TESTS, write
+
+BLOCK = re.compile(r"(?:^`([^`\n]+)`:\n\n)?^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+
+
+def test_the_tutorial():
+    here, printed, shown = Path.cwd(), "", 0
+    env = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    for name, kind, text in BLOCK.findall((TESTS.parent / "docs/tutorial.md").read_text()):
+        if name:
+            write(here / name, text)
+        elif kind == "sh":
+            done = subprocess.run(["bash", "-ec", text + "pwd"], cwd=here, env=env, capture_output=True, text=True)
+            assert done.returncode == 0, done
+            printed, here = done.stdout, Path(done.stdout.splitlines()[-1])
+        else:
+            assert set(text.splitlines()) <= set(printed.splitlines()), printed
+            shown += 1
+    assert shown == 1
+    assert "03-stress" in (here / "generators/plan.yaml").read_text()
+    assert "100000" in (here / "socks.html").read_text()
