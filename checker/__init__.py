@@ -1,6 +1,48 @@
-"""Is this output right? The default comparison of the ICPC problem package format."""
+"""Is this output right? The default comparison of the ICPC problem package format, and tools for
+writing an output validator or an interactor.
 
-from checker._compare import Difference, compare
-from checker._options import FlagError, Options, parse_flags
+Every test starts a new Python for its validator, so each name is loaded on first use, and the
+validators' modules keep `typing` and `re` out of their run-time imports.
+"""
 
-__all__ = ["Difference", "FlagError", "Options", "compare", "parse_flags"]
+__all__ = [
+    "Case",
+    "Dialogue",
+    "Difference",
+    "FlagError",
+    "Options",
+    "Tokens",
+    "WrongAnswerError",
+    "compare",
+    "interact",
+    "parse_flags",
+    "validate",
+]
+
+_MODULES = {
+    "_case": ("Case", "Dialogue"),
+    "_compare": ("Difference", "compare"),
+    "_options": ("FlagError", "Options", "parse_flags"),
+    "_protocol": ("interact", "validate"),
+    "_reader": ("Tokens", "WrongAnswerError"),
+}
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from checker._case import Case, Dialogue
+    from checker._compare import Difference, compare
+    from checker._options import FlagError, Options, parse_flags
+    from checker._protocol import interact, validate
+    from checker._reader import Tokens, WrongAnswerError
+else:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _MODULES.items():
+            if name in names:
+                value = getattr(__import__(f"{__name__}.{module}", fromlist=names), name)
+                globals()[name] = value
+                return value
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -1,5 +1,7 @@
 """The comparison itself."""
 
+from __future__ import annotations
+
 from typing import IO, NamedTuple
 
 from checker._numbers import is_close
@@ -74,7 +76,7 @@ def _first_difference(answer: IO[bytes], output: IO[bytes], options: Options) ->
         if not count:
             return index if expected or found else None
         if expected[:count] != found[:count]:
-            for offset, (wanted, given) in enumerate(zip(expected, found, strict=False)):
+            for offset, (wanted, given) in enumerate(zip(expected, found)):
                 if wanted != given and not (tolerant and is_close(wanted, given, *tolerances)):
                     return index + offset
         index += count

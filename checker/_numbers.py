@@ -1,18 +1,23 @@
 """Numbers as the format spells them: `nan`, `inf`, hexadecimal and `1_0` are words."""
 
-import math
-import re
+from __future__ import annotations
 
-_NUMBER = re.compile(rb"[+-]?+(?:\d++\.?+\d*+|\.\d++)(?:[eE][+-]?+\d++)?+")
+import math
+
+# Kept to these, `float` accepts just what the format does.
+_NUMBER_BYTES = b"0123456789.-+eE"
 _ROUNDING = 2.0**-50
 _EXACT_DIGITS = 100
 
 
 def parse_number(token: bytes) -> float | None:
     """None for a word, and for a number too large for a double."""
-    if not _NUMBER.fullmatch(token):
+    if token.lstrip(_NUMBER_BYTES):
         return None
-    value = float(token)
+    try:
+        value = float(token)
+    except ValueError:
+        return None
     return value if math.isfinite(value) else None
 
 

@@ -1,5 +1,7 @@
 """The flags of the default comparison."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from typing import NamedTuple
 

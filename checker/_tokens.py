@@ -1,5 +1,7 @@
 """A stream as batches of tokens, in bounded memory."""
 
+from __future__ import annotations
+
 import hashlib
 import re
 from collections.abc import Iterator
