@@ -18,7 +18,7 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries copies of config.yaml and problems/. A checkout has them at its top.
 INSTALLED_COPIES = _PACKAGE / "shipped"
 # In the problem's own folder, so that it goes with any copy that is made of it.
-_GITIGNORE = b"""\
+GITIGNORE = b"""\
 # `grader generate` makes these again.
 /data/secret/
 /data/.generated.json
@@ -124,5 +124,5 @@ def _copy_problem(source: Path, target: Path) -> None:
         if path.is_file() and not made_here and parts[:2] != ("data", "secret"):
             partial.joinpath(*parts[:-1]).mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, partial.joinpath(*parts))
-    (partial / ".gitignore").write_bytes(_GITIGNORE)
+    (partial / ".gitignore").write_bytes(GITIGNORE)
     partial.rename(target)

@@ -1,5 +1,6 @@
 """Validators and interactors as real programs, each beside a bare copy of the library."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -9,7 +10,7 @@ from subprocess import PIPE
 import pytest
 
 import checker
-from support import need, write
+from support import TESTS, need, write
 
 BEST = """
 def read(text): return text.integer(0, 99, "the cost")
@@ -175,3 +176,15 @@ def test_a_name_loads_only_what_it_needs(name, unwanted):
     code = f"import sys; from checker import {name}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-BSc", code], text=True).split()
     assert not unwanted & set(loaded)
+
+
+def test_the_manual_s_examples_run():
+    manual = (TESTS.parent / "docs/validators.md").read_text()
+    coins, guessing = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    call = command("pass", answer="1 3")
+    write("main.py", guessing)
+    done = subprocess.run(call, input=b"9 1 3", capture_output=True)
+    assert (done.returncode, done.stdout) == (42, b"<\n>\n=\n")
+    write("main.py", coins)
+    assert subprocess.run(call, input=b"2 1 2").returncode == 42
+    assert feedback() == {"score_multiplier": "0.5"}

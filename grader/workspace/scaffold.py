@@ -1,0 +1,90 @@
+"""A new problem, from the templates."""
+
+import os
+import re
+import shutil
+import string
+import unicodedata
+import uuid
+from collections.abc import Mapping
+from pathlib import Path
+
+from grader.model.errors import InputError
+from grader.model.messages import msg
+from grader.workspace.folders import GITIGNORE, Workspace
+
+TEMPLATES = Path(__file__).with_name("templates")
+# Each kind's `type`, and the folders of templates that it lays over one another.
+_KINDS = {
+    "simple": ("pass-fail", ("common", "simple")),
+    "subtasks": ("scoring", ("common", "simple", "subtasks")),
+    "checker": ("pass-fail", ("common", "checker")),
+    "interactive": ("[pass-fail, interactive]", ("common", "interactive")),
+}
+_SETTINGS = "problem.yaml"
+
+
+def place_for(workspace: Workspace, given: str) -> Path:
+    """A name goes among the workspace's problems, or else here. With a slash, it is a path."""
+    is_path = "/" in given
+    name = os.path.basename(os.path.abspath(given)) if is_path else given
+    if not re.fullmatch("[a-z0-9]+", name):
+        # Decomposed, an accent is a character of its own, and is dropped.
+        plain = re.sub("[^a-z0-9]", "", unicodedata.normalize("NFKD", name).lower())
+        raise InputError(
+            msg(
+                "'{name}' cannot name a problem. Use only lower-case letters, without accents, "
+                "and digits, as in '{valid}'.",
+                name=name,
+                valid=plain or "problem1",
+            )
+        )
+    if is_path or workspace.folder is None:
+        return Path(given)
+    return Path(os.path.relpath(workspace.folder / "problems" / name))
+
+
+def create_problem(folder: Path, kind: str, language: str) -> list[str]:
+    """Gives the names of its files. `language` is the statement's: `en` or `pt-BR`."""
+    if os.path.lexists(folder) and (not folder.is_dir() or os.listdir(folder)):
+        raise InputError(msg("{path} already exists. Choose another name.", path=folder))
+    files = _files_of(kind, language, os.path.basename(os.path.abspath(folder)))
+    try:
+        _write_together(folder.resolve(), files)
+    except OSError as error:
+        error.filename = folder  # the name that the reader knows
+        raise
+    return sorted(files)
+
+
+def _files_of(kind: str, language: str, name: str) -> dict[str, bytes]:
+    problem_type, layers = _KINDS[kind]
+    files = {".gitignore": GITIGNORE}
+    for layer in layers:
+        for path in (TEMPLATES / layer).rglob("[!.]*"):
+            other_language = path.suffix == ".md" and not path.name.endswith(f".{language}.md")
+            # pip compiles the templates' programs as it does ours.
+            if path.is_file() and path.suffix != ".pyc" and not other_language:
+                files[str(path.relative_to(TEMPLATES / layer))] = path.read_bytes()
+    settings = string.Template(files[_SETTINGS].decode()).substitute(
+        type=problem_type, language=language, title=f'"{name.capitalize()}"', uuid=uuid.uuid4()
+    )
+    return files | {_SETTINGS: settings.encode()}
+
+
+def _write_together(folder: Path, files: Mapping[str, bytes]) -> None:
+    # Replacing the current folder would leave the user's shell in a deleted one.
+    is_current = folder == Path.cwd()
+    partial = (folder if is_current else folder.parent) / f".{os.urandom(6).hex()}.partial"
+    try:
+        for name, data in files.items():
+            (partial / name).parent.mkdir(parents=True, exist_ok=True)
+            (partial / name).write_bytes(data)
+        if is_current:
+            # problem.yaml goes last: without it, the folder is not yet a problem.
+            for name in sorted(os.listdir(partial), key=lambda name: name == _SETTINGS):
+                (partial / name).rename(folder / name)
+        else:
+            partial.rename(folder)  # It can take the place of an empty folder, and of no other.
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
