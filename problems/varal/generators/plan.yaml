@@ -42,7 +42,7 @@ groups:
     settings:
       max_score: 70
       score_aggregation: min
-    #include: [secret/1-two-colours]
+    include: [secret/1-two-colours]
     tests:
       # Three colours tie, and one of them is split between the odd and the even positions.
       - name: 01-tie
