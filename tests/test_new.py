@@ -29,6 +29,8 @@ def suggested(done):
 def test_each_kind_verifies_at_once(kind, language):
     made = run("new", "soma", "--kind", kind, env={"LANGUAGE": language})
     assert (made.returncode, made.stderr) == (0, "")
+    with open("soma/generators/plan.yaml", "a") as plan:  # A hundred random trials take too long.
+        plan.write("stress: [{generator: cases.py, args: [uniform, n=1..2, low=0, high=1]}]\n")
     before = files_under(Path("soma"))
     explained = tuple(line.split()[0] for line in made.stdout.splitlines() if line)
     assert [name for name in before if not name.startswith(explained)] == [".gitignore"]

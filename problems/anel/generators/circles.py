@@ -5,6 +5,10 @@ from __future__ import annotations
 from generators import Random, generate
 
 
+def anywhere(rng: Random, n: int) -> list[list[int]]:
+    return [[n, rng.integer(1, n)]]
+
+
 def first_half(rng: Random, n: int) -> list[list[int]]:
     return [[n, rng.integer(2, n // 2)]]
 
@@ -15,4 +19,4 @@ def second_half(rng: Random, n: int) -> list[list[int]]:
 
 
 if __name__ == "__main__":
-    generate(first_half, second_half)
+    generate(anywhere, first_half, second_half)

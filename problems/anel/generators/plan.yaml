@@ -27,3 +27,7 @@ groups:
         generator: circles.py
         args: [second_half, n=987654321]
         seed: 2
+
+# For random trials. Circles this small have every special case.
+stress:
+  - {generator: circles.py, args: [anywhere, n=2..6]}
