@@ -79,6 +79,7 @@ def _purposes(language: str) -> dict[str, Message]:
         f"statement/problem.{language}.md": msg("the statement"),
         "data/sample/": msg("the samples, which the statement shows"),
         _REFERENCE: msg("the right solution"),
+        "submissions/accepted/last_of_a_tie.py": msg("another right solution"),
         "output_validator/validate.py": msg("decides whether an output is right"),
         "output_validator/interact.py": msg("talks to the student's program"),
         "input_validators/validate.py": msg("checks the format and bounds of inputs"),
