@@ -1,0 +1,1 @@
+"""Statements and editorials: a front end makes a `Sheet`, and `html` or `pdf` writes it."""

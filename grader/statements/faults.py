@@ -1,0 +1,52 @@
+"""What `grader verify` has to say about a problem's statements and editorials."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from grader.model.errors import InputError, plain_errors
+from grader.model.findings import Finding, Level, doubt_about
+from grader.model.messages import msg
+from grader.problem.package import Problem
+from grader.statements.document import Sample
+from grader.statements.markdown import read_markdown
+from grader.statements.samples import read_samples
+from grader.statements.sources import Source, find_sources
+
+
+def statement_faults(problem: Problem, files: Mapping[str, str]) -> list[Finding]:
+    """`files` is Data.files. Only Markdown is read, and a missing text is no finding here."""
+    findings: list[Finding] = []
+    sources: list[Source] = []
+    for editorial in (False, True):
+        with _noted_in(findings, problem.folder):
+            sources += [s for s in find_sources(problem, editorial=editorial) if s.format == "md"]
+    if not sources:
+        return findings
+    # Stand-ins, so that one bad sample does not make each {{nextsample}} a fault too.
+    samples = tuple(Sample(0, ()) for name in files if name.startswith("sample/"))
+    with _noted_in(findings, problem.folder / "data/sample"):
+        samples = read_samples(files)
+    for source in sources:
+        with _noted_in(findings, source.path):
+            findings += read_markdown(source, problem, samples).findings
+    return findings + (_hidden_inputs_on_show(files) if problem.interactive else [])
+
+
+@contextmanager
+def _noted_in(findings: list[Finding], path: Path) -> Iterator[None]:
+    try:
+        with plain_errors():
+            yield
+    except InputError as error:
+        findings.append(Finding(Level.ERROR, path, error.message))
+
+
+def _hidden_inputs_on_show(files: Mapping[str, str]) -> list[Finding]:
+    cause = msg("the statement shows this file, which the program never reads. Add a .interaction")
+    return [
+        doubt_about(path, cause)
+        for name, path in files.items()
+        if name.startswith("sample/") and name.endswith(".in")
+        if f"{name}.statement" not in files and f"{name[:-3]}.interaction" not in files
+    ]

@@ -1,0 +1,140 @@
+"""A formula as MathML Core, the part that every browser draws. Classes do the rest."""
+
+from collections.abc import Sequence
+from html import escape
+
+from grader.statements import symbols
+from grader.statements.document import Formula, Math
+
+TAGS = {
+    *("math", "mrow", "mi", "mn", "mo", "mtext", "mspace", "mfrac", "msqrt", "mroot", "mstyle"),
+    *("msub", "msup", "msubsup", "munder", "mover", "munderover", "mtable", "mtr", "mtd"),
+    "mphantom",
+}
+ATTRIBUTES = {
+    *("class", "display", "displaystyle", "scriptlevel", "mathvariant", "mathcolor", "form"),
+    *("stretchy", "symmetric", "minsize", "maxsize", "lspace", "rspace", "movablelimits"),
+    *("width", "linethickness", "accent", "accentunder"),
+}
+_SCRIPTED = ("msub", "msup", "msubsup", "munder", "mover", "munderover")
+_SIZES = {
+    "display": ' displaystyle="true" scriptlevel="0"',
+    "inline": ' displaystyle="false" scriptlevel="0"',
+    "script": ' displaystyle="false" scriptlevel="1"',
+}
+_SIGNS = frozenset("+\u2212±")
+_BREAKS = frozenset("=<>≤≥,+\u2212→")
+_SHORT_ROW = 10
+_TIGHT = ' lspace="0" rspace="0"'
+_THIN = '<mspace width="0.167em"></mspace>'
+
+
+def mathml(formula: Formula) -> str:
+    root = formula.root
+    if formula.display:
+        return f'<div class="formula"><math display="block">{_node(root)}</math></div>'
+    if root.tag != "mrow" or len(root.children) <= _SHORT_ROW:
+        return f"<math>{_node(root)}</math>"
+    # Browsers never break a formula, and a long one would not fit on a phone.
+    pieces, depth = [""], 0
+    for child, markup in zip(root.children, _spaced(root.children), strict=True):
+        depth += (child.text in symbols.OPENING) - (child.text in symbols.CLOSING)
+        pieces[-1] += markup
+        if child.tag == "mo" and child.text in _BREAKS and depth < 1 + (child.text == ","):
+            pieces[-1] += "<mi></mi>"
+            pieces.append("")
+    return "<wbr>".join(f"<math>{piece}</math>" for piece in pieces if piece)
+
+
+def _base(node: Math) -> Math:
+    return _base(node.children[0]) if node.tag in _SCRIPTED else node
+
+
+def _is_operand(node: Math | None) -> bool:
+    if node is None:
+        return False
+    base = _base(node)
+    return base.tag != "mo" or base.text in symbols.CLOSING | symbols.BARS
+
+
+def _spaced(nodes: Sequence[Math]) -> list[str]:
+    """TeX's spacing where MathML's differs: around log, and after a sign."""
+    out = []
+    for before, node, after in zip([None, *nodes], nodes, [*nodes[1:], None], strict=False):
+        markup = _node(node)
+        if _base(node).tag == "op":
+            spaced = after and _base(after).tag not in ("mo", "fenced", "op", "mspace")
+            markup = _THIN * _is_operand(before) + markup + _THIN * bool(spaced)
+        elif node.tag == "mo" and node.text in _SIGNS and not _is_operand(before):
+            markup = f'<mo form="prefix"{_TIGHT}>{node.text}</mo>'
+        out.append(markup)
+    return out
+
+
+def _tag(name: str, inner: str, attributes: str = "") -> str:
+    return f"<{name}{attributes}>{inner}</{name}>"
+
+
+def _classes(*names: str) -> str:
+    return f' class="{" ".join(names).strip()}"' if any(names) else ""
+
+
+def _operator(node: Math) -> str:
+    if node.em:
+        size = f' stretchy="true" symmetric="true" minsize="{node.em}em" maxsize="{node.em}em"'
+        return _tag("mo", escape(node.text), size + _TIGHT)
+    if node.style == "stretchy":
+        return _tag("mo", escape(node.text), ' stretchy="true" symmetric="true"')
+    if node.text in ("mod", ":"):
+        return _tag("mo", node.text, ' lspace="0.28em" rspace="0.28em"')
+    spacing = _TIGHT if node.text in symbols.DELIMITERS else ""
+    return _tag("mo", escape(node.text), ' stretchy="false"' + spacing)
+
+
+def _fence(node: Math, form: str) -> str:
+    growing = f' form="{form}" stretchy="true" symmetric="true"{_TIGHT}'
+    return _tag("mo", escape(node.text), growing) if node.text else ""
+
+
+def _accent(node: Math) -> str:
+    base, under = _node(node.children[0]), node.style == "under"
+    if symbols.ACCENTS[node.text] == symbols.RULE:
+        return _tag("mrow", base, _classes("underline" if under else "overline"))
+    wide = node.text in "⏞⏟" or node.children[0].tag == "mrow"
+    sign = symbols.ACCENTS[node.text] if node.text in "→←" and not wide else node.text
+    mark = _tag("mo", sign.replace("^", "\u02c6"), f' stretchy="{str(wide).lower()}"')
+    if under:
+        return _tag("munder", base + mark, ' accentunder="true"')
+    return _tag("mover", base + mark, ' accent="true"')
+
+
+def _node(node: Math) -> str:
+    tag, text, children = node.tag, escape(node.text), node.children
+    match tag:
+        case "mi":
+            return _tag(tag, text, ' mathvariant="normal"' * (node.style == "upright"))
+        case "mn" | "mtext":
+            return _tag(tag, text, _classes(node.style))
+        case "mo":
+            return _operator(node)
+        case "op":
+            return _tag("mo", text, _TIGHT + ' movablelimits="true"' * bool(node.style))
+        case "mspace":
+            return _tag(tag, "", f' width="{max(node.em, 0)}em"')
+        case "mrow":
+            return _tag(tag, "".join(_spaced(children)))
+        case "accent":
+            return _accent(node)
+        case "fenced":
+            opening, closing = _fence(children[0], "prefix"), _fence(children[2], "postfix")
+            return _tag("mrow", opening + _node(children[1]) + closing)
+    attributes = ""
+    if tag == "mstyle":
+        colour = f' mathcolor="{node.colour}"' if node.colour else ""
+        attributes = (_SIZES.get(node.style) or _classes(node.style)) + colour
+    elif tag == "mfrac" and node.style == "bare":
+        attributes = ' linethickness="0"'
+    elif tag in ("mtable", "mtr", "mtd"):
+        full_size = ' displaystyle="true"' * (tag == "mtable" and bool(node.style))
+        attributes = _classes(node.style, node.text) + full_size
+    return _tag(tag, "".join(map(_node, children)), attributes)

@@ -1,0 +1,42 @@
+"""A problem's text joined with its title, limits and samples."""
+
+from collections.abc import Mapping
+
+from grader.model.language import Language
+from grader.model.limits import RunLimits, with_allowance
+from grader.problem.package import Problem
+from grader.statements.document import Sheet
+from grader.statements.markdown import read_markdown
+from grader.statements.samples import read_samples, visible
+from grader.statements.sources import Source, nearest_language
+
+
+def read_sheet(
+    problem: Problem, source: Source, files: Mapping[str, str], languages: Mapping[str, Language]
+) -> Sheet:
+    """`files` is Data.files."""
+    limits = with_allowance(problem.limits, None)
+    allowances: dict[RunLimits, list[str]] = {}
+    for key, allowance in problem.allowances.items():
+        granted = with_allowance(problem.limits, allowance)
+        if key in languages and granted != limits and _is_allowed(languages[key], problem):
+            allowances.setdefault(granted, []).append(languages[key].name)
+    return Sheet(
+        title=visible(_title(problem, source.language)),
+        language=source.language,
+        editorial=source.editorial,
+        interactive=problem.interactive,
+        limits=limits,
+        allowances=allowances,
+        text=read_markdown(source, problem, read_samples(files)),
+    )
+
+
+def _is_allowed(language: Language, problem: Problem) -> bool:
+    return not problem.languages or bool({language.key, *language.aliases} & {*problem.languages})
+
+
+def _title(problem: Problem, language: str) -> str:
+    known = list(problem.titles)
+    code = nearest_language(language, known) or nearest_language("en", known)
+    return problem.titles[code or known[0]] if known else problem.name

@@ -1,0 +1,77 @@
+"""The Markdown dialect: CommonMark, tables, footnotes, dollars and the places of samples."""
+
+import re
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
+from mdit_py_plugins.dollarmath.index import math_block_dollar
+from mdit_py_plugins.footnote import footnote_plugin
+
+from grader.statements.outline import MAX_DEPTH
+
+SAMPLE_COMMANDS = ("nextsample", "remainingsamples")
+_SAMPLES = re.compile(r"\{\{(nextsample|remainingsamples)\}\}")
+_DISPLAY = re.compile(r"\$\$((?:\\.|[^$\\]|\$(?!\$))++)\$\$", re.DOTALL)
+_INLINE = re.compile(r"\$((?:\\text[a-z]*\{[^{}]*+\}|\\.|[^$\\`])++)\$", re.DOTALL)
+_CURRENCY = re.compile(r"(?<![\w$])(?:R|US|U|Cr|Cz)\$")
+_NOT_AFTER_LOOSE_MATH = re.compile(r"[\w\\]| \d")
+
+
+def parser() -> MarkdownIt:
+    # Its own limit drops text in silence, so ours must come first.
+    markdown = MarkdownIt("commonmark", {"typographer": True, "maxNesting": MAX_DEPTH + 4})
+    markdown.enable(["table", "strikethrough", "smartquotes"]).use(footnote_plugin, inline=False)
+    markdown.inline.ruler.before("escape", "math", _math)
+    markdown.inline.ruler.before("escape", "samples", _samples)
+    markdown.block.ruler.before("fence", "math_block", _math_block, {"alt": ["paragraph"]})
+    # Addresses are judged later, where a bad one can be reported.
+    markdown.validateLink = lambda url: True  # type: ignore[method-assign]
+    return markdown
+
+
+def _samples(state: StateInline, silent: bool) -> bool:
+    if not (found := _SAMPLES.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        state.push("samples", "", 0).content = found[1]
+    state.pos = found.end()
+    return True
+
+
+def _math(state: StateInline, silent: bool) -> bool:
+    source, start = state.src, state.pos
+    if source[start] != "$" or _is_money(source, start):
+        return False
+    display = _DISPLAY.match(source, start, state.posMax)
+    found = display or _INLINE.match(source, start, state.posMax)
+    if not found or not found[1].strip() or not (display or _closes(found)):
+        return False
+    if not silent:
+        state.push("math_block" if display else "math_inline", "", 0).content = found[1]
+    state.pos = found.end()
+    return True
+
+
+def _is_money(source: str, dollar: int) -> bool:
+    starts = range(max(dollar - 2, 0), dollar)
+    return any(_CURRENCY.fullmatch(source, start, dollar + 1) for start in starts)
+
+
+def _closes(found: re.Match[str]) -> bool:
+    """In "from $5 to $10" and "$5 for $N$ days" the second dollar closes nothing."""
+    if found[1] != found[1].strip():
+        return not _NOT_AFTER_LOOSE_MATH.match(found.string, found.end())
+    return not (found[1][0].isdigit() and found.string[found.end() : found.end() + 1].isdigit())
+
+
+def _math_block(state: StateBlock, first: int, end: int, silent: bool) -> bool:
+    """Unlike the plugin's rule, it may follow a line of prose, so that a line of the formula that
+    starts with a sign is not taken for a list."""
+    start = state.bMarks[first] + state.tShift[first]
+    if not state.src.startswith("$$", start):
+        return False
+    if silent:
+        paragraph = state.bMarks[min(state.line, first)]
+        return state.src.count("$$", paragraph, start) % 2 == 0
+    return math_block_dollar(allow_labels=False)(state, first, end, silent)
