@@ -9,9 +9,10 @@ from grader.model.limits import RunLimits
 class Math(Struct, frozen=True, omit_defaults=True):
     """A node of a formula. `tag` is MathML's, or one of these, which MathML only implies:
 
-    op      a name such as log. `style` is "limits" where its scripts may go above and below
-    fenced  children between delimiters that grow; the first and the last child are those
-    accent  `text` above its child, or below with the style "under"
+    op        a name such as log. `style` is "limits" where its scripts may go above and below
+    binomial  its two children
+    fenced    children between delimiters that grow; the first and the last child are those
+    accent    `text` above its child, or below with the style "under"
     """
 
     tag: str

@@ -12,9 +12,9 @@ from grader.model.errors import InputError
 from grader.model.messages import msg
 from grader.statements import symbols
 from grader.statements.document import Formula, Math
-from grader.statements.tex import TEXT_MARK, prepared, unknown_command, unpaired
+from grader.statements.tex import RULE_MARK, TEXT_MARK, prepared, unknown_command, unpaired
 
-MAX_DEPTH = 24
+MAX_DEPTH = 20
 _ARITY = {
     **dict.fromkeys(("mfrac", "mroot", "msub", "msup", "munder", "mover"), 2),
     **dict.fromkeys(("msubsup", "munderover"), 3),
@@ -75,6 +75,8 @@ def _leaf(element: Element, texts: Sequence[str]) -> Math:
     tag, given, variant = element.tag, element.text or "", element.get("mathvariant", "")
     if tag == "mtext":
         text = html.unescape(given)
+        if given.startswith(RULE_MARK):
+            return Math("mspace", text[1:], "rule")
         if given.startswith(TEXT_MARK):
             text = texts[int(given[1:])]
         return Math(tag, text.replace(" ", "\xa0"), _FONTS.get(variant, ""))
@@ -83,6 +85,8 @@ def _leaf(element: Element, texts: Sequence[str]) -> Math:
     if given == "&":
         raise InputError(msg("& belongs in an environment such as aligned; for the sign, use \\&"))
     text = html.unescape(given.removeprefix("\\"))
+    if text == "*":
+        return Math("mo", "\u2217")
     if tag == "mn":
         return Math(tag, symbols.in_alphabet(text, variant) if variant else text)
     if len(text) > 1 and text[0].isalpha():
@@ -109,11 +113,16 @@ def _children(parent: Element, texts: Sequence[str]) -> list[Math]:
         if nodes[-1:] == [_NOT]:
             nodes[-1] = Math("mo", unicodedata.normalize("NFC", node.text + "\u0338"))
         elif len(nodes) > 1 and _wraps(nodes[-2], nodes[-1], node, element):
-            opening, closing = Math("mo", nodes[-2].text), Math("mo", node.text)
-            nodes[-2:] = [Math("fenced", children=(opening, nodes[-1], closing))]
+            nodes[-2:] = [_between(nodes[-2].text, nodes[-1], node.text)]
         else:
             nodes.append(node)
     return nodes
+
+
+def _between(opening: str, inner: Math, closing: str) -> Math:
+    if (opening, inner.tag, inner.style, closing) == ("(", "mfrac", "bare", ")"):
+        return Math("binomial", children=inner.children)
+    return Math("fenced", children=(Math("mo", opening), inner, Math("mo", closing)))
 
 
 def _wraps(before: Math, inner: Math, after: Math, last: Element) -> bool:
@@ -151,8 +160,7 @@ def _fenced(element: Element, children: list[Math]) -> Math:
     """After \\left, or in cases, which has no closing brace."""
     closed = len(children) > 1 and element[-1].get("form") == "postfix"
     inner = children[1:-1] if closed else children[1:]
-    opening, closing = Math("mo", children[0].text), Math("mo", children[-1].text * closed)
-    return Math("fenced", children=(opening, _row(inner), closing))
+    return _between(children[0].text, _row(inner), children[-1].text * closed)
 
 
 def _styled(element: Element, inner: Math) -> Math:
@@ -171,20 +179,30 @@ def _styled(element: Element, inner: Math) -> Math:
 
 
 def _table(element: Element, texts: Sequence[str]) -> Math:
-    """A row's and a cell's `text` is "rule" where a line is drawn below it, or to its right."""
+    """A cell's `text` names the sides on which it is ruled."""
+    rows, across, down = [], set(), set()
+    for y, row in enumerate(element):
+        cells = []
+        for cell in row:
+            nodes = _children(cell, texts)
+            for rule in (node for node in nodes if node.style == "rule"):
+                down |= set(map(int, rule.text.split()))
+                across |= set() if rule.text else {y}
+            inner = _row([node for node in nodes if node.style != "rule"])
+            cells.append((cell.get("columnalign", "").replace("center", ""), inner))
+        rows.append(cells)
+    if rows and [inner for _, inner in rows[-1]] == [_row([])]:  # It held only a last \hline.
+        rows.pop()
 
-    def rule(attribute: str, number: int) -> str:
-        lines = element.get(attribute, "").split()
-        return "rule" if lines[number : number + 1] not in ([], ["none"]) else ""
+    def ruled(x: int, y: int) -> str:
+        sides = {"over": y in across, "under": y + 1 in across}
+        sides |= {"before": x in down, "after": x + 1 in down}
+        return " ".join(side for side, drawn in sides.items() if drawn)
 
-    def cell(number: int, given: Element) -> Math:
-        side = given.get("columnalign", "")
-        inner = _row(_children(given, texts))
-        return Math("mtd", rule("columnlines", number), side * (side != "center"), (inner,))
+    def cells_of(y: int) -> tuple[Math, ...]:
+        return tuple(Math("mtd", ruled(x, y), c[0], (c[1],)) for x, c in enumerate(rows[y]))
 
-    rows = (
-        Math("mtr", rule("rowlines", number), children=tuple(map(cell, range(len(row)), row)))
-        for number, row in enumerate(element)
+    style = "aligned" if element.get("displaystyle") == "true" else ""
+    return Math(
+        "mtable", "", style, tuple(Math("mtr", children=cells_of(y)) for y in range(len(rows)))
     )
-    aligned = element.get("displaystyle") == "true"
-    return Math("mtable", style="aligned" if aligned else "", children=tuple(rows))

@@ -38,16 +38,21 @@
 #let matrix(node, rows) = {
   if rows == () { return [] }
   let kind = node.at("style", default: "")
-  let width = calc.max(..rows.map(array.len))
-  let ruled(nodes, count) = range(1, calc.min(count, nodes.len() + 1)).filter(n => "text" in nodes.at(n - 1))
+  let ruled(cells, near, far) = range(cells.len() + 1).filter(n => {
+    (n == 0 and near in cells.first().at("text", default: "")) or (n > 0 and far in cells.at(n - 1).at("text", default: ""))
+  })
+  let lines = node.children.map(row => row.children)
+  let (across, down) = (ruled(lines.map(array.first), "over", "under"), ruled(lines.sorted(key: array.len).last(), "before", "after"))
   math.mat(
     delim: none,
     column-gap: if kind == "aligned" { 0pt } else { 0.9em },
-    row-gap: if kind == "" { 0.3em } else { 0.55em },
-    augment: (hline: ruled(node.children, rows.len()), vline: ruled(node.children.first().children, width), stroke: 0.5pt),
+    row-gap: if kind == "" and across == () { 0.3em } else { 0.55em },
+    augment: (hline: across, vline: down, stroke: 0.5pt),
     ..node.children.zip(rows).map(((row, bodies)) => row.children.zip(bodies).enumerate().map(((x, (cell, body))) => {
       let side = cell.at("style", default: "")
       if kind == "aligned" and side == "right" and x > 0 { body = h(2em) + body }
+      if x == 0 and 0 in down { body = h(0.45em) + body }
+      if x + 1 == row.children.len() and x + 1 in down { body += h(0.45em) }
       if kind != "" { body = math.display(body) }
       if side == "left" { tab + body } else if side == "right" { body + tab } else { body }
     })),
@@ -72,6 +77,7 @@
     else if source in ("|", "‖") { math.class("normal", signs(source)) }
     else { signs(source) }
   }
+  else if tag == "binomial" { math.binom(..parts) }
   else if tag == "fenced" {
     let (opening, closing) = (0, 2).map(n => node.children.at(n).at("text", default: ""))
     let fence(class, sign) = math.class(class, if sign == "" { box() } else { signs(sign) })

@@ -4,7 +4,7 @@
 #let faint = luma(243)
 #let size = 9pt
 #let advance = 0.6021 * size
-#let padding = 7pt
+#let padding = 6pt
 #let lines-kept-together = 24
 
 #let without-tabs(line) = line.split("\t").reduce((before, next) => {
@@ -29,7 +29,7 @@
 #let listing(source) = layout(room => {
   let columns = calc.max(int(calc.min(room.width, 600pt) / advance), 8)
   set align(left)
-  set par(justify: false, leading: 0.52em)
+  set par(justify: false, leading: 0.42em)
   typewriter(size: size, for line in source.split("\n").map(without-tabs) {
     if line == "" { box(height: 0.76em) } else if line.len() <= columns { line } else { folded(line, columns) }
     linebreak()
@@ -38,7 +38,7 @@
 
 #let lines-of(turns) = turns.map(turn => turn.text.split("\n")).flatten()
 #let height-of(turns) = lines-of(turns).map(line => 1 + calc.quo(line.len(), 40)).sum(default: 0)
-#let head(body) = grid.cell(fill: faint, inset: (x: padding, y: 5.5pt), text(size: 10pt, body))
+#let head(body) = grid.cell(fill: faint, inset: (x: padding, y: 4.5pt), text(size: 9.5pt, body))
 
 #let plain(sample, words) = {
   let heads = (words.input, words.output).map(name => head(strong(name + " " + str(sample.number))))
@@ -77,7 +77,7 @@
   },
 ))
 
-#let sample-box(sample, words) = block(above: 1.2em, below: 1.2em, {
+#let sample-box(sample, words) = block(above: 1em, below: 1em, {
   set par(justify: false)
   if sample.dialogue { dialogue(sample, words) } else { plain(sample, words) }
 })

@@ -12,7 +12,7 @@ TAGS = {
     "mphantom",
 }
 ATTRIBUTES = {
-    *("class", "display", "displaystyle", "scriptlevel", "mathvariant", "mathcolor", "form"),
+    *("class", "displaystyle", "scriptlevel", "mathvariant", "mathcolor", "form"),
     *("stretchy", "symmetric", "minsize", "maxsize", "lspace", "rspace", "movablelimits"),
     *("width", "linethickness", "accent", "accentunder"),
 }
@@ -31,11 +31,15 @@ _THIN = '<mspace width="0.167em"></mspace>'
 
 def mathml(formula: Formula) -> str:
     root = formula.root
-    if formula.display:
-        return f'<div class="formula"><math display="block">{_node(root)}</math></div>'
-    if root.tag != "mrow" or len(root.children) <= _SHORT_ROW:
-        return f"<math>{_node(root)}</math>"
-    # Browsers never break a formula, and a long one would not fit on a phone.
+    is_long = root.tag == "mrow" and len(root.children) > _SHORT_ROW
+    pieces = _pieces(root) if is_long else [_node(root)]
+    size = ' displaystyle="true"' * formula.display
+    markup = "<wbr>".join(_tag("math", piece, size) for piece in pieces)
+    return f'<div class="formula">{markup}</div>' if formula.display else markup
+
+
+def _pieces(root: Math) -> list[str]:
+    """Browsers never break a formula, and a long one would not fit on a phone or on paper."""
     pieces, depth = [""], 0
     for child, markup in zip(root.children, _spaced(root.children), strict=True):
         depth += (child.text in symbols.OPENING) - (child.text in symbols.CLOSING)
@@ -43,7 +47,7 @@ def mathml(formula: Formula) -> str:
         if child.tag == "mo" and child.text in _BREAKS and depth < 1 + (child.text == ","):
             pieces[-1] += "<mi></mi>"
             pieces.append("")
-    return "<wbr>".join(f"<math>{piece}</math>" for piece in pieces if piece)
+    return list(filter(None, pieces))
 
 
 def _base(node: Math) -> Math:
@@ -91,9 +95,12 @@ def _operator(node: Math) -> str:
     return _tag("mo", escape(node.text), ' stretchy="false"' + spacing)
 
 
-def _fence(node: Math, form: str) -> str:
-    growing = f' form="{form}" stretchy="true" symmetric="true"{_TIGHT}'
-    return _tag("mo", escape(node.text), growing) if node.text else ""
+def _fenced(opening: str, inner: Math, closing: str) -> str:
+    def fence(sign: str, form: str) -> str:
+        growing = f' form="{form}" stretchy="true" symmetric="true"{_TIGHT}'
+        return _tag("mo", escape(sign), growing) if sign else ""
+
+    return _tag("mrow", fence(opening, "prefix") + _node(inner) + fence(closing, "postfix"))
 
 
 def _accent(node: Math) -> str:
@@ -125,9 +132,10 @@ def _node(node: Math) -> str:
             return _tag(tag, "".join(_spaced(children)))
         case "accent":
             return _accent(node)
+        case "binomial":
+            return _fenced("(", Math("mfrac", style="bare", children=children), ")")
         case "fenced":
-            opening, closing = _fence(children[0], "prefix"), _fence(children[2], "postfix")
-            return _tag("mrow", opening + _node(children[1]) + closing)
+            return _fenced(children[0].text, children[1], children[2].text)
     attributes = ""
     if tag == "mstyle":
         colour = f' mathcolor="{node.colour}"' if node.colour else ""

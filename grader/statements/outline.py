@@ -8,7 +8,8 @@ from grader.model.errors import InputError
 from grader.model.messages import msg
 from grader.statements.document import Content, Element, Formula, Picture, Sample
 
-MAX_DEPTH = 20
+MAX_DEPTH = 16
+MAX_COLUMNS = 50
 _BLOCKS = ("div", "center", "figure", "figcaption", "p", "table", "ul", "ol", "blockquote", "hr")
 _ENDED_BY = {"li": ("li",), "p": ("p",), "td": ("td", "th", "tr"), "th": ("td", "th", "tr")}
 _CELLS = ("td", "th")
@@ -97,7 +98,7 @@ def _paragraphs(paragraph: _Open) -> list[Content]:
         seen = [content for content in run if not _is_blank(content)]
         if alone:
             parts += run
-        elif seen and all(isinstance(c, Picture) or _is(("figcaption",), c) for c in seen):
+        elif seen and all(isinstance(c, Picture) for c in seen):
             captions = (c.caption for c in seen if isinstance(c, Picture) and c.caption)
             parts.append(
                 Element("figure", (*run, *(Element("figcaption", (c,)) for c in captions)))
@@ -114,6 +115,12 @@ def _table(children: list[Content]) -> list[Content]:
         for row in children
         if isinstance(row, Element) and row.name == "tr"
     ]
+    for row in rows:
+        cells = (cell for cell in row.children if isinstance(cell, Element))
+        if sum(int(cell.attributes.get("colspan", 1)) for cell in cells) > MAX_COLUMNS:
+            raise InputError(
+                msg("a table has more than {limit} columns. Split it.", limit=MAX_COLUMNS)
+            )
     others = [child for child in children if not _is(("tr",), child)]
     filled = tuple(row for row in rows if row.children)
     return [*others, Element("table", filled)] if filled else others

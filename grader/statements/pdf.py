@@ -86,7 +86,8 @@ def _typeset(folder: Path, title: str) -> bytes:
         said = done.stderr.decode(errors="replace").strip()[-300:] or done.returncode
         raise InputError(
             msg(
-                "The PDF of '{title}' could not be made. Check its images. Typst said: {cause}",
+                "The PDF of '{title}' could not be made. Check its images and its most nested "
+                "formulas. Typst said: {cause}",
                 title=title,
                 cause=said,
             )

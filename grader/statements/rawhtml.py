@@ -19,12 +19,12 @@ NAMES = {
     **dict.fromkeys(("span", "font", "thead", "tbody", "tfoot", "details", "summary"), ""),
 }
 _NAME = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9-]*)")
-_ATTRIBUTE = re.compile(r"""([\w:.-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
+_ATTRIBUTE = re.compile(r"""\s([\w:.-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
 _ALLOWED = {
     "align": "left|center|right",
     "start": "[0-9]{1,9}",
     "colspan": "[1-9]|1[0-9]",
-    "rowspan": "[1-9][0-9]?",
+    "rowspan": "[1-9]|1[0-9]",
     "href": r"(?i:https?://|mailto:)[^\s]{1,2000}",
 }
 

@@ -44,7 +44,7 @@ def read_samples(files: Mapping[str, str]) -> tuple[Sample, ...]:
                 size=MAX_KIB,
             )
             raise _mistake(given, cause)
-        if given.suffix == ".interaction":
+        if f"{name}.interaction" in files:
             samples.append(Sample(number, _dialogue(given), dialogue=True))
         else:
             turns = (Turn("input", _text(given)), Turn("output", _text(answer)))

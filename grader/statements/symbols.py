@@ -7,9 +7,9 @@ OPENING = frozenset("([{⌊⌈⟨")
 CLOSING = frozenset(")]}⌋⌉⟩")
 BARS = frozenset("|‖")
 DELIMITERS = OPENING | CLOSING | BARS
-BIG_OPERATORS = frozenset("∑∏∐⋃⋂⋁⋀⨁⨂⨀⨄⨆")
+BIG_OPERATORS = frozenset("∑∏∐⋃⋂⋁⋀⨁⨂⨀⨄⨆")  # noqa: RUF001
 # latex2mathml takes these for operators, or for letters, against TeX's habit.
-ORDINARY = frozenset("∞∅∀∃∄∂∇¬…⊤⊥∠./!?")
+ORDINARY = frozenset("∞∅∀∃∄∂∇¬…⊤⊥∠./!?")  # noqa: RUF001
 OPERATORS = frozenset(":;±·×÷⩽⩾⟵⟶⟷⟸⟹⟺⟼") | BIG_OPERATORS | DELIMITERS  # noqa: RUF001
 WITH_LIMITS = frozenset(("min", "max", "lim", "sup", "inf"))
 RULE = "\u2015"

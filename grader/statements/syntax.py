@@ -8,11 +8,15 @@ from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.dollarmath.index import math_block_dollar
 from mdit_py_plugins.footnote import footnote_plugin
 
+from grader.model.errors import InputError
+from grader.model.messages import msg
 from grader.statements.outline import MAX_DEPTH
 
+MAX_BLOCKS = 10_000
 SAMPLE_COMMANDS = ("nextsample", "remainingsamples")
 _SAMPLES = re.compile(r"\{\{(nextsample|remainingsamples)\}\}")
 _DISPLAY = re.compile(r"\$\$((?:\\.|[^$\\]|\$(?!\$))++)\$\$", re.DOTALL)
+_DISPLAY_BLOCK = re.compile(rf"{_DISPLAY.pattern}[ \t]*$", re.DOTALL | re.MULTILINE)
 _INLINE = re.compile(r"\$((?:\\text[a-z]*\{[^{}]*+\}|\\.|[^$\\`])++)\$", re.DOTALL)
 _CURRENCY = re.compile(r"(?<![\w$])(?:R|US|U|Cr|Cz)\$")
 _NOT_AFTER_LOOSE_MATH = re.compile(r"[\w\\]| \d")
@@ -25,9 +29,21 @@ def parser() -> MarkdownIt:
     markdown.inline.ruler.before("escape", "math", _math)
     markdown.inline.ruler.before("escape", "samples", _samples)
     markdown.block.ruler.before("fence", "math_block", _math_block, {"alt": ["paragraph"]})
+    markdown.block.ruler.before("table", "size", _refuse_if_huge)
     # Addresses are judged later, where a bad one can be reported.
     markdown.validateLink = lambda url: True  # type: ignore[method-assign]
     return markdown
+
+
+def _refuse_if_huge(state: StateBlock, first: int, end: int, silent: bool) -> bool:
+    """Short rows are filled with empty cells, so a small file can hold millions."""
+    if len(state.tokens) > 3 * MAX_BLOCKS:
+        raise InputError(
+            msg(
+                "the text has more than {limit} paragraphs and cells. Shorten it.", limit=MAX_BLOCKS
+            )
+        )
+    return False
 
 
 def _samples(state: StateInline, silent: bool) -> bool:
@@ -69,7 +85,7 @@ def _math_block(state: StateBlock, first: int, end: int, silent: bool) -> bool:
     """Unlike the plugin's rule, it may follow a line of prose, so that a line of the formula that
     starts with a sign is not taken for a list."""
     start = state.bMarks[first] + state.tShift[first]
-    if not state.src.startswith("$$", start):
+    if not _DISPLAY_BLOCK.match(state.src, start):
         return False
     if silent:
         paragraph = state.bMarks[min(state.line, first)]

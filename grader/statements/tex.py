@@ -1,5 +1,6 @@
 """TeX made fit for latex2mathml, which guesses where it should refuse and misreads \\text."""
 
+import itertools
 import re
 
 from grader.model.errors import InputError
@@ -29,11 +30,16 @@ _IN_TEXT = {
     **{"{": "", "}": "", "~": " ", "\n": " ", r"\,": "\u202f", r"\;": " ", r"\quad": "\u2003"},
     **{r"\ldots": "…", r"\dots": "…", r"\textbackslash": "\\"},
 }
-_SAME_AS = {"\n": " ", "\\\n": r"\ ", r"\bm": r"\boldsymbol", r"\nonumber": "", r"\notag": ""}
+_SAME_AS = {
+    **{"\n": " ", "\\\n": r"\ ", r"\bm": r"\boldsymbol", r"\nonumber": "", r"\notag": ""},
+    **{r"\tag": r"\qquad\tag", r"\arg": r"\operatorname{arg}", r"\cr": r"\\", r"\newline": r"\\"},
+}
 # A few lines of macros can expand without bound.
 _DEFINITIONS = re.compile(r"\\(def|let|(re)?new(command|environment)|DeclareMathOperator)$")
 # Private use: a text stands in the formula as this mark and its number.
 TEXT_MARK = "\ue000"
+# It also misplaces an array's rules. This text is an \hline, or with numbers the vertical ones.
+RULE_MARK = "\ue001"
 
 
 def unknown_command(name: str) -> InputError:
@@ -49,7 +55,7 @@ def prepared(source: str) -> tuple[str, list[str]]:
     if len(source) > MAX_LENGTH:
         raise InputError(msg("it is longer than {limit} characters", limit=MAX_LENGTH))
     texts: list[str] = []
-    tokens = _TOKEN.findall(source.replace(TEXT_MARK, ""))
+    tokens = _TOKEN.findall(source.replace(TEXT_MARK, "").replace(RULE_MARK, ""))
     return _rewritten(tokens[::-1], texts), texts
 
 
@@ -74,6 +80,12 @@ def _rewritten(pending: list[str], texts: list[str]) -> str:
             raise unknown_command(token)
         elif token.startswith((r"\begin", r"\end")) and token.endswith("}"):
             out.append(_environment(token, opened))
+            if out[-1].endswith(r"\begin{array}"):
+                out.append(_columns("".join(_argument(pending))))
+        elif token in (r"\hline", r"\hdashline"):
+            out.append(rf"\text{{{RULE_MARK}}}")
+        elif token == r"\hspace" and pending[-1:] == ["*"]:
+            pending[-1] = token
         else:
             if token == "{":
                 opened.append(token)
@@ -99,6 +111,14 @@ def _environment(token: str, opened: list[str]) -> str:
     if not opened or opened.pop() != name:
         raise unpaired()
     return rf"\end{{{known}}}}}" if known else "}"
+
+
+def _columns(layout: str) -> str:
+    if not re.fullmatch(r"[lcr| ]*", layout):
+        raise unknown_command(rf"\begin{{array}}{{{layout}}}")
+    runs = layout.replace(" ", "").split("|")
+    places = " ".join(map(str, itertools.accumulate(map(len, runs[:-1]))))
+    return f"{{{''.join(runs)}}}" + (rf"\text{{{RULE_MARK}{places}}}" if places else "")
 
 
 def _argument(pending: list[str]) -> list[str]:

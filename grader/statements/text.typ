@@ -24,9 +24,10 @@
   let shown = image.with(node.file, alt: node.alt)
   let natural = measure(shown())
   let width = if node.width == "" {
-    natural.width * 0.75 // A browser's pixel is 3/4 of a point.
+    // As in a browser, where a pixel is 3/4 of a point.
+    natural.width * if node.file.ends-with(".svg") { 1 } else { 0.75 }
   } else if node.width.ends-with("%") {
-    calc.min(room.width, 166mm) * int(node.width.slice(0, -1)) / 100
+    calc.min(room.width, 170mm) * int(node.width.slice(0, -1)) / 100
   } else {
     int(node.width) * 0.75pt
   }
@@ -80,7 +81,9 @@
 #let flow(nodes, with) = {
   []
   for node in nodes {
-    if type(node) == str {
+    if node == " " {
+      [ ] // Unlike a string, this is dropped between two blocks.
+    } else if type(node) == str {
       prose(node)
     } else if node.type == "Formula" {
       formula(node, with.accents)
@@ -90,6 +93,8 @@
       sample-box(node, with.words)
     } else if node.name == "note" {
       (with.mark)(node.attributes.number)
+    } else if node.name == "code" and node.children.map(type) == (str,) and node.children.first().len() < 30 {
+      box(wrappers.at("code")(node.children.first())) // A break would hide a space, or add a hyphen.
     } else if node.name == "pre" {
       block(width: 100%, fill: faint, inset: 7pt, listing(node.children.first()))
     } else if node.name in ("ul", "ol") {
@@ -116,7 +121,8 @@
   let note(number) = {
     let parts = sheet.notes.at(int(number) - 1).children
     // Its first paragraph stays on the line of its number.
-    if parts != () and parts.first().at("name", default: "") == "p" { parts = parts.first().children + parts.slice(1) }
+    let first = parts.first(default: "")
+    if type(first) != str and first.at("name", default: "") == "p" { parts = first.children + parts.slice(1) }
     footnote(numbering: _ => number, flow(parts, in-note))
   }
   let seen = state("footnotes", ())
