@@ -8,7 +8,7 @@
 #let start(number) = label("sheet-" + str(number))
 
 #set document(title: first.title, date: none)
-#set page(paper: "a4", margin: (x: 20mm, top: 23mm, bottom: 20mm))
+#set page(paper: "a4", margin: (x: 20mm, top: 21mm, bottom: 18mm))
 #set text(font: "New Computer Modern", size: 10.5pt, lang: language(first.language))
 #set par(leading: 0.58em, spacing: 0.95em)
 #set list(indent: 0.8em, spacing: 0.8em)

@@ -34,25 +34,32 @@
   else { math.accent(body, mark) }
 }
 
+// Typst's own matrices have no frame.
+#let ruled-array(node, rows) = grid(
+  columns: calc.max(..rows.map(array.len)),
+  inset: 0.45em,
+  ..for (y, row) in node.children.enumerate() {
+    for (x, cell) in row.children.enumerate() {
+      let rule(side) = if side in cell.at("text", default: "") { 0.5pt }
+      let side = (left: left, right: right).at(cell.at("style", default: ""), default: center)
+      let stroke = (top: rule("over"), bottom: rule("under"), left: rule("before"), right: rule("after"))
+      (grid.cell(x: x, y: y, align: side + horizon, stroke: stroke, math.equation(rows.at(y).at(x))),)
+    }
+  },
+)
+
 // `rows` holds the cells' contents. A tab before a cell sets it left, and one after it, right.
 #let matrix(node, rows) = {
   if rows == () { return [] }
+  if node.children.any(row => row.children.any(cell => "text" in cell)) { return ruled-array(node, rows) }
   let kind = node.at("style", default: "")
-  let ruled(cells, near, far) = range(cells.len() + 1).filter(n => {
-    (n == 0 and near in cells.first().at("text", default: "")) or (n > 0 and far in cells.at(n - 1).at("text", default: ""))
-  })
-  let lines = node.children.map(row => row.children)
-  let (across, down) = (ruled(lines.map(array.first), "over", "under"), ruled(lines.sorted(key: array.len).last(), "before", "after"))
   math.mat(
     delim: none,
     column-gap: if kind == "aligned" { 0pt } else { 0.9em },
-    row-gap: if kind == "" and across == () { 0.3em } else { 0.55em },
-    augment: (hline: across, vline: down, stroke: 0.5pt),
+    row-gap: if kind == "" { 0.3em } else { 0.55em },
     ..node.children.zip(rows).map(((row, bodies)) => row.children.zip(bodies).enumerate().map(((x, (cell, body))) => {
       let side = cell.at("style", default: "")
       if kind == "aligned" and side == "right" and x > 0 { body = h(2em) + body }
-      if x == 0 and 0 in down { body = h(0.45em) + body }
-      if x + 1 == row.children.len() and x + 1 in down { body += h(0.45em) }
       if kind != "" { body = math.display(body) }
       if side == "left" { tab + body } else if side == "right" { body + tab } else { body }
     })),

@@ -13,6 +13,8 @@ from grader.statements.images import MEDIA_TYPES
 from grader.statements.words import Cover, Words, cover_for, letter, words_for
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+# A browser would break a line between these and a formula.
+_OPENING, _CLOSING = "([“", ")]”.,;:!?-"
 _NARROW_SAMPLE = 16
 _HALF_PAGE = 40
 _TAGS = {
@@ -145,7 +147,19 @@ class _Writer:
         self._text, self._words, self.anchor = sheet.text, words, anchor
 
     def all(self, contents: Iterable[Content]) -> str:
-        return "".join(map(self._one, contents))
+        parts: list[Content] = ["", *contents, ""]
+        written = {}
+        for at, part in enumerate(parts):
+            if isinstance(part, Formula) and not part.display:
+                before = after = ""
+                if isinstance(left := parts[at - 1], str):
+                    parts[at - 1] = kept = left.rstrip(_OPENING)
+                    before = left[len(kept) :]
+                if isinstance(right := parts[at + 1], str):
+                    parts[at + 1] = kept = right.lstrip(_CLOSING)
+                    after = right.removesuffix(kept)
+                written[at] = mathml.mathml(part, before, after)
+        return "".join(written.get(at) or self._one(part) for at, part in enumerate(parts))
 
     def notes(self) -> str:
         items = "".join(

@@ -29,12 +29,18 @@ _TIGHT = ' lspace="0" rspace="0"'
 _THIN = '<mspace width="0.167em"></mspace>'
 
 
-def mathml(formula: Formula) -> str:
+def mathml(formula: Formula, before: str = "", after: str = "") -> str:
+    """`before` and `after` are punctuation that must stay on the formula's line."""
     root = formula.root
     is_long = root.tag == "mrow" and len(root.children) > _SHORT_ROW
     pieces = _pieces(root) if is_long else [_node(root)]
     size = ' displaystyle="true"' * formula.display
-    markup = "<wbr>".join(_tag("math", piece, size) for piece in pieces)
+    pieces = [_tag("math", piece, size) for piece in pieces]
+    if before:
+        pieces[0] = _tag("span", escape(before) + pieces[0], _classes("whole"))
+    if after:
+        pieces[-1] = _tag("span", pieces[-1] + escape(after), _classes("whole"))
+    markup = "<wbr>".join(pieces)
     return f'<div class="formula">{markup}</div>' if formula.display else markup
 
 

@@ -4,6 +4,13 @@
 
 #let sides = (left: left, center: center, right: right)
 #let tallest-picture = 150mm
+
+// Centred, and on one page unless it is too tall for that.
+#let exhibit(body) = block(width: 100%, above: 1.2em, below: 1.2em, layout(room => {
+  let is-tall = measure(body, width: room.width).height > tallest-picture + 30mm
+  block(width: 100%, breakable: is-tall, align(center, body))
+}))
+
 #let wrappers = (
   em: emph, strong: strong, s: strike, u: underline, sub: sub, sup: super,
   small: text.with(size: 0.85em),
@@ -13,7 +20,7 @@
   p: body => parbreak() + body + parbreak(),
   div: block.with(width: 100%),
   center: body => block(width: 100%, align(center, body)),
-  figure: body => block(width: 100%, above: 1.3em, below: 1.3em, breakable: false, align(center, body)),
+  figure: exhibit,
   figcaption: body => block(width: 100%, above: 0.9em, align(center, text(size: 0.9em, body))),
   blockquote: block.with(inset: (x: 1em, y: 0.3em), stroke: (left: 1pt + luma(170))),
   br: _ => linebreak(),
@@ -65,16 +72,16 @@
   let headed = rows.first().all(((node, _)) => node.name == "th" and spans(node, "rowspan") == 1)
   let count = if headed { rows.first().len() } else { 0 }
   set par(justify: false)
-  block(width: 100%, above: 1.2em, below: 1.2em, breakable: rows.len() > 12, align(center, table(
+  exhibit(table(
     columns: taken.len(),
     stroke: none,
     align: left,
-    inset: (x: if taken.len() > 10 { 3pt } else { 8pt }, y: 5pt),
+    inset: (x: if taken.len() > 10 { 3pt } else { 8pt }, y: 4.5pt),
     table.hline(y: 0, stroke: 0.9pt),
     ..if headed { (table.header(..cells.slice(0, count)), table.hline(y: 1, stroke: 0.5pt)) },
     ..cells.slice(count),
     table.hline(y: rows.len(), stroke: 0.9pt),
-  )))
+  ))
 }
 
 // `with` has the sheet's words, the accents, and the function that sets a footnote's mark.

@@ -59,6 +59,12 @@ def test_money_is_not_mathematics(author, text, formulas):
     assert (page.count("<math"), sheet.text.findings, "<li" in page) == (formulas, (), False)
 
 
+def test_punctuation_stays_on_its_formula_s_line(author):
+    page = re.sub("<math>.*?</math>", "F", shown(author, "a ($x$), $y$-$z$ b"))
+    whole = '<span class="whole">'
+    assert f"a {whole}{whole}(F</span>),</span> {whole}F-</span>F b" in page
+
+
 def test_constants_tables_footnotes_and_allowances(author):
     author.set("constants: {n: {value: 1000, tex: '10^3'}}\n")
     author.put("grader.yaml", "allowances: {java: {time_factor: 1.5}, go: {time_factor: 1.5}}")

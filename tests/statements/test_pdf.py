@@ -25,6 +25,12 @@ def test_long_and_wide_samples_lose_nothing(author):
     assert max(map(len, text.split("\n"))) < 90  # as many as fit between the margins
 
 
+def test_a_tall_table_goes_on_over_the_page(author):
+    made = pages([author.sheet("|head|\n|-|\n" + f"|{'cell<br>' * 30}|\n" * 4)])
+    counts = [page.extract_text().count("cell") for page in made]
+    assert (sum(counts), max(counts) < 70) == (120, True)
+
+
 def test_everything_is_typeset_and_no_text_is_code(author, png):
     code = '#panic("a")'
     author.put("statement/a.png", png())
