@@ -101,7 +101,7 @@ def _sheet(
 
     source = choose_source(problem, language, progress, editorial=editorial)
     folder, languages = problem.folder, workspace.settings.languages
-    planned = read_plan(folder).cases if has_plan(folder) else ()
+    planned = read_plan(problem).cases if has_plan(folder) else ()
     if not any(case.name.startswith("sample/") for case in planned):
         return read_sheet(problem, source, list_data(folder, ("sample",), progress), languages)
     cache = cache_folder()
