@@ -115,7 +115,7 @@ def test_init_makes_a_workspace_that_list_and_judge_use():
     listed = run("list", cwd="course/problems")
     rows = [line.split() for line in listed.stdout.splitlines()[1:]]
     assert [(row[0], row[-1]) for row in rows] == [
-        (name, "workspace") for name in ("broken", "estojo", "penalidade", "soma")
+        (name, "workspace") for name in ("anel", "broken", "estojo", "penalidade", "soma", "varal")
     ]
     assert "broken/problem.yaml" in listed.stderr
     assert run("judge", "soma", write("a.py", PYTHON_SUM).resolve(), cwd="course").returncode == 0

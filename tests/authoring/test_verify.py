@@ -72,6 +72,7 @@ def test_departures_from_the_specification(sound):
     edit(sound / "problem.yaml", "uuid: 0b0a", "license: mine\nembargo_until: soon\nuid: 0b0a")
     edit(sound / "problem.yaml", "time_limit: 5", "time_limit: 4.5")
     (sound / "statement/problem.en.md").rename(sound / "statement/problem.pt-BR.md")
+    write(sound / "statement/problem.pt-BR.md", "![](none.png)\n")
     write(sound / "statement/problem.md", "Sum\r\n")
     write(sound / "submission/a.py", "")
     write(sound / "submissions/loose.py", "")
@@ -88,6 +89,7 @@ def test_departures_from_the_specification(sound):
         ("error", "problem.yaml", "the statements are in pt-BR"),
         ("error", "statement/problem.md", "needs a language"),
         ("warning", "statement/problem.md", "CRLF"),
+        ("error", "statement/problem.pt-BR.md", "none.png"),
         ("warning", "submission", "Did you mean 'submissions'?"),
         ("error", "submissions/loose.py", "goes in a folder"),
         ("error", "data/sample/test_group.yaml", "cannot have 'max_score'"),

@@ -22,6 +22,7 @@ from grader.testdata.plan import PLAN, Plan
 
 _LEVELS = (0, 1, 2, 4)
 _EACH_LEVEL = 25
+_WITH_A_VALIDATOR = 8  # Each test then starts two programs.
 _INPUT_CHARACTERS = 300
 
 
@@ -42,9 +43,9 @@ def random_findings(
         each for each in rivals if problem.interactive or each.solution.path != plan.reference
     ]
     job.progress.step(msg("Trying small inputs"))
-    supply = Supply(job, plan)
+    supply, count = Supply(job, plan), _WITH_A_VALIDATOR if bench.validator else _EACH_LEVEL
     rounds = [
-        job.pool.submit(partial(supply.draw, level=n, count=_EACH_LEVEL, seed=str(n)))
+        job.pool.submit(partial(supply.draw, level=n, count=count, seed=str(n)))
         for n in _LEVELS
     ]
     tests = sorted(

@@ -41,6 +41,7 @@ from grader.problem.cases import SAMPLE, Case, Data
 from grader.problem.package import Problem, inside, is_current, read_problem
 from grader.problem.suite import Suite, read_suite
 from grader.sandbox.pool import Pool
+from grader.statements.faults import statement_faults
 from grader.storage.text import path_text
 from grader.storage.yamlfile import absent, read_yaml
 from grader.testdata.generation import Job
@@ -128,6 +129,7 @@ def _check_data(job: Job, data: Data, found: Collector) -> tuple[Suite | None, V
     problem, strict = job.problem, found.progress(Level.ERROR, job.progress)
     suite, validator = None, None
     found.add(structure.file_findings(problem, data))
+    found.add(statement_faults(problem, data.files))
     with found.checking("data"):
         suite = _suite_of_sound_tests(problem, data, found, strict)
         found.add(structure.group_findings(problem, data, suite))
