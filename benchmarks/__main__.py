@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks import installation, table
 from benchmarks.bench import Bench
-from benchmarks.sections import compiling, growth, running, steadiness
+from benchmarks.sections import compiling, growth, running, steadiness, stress
 from benchmarks.table import Row
 from benchmarks.timing import Failure
 
@@ -23,6 +23,7 @@ SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "startup": running.startup,
     "growth": growth.growth,
     "steadiness": steadiness.steadiness,
+    "stress": stress.stress,
 }
 WITH_PEERS = {"many", "class"}
 

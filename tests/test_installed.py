@@ -61,6 +61,9 @@ def test_an_ordinary_user_of_the_installed_package(top):
     for name in ("estojo", "penalidade"):
         source = top / "tests/plain" / name / "plain.c"
         assert json.loads(as_user("grader", "judge", name, source, "--json"))["score"] == 100
+    as_user("grader", "new", "mine")
+    as_user("grader", "verify", "mine", "anel")
+    as_user("grader", "statement", "mine", "varal", "--out", "both.pdf")
     assert files_under(shipped) == before
     assert "Opções" in as_user("env", "LANGUAGE=pt_BR", "grader", "--help")
 

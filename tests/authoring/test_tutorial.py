@@ -18,7 +18,9 @@ def test_the_tutorial():
         if name:
             write(here / name, text)
         elif kind == "sh":
-            done = subprocess.run(["bash", "-ec", text + "pwd"], cwd=here, env=env, capture_output=True, text=True)
+            done = subprocess.run(
+                ["bash", "-ec", text + "pwd"], cwd=here, env=env, capture_output=True, text=True
+            )
             assert done.returncode == 0, done
             printed, here = done.stdout, Path(done.stdout.splitlines()[-1])
         else:

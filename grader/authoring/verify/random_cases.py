@@ -45,8 +45,7 @@ def random_findings(
     job.progress.step(msg("Trying small inputs"))
     supply, count = Supply(job, plan), _WITH_A_VALIDATOR if bench.validator else _EACH_LEVEL
     rounds = [
-        job.pool.submit(partial(supply.draw, level=n, count=count, seed=str(n)))
-        for n in _LEVELS
+        job.pool.submit(partial(supply.draw, level=n, count=count, seed=str(n))) for n in _LEVELS
     ]
     tests = sorted(
         (test for each in rounds for test in each.result()), key=lambda t: (len(t.input), t.input)

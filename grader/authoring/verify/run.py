@@ -129,10 +129,10 @@ def _check_data(job: Job, data: Data, found: Collector) -> tuple[Suite | None, V
     problem, strict = job.problem, found.progress(Level.ERROR, job.progress)
     suite, validator = None, None
     found.add(structure.file_findings(problem, data))
-    found.add(statement_faults(problem, data.files))
     with found.checking("data"):
         suite = _suite_of_sound_tests(problem, data, found, strict)
         found.add(structure.group_findings(problem, data, suite))
+    found.add(statement_faults(problem, data.files))
     tests = [case for group in suite.groups for case in group.cases] if suite else []
     found.add(structure.duplicates(problem, tests))
     examples: dict[str, list[tuple[Case, str]]] = {}
