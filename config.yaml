@@ -55,7 +55,7 @@ languages:
                        main.cpp, -o, main]
     # A precompiled header, only where nothing but plain comments comes before its #include.
     warm_up:
-      when: '\A(?:\s|//[^\n\\]*+\n|/\*(?:[^*\\]|\*(?!/))*+\*/)*+#[ \t]*include[ \t]*<bits/stdc\+\+\.h>'
+      when: '\A(?>(?:\s|//[^\n\\]*\n|/\*(?>(?:[^*\\]|\*(?!/))*)\*/)*)#[ \t]*include[ \t]*<bits/stdc\+\+\.h>'
       source: "#include <bits/stdc++.h>\n"
       flags: [-x, c++-header]
       keep: main

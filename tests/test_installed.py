@@ -68,7 +68,12 @@ def test_an_ordinary_user_of_the_installed_package(top):
     assert "Opções" in as_user("env", "LANGUAGE=pt_BR", "grader", "--help")
 
     if NOBODY:  # Otherwise the rest of the suite is an ordinary user's already.
-        guarantees = ["sandbox", "test_generate.py", "test_languages.py::test_the_example_passes"]
+        guarantees = [
+            "statements",
+            "sandbox",
+            "test_generate.py",
+            "test_languages.py::test_the_example_passes",
+        ]
         options = ["-q", "-p", "no:cacheprovider", "--import-mode=importlib"]
         options += ["-k", "not failure_is_named and not by_hand"]  # These are about wording.
         assert " passed" in as_user("pytest", *options, *(f"{top}/tests/{g}" for g in guarantees))

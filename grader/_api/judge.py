@@ -6,23 +6,26 @@ from pathlib import Path
 
 from msgspec import structs
 
-from grader._api.setup import PathLike, open_pool, open_problem, require_between
+from grader._api.setup import PathLike, open_pool, open_problem, with_limits
+from grader.authoring.benches import may_derive_time_limit, open_bench
 from grader.judging.skipping import Depth
-from grader.judging.submissions import Bench, judge_sources
+from grader.judging.submissions import judge_sources
 from grader.judging.validator import open_validator
 from grader.languages.sources import Source, language_named, read_source
 from grader.languages.toolchain import find_toolchain
 from grader.model.errors import InputError, plain_errors
-from grader.model.limits import MAX_MIB, MAX_SECONDS, MIB, MIN_SECONDS, with_allowance
+from grader.model.language import Language
+from grader.model.limits import MIB, with_allowance
 from grader.model.messages import joined, msg
 from grader.model.progress import Progress
 from grader.model.results import Result
-from grader.problem.constants import with_constants
 from grader.problem.package import Problem
 from grader.problem.suite import read_samples, read_suite
 from grader.storage.cache import cache_folder
 from grader.storage.entries import trim
 from grader.testdata.generation import Job, current_data
+from grader.testdata.included import with_included
+from grader.testdata.programs import read_solution
 from grader.workspace.folders import open_workspace
 from grader.workspace.settings import Settings
 
@@ -82,18 +85,10 @@ def judge_many(
     with plain_errors():
         place = open_workspace(Path(workspace or "."), progress)
         settings, cache = place.settings, cache_folder()
-        package = _with_limits(open_problem(place, problem, progress), time_limit, memory_limit)
+        package = with_limits(open_problem(place, problem, progress), time_limit, memory_limit)
         read = read_sources(map(Path, sources), package, settings, language)
         used = dict.fromkeys(source.language for source in read)
         toolchains = {each.key: find_toolchain(each) for each in used}
-        if not package.states_time_limit and time_limit is None:
-            progress.warn(
-                msg(
-                    "{path} gives no time_limit, so config.yaml's {limit} s applies.",
-                    path=package.folder / "problem.yaml",
-                    limit=package.limits.time_limit,
-                )
-            )
         if transcripts and not package.interactive:
             progress.warn(
                 msg("{name} is not interactive, so it has no transcript.", name=package.name)
@@ -116,32 +111,21 @@ def judge_many(
         job = Job(
             problem=package, languages=settings.languages, pool=pool, cache=cache, progress=progress
         )
-        with pool, current_data(job, samples_only=samples_only) as data:
-            bench = Bench(
-                pool=pool,
-                cache=cache,
-                problem=package,
-                suite=(read_samples if samples_only else read_suite)(package, data, progress),
+        # A time limit is derived from all the tests, whichever are wanted now.
+        only_samples = samples_only and not may_derive_time_limit(package)
+        with pool, current_data(job, samples_only=only_samples) as data:
+            suite = (read_samples if only_samples else read_suite)(package, data, progress)
+            bench = structs.replace(
+                open_bench(job, data, suite, open_validator(job), settings.limits),
                 toolchains=toolchains,
-                default_limits=settings.limits,
-                validator=open_validator(job),
                 depth=Depth.ALL if run_all else Depth.SCORE,
                 transcripts=transcripts,
             )
+            if samples_only and not only_samples:
+                bench = structs.replace(bench, suite=read_samples(package, data, Progress()))
             for result in judge_sources(bench, read, progress):
                 trim(cache, settings.cache_size * MIB)
                 yield result
-
-
-def _with_limits(problem: Problem, seconds: float | None, mib: int | None) -> Problem:
-    limits = problem.limits
-    if seconds is not None:
-        require_between("--time-limit", seconds, MIN_SECONDS, MAX_SECONDS)
-        limits = structs.replace(limits, time_limit=float(seconds))
-    if mib is not None:
-        require_between("--memory-limit", mib, 1, MAX_MIB)
-        limits = structs.replace(limits, memory=int(mib))
-    return structs.replace(problem, limits=limits)
 
 
 def read_sources(
@@ -152,7 +136,7 @@ def read_sources(
     sources, mistakes = [], []
     for path in paths:
         try:
-            source = read_source(path, settings.languages, chosen, problem.limits.code)
+            source = _read_source(path, problem, settings, chosen)
         except InputError as error:
             mistakes.append(error.message)
             continue
@@ -166,9 +150,21 @@ def read_sources(
                     allowed=", ".join(problem.languages),
                 )
             )
-        if problem.constants and path.resolve().is_relative_to(problem.folder / "submissions"):
-            source = structs.replace(source, text=with_constants(source.text, problem.constants))
         sources.append(source)
     if mistakes:
         raise InputError(joined(mistakes))
     return sources
+
+
+def _read_source(
+    path: Path, problem: Problem, settings: Settings, chosen: Language | None
+) -> Source:
+    """A package's own solution has its constants, and may be a folder."""
+    own = path.absolute().parent.resolve().parent == problem.folder / "submissions"
+    if not path.is_dir():
+        source = read_source(path, settings.languages, chosen, problem.limits.code)
+        if not own:
+            return with_included(problem, source)
+    elif path.resolve().parent.parent.name != "submissions":
+        raise InputError(msg("{path} is not a regular file. Name a file.", path=path))
+    return read_solution(problem, path, settings.languages, chosen)

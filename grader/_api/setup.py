@@ -5,11 +5,14 @@ import resource
 from collections.abc import Iterable
 from pathlib import Path
 
+from msgspec import structs
+
 from grader.model.errors import InputError
-from grader.model.limits import MIB
+from grader.model.limits import MAX_MIB, MAX_SECONDS, MIB, MIN_SECONDS
 from grader.model.messages import msg
 from grader.model.progress import Progress
-from grader.problem.package import Problem, read_problem
+from grader.problem.package import Problem
+from grader.problem.reading import read_problem
 from grader.sandbox.capacity import default_jobs
 from grader.sandbox.command import ISOLATION_CHOICES, MAX_JOBS, Tier
 from grader.sandbox.pool import Pool
@@ -24,6 +27,18 @@ def open_problem(workspace: Workspace, given: PathLike, progress: Progress) -> P
     for warning in problem.warnings:
         progress.warn(warning)
     return problem
+
+
+def with_limits(problem: Problem, seconds: float | None, mib: int | None) -> Problem:
+    limits = problem.limits
+    if seconds is not None:
+        require_between("--time-limit", seconds, MIN_SECONDS, MAX_SECONDS)
+        limits = structs.replace(limits, time_limit=float(seconds))
+    if mib is not None:
+        require_between("--memory-limit", mib, 1, MAX_MIB)
+        limits = structs.replace(limits, memory=int(mib))
+    given = {key for key, value in (("time_limit", seconds), ("memory", mib)) if value is not None}
+    return structs.replace(problem, limits=limits, unstated=problem.unstated - given)
 
 
 def wanted_tier(workspace: Workspace, isolation: str | None) -> Tier | None:

@@ -92,12 +92,15 @@ def stress(
             limits=limits,
             output_mib=package.limits.output,
             validator=open_validator(job),
+            data_files=source.data_files,
             trust_answers=True,
         )
         found = report(outcome=(outcome := hunt(job, supply, trial, budget, seed)))
         if not outcome.tests:
             cause = pool.submit(supply.why_none).result()
             raise InputError(msg("{path}: {cause}", path=folder / PLAN, cause=cause))
+        for doubt in pool.submit(supply.doubts).result():
+            progress.warn(doubt)
         failure = outcome.failure
         if failure and groups and failure.result.verdict is not Verdict.JE:
             found = structs.replace(found, added=_add(job, plan, supply, failure.test, groups))

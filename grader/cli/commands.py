@@ -82,7 +82,10 @@ def judge(problem: str, sources: tuple[str, ...], as_json: bool, **options: Any)
             if as_json:
                 click.echo(json.dumps(result.as_dict()))
             else:
-                show([""] * bool(results) + result_lines(result, every_test=options["run_all"]))
+                show(
+                    [""] * bool(results)
+                    + result_lines(result, every_test=options["run_all"], assumptions=not results)
+                )
             results.append(result)
     if len(results) > 1 and not as_json:
         show(["", *summary_lines(results)])

@@ -5,7 +5,8 @@ from pathlib import Path
 from grader.cli.terminal import TerminalProgress, shortened, show, table
 from grader.model.errors import InputError
 from grader.model.messages import msg, reader_language
-from grader.problem.package import Problem, read_problem
+from grader.problem.package import Problem
+from grader.problem.reading import read_problem
 from grader.workspace.folders import known_problems, open_workspace
 
 _NAME_ROOM = 24

@@ -23,9 +23,15 @@ _NAMES = {
 }
 
 
-def result_lines(result: Result, *, every_test: bool) -> list[str]:
+def result_lines(result: Result, *, every_test: bool, assumptions: bool = True) -> list[str]:
     title = msg("{source} on {problem}", source=result.source, problem=result.problem)
     lines = [click.style(shortened(str(title), width()), bold=True), *wrapped(_limits(result))]
+    if result.assumptions and assumptions:
+        lines += [
+            "",
+            str(msg("Assumed:")),
+            *(line for each in result.assumptions for line in wrapped(each, "  ")),
+        ]
     if result.tests:
         lines += ["", *_groups_table(result)]
     if result.tests and every_test:
@@ -148,7 +154,9 @@ def coloured(verdict: Verdict) -> str:
 def _score(scored: Result | GroupResult) -> str:
     if scored.max_score == UNBOUNDED:
         return str(msg("{score}", score=round(scored.score, 2)))
-    return str(msg("{score}/{total}", score=round(scored.score, 2), total=scored.max_score))
+    return str(
+        msg("{score}/{total}", score=round(scored.score, 2), total=round(scored.max_score, 2))
+    )
 
 
 def _measures(tests: Sequence[CaseResult]) -> list[str]:

@@ -103,7 +103,7 @@ def _sheet(
     folder, languages = problem.folder, workspace.settings.languages
     planned = read_plan(problem).cases if has_plan(folder) else ()
     if not any(case.name.startswith("sample/") for case in planned):
-        return read_sheet(problem, source, list_data(folder, ("sample",), progress), languages)
+        return read_sheet(problem, source, list_data(problem, ("sample",), progress), languages)
     cache = cache_folder()
     with open_pool(
         workspace,

@@ -1,5 +1,6 @@
 """One program on a stream of tests, in one sandbox."""
 
+import io
 import os
 from collections import deque
 from collections.abc import Iterator
@@ -10,7 +11,14 @@ from msgspec import Struct
 import checker
 from grader.judging.inputs import Inputs
 from grader.judging.rulings import ACCEPTED, Ruling
-from grader.judging.trial import RUNS_NEAR_THE_LIMIT, Trial, plain_command, result_of, with_args
+from grader.judging.trial import (
+    RUNS_NEAR_THE_LIMIT,
+    Trial,
+    files_for,
+    for_case,
+    plain_command,
+    result_of,
+)
 from grader.judging.validator import validate_output
 from grader.judging.verdicts import describe_difference, deserves_another_run
 from grader.model.errors import JudgeError, describe_fault
@@ -20,8 +28,10 @@ from grader.problem.cases import Case, clean_answer
 from grader.sandbox.box import Sandbox
 from grader.sandbox.command import Command
 from grader.storage.files import anonymous_file
+from grader.storage.text import clean_chunks, decode
 
 _OUTPUT_IN_MEMORY_MIB = 64
+_RECODED_BYTES = 16 << 20
 _QUICK_S = 0.01
 
 
@@ -49,7 +59,7 @@ def _judge_outputs(
     """While runs are quick, the next waits in the sandbox as we compare the last, so that our own
     work costs no time. Behind a slow run that would gain little, and might waste a run."""
     plain, in_memory = plain_command(trial), trial.output_mib <= _OUTPUT_IN_MEMORY_MIB
-    fresh = (_Try(case, with_args(plain, case)) for case in cases)
+    fresh = (_Try(case, for_case(plain, trial, case)) for case in cases)
     again: deque[_Try] = deque()
     started: deque[_Try] = deque()
     outputs: deque[IO[bytes]] = deque()
@@ -59,7 +69,12 @@ def _judge_outputs(
             while len(started) <= (quick and not again):
                 if not (current := again.popleft() if again else next(fresh, None)):
                     break
+                if (files := files_for(trial, current.case)) and started:
+                    again.append(current)  # The working folder is still the last run's.
+                    break
                 started.append(current)
+                if files:
+                    sandbox.put(current.command, files)
                 outputs.append(anonymous_file(in_memory=in_memory))
                 sandbox.start(current.command, inputs.take(current.case), outputs[-1])
             if not started:
@@ -109,6 +124,17 @@ def _rule(sandbox: Sandbox, trial: Trial, case: Case, output: IO[bytes]) -> Ruli
 def compare_output(case: Case, output: IO[bytes]) -> Ruling:
     with clean_answer(case) as answer:
         difference = checker.compare(answer, output, case.comparison)
-    if difference is None:
+    if difference is None or _differs_only_in_encoding(case, difference, output):
         return ACCEPTED
     return Ruling(Verdict.WA, describe_difference(difference, output.seek(0, os.SEEK_END)))
+
+
+def _differs_only_in_encoding(
+    case: Case, difference: checker.Difference, output: IO[bytes]
+) -> bool:
+    """Old answers have "não" in cp1252, and every source is UTF-8 once we have read it."""
+    if (difference.expected or b"").isascii() or os.path.getsize(case.answer) > _RECODED_BYTES:
+        return False
+    answer = b"".join(clean_chunks(case.answer))
+    recoded = decode(answer).encode()
+    return recoded != answer and not checker.compare(io.BytesIO(recoded), output, case.comparison)

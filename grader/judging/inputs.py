@@ -6,7 +6,7 @@ from typing import IO
 
 from grader.problem.cases import Case
 from grader.sandbox.stdin import read_only_copy
-from grader.storage.text import clean_chunks
+from grader.storage.text import input_chunks
 
 
 class Inputs:
@@ -20,10 +20,10 @@ class Inputs:
         if (case := self._upcoming()) and case.name not in self._ready:
             self.close()
             with contextlib.suppress(OSError):  # `take` will meet it again, on the right test.
-                self._ready[case.name] = read_only_copy(clean_chunks(case.input))
+                self._ready[case.name] = read_only_copy(input_chunks(case.input))
 
     def take(self, case: Case) -> IO[bytes]:
-        return self._ready.pop(case.name, None) or read_only_copy(clean_chunks(case.input))
+        return self._ready.pop(case.name, None) or read_only_copy(input_chunks(case.input))
 
     def close(self) -> None:
         while self._ready:

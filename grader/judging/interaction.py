@@ -7,7 +7,14 @@ from msgspec import structs
 
 from grader.judging.rulings import RIGHT, Ruling, failed_ruling
 from grader.judging.transcripts import FROM_JUDGE, FROM_SUBMISSION, Transcript
-from grader.judging.trial import RUNS_NEAR_THE_LIMIT, Trial, plain_command, result_of, with_args
+from grader.judging.trial import (
+    RUNS_NEAR_THE_LIMIT,
+    Trial,
+    files_for,
+    for_case,
+    plain_command,
+    result_of,
+)
 from grader.judging.validator import Validator, conclude, prepare
 from grader.judging.verdicts import deserves_another_run
 from grader.model.errors import JudgeError, describe_fault
@@ -57,7 +64,12 @@ def _judge(sandbox: Sandbox, trial: Trial, interactor: Validator, case: Case) ->
 def _interact(
     sandbox: Sandbox, trial: Trial, interactor: Validator, case: Case, log: Transcript | None
 ) -> tuple[Dialogue, Ruling]:
-    own, theirs = with_args(plain_command(trial), case), prepare(sandbox.partner, interactor, case)
+    own, theirs = (
+        for_case(plain_command(trial), trial, case),
+        prepare(sandbox.partner, interactor, case),
+    )
+    if files := files_for(trial, case):
+        sandbox.put(own, files)
     # Idleness is what ends a deadlock. The wall limits only stand behind that.
     wall_s = 2 * (own.wall_s + theirs.wall_s)
     dialogue = converse(

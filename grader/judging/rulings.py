@@ -42,11 +42,12 @@ def ruling_from(case: Case, status: int, feedback: Mapping[str, bytes], stderr: 
     texts = {name: clean_text(data).strip() for name, data in feedback.items()}
     judge, team = texts.get(_JUDGE, ""), texts.get(_TEAM, "")
     scores = {name: texts[name] for name in (_POINTS, _SHARE) if name in texts}
-    score = None if case.name.startswith(f"{SAMPLE}/") else _score(case, status, scores)
+    unscored = case.worth is None and case.name.startswith(f"{SAMPLE}/")
+    score = None if unscored else _score(case, status, scores)
     if isinstance(score, Message):
         return structs.replace(failed_ruling(score), judge_message=judge)
     if status == RIGHT:
-        partial = score is not None and score < (case.worth or 0)
+        partial = score is not None and score < (case.worth or 0) < UNBOUNDED
         said = (judge or team) if partial else ""
         return Ruling(Verdict.AC, _words(said), score, judge, team)
     said = judge or team or clean_text(stderr).strip()[-_MESSAGE_CHARACTERS:]

@@ -3,15 +3,70 @@
 import math
 from collections.abc import Mapping, Sequence
 
+from msgspec import Struct
+
+from grader.judging.grading import Grade, OwnGrader, grade_tree
 from grader.model.results import CaseResult, GroupResult, Verdict
 from grader.problem.cases import SAMPLE, Case
-from grader.problem.suite import Group, Suite
+from grader.problem.groups import Branch, Group, Suite
+
+
+class Conclusion(Struct, frozen=True):
+    verdict: Verdict
+    score: float
+    groups: tuple[GroupResult, ...]
 
 
 def overall_verdict(cases: Sequence[CaseResult]) -> Verdict:
     """That of the first failed test; but a JE anywhere leaves the score in doubt, and so wins."""
     failures = [case.verdict for case in cases if case.verdict is not Verdict.AC]
     return Verdict.JE if Verdict.JE in failures else next(iter(failures), Verdict.AC)
+
+
+def conclude(suite: Suite, cases: Sequence[CaseResult], own: OwnGrader | None) -> Conclusion:
+    counted = [
+        c
+        for c in cases
+        if suite.samples_count or not c.name.startswith(f"{SAMPLE}/") or c.verdict is Verdict.JE
+    ]
+    verdict = overall_verdict(counted)
+    if suite.tree is None or verdict is Verdict.JE:
+        score, groups = (
+            score_suite(suite, cases) if suite.tree is None else (0, unrun_groups(suite, verdict))
+        )
+        return Conclusion(verdict, score, groups)
+    grades = grade_tree(suite.tree, {case.name: case for case in cases}, own or _no_grader)
+    whole = grades[suite.tree.name]
+    # Where the package's rules accept a partial solution, we still name its first failure.
+    verdict = whole.verdict if whole.verdict is not Verdict.AC else verdict
+    groups = tuple(
+        _graded(g, grades.get(g.name), cases, verdict) for g in suite.groups if g.name != SAMPLE
+    )
+    return Conclusion(verdict, _rounded(whole.score), groups)
+
+
+def _no_grader(branch: Branch, _parts: Sequence[Grade]) -> Grade:
+    raise ValueError(f"{branch.grader} was not built")
+
+
+def _graded(
+    group: Group, grade: Grade | None, cases: Sequence[CaseResult], whole: Verdict
+) -> GroupResult:
+    own = [case for case in cases if case.name.startswith(f"{group.name}/")]
+    verdict = (
+        overall_verdict(own)
+        if grade and grade.verdict is Verdict.AC
+        else grade.verdict
+        if grade
+        else whole
+    )
+    return GroupResult(
+        name=group.name,
+        verdict=verdict,
+        score=_rounded(grade.score) if grade else 0,
+        max_score=_rounded(group.max_score),
+        ran=bool(own),
+    )
 
 
 def score_suite(suite: Suite, cases: Sequence[CaseResult]) -> tuple[float, tuple[GroupResult, ...]]:
@@ -32,7 +87,7 @@ def score_suite(suite: Suite, cases: Sequence[CaseResult]) -> tuple[float, tuple
             name=group.name,
             verdict=before if verdict is Verdict.AC else verdict,
             score=_rounded(scores[-1]),
-            max_score=group.max_score,
+            max_score=_rounded(group.max_score),
             ran=bool(own),
         )
         groups.append(result)
@@ -57,7 +112,13 @@ def _group_score(group: Group, results: Mapping[str, CaseResult]) -> float:
 
 def unrun_groups(suite: Suite, verdict: Verdict) -> tuple[GroupResult, ...]:
     return tuple(
-        GroupResult(name=group.name, verdict=verdict, score=0, max_score=group.max_score, ran=False)
+        GroupResult(
+            name=group.name,
+            verdict=verdict,
+            score=0,
+            max_score=_rounded(group.max_score),
+            ran=False,
+        )
         for group in suite.groups
         if group.name != SAMPLE
     )
@@ -65,4 +126,4 @@ def unrun_groups(suite: Suite, verdict: Verdict) -> tuple[GroupResult, ...]:
 
 def _rounded(score: float) -> float:
     rounded = round(score, 6)
-    return int(rounded) if rounded == int(rounded) else rounded
+    return int(rounded) if float(rounded).is_integer() else rounded

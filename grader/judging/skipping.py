@@ -4,7 +4,7 @@ from enum import Enum, auto
 
 from grader.model.limits import RunLimits
 from grader.model.results import CaseResult, Verdict
-from grader.problem.suite import Group, Suite
+from grader.problem.groups import Group, Suite
 
 
 class Depth(Enum):
@@ -47,6 +47,6 @@ def twins_in(suite: Suite, *, own_scores: bool) -> dict[str, str]:
     for case in cases:
         worth = case.worth if own_scores else None
         scored = own_scores and case.name.partition("/")[0]  # A sample's score is ignored.
-        key = (case.input, case.answer, case.args, case.output_args, worth, scored)
+        key = (case.input, case.answer, case.args, case.output_args, case.files, worth, scored)
         families.setdefault(key, []).append(case.name)
     return {name: names[0] for names in families.values() if len(names) > 1 for name in names}

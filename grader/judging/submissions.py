@@ -16,8 +16,9 @@ from typing import TypeVar
 from msgspec import Struct, structs
 
 from grader.judging.cases import judge_cases
+from grader.judging.grading import OwnGrader
 from grader.judging.inputs import Inputs
-from grader.judging.scores import overall_verdict, score_suite, unrun_groups
+from grader.judging.scores import Conclusion, conclude, unrun_groups
 from grader.judging.skipping import Depth, Skipper, twins_in
 from grader.judging.trial import Trial
 from grader.judging.validator import Validator
@@ -34,8 +35,8 @@ from grader.model.messages import NO_MESSAGE, Message, msg
 from grader.model.progress import Progress
 from grader.model.results import CaseResult, Result, Verdict
 from grader.problem.cases import Case
+from grader.problem.groups import Group, Suite
 from grader.problem.package import Problem
-from grader.problem.suite import Group, Suite
 from grader.sandbox.box import Sandbox
 from grader.sandbox.pool import Pool
 from grader.storage.text import path_text
@@ -55,6 +56,7 @@ class Bench(Struct, frozen=True, kw_only=True):
     toolchains: dict[str, Toolchain]
     default_limits: Limits
     validator: Validator | None
+    grader: OwnGrader | None
     depth: Depth
     overtime: float = BORDERLINE
     transcripts: bool = False
@@ -155,6 +157,7 @@ class _Submission:
             limits=self._limits,
             output_mib=bench.problem.limits.output,
             validator=bench.validator,
+            data_files=self._source.data_files,
             overtime=bench.overtime,
             transcripts=bench.transcripts,
             trust_answers=bench.trust_answers,
@@ -205,39 +208,46 @@ class _Submission:
             known[language.key] = found.message if isinstance(found, _Fault) else found
         return known[language.key]
 
+    def _unrun(self, verdict: Verdict) -> Conclusion:
+        return Conclusion(verdict, 0, unrun_groups(self._bench.suite, verdict))
+
+    def _conclusion(self, cases: list[CaseResult]) -> tuple[Conclusion, Message]:
+        try:
+            end = conclude(self._bench.suite, cases, self._bench.grader)
+        except (JudgeError, OSError) as error:
+            return self._unrun(Verdict.JE), describe_fault(error)
+        return end, next(
+            (c.message for c in cases if c.verdict is end.verdict and c.message), NO_MESSAGE
+        )
+
     def result(self, self_tests: dict[str, Message | None], progress: Progress) -> Result:
         bench, source = self._bench, self._source
         progress.step(msg("Compiling {name}", name=source.name))
         built = self._built.result()
         cases = self._collect(progress) if isinstance(built, Program) else []
         if isinstance(built, Program):
-            verdict = overall_verdict(cases)
-            message = next(
-                (c.message for c in cases if c.verdict is verdict and c.message), NO_MESSAGE
-            )
+            end, message = self._conclusion(cases)
         else:
             verdict = Verdict.CE if isinstance(built, CompileError) else Verdict.JE
-            message = built.message
+            end, message = self._unrun(verdict), built.message
         never_worked = all(case.verdict is not Verdict.AC for case in cases)
-        doubtful = never_worked and verdict in (Verdict.CE, Verdict.RTE)
+        doubtful = never_worked and end.verdict in (Verdict.CE, Verdict.RTE)
         if doubtful and (fault := self._toolchain_fault(self_tests)):
-            verdict, message, cases = Verdict.JE, fault, []
-        score, groups = (
-            score_suite(bench.suite, cases) if cases else (0, unrun_groups(bench.suite, verdict))
-        )
+            end, message, cases = self._unrun(Verdict.JE), fault, []
         return Result(
             problem=bench.problem.name,
             source=source.name,
-            path=path_text(source.path),
+            path=path_text(source.folder or source.path),
             language=source.language.key,
-            verdict=verdict,
-            score=score,
+            verdict=end.verdict,
+            score=end.score,
             max_score=bench.suite.max_score,
             isolation=bench.pool.tier.value,
             limits=self._limits,
             allowance=self._allowance,
             compile_log="" if isinstance(built, _Fault) else built.log,
             message=message,
-            groups=groups,
+            assumptions=bench.problem.assumptions,
+            groups=end.groups,
             tests=tuple(cases),
         )

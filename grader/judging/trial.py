@@ -1,5 +1,8 @@
 """A built program under its limits, and the result of one of its runs."""
 
+import os
+from pathlib import Path
+
 from msgspec import Struct, structs
 
 from grader.judging.rulings import Ruling
@@ -7,7 +10,7 @@ from grader.judging.validator import Validator
 from grader.judging.verdicts import BORDERLINE, describe_limit, verdict_for
 from grader.languages.commands import Program, command_for
 from grader.languages.failures import describe_crash, describe_exception, ran_out_of_memory
-from grader.model.limits import RunLimits
+from grader.model.limits import MIB, RunLimits
 from grader.model.messages import msg
 from grader.model.results import CaseResult, Verdict
 from grader.problem.cases import Case
@@ -25,6 +28,7 @@ class Trial(Struct, frozen=True, kw_only=True):
     limits: RunLimits
     output_mib: int
     validator: Validator | None
+    data_files: dict[str, bytes] = {}
     overtime: float = BORDERLINE
     transcripts: bool = False
     trust_answers: bool = False
@@ -42,8 +46,22 @@ def plain_command(trial: Trial) -> Command:
     return structs.replace(command, cpu_s=cpu_s, wall_s=max(command.wall_s, cpu_s + 1))
 
 
-def with_args(command: Command, case: Case) -> Command:
-    return structs.replace(command, argv=command.argv + case.args) if case.args else command
+def for_case(command: Command, trial: Trial, case: Case) -> Command:
+    if not (case.args or case.files or trial.data_files):
+        return command
+    given = sum(map(len, trial.data_files.values())) + sum(
+        os.path.getsize(p) for _, p in case.files
+    )
+    return structs.replace(
+        command,
+        argv=command.argv + case.args,
+        scratch_bytes=command.scratch_bytes + given // MIB * MIB,
+    )
+
+
+def files_for(trial: Trial, case: Case) -> dict[str, bytes | Path]:
+    """What the program finds in its working folder."""
+    return {**trial.data_files, **{name: Path(path) for name, path in case.files}}
 
 
 def result_of(trial: Trial, case: Case, facts: Facts, ruling: Ruling) -> CaseResult:

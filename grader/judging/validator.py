@@ -23,7 +23,7 @@ from grader.sandbox.box import Sandbox
 from grader.sandbox.command import Command, Facts
 from grader.sandbox.stdin import read_only_copy
 from grader.storage.files import anonymous_file
-from grader.storage.text import clean_chunks, clean_text
+from grader.storage.text import clean_chunks, clean_text, input_chunks
 from grader.testdata.generation import Job
 from grader.testdata.programs import read_tool
 from grader.testdata.workshop import open_workshop, why_it_failed
@@ -50,7 +50,7 @@ def open_validator(job: Job) -> Validator | None:
     workshop = open_workshop(job.pool, job.cache, [tool], problem.limits)
     return Validator(
         program=workshop.programs[tool.source.path],
-        data_files=tool.data_files,
+        data_files=tool.source.data_files,
         limits=problem.limits,
         interactive=problem.interactive,
     )
@@ -81,7 +81,7 @@ def prepare(box: Sandbox, validator: Validator, case: Case) -> Command:
         scratch_mib=steps * SCRATCH_MIB,
     )
     command = structs.replace(command, wall_s=limits.validation_time + 1)
-    given = {_INPUT: clean_chunks(case.input), _ANSWER: clean_chunks(case.answer)}
+    given = {_INPUT: input_chunks(case.input), _ANSWER: clean_chunks(case.answer)}
     box.put(command, {**validator.data_files, **given, _FEEDBACK: b""})
     return command
 

@@ -18,6 +18,7 @@ from grader.model.limits import Limits
 from grader.model.messages import msg
 from grader.sandbox.box import Sandbox
 from grader.storage.files import digest
+from grader.storage.text import path_text
 
 
 def build(
@@ -27,7 +28,7 @@ def build(
     language = source.language
     key = digest(
         source.text,
-        source.name,  # The log speaks of it, and it may choose a Java program's main class.
+        source.path.name,  # The log speaks of it, and it may choose a Java program's main class.
         repr(language),
         toolchain.identity,
         f"{sandbox.tier} {limits.compilation_time} {limits.compilation_memory}",
@@ -94,4 +95,8 @@ def _words_for(words: Sequence[str], source: Source) -> list[str]:
 
 def _in_own_name(log: str, blanks: dict[str, str], source: Source) -> str:
     saved_as = re.escape(blanks["source"])
-    return re.sub(rf"(?<![\w/.])(?:\./|/\S*/)?{saved_as}\b", lambda _: source.name, log)
+    return re.sub(
+        rf"(?<![\w/.])(?:\./|/\S*/)?{saved_as}\b",
+        lambda _: source.driver or path_text(source.path.name),
+        log,
+    )

@@ -74,5 +74,5 @@ def command_for(
         memory_bytes=memory_mib * MIB,
         output_bytes=output_mib * MIB,
         scratch_bytes=scratch_mib * MIB,
-        children=children,
+        children=children or language.starts_processes,
     )

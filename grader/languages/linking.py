@@ -13,8 +13,8 @@ STATIC_LINK_FAILED = re.compile(
 )
 _NOT_CODE = re.compile(
     r"//[^\n]*|/\*.*?(?:\*/|\Z)"  # comments
-    r"""|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n]){1,4}'"""  # literals
-    r"|^[ \t]*#(?:\\\n|[^\n])*+",  # directives
+    r"""|"(?>(?:\\.|[^"\\\n])*)"?|'(?:\\.|[^'\\\n]){1,4}'"""  # literals
+    r"|^[ \t]*#(?>(?:\\\n|[^\n])*)",  # directives
     re.DOTALL | re.MULTILINE,
 )
 _TOKEN = re.compile(r"\w+|\S", re.ASCII)

@@ -17,12 +17,14 @@ _CODING_LINE = re.compile(r"\A((?:.*\n)??[ \t\f]*#.*?coding[:=][ \t]*)[-\w.]+")
 _CPP_ONLY = re.compile(
     r"^\s*(?:#\s*include\s*<(?:\w+|bits/stdc\+\+\.h)>|using\s+namespace\s+std\b)", re.MULTILINE
 )
+HEADERS = (".h", ".hh", ".hpp")
 _WIDEST_ENCODING = 4  # bytes a character
 
 
 class Source(Struct, frozen=True, kw_only=True):
     """`beside` holds the files that go with a problem's own program, such as what it imports.
-    `units` names those that the compiler must be given. `folder` is set where it is a folder."""
+    `units` names those that the compiler must be given. `folder` is set where it is a folder.
+    `driver` names the included file whose `text` this is, if it is not the submission's."""
 
     path: Path
     language: Language
@@ -30,10 +32,29 @@ class Source(Struct, frozen=True, kw_only=True):
     beside: tuple[tuple[str, bytes], ...] = ()
     units: tuple[str, ...] = ()
     folder: Path | None = None
+    driver: str | None = None
+
+    @property
+    def data_files(self) -> dict[str, bytes]:
+        """What it may open by name, from its working folder. Copying a folder's leftovers there
+        for each run would be slow, so those must be named in its code."""
+        code = (".py", *HEADERS, *self.language.extensions)
+        data = {name: content for name, content in self.beside if not name.endswith(code)}
+        if self.folder is None:
+            return data
+        texts = [
+            self.text.encode(),
+            *(content for name, content in self.beside if name not in data),
+        ]
+        return {
+            name: data[name]
+            for name in data
+            if any(Path(name).name.encode() in text for text in texts)
+        }
 
     @property
     def name(self) -> str:
-        return path_text(self.path.name)
+        return path_text((self.folder or self.path).name)
 
 
 def language_named(name: str, languages: Mapping[str, Language]) -> Language:

@@ -28,3 +28,7 @@ def error_in(path: Path | str, cause: Message) -> Finding:
 
 def doubt_about(path: Path | str, cause: Message) -> Finding:
     return Finding(Level.WARNING, Path(path), msg("{path}: {cause}", path=path, cause=cause))
+
+
+def skipped(path: Path, why: Message) -> Finding:
+    return Finding(Level.SKIP, path, msg("{path} was not checked. {cause}", path=path, cause=why))

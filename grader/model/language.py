@@ -32,6 +32,7 @@ class Language(Struct, frozen=True, kw_only=True):
     version: tuple[str, ...] = ()
     readable: tuple[str, ...] = ()
     environment: tuple[tuple[str, str], ...] = ()
+    starts_processes: bool = False
     runtime_memory: int = 0
     out_of_memory: str = ""
     exception: str = ""

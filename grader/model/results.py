@@ -80,6 +80,7 @@ class Result(Struct, frozen=True, kw_only=True):
     allowance: Allowance | None
     compile_log: str
     message: Message
+    assumptions: tuple[Message, ...]
     groups: tuple[GroupResult, ...]
     tests: tuple[CaseResult, ...]
 
@@ -92,6 +93,7 @@ class Result(Struct, frozen=True, kw_only=True):
             "limits": structs.asdict(self.limits),
             "allowance": structs.asdict(self.allowance) if self.allowance else None,
             "message": str(self.message),
+            "assumptions": [*map(str, self.assumptions)],
             "max_score": _bound(self.max_score),
             "groups": [
                 structs.asdict(group)

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 import checker
 from grader.model.errors import InputError
@@ -17,12 +17,14 @@ from grader.model.progress import Progress
 from grader.problem.constants import with_constants
 from grader.problem.package import Problem, unsupported
 from grader.storage.files import anonymous_file
-from grader.storage.text import clean_chunks, has_byte_order_mark
+from grader.storage.text import changes_tokens, clean_chunks
 from grader.storage.yamlfile import Node, absent, read_yaml
 
 SAMPLE = "sample"
 SECRET = "secret"
 GROUP_FILE = "test_group.yaml"
+LEGACY_GROUP_FILE = "testdata.yaml"
+FILES_FOLDER = ".files/"
 _MISNAMED_INPUT = re.compile(r"\.in(\.txt)?$", re.IGNORECASE)
 _MISNAMED_ANSWERS = (".out", ".sol", ".ANS", ".ans.txt")
 _SHARED_KEYS = (
@@ -35,14 +37,17 @@ GROUP_KEYS = (*_SHARED_KEYS, "max_score", "score_aggregation", "require_pass")
 
 class Data(Struct, frozen=True):
     """Files by their names under data/. `planned` holds the settings that a plan wrote there, so
-    that a mistake in them is shown where it can be mended."""
+    that a mistake in them is shown where it can be mended. `unread` names files of unknown
+    meaning."""
 
     files: Mapping[str, str]
     planned: Mapping[str, Node] = {}
+    unread: tuple[str, ...] = ()
 
 
 class Case(Struct, frozen=True, kw_only=True):
-    """`worth` is the most that the test can score, or None where it has no score of its own."""
+    """`worth` is the most that the test can score, or None where it has no score of its own.
+    `files` holds the name and path of each file for the program's working folder."""
 
     name: str
     input: str
@@ -52,13 +57,14 @@ class Case(Struct, frozen=True, kw_only=True):
     validator_args: Node
     output_args: tuple[str, ...] = ()
     worth: float | None = None
+    files: tuple[tuple[str, str], ...] = ()
 
 
 @contextmanager
 def clean_answer(case: Case) -> Iterator[IO[bytes]]:
     """A copy only where what an editor added could matter: elsewhere CR is whitespace."""
     with open(case.answer, "rb", io.DEFAULT_BUFFER_SIZE) as answer:
-        if not case.comparison.space_change_sensitive and not has_byte_order_mark(answer.read(4)):
+        if not case.comparison.space_change_sensitive and not changes_tokens(answer):
             yield answer
             return
     with anonymous_file(in_memory=False) as copy:
@@ -81,6 +87,15 @@ def read_settings(
     return node
 
 
+def no_tests(problem: Problem, name: str) -> InputError:
+    return InputError(
+        msg(
+            "{path} has no tests. Add pairs of files such as 1.in and 1.ans.",
+            path=problem.folder / "data" / name,
+        )
+    )
+
+
 def read_cases(
     problem: Problem,
     data: Data,
@@ -89,7 +104,12 @@ def read_cases(
     progress: Progress,
 ) -> tuple[Case, ...]:
     files, cases, inherited = data.files, [], case_like(settings, problem)
+    attached: dict[str, list[tuple[str, str]]] = {}
     for file in filter(lambda name: name.startswith(f"{group}/"), files):
+        test, marked, within = file.partition(FILES_FOLDER)
+        if marked:
+            attached.setdefault(test, []).append((within, files[file]))
+            continue
         name, _, extension = file.rpartition(".")
         if extension == "ans" and f"{name}.in" not in files:
             progress.warn(msg("{path} is ignored: it has no .in file.", path=files[file]))
@@ -122,22 +142,27 @@ def read_cases(
                 problem,
             )
         cases.append(like(name=name, input=files[file], answer=files[f"{name}.ans"]))
+    cases = [
+        structs.replace(c, files=tuple(attached[c.name])) if c.name in attached else c
+        for c in cases
+    ]
     return tuple(sorted(cases, key=lambda case: case.name))
 
 
 def case_like(layers: Sequence[Node], problem: Problem) -> partial[Case]:
     """Makes tests with these settings."""
     flags, custom = nearest(layers, "output_validator_args"), problem.output_validator
+    flags = flags or problem.root["validator_flags"]
     return partial(
         Case,
         args=nearest(layers, "args").texts(),
-        comparison=checker.Options() if custom else _comparison(flags, problem),
+        comparison=checker.Options() if custom else _comparison(flags),
         validator_args=nearest(layers, "input_validator_args"),
-        output_args=flags.texts() if custom and not flags.is_text else _words(flags),
+        output_args=flags.texts() if custom and not flags.is_text else words_of(flags),
     )
 
 
-def _words(node: Node) -> tuple[str, ...]:
+def words_of(node: Node) -> tuple[str, ...]:
     return tuple(" ".join(node.one_or_more_texts()).split())
 
 
@@ -146,10 +171,9 @@ def nearest(layers: Sequence[Node], key: str) -> Node:
     return next((layer[key] for layer in layers if layer[key]), layers[0][key])
 
 
-def _comparison(node: Node, problem: Problem) -> checker.Options:
-    node = node or problem.validator_flags
+def _comparison(node: Node) -> checker.Options:
     try:
-        return checker.parse_flags(_words(node))
+        return checker.parse_flags(words_of(node))
     except checker.FlagError as error:
         cause = msg(
             "the flag '{flag}' is unknown, repeated or lacks its number. The flags are "

@@ -1,8 +1,8 @@
-"""The tests of a problem, in order and in their groups."""
+"""Reading a problem's groups. Those of the current format are read here."""
 
 from collections.abc import Mapping
 
-from msgspec import Struct, structs
+from msgspec import structs
 
 from grader.model.errors import InputError, suggestion
 from grader.model.messages import msg
@@ -15,43 +15,45 @@ from grader.problem.cases import (
     SECRET,
     Case,
     Data,
+    no_tests,
     read_cases,
     read_settings,
 )
-from grader.problem.package import Problem
+from grader.problem.groups import FULL_SCORE, Group, Suite, pass_fail_suite
+from grader.problem.package import Form, Problem
+from grader.problem.plain import plain_suite
+from grader.problem.tree import is_a_tree, tree_samples, tree_suite
 from grader.storage.yamlfile import Node
 
-_FULL_SCORE = 100
 _MAX_SCORE = 10**9
 _AGGREGATIONS = ("pass-fail", "sum", "min")
 
 
-class Group(Struct, frozen=True, kw_only=True):
-    """`requires` names every group that must pass first, directly or not."""
-
-    name: str
-    cases: tuple[Case, ...]
-    max_score: float = 0
-    aggregation: str = "pass-fail"
-    requires: frozenset[str] = frozenset()
-
-
-class Suite(Struct, frozen=True, kw_only=True):
-    """The samples, if any, are the first group."""
-
-    groups: tuple[Group, ...]
-    max_score: float = 0
-    aggregation: str = "sum"
-
-
 def read_samples(problem: Problem, data: Data, progress: Progress) -> Suite:
-    samples = _sample_group(problem, data, progress)
+    only = Data(
+        {name: path for name, path in data.files.items() if not name.startswith(f"{SECRET}/")},
+        data.planned,
+    )
+    if problem.form is Form.PLAIN:
+        samples = plain_suite(problem, only).groups
+    elif is_a_tree(problem, only):
+        samples = tree_samples(problem, only, progress)
+    else:
+        samples = _sample_group(problem, only, progress)
     if not samples:
-        raise _no_tests(problem, SAMPLE)
+        raise no_tests(problem, SAMPLE)
     return Suite(groups=samples)
 
 
 def read_suite(problem: Problem, data: Data, progress: Progress) -> Suite:
+    if problem.form is Form.PLAIN:
+        return plain_suite(problem, data)
+    if is_a_tree(problem, data):
+        return tree_suite(problem, data, progress)
+    if problem.scoring and problem.form is Form.LEGACY:
+        raise problem.root["type"].error(
+            msg("a scoring problem needs the line: problem_format_version: 2025-09")
+        )
     samples = _sample_group(problem, data, progress)
     top = read_settings(problem, data, f"{SECRET}/{GROUP_FILE}", GROUP_KEYS, progress)
     settings = {
@@ -64,20 +66,15 @@ def read_suite(problem: Problem, data: Data, progress: Progress) -> Suite:
     } or {SECRET: read_cases(problem, data, SECRET, [top], progress)}
     for name in cases:
         if not cases[name]:
-            raise _no_tests(problem, name)
+            raise no_tests(problem, name)
     if problem.scoring:
         return _scored_suite(problem, samples, top, settings, cases, progress)
     for node in (top, *settings.values()):
         if node["max_score"]:
             cause = msg("'max_score' counts only with 'type: scoring' in problem.yaml.")
             progress.warn(node["max_score"].at(cause))
-    secret = Group(
-        name=SECRET,
-        cases=tuple(case for group in cases.values() for case in group),
-        max_score=_FULL_SCORE,
-        requires=frozenset([SAMPLE]),
-    )
-    return Suite(groups=(*samples, secret), max_score=_FULL_SCORE)
+    secret = [case for group in cases.values() for case in group]
+    return pass_fail_suite(samples[0].cases if samples else (), secret)
 
 
 def _scored_suite(
@@ -89,7 +86,7 @@ def _scored_suite(
     progress: Progress,
 ) -> Suite:
     aggregation = _aggregation(top, "sum")
-    max_score: float = _FULL_SCORE
+    max_score: float = FULL_SCORE
     if top["max_score"]:
         max_score = _max_score(top, aggregation, may_be_unbounded=bool(problem.output_validator))
     earlier = {SAMPLE: Group(name=SAMPLE, cases=())}
@@ -132,15 +129,6 @@ def _sample_group(problem: Problem, data: Data, progress: Progress) -> tuple[Gro
     settings = read_settings(problem, data, f"{SAMPLE}/{GROUP_FILE}", GROUP_KEYS, progress)
     cases = read_cases(problem, data, SAMPLE, [settings], progress)
     return (Group(name=SAMPLE, cases=cases),) if cases else ()
-
-
-def _no_tests(problem: Problem, name: str) -> InputError:
-    return InputError(
-        msg(
-            "{path} has no tests. Add pairs of files such as 1.in and 1.ans.",
-            path=problem.folder / "data" / name,
-        )
-    )
 
 
 def _group_names(files: Mapping[str, str]) -> list[str]:

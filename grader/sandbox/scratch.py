@@ -21,7 +21,7 @@ def put_file(scratch: int, name: str, content: Content) -> None:
         return
     if isinstance(content, Path):
         content = content.read_bytes()
-    fd = os.open(name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o644, dir_fd=scratch)
+    fd = os.open(name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o755, dir_fd=scratch)
     with open(fd, "wb") as stream:
         stream.writelines([content] if isinstance(content, bytes) else content)
 

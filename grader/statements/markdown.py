@@ -20,7 +20,7 @@ from grader.statements.images import read_image
 from grader.statements.outline import Outline
 from grader.statements.samples import visible
 from grader.statements.sources import Source
-from grader.statements.syntax import SAMPLE_COMMANDS, parser
+from grader.statements.syntax import SAMPLE_COMMANDS, parse, parser
 from grader.storage.files import read_capped
 from grader.storage.text import clean_text
 
@@ -60,7 +60,7 @@ class _Reader:
         self._top_heading = self._line = 1
 
     def read(self, written: str) -> Text:
-        tokens = self._parser.parse(self._filled(written), self._environment)
+        tokens = parse(self._filled(written), self._environment)
         levels = (int(token.tag[1]) for token in tokens if token.type == "heading_open")
         self._top_heading = min(levels, default=2)
         kinds = [*(token.type for token in tokens), "footnote_block_open"]

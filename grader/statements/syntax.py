@@ -1,10 +1,12 @@
 """The Markdown dialect: CommonMark, tables, footnotes, dollars and the places of samples."""
 
 import re
+from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
 from mdit_py_plugins.dollarmath.index import math_block_dollar
 from mdit_py_plugins.footnote import footnote_plugin
 
@@ -15,9 +17,13 @@ from grader.statements.outline import MAX_DEPTH
 MAX_BLOCKS = 10_000
 SAMPLE_COMMANDS = ("nextsample", "remainingsamples")
 _SAMPLES = re.compile(r"\{\{(nextsample|remainingsamples)\}\}")
-_DISPLAY = re.compile(r"\$\$((?:\\.|[^$\\]|\$(?!\$))++)\$\$", re.DOTALL)
+# Atomic groups, since possessive ones go wrong before Python 3.11.5.
+_DISPLAY = re.compile(r"\$\$((?>(?:\\.|[^$\\]|\$(?!\$))+))\$\$", re.DOTALL)
 _DISPLAY_BLOCK = re.compile(rf"{_DISPLAY.pattern}[ \t]*$", re.DOTALL | re.MULTILINE)
-_INLINE = re.compile(r"\$((?:\\text[a-z]*\{[^{}]*+\}|\\.|[^$\\`])++)\$", re.DOTALL)
+_INLINE = re.compile(r"\$((?>(?:\\text[a-z]*\{[^{}]*+\}|\\.|[^$\\`])+))\$", re.DOTALL)
+_IN_PARENTHESES = re.compile(r"\\\((.{1,4000}?)\\\)", re.DOTALL)
+_IN_BRACKETS = re.compile(r"\\\[(\s.{1,4000}?\s|[^\]\n]{0,200}[=^_][^\]\n]{0,200})\\\]", re.DOTALL)
+_BAR = re.compile(r"(?<!\\)\|")
 _CURRENCY = re.compile(r"(?<![\w$])(?:R|US|U|Cr|Cz)\$")
 _NOT_AFTER_LOOSE_MATH = re.compile(r"[\w\\]| \d")
 
@@ -33,6 +39,37 @@ def parser() -> MarkdownIt:
     # Addresses are judged later, where a bad one can be reported.
     markdown.validateLink = lambda url: True  # type: ignore[method-assign]
     return markdown
+
+
+def parse(text: str, env: dict[str, Any]) -> list[Token]:
+    """A table drops the cells past its last column, as where a formula has |x|. Here those bars
+    stay in their formula, and any other such row is refused."""
+    lines = text.split("\n")
+    tokens = parser().parse(text, trial := dict(env))
+    if not (long_rows := _long_rows(tokens, lines)):
+        env |= trial
+        return tokens
+    for number in long_rows:
+        lines[number] = _INLINE.sub(lambda math: _BAR.sub(r"\\|", math[0]), lines[number])
+    tokens = parser().parse("\n".join(lines), env)
+    for number in _long_rows(tokens, lines):
+        raise InputError(
+            msg(
+                "the row on line {line} has more cells than its table. Write a bar as \\|.",
+                line=number + 1,
+            )
+        )
+    return tokens
+
+
+def _long_rows(tokens: list[Token], lines: list[str]) -> list[int]:
+    found, columns = [], 0
+    for token in tokens:
+        columns = 0 if token.type == "table_open" else columns + (token.type == "th_open")
+        if token.type == "tr_open" and token.map and columns:
+            cells = _BAR.split(lines[token.map[0]].lstrip("> \t").removeprefix("|"))
+            found += [token.map[0]] * any(map(str.strip, cells[columns:]))
+    return found
 
 
 def _refuse_if_huge(state: StateBlock, first: int, end: int, silent: bool) -> bool:
@@ -57,11 +94,12 @@ def _samples(state: StateInline, silent: bool) -> bool:
 
 def _math(state: StateInline, silent: bool) -> bool:
     source, start = state.src, state.pos
-    if source[start] != "$" or _is_money(source, start):
+    dollars = source[start] == "$"
+    if source[start] not in "$\\" or (dollars and _is_money(source, start)):
         return False
-    display = _DISPLAY.match(source, start, state.posMax)
-    found = display or _INLINE.match(source, start, state.posMax)
-    if not found or not found[1].strip() or not (display or _closes(found)):
+    display = (_DISPLAY if dollars else _IN_BRACKETS).match(source, start, state.posMax)
+    found = display or (_INLINE if dollars else _IN_PARENTHESES).match(source, start, state.posMax)
+    if not found or not found[1].strip() or not (display or not dollars or _closes(found)):
         return False
     if not silent:
         state.push("math_block" if display else "math_inline", "", 0).content = found[1]

@@ -12,6 +12,7 @@ from grader.storage.files import write_atomically
 
 BUILDS = "builds"
 PROBLEMS = "problems"
+ARCHIVES = "archives"
 _SIZES = "sizes"  # the total at the last count, then a line for each entry added since
 _LINES_BETWEEN_COUNTS = 1000
 _ROOM_LEFT = 0.8
@@ -76,7 +77,9 @@ def trim(cache: Path, max_bytes: int) -> None:
 
 def _entries(cache: Path) -> list[tuple[float, int, Path]]:
     found = []
-    for entry in (*cache.glob(f"{BUILDS}/*/"), *cache.glob(f"{PROBLEMS}/*/")):
+    for entry in (
+        each for kind in (BUILDS, PROBLEMS, ARCHIVES) for each in cache.glob(f"{kind}/*/")
+    ):
         with contextlib.suppress(OSError):
             found.append((entry.stat().st_mtime, _size_of(entry), entry))
     return found

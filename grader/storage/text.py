@@ -4,8 +4,10 @@ import codecs
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from typing import IO
 
 CHUNK = 1 << 18
+_DOS_END = b"\x1a"
 # UTF-32 comes first, since its little-endian mark starts like UTF-16's.
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -53,22 +55,44 @@ def path_text(path: str | os.PathLike[str]) -> str:
 
 
 def clean_chunks(path: str | Path) -> Iterator[bytes]:
-    """A test's file, without what Windows adds: a byte-order mark, UTF-16 and CRLF."""
+    """A test's file, without what Windows adds: a byte-order mark, UTF-16, CRLF and Ctrl-Z."""
     with open(path, "rb", buffering=0) as stream:
         chunk = stream.read(CHUNK)
-        encoding = _marked_encoding(chunk)
+        encoding = _wide_or_marked(chunk)
         decoder = codecs.getincrementaldecoder(encoding)("replace") if encoding else None
         held = b""
         while chunk:
             chunk = held + (decoder.decode(chunk).encode() if decoder else chunk)
-            held = b"\r" if chunk.endswith(b"\r") else b""
-            if b"\r" in chunk:
+            held = chunk[-1:] if chunk.endswith((b"\r", _DOS_END)) else b""
+            if held or b"\r" in chunk:
                 chunk = chunk[: len(chunk) - len(held)].replace(b"\r\n", b"\n")
             yield chunk
             chunk = stream.read(CHUNK)
-        if held:
+        if held == b"\r":
             yield held
+
+
+def input_chunks(path: str | Path) -> Iterator[bytes]:
+    """Clean, and with its last line ended: programs that read by lines count on that."""
+    last = b"\n"
+    for chunk in clean_chunks(path):
+        last = chunk[-1:] or last
+        yield chunk
+    if last != b"\n":
+        yield b"\n"
+
+
+def _wide_or_marked(start: bytes) -> str | None:
+    return _marked_encoding(start) or (_unmarked_utf16(start[:64]) if 0 in start[:2] else None)
 
 
 def has_byte_order_mark(start: bytes) -> bool:
     return _marked_encoding(start) is not None
+
+
+def changes_tokens(stream: IO[bytes]) -> bool:
+    """Whether cleaning would change more than whitespace."""
+    if _wide_or_marked(stream.read(64)):
+        return True
+    stream.seek(max(0, stream.seek(0, os.SEEK_END) - 1))
+    return stream.read(1) == _DOS_END

@@ -5,7 +5,7 @@ as text, `010` as 8 and `no` as false, and it would drop a repeated key in silen
 """
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import yaml
@@ -154,6 +154,15 @@ class Node:
 
 def read_yaml(path: Path) -> Node:
     return parse_yaml(clean_text(read_capped(path, MAX_BYTES)), path)
+
+
+def made_up(
+    path: Path, line: int, key: str, value: str | Sequence[str] | Mapping[str, Node]
+) -> Node:
+    """A value that another format's file gives in another form."""
+    if isinstance(value, str | Mapping):
+        return Node(path, line, key, value if isinstance(value, str) else dict(value))
+    return Node(path, line, key, [Node(path, line, key, each) for each in value])
 
 
 def absent(path: Path) -> Node:

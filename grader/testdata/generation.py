@@ -2,6 +2,7 @@
 
 import contextlib
 import shutil
+import tempfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -13,7 +14,8 @@ from grader.model.messages import msg
 from grader.model.progress import Progress
 from grader.problem.cases import SAMPLE, SECRET, Data
 from grader.problem.listing import list_data
-from grader.problem.package import Problem
+from grader.problem.package import Form, Problem
+from grader.problem.plain import list_plain
 from grader.problem.suite import read_suite
 from grader.sandbox.pool import Pool
 from grader.storage.files import file_digest, write_atomically
@@ -95,8 +97,24 @@ def check(job: Job) -> list[str] | None:
 def unvalidated_copy(job: Job, failures: Failures) -> Iterator[tuple[Plan, dict[str, Made]]]:
     """Every planned file that can be made, in the cache. The problem's folder is left alone."""
     wanted = _read_wanted(job)
-    wanted = structs.replace(wanted, tools=structs.replace(wanted.tools, validators=()))
-    with _afresh(job, wanted, failures) as made:
+    lenient = structs.replace(wanted, tools=structs.replace(wanted.tools, validators=()))
+    with _afresh(job, lenient, failures) as made:
+        if failures and wanted.tools.validators:
+            # A reference that fails on an invalid input is not the one at fault.
+            orders = [Order(case=case, recipe=wanted.recipes[case.name]) for case, _ in failures]
+            causes = Failures()
+            with tempfile.TemporaryDirectory(dir=job.cache) as spare:
+                make_tests(
+                    job.pool,
+                    job.cache,
+                    job.problem,
+                    wanted.tools,
+                    orders,
+                    Path(spare),
+                    job.progress,
+                    causes,
+                )
+            failures[:] = causes or failures
         yield wanted.plan, made
 
 
@@ -116,10 +134,13 @@ def _afresh(job: Job, wanted: _Wanted, failures: Failures | None) -> Iterator[di
 def current_data(job: Job, *, samples_only: bool) -> Iterator[Data]:
     """The problem's test files, generated if need be. No grader changes them until we leave."""
     folder = job.problem.folder
+    if job.problem.form is Form.PLAIN:
+        yield list_plain(job.problem, job.progress)
+        return
     parts = (SAMPLE,) if samples_only else (SAMPLE, SECRET)
     wanted = _read_wanted(job) if has_plan(folder) else None
     if wanted is None or not any(name.startswith(parts) for name in wanted.names):
-        yield Data(list_data(folder, parts, job.progress))
+        yield Data(list_data(job.problem, parts, job.progress))
         return
     with FolderLock(folder, job.cache, job.progress) as lock:
         lock.hold(exclusive=False)
@@ -138,7 +159,7 @@ def current_data(job: Job, *, samples_only: bool) -> Iterator[Data]:
 
 def _data_on(job: Job, wanted: _Wanted, shelf: Shelf, parts: tuple[str, ...]) -> Data:
     folder = job.problem.folder
-    files = list_data(folder, parts, job.progress)
+    files = list_data(job.problem, parts, job.progress)
     if shelf.folder != folder:
         outdated = read_shelf(folder, [], job.cache)
         files = {name: path for name, path in files.items() if not outdated.intact(name)}
@@ -211,6 +232,8 @@ def _make(
         made[name] = Made(path, file_digest(path))
     if not orders:
         return made
+    for path, cause in wanted.tools.unusable.items() if failures is None else ():
+        job.progress.warn(msg("{path} was not run. {cause}", path=path, cause=cause))
     if not wanted.tools.validators and failures is None:
         where = job.problem.folder / "input_validators"
         job.progress.warn(

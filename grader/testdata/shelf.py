@@ -14,7 +14,7 @@ from grader.model.messages import msg
 from grader.model.progress import Progress
 from grader.problem.package import inside
 from grader.storage.digests import digests_in
-from grader.storage.entries import PROBLEMS, Lease, lease_new_or_old, note_added
+from grader.storage.entries import ARCHIVES, PROBLEMS, Lease, lease_new_or_old, note_added
 from grader.storage.files import digest
 from grader.storage.replace import replace_files
 from grader.testdata.ledger import LEDGER, Ledger, encode_ledger, read_ledger
@@ -58,7 +58,9 @@ def folder_to_write(problem_folder: Path, cache: Path) -> Path:
     ]
     # The mode counts for root too, who could write regardless.
     writable = all(os.access(f, os.W_OK) and f.stat().st_mode & stat.S_IWUSR for f in folders)
-    if writable and not problem_folder.is_relative_to(INSTALLED_COPIES):
+    if writable and not any(
+        map(problem_folder.is_relative_to, (INSTALLED_COPIES, cache / ARCHIVES))
+    ):
         return problem_folder
     return folder_in_cache(problem_folder, cache)
 

@@ -82,10 +82,11 @@ def validate(
     args: Sequence[str],
     stdin: Iterable[bytes],
     environment: tuple[tuple[str, str], ...] = (),
+    files: Iterable[tuple[str, str]] = (),
 ) -> bytes:
     """What it printed."""
     with anonymous_file(in_memory=False) as output:
-        facts = _run(workshop, box, tool, args, stdin, output, environment)
+        facts = _run(workshop, box, tool, args, stdin, output, environment, files)
         output.seek(0)
         printed = output.read(MIB)
     if facts.exit_code == VALID and not facts.stopped:
@@ -107,6 +108,7 @@ def _run(
     stdin: Iterable[bytes],
     stdout: IO[bytes],
     environment: tuple[tuple[str, str], ...] = (),
+    files: Iterable[tuple[str, str]] = (),
 ) -> Facts:
     program = workshop.programs[tool.source.path]
     command = command_for(
@@ -118,7 +120,11 @@ def _run(
         output_mib=MAX_TEST_MIB,
     )
     command = structs.replace(command, environment=command.environment + environment)
-    return box.run(command, stdin, stdout, tool.data_files)
+    given: dict[str, bytes | Path] = {
+        **tool.source.data_files,
+        **{name: Path(path) for name, path in files},
+    }
+    return box.run(command, stdin, stdout, given)
 
 
 def _cause(workshop: Workshop, tool: Tool, facts: Facts) -> Message:

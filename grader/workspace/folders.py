@@ -83,7 +83,7 @@ def find_problem(workspace: Workspace, given: str | os.PathLike[str]) -> Path:
     by_lower_name = {other.lower(): folder for other, folder in known.items()}
     if found := known.get(name) or by_lower_name.get(name.lower()):
         return found
-    if os.path.isdir(path):
+    if os.path.isdir(path) or _is_archive(path):
         return path
     if os.path.exists(path):
         raise InputError(
@@ -96,6 +96,12 @@ def find_problem(workspace: Workspace, given: str | os.PathLike[str]) -> Path:
             hint=suggestion(path.name, known),
         )
     )
+
+
+def _is_archive(path: Path) -> bool:
+    from grader.storage.archive import is_archive
+
+    return is_archive(path)
 
 
 def create_workspace(folder: Path) -> list[str]:

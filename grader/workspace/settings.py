@@ -97,7 +97,7 @@ def _read_field(name: str, node: Node) -> object:
         return node.text()
     if name == "warm_up":
         return _read_warm_up(node) if node else None
-    if name == "multi_file":
+    if name in ("multi_file", "starts_processes"):
         return node.choice(("true", "false")) == "true"
     if name == "runtime_memory":
         return node.integer(0, MAX_MIB)

@@ -4,8 +4,13 @@ import json
 
 import pytest
 
+import grader
+from grader.authoring.hunt.patterns import derived_patterns
 from grader.authoring.plan_edit import add_test
+from grader.problem.reading import read_problem
 from grader.storage.yamlfile import read_yaml
+from grader.testdata.plan import read_plan
+from grader.workspace.folders import open_workspace
 from support import c_program, edit, run, run_json, write
 
 READ = 'int n, x, sum = 0; scanf("%d", &n); for (int i = 0; i < n; i++) scanf("%d", &x), sum += x;'
@@ -130,3 +135,32 @@ def test_a_plan_keeps_its_layout_and_comments(group, given, tmp_path):
     assert read_yaml(plan)["groups"]["secret/a"]["tests"].items()[-1]["input"].text() == given
     characters = iter(plan.read_bytes().decode())
     assert all(character in characters for character in text)
+
+
+def test_a_generator_that_hangs_on_the_smallest_size_is_named_and_passed(sound):
+    edit(
+        sound / "generators/lists.py",
+        "    return",
+        "    while n == 1 and time.process_time() < 20: pass\n    return",
+    )
+    edit(sound / "generators/lists.py", "from", "import time\nfrom")
+    done = run("stress", sound, solution("sum += n == 5;"), "--seed", 1, "--budget", 60)
+    assert done.returncode == 1
+    assert "n=1 " in done.stderr
+
+
+def test_sizes_are_told_from_values_where_one_hides_the_other(sound):
+    write(
+        sound / "generators/plan.yaml",
+        "groups: {secret: {tests: [{name: a, generator: lists.py, args: [90000, 200000, 1000000000]}]}}",
+    )
+    plan = read_plan(
+        read_problem(sound, open_workspace(sound, grader.Progress()).settings.limits, ())
+    )
+
+    def length(_generator, args):
+        n, m, heaviest = map(int, args)
+        return max(n - 1, m) * (2 * len(str(n)) + len(str(heaviest)) + 3)
+
+    [pattern] = derived_patterns(plan, length)
+    assert [arg.kind.name for arg in pattern.args] == ["SIZE", "SIZE", "VALUE"]

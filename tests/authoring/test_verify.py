@@ -189,7 +189,7 @@ def test_a_reference_that_only_the_brute_force_can_refute(sound):
         "n = int(input())\nprint((n == 4) + ",
     )
     edit(sound / "problem.yaml", "time_limit: 5", "time_limit: 1")
-    write(sound / "submissions/brute_force/slow.c", solution("if (n > 20) abort();"))
+    write(sound / "submissions/brute_force/slow.c", solution("if (n > 20 || n == 2) abort();"))
     expect(
         verify(sound), ("error", "submissions/brute_force/slow.c", "it or reference.py is wrong")
     )
@@ -239,3 +239,33 @@ def test_an_output_validator_that_is_too_kind_or_crashes(body, wanted, sound):
         write(sound / "data/invalid_output" / name, text)
     report = verify(sound)
     expect(report, *wanted)
+
+
+def test_a_validator_that_cannot_be_run_is_a_named_skip(sound):
+    (sound / "input_validators/validate.py").rename(sound / "input_validators/validate.hs")
+    write(sound / "data/invalid_input/misnamed.txt", "1\n1\n")
+    expect(
+        verify(sound),
+        ("skip", "input_validators/validate.hs", "no language"),
+        ("warning", "data/invalid_input/misnamed.txt", "ignored"),
+    )
+
+
+def test_a_generator_that_cannot_be_run_is_a_named_skip(sound):
+    write(
+        "config.yaml", "languages: {zig: {extensions: [.zig], source: a.zig, run: [no-such-zig]}}"
+    )
+    (sound / "generators/lists.py").rename(sound / "generators/lists.zig")
+    edit(sound / "generators/plan.yaml", "lists.py", "lists.zig")
+    shutil.rmtree(sound / "data/secret")
+    expect(
+        verify(sound),
+        ("skip", "generators/plan.yaml", "no-such-zig"),
+        ("skip", "submissions", "not checked"),
+    )
+
+
+def test_an_invalid_input_is_not_the_reference_s_fault(sound):
+    edit(sound / "generators/plan.yaml", "n=50", "n=51")
+    edit(sound / "submissions/accepted/reference.py", "input()\n", "assert int(input()) <= 50\n")
+    expect(verify(sound), ("error", "generators/plan.yaml", "N must be in 1..50"))

@@ -33,7 +33,7 @@ class Author:
     def _opened(self, text):
         self.put("statement/problem.en.md", text)
         problem = open_problem(WORKSPACE, self.folder, QUIET)
-        return problem, list_data(problem.folder, ("sample",), QUIET)
+        return problem, list_data(problem, ("sample",), QUIET)
 
     def sheet(self, text, editorial=False):
         problem, files = self._opened(text)

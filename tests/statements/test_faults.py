@@ -20,6 +20,8 @@ DOUBLING = "".join(
         ("![](vast.png)", "error", "40 million pixels"),
         ("a <iframe src=a>", "error", "cannot have <iframe>"),
         (r"$\lee$", "error", r"\lee is not supported"),
+        (r"\(\lee\)", "error", r"\lee is not supported"),
+        (r"\[ \lee \]", "error", r"\lee is not supported"),
         ("{{nextsample}}" * 3, "error", "no sample is left"),
         ("{{nextsampel}}", "warning", "Did you mean 'nextsample'?"),
         ("$10^18$", "warning", "Write ^{18}"),
@@ -96,3 +98,11 @@ def test_an_interactive_problem_is_warned_of_showing_the_interactor_s_input(auth
     [found] = author.faults("Talk.")
     assert found.startswith("warning")
     assert "2.in" in found
+
+
+def test_a_table_loses_no_cell(author):
+    table = "a | b\n--|--\n1 | {}\n"
+    [inside_the_formula] = author.faults(table.format(r"$|S| \lee 5$"))
+    assert r"\lee is not supported" in inside_the_formula
+    [too_long] = author.faults(table.format("2 | 3"))
+    assert "line 3 has more cells" in too_long

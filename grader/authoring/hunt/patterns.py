@@ -20,6 +20,7 @@ _NUMBER = re.compile(r"((?:[\w-]+=)?)([1-9]\d{0,29})", re.ASCII)
 _RANGE = re.compile(r"((?:[\w-]+=)?)(-?\d{1,30})\.\.(-?\d{1,30})", re.ASCII)
 _SEED = "seed="
 _SMALL = 8
+_PROBE, _GROWTH = 20, 5
 _SHRINKS_TO = 0.75
 Measure = Callable[[Path, Sequence[str]], int | None]
 
@@ -105,12 +106,18 @@ def _numbers(case: PlannedCase) -> Iterator[tuple[object, int, str, int]]:
 
 
 def _kind(generator: Path, args: Sequence[str], index: int, measure: Measure) -> Kind:
-    """A size is a number that makes the input much shorter when it is halved."""
+    """A size is a number that makes the input much longer as it grows."""
     prefix, equals, value = args[index].rpartition("=")
 
-    def length(number: int) -> int | None:
-        return measure(generator, [*args[:index], f"{prefix}{equals}{number}", *args[index + 1 :]])
+    def length(number: int, others: Sequence[str] = args) -> int | None:
+        changed = f"{prefix}{equals}{number}"
+        return measure(generator, [*others[:index], changed, *others[index + 1 :]])
 
+    # With the others small, since a large M would hide what N does.
+    lows = [_clamped(arg) for arg in args]
+    if int(value) >= _GROWTH * _PROBE and (short := length(_PROBE, lows)) is not None:
+        long = length(_GROWTH * _PROBE, lows)
+        return Kind.SIZE if long is None or long > 2 * short else Kind.VALUE
     # From the small end first, where it is quick. A generator may refuse that, as when M < N - 1.
     for larger in dict.fromkeys((min(int(value), SIZES[-1]), int(value))):
         if (long := length(larger)) is not None and (short := length(larger // 2)) is not None:
@@ -118,21 +125,28 @@ def _kind(generator: Path, args: Sequence[str], index: int, measure: Measure) ->
     return Kind.SIZE
 
 
-def draw_args(pattern: Pattern, level: int, rng: random.Random) -> tuple[str, ...]:
+def _clamped(arg: str) -> str:
+    found = _NUMBER.fullmatch(arg)
+    return f"{found[1]}{min(int(found[2]), _PROBE)}" if found and found[1] != _SEED else arg
+
+
+def draw_args(pattern: Pattern, level: int, least: int, rng: random.Random) -> tuple[str, ...]:
+    """No number is made smaller than `least`, but for those of a range."""
     args = [
-        arg if isinstance(arg, str) else f"{arg.prefix}{_draw(arg, level, rng)}"
+        arg if isinstance(arg, str) else f"{arg.prefix}{_draw(arg, level, least, rng)}"
         for arg in pattern.args
     ]
     return (*args, *([f"{_SEED}{rng.randrange(2**31)}"] if pattern.seeded else []))
 
 
-def _draw(number: Number, level: int, rng: random.Random) -> int:
+def _draw(number: Number, level: int, least: int, rng: random.Random) -> int:
     low, high, size = number.low, number.high, SIZES[level]
     if number.kind is Kind.RANGE:
         reach = max(size, round((high - low + 1) ** min(1, (level + 1) / (len(SIZES) / 2))))
         return rng.randint(low, min(high, low + reach - 1))
-    small = rng.randint(max(1, min(high, size) // 2), min(high, size))
+    most = min(high, max(size, least))
+    small = rng.randint(min(most, max(least, most // 2)), most)
     if number.kind is Kind.SIZE:
         return small
     # Large values overflow, and small ones repeat.
-    return rng.choice((high, high, small, rng.randint(low, high)))
+    return rng.choice((high, high, small, rng.randint(min(least, high), high)))

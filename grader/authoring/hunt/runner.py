@@ -18,7 +18,7 @@ from grader.testdata.programs import Tool
 from grader.testdata.workshop import open_workshop
 
 _SLICE_S = 1.0  # A slow program does fewer jobs, and leaves time for the next stage.
-_JOB_S = 5.0
+JOB_S = 5.0
 _OUTPUT_MIB = 32
 _PROGRAM = "_program_.py"
 Task = tuple[Sequence[str], bytes]
@@ -35,8 +35,8 @@ class Outcome(Struct, frozen=True):
 class Runner:
     """A Python program does its jobs in one process, for as long as that changes no outcome."""
 
-    def __init__(self, job: Job, tool: Tool) -> None:
-        self.tool, self._limits = tool, job.problem.limits
+    def __init__(self, job: Job, tool: Tool, job_s: float = JOB_S) -> None:
+        self.tool, self._limits, self._job_s = tool, job.problem.limits, job_s
         source, tools = tool.source, [tool]
         if source.language.source.endswith(".py"):
             driver = Path(__file__).with_name("driver.py")
@@ -53,20 +53,26 @@ class Runner:
         self._driver = None
 
     def once(self, box: Sandbox, task: Task) -> Outcome:
-        return self._run(box, self.program, task, _JOB_S)
+        return self._run(box, self.program, task, self._job_s)
 
     def many(self, box: Sandbox, tasks: Sequence[Task]) -> list[Outcome]:
         """The outcomes of the first tasks: as many as there is time for."""
         deadline = time.monotonic() + _SLICE_S
         outcomes = self._batch(box, self._driver, tasks) if self._driver and tasks else []
-        while len(outcomes) < len(tasks) and (not outcomes or time.monotonic() < deadline):
+        # At least one more: a batch may have ended at a job that hangs, which must be seen.
+        first = len(outcomes)
+        while len(outcomes) < len(tasks) and (
+            len(outcomes) == first or time.monotonic() < deadline
+        ):
             outcomes.append(self.once(box, tasks[len(outcomes)]))
         return outcomes
 
     def _batch(self, box: Sandbox, driver: Program, tasks: Sequence[Task]) -> list[Outcome]:
         jobs = [(args, given.decode("latin-1")) for args, given in tasks]
         order = json.dumps({"program": _PROGRAM, "seconds": _SLICE_S, "jobs": jobs})
-        said = io.BytesIO(self._run(box, driver, ((), order.encode()), _SLICE_S + _JOB_S).output)
+        said = io.BytesIO(
+            self._run(box, driver, ((), order.encode()), _SLICE_S + self._job_s).output
+        )
         outcomes: list[Outcome] = []
         while len(heading := said.readline().split()) == 2 and all(map(bytes.isdigit, heading)):
             status, length = map(int, heading)
@@ -95,6 +101,6 @@ class Runner:
             output_mib=_OUTPUT_MIB,
         )
         with anonymous_file() as output:
-            facts = box.run(command, [task[1]], output, self.tool.data_files)
+            facts = box.run(command, [task[1]], output, self.tool.source.data_files)
             output.seek(0)
             return Outcome(None if facts.stopped else facts.exit_code, output.read(), facts)

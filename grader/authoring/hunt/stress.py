@@ -15,7 +15,7 @@ from grader.authoring.hunt.patterns import SIZES
 from grader.authoring.hunt.supply import SmallTest, Supply
 from grader.judging.cases import judge_cases
 from grader.judging.inputs import Inputs
-from grader.judging.trial import Trial, plain_command, with_args
+from grader.judging.trial import Trial, for_case, plain_command
 from grader.model.messages import msg
 from grader.model.results import CaseResult, Verdict
 from grader.sandbox.box import Sandbox
@@ -113,6 +113,6 @@ def _confirmed(
     if result.transcript is not None:
         return Failure(test, result, b"")
     with anonymous_file(in_memory=False) as output:
-        box.run(with_args(plain_command(trial), case), [test.input], output)
+        box.run(for_case(plain_command(trial), trial, case), [test.input], output, trial.data_files)
         output.seek(0)
         return Failure(test, result, output.read())

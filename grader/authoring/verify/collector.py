@@ -6,8 +6,8 @@ from pathlib import Path
 
 from grader.languages.toolchain import MissingToolchainError
 from grader.model.errors import InputError
-from grader.model.findings import Finding, Level
-from grader.model.messages import Message, msg
+from grader.model.findings import Finding, Level, skipped
+from grader.model.messages import Message
 from grader.model.progress import Progress
 
 
@@ -20,6 +20,9 @@ class Collector:
     def findings(self) -> tuple[Finding, ...]:
         """Errors first. Two checks may meet the same fault, which is then told once."""
         return tuple(sorted(self._found.values(), key=lambda each: list(Level).index(each.level)))
+
+    def has_error_in(self, path: Path) -> bool:
+        return any(each.path == path and each.level is Level.ERROR for each in self._found.values())
 
     def add(self, findings: Iterable[Finding]) -> None:
         for finding in findings:
@@ -35,26 +38,25 @@ class Collector:
         try:
             yield
         except MissingToolchainError as error:
-            path = self._folder / near
-            skipped = msg("{path} was not checked. {cause}", path=path, cause=error.message)
-            self.add([Finding(Level.SKIP, path, skipped)])
+            self.add([skipped(self._folder / near, error.message)])
         except InputError as error:
             self.note(Level.ERROR, error.message, near)
 
-    def progress(self, level: Level, shown: Progress) -> Progress:
-        """One whose warnings become findings of that level."""
+    def progress(self, level: Level | None, shown: Progress) -> Progress:
+        """One whose warnings become findings of that level, or are dropped."""
         return _Noting(self, level, shown)
 
 
 class _Noting(Progress):
-    def __init__(self, collector: Collector, level: Level, shown: Progress) -> None:
+    def __init__(self, collector: Collector, level: Level | None, shown: Progress) -> None:
         self._collector, self._level, self._shown = collector, level, shown
 
     def step(self, what: Message, done: int = 0, total: int | None = None) -> None:
         self._shown.step(what, done, total)
 
     def warn(self, warning: Message) -> None:
-        self._collector.note(self._level, warning)
+        if self._level:
+            self._collector.note(self._level, warning)
 
 
 def _path_in(message: Message) -> Path | None:

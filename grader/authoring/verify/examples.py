@@ -21,9 +21,14 @@ from grader.problem.package import Problem
 INVALID_INPUT, INVALID_OUTPUT, VALID_OUTPUT = "invalid_input", "invalid_output", "valid_output"
 
 
-def read_examples(problem: Problem, part: str, progress: Progress) -> list[tuple[Case, str]]:
+def read_examples(
+    problem: Problem, part: str, lenient: Progress, progress: Progress
+) -> list[tuple[Case, str]]:
     """Each with the path of its output. An invalid input has neither that nor an answer."""
-    data, examples = Data(list_data(problem.folder, (part,), Progress())), []
+    data, examples = Data(list_data(problem, (part,), lenient)), []
+    for name, path in data.files.items():
+        if not name.endswith(".yaml") and f"{name.rpartition('.')[0]}.in" not in data.files:
+            lenient.warn(msg("{path} is ignored. To use it, end its name in .in", path=path))
     for name in sorted(file.removesuffix(".in") for file in data.files if file.endswith(".in")):
         groups = (f"{above}/{GROUP_FILE}" for above in PurePosixPath(name).parents)
         layers = [

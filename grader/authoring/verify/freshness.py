@@ -21,7 +21,7 @@ _NAMED = 5
 def fresh_data(job: Job, found: Collector) -> Iterator[tuple[Data, Plan | None]]:
     """Where the plan cannot be followed, the files that are there."""
     folder = job.problem.folder
-    own = list_data(folder, (SAMPLE, SECRET), job.progress)
+    own = list_data(job.problem, (SAMPLE, SECRET), job.progress)
     data, plan, failures = Data(own), None, Failures()
     with ExitStack() as stack:
         if has_plan(folder):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader.authoring.verify.bounds import REPORT_BOUNDS, Reading, read_bounds, unreached
 from grader.authoring.verify.structure import place_of
-from grader.model.findings import Finding, doubt_about, error_in
+from grader.model.findings import Finding, doubt_about, error_in, skipped
 from grader.model.limits import MIB
 from grader.model.messages import Message, msg
 from grader.problem.cases import Case
@@ -22,12 +22,19 @@ _Checked = tuple[list[Message], list[Reading]]
 
 
 def input_findings(
-    job: Job, tests: Sequence[Case], others: Sequence[Case], invalid: Sequence[Case]
+    job: Job,
+    tests: Sequence[Case],
+    others: Sequence[Case],
+    invalid: Sequence[Case],
+    *,
+    complete: bool,
 ) -> Iterator[Finding]:
     """`others` must be valid too, but reach no bound, since nobody is judged on them."""
-    problem, tools = job.problem, input_validators(job.problem, job.languages)
-    if not tools:
+    problem, validators = job.problem, input_validators(job.problem, job.languages)
+    yield from (skipped(path, why) for path, why in validators.unusable.items())
+    if not (tools := validators.tools):
         return
+    invalid = () if validators.unusable else invalid  # One of the others might refuse them.
     workshop = open_workshop(job.pool, job.cache, tools, problem.limits)
     cases, validating = (
         [*tests, *others, *invalid],
@@ -56,9 +63,13 @@ def input_findings(
                 cause=msg("the input is refused."),
             ),
         )
-    if not refused:
+    if complete and not refused:
         yield from unreached(readings)
-    if tests and not job.pool.submit(partial(check, tests[0], [_JUNK])).result()[0]:
+    if (
+        tests
+        and not validators.unusable
+        and not job.pool.submit(partial(check, tests[0], [_JUNK])).result()[0]
+    ):
         cause = msg(
             "junk passes for a valid input. Make a validator read the whole input strictly."
         )
@@ -81,7 +92,7 @@ def _check(
     for tool in tools:
         args = validator_args(case.validator_args, tool, case.args)
         try:
-            said = validate(workshop, box, tool, args, chunks, REPORT_BOUNDS)
+            said = validate(workshop, box, tool, args, chunks, REPORT_BOUNDS, case.files)
             readings += read_bounds(tool.source.path, args, said)
         except ToolError as error:
             complaints.append(error.message)

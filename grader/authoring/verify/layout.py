@@ -13,6 +13,7 @@ from grader.model.limits import MIB
 from grader.model.messages import Message, msg
 from grader.problem.listing import VALID_NAME
 from grader.storage.text import has_byte_order_mark
+from grader.testdata.plan import has_plan
 
 _PARTS = (
     *("problem.yaml", "grader.yaml", "statement", "attachments", "solution", "data", "generators"),
@@ -23,6 +24,7 @@ _TEXT_FILES = (".yaml", ".md", ".tex", ".in", ".ans", ".out", ".interaction")
 _ANY_BYTES = frozenset(["invalid_input", "invalid_output", "valid_output"])
 _LANGUAGE = r"[a-z]{2,3}(-[A-Z]{2})?"
 _LARGE_FILE_MIB = 100
+_EMPTY_BYTES = 100
 _NAMED = 3
 
 
@@ -32,25 +34,39 @@ def layout_findings(folder: Path, *, current: bool) -> Iterator[Finding]:
     if current:
         yield from _unknown_parts(folder)
         yield from _documents(folder)
-    for pattern, what in (
-        ("input_validators", msg("there is no input validator. Write one that exits 42 if valid.")),
-        ("submissions/accepted", msg("there is no accepted solution. Put one here.")),
+    # Published contests often leave out what judging does not need.
+    lacking = error_in if current else doubt_about
+    if (
+        not current
+        and not any(folder.glob("*statement/problem*"))
+        and not any(folder.glob("problem.[pht]*"))
     ):
-        if not any(VALID_NAME.fullmatch(path.name) for path in folder.glob(f"{pattern}/*")):
-            yield error_in(folder / pattern, what)
+        yield doubt_about(
+            folder / "problem_statement",
+            msg("there is no statement. Write problem.en.md or problem.pt-BR.md here."),
+        )
+    if not any(folder.glob("input_*validators/[!.]*")):
+        cause = msg("there is no input validator. Write one that exits 42 if valid.")
+        yield lacking(folder / "input_validators", cause)
+    if not any(folder.glob("submissions/accepted/[!.]*")):
+        cause = msg("there is no accepted solution. Put one here.")
+        yield error_in(folder / "submissions/accepted", cause)
     for path in folder.glob("submissions/[!.]*"):
         if path.is_file() and path.name != "submissions.yaml" and path.stem != "README":
-            yield error_in(path, msg("a solution goes in a folder, such as submissions/accepted/."))
+            yield lacking(path, msg("a solution goes in a folder, such as submissions/accepted/."))
     for path in folder.glob("attachments/[!.]*/"):
         if path.is_dir() and path.name != "templates":
             yield error_in(path, msg("an attachment cannot be a folder. Zip it."))
+    for path in folder.glob("generators/[pP]lan.*"):
+        if path.suffix.lower() in (".yml", ".yaml", ".txt") and not has_plan(folder):
+            yield error_in(path, msg("it is not read. Rename it to plan.yaml."))
     yield from _files(folder)
 
 
 def _unknown_parts(folder: Path) -> Iterator[Finding]:
     for path in sorted(folder.glob("[!.]*")):
         hint = suggestion(path.name, _PARTS)
-        if path.name not in _PARTS and (hint or path.is_dir()):
+        if path.name not in _PARTS and path.stem != "README" and (hint or path.is_dir()):
             yield doubt_about(
                 path, msg("the format has no such part, so it is ignored.{hint}", hint=hint)
             )
@@ -74,6 +90,12 @@ def _documents(folder: Path) -> Iterator[Finding]:
                 example = f"{stem}.pt-BR{path.suffix}"
                 cause = msg("its name needs a language, as in {name}", name=example)
                 yield error_in(path, cause)
+            elif (
+                path.is_file()
+                and path.stat().st_size < _EMPTY_BYTES
+                and not path.read_bytes().strip()
+            ):
+                yield error_in(path, msg("it is empty. Write it."))
             elif (first := kinds.setdefault(path.stem, path)) != path:
                 yield error_in(
                     path, msg("{name} is in the same language. Keep one.", name=first.name)

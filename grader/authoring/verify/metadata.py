@@ -12,7 +12,7 @@ from grader.authoring.verify.timing import read_margins
 from grader.model.findings import Level
 from grader.model.limits import MAX_SECONDS, MIN_SECONDS
 from grader.model.messages import msg
-from grader.problem.package import PROBLEM_KEYS, is_current
+from grader.problem.reading import PROBLEM_KEYS, is_current
 from grader.storage.yamlfile import Node
 
 _LICENSES = ("unknown", "public domain", "cc0", "cc by", "cc by-sa", "educational", "permission")
@@ -22,11 +22,8 @@ _MOMENT = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\dZ)?", re.ASCII)
 
 def check_metadata(root: Node, found: Collector) -> None:
     if not is_current(root):
-        cause = msg(
-            "with no 'problem_format_version: 2025-09' it is in the legacy format, whose keys are "
-            "not checked."
-        )
-        found.note(Level.WARNING, root.at(cause))
+        with found.checking("problem.yaml"):
+            _license(root)
         return
     for unknown in root.unknown_keys(PROBLEM_KEYS):
         found.note(Level.ERROR, unknown)
@@ -99,6 +96,7 @@ def _license(root: Node) -> None:
     credits = root["credits"]
     owner = (
         root["rights_owner"]
+        or root["author"]
         or root["source"]
         or (credits["authors"] if credits.is_map else credits)
     )

@@ -51,6 +51,12 @@ def _has_required(rule: Rule, tests: list[CaseResult]) -> bool:
 def _broken(rule: Rule, result: Result) -> Iterator[Message]:
     tests, (permitted, required) = _covered(rule, result), rule.expectation
     where = msg(" in {scope}", scope=rule.scope) if rule.scope else NO_MESSAGE
+    if rule.partial and result.score >= result.max_score:
+        yield msg("it gets the full score. Move it to accepted/, or add a test that it fails.")
+    if rule.partial and not result.score and result.verdict is not Verdict.AC:
+        yield msg("it gets no points: {cause}", cause=result.message)
+    if rule.verdict_suffices and Expectation(required, required).is_met_by([result.verdict]):
+        return
     if wrong := next((test for test in tests if not _is_among(test, permitted)), None):
         yield msg(
             "it may get only {permitted}{where}, but gets {verdict} on {test}{detail}",
@@ -63,8 +69,10 @@ def _broken(rule: Rule, result: Result) -> Iterator[Message]:
         return
     if not _has_required(rule, tests):
         yield msg(
-            "it should get {required}{where}, but no test gives that. Add one that does; "
-            "'grader stress' can find it.",
+            "it should get {required}{where}, but no test gives that. {mend}",
+            mend=msg("Add a heavier test.")
+            if "WA" not in required and "TLE" in required
+            else msg("Add one that does; 'grader stress' can find it."),
             required=_listed(required),
             where=where,
         )

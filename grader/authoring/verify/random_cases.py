@@ -16,7 +16,7 @@ from grader.model.findings import Finding, Level, error_in
 from grader.model.messages import msg
 from grader.model.results import Verdict
 from grader.problem.cases import SAMPLE
-from grader.problem.suite import Group, Suite
+from grader.problem.groups import Group, Suite
 from grader.testdata.generation import Job
 from grader.testdata.plan import PLAN, Plan
 
@@ -30,7 +30,7 @@ def random_findings(
     job: Job, bench: Bench, plan: Plan | None, judged: Sequence[Judged]
 ) -> Iterator[Finding]:
     problem = job.problem
-    rivals = [each for each in judged if each.ok and each.source and _is_never_wrong(each, bench)]
+    rivals = [each for each in judged if each.source and _is_never_wrong(each, bench)]
     if not plan or not (plan.stress or any(case.generator for case in plan.cases)):
         if any(each.solution.name.startswith("brute_force/") for each in rivals):
             cause = msg("With no generator in a plan, there are no random tests to try it on.")
@@ -54,11 +54,13 @@ def random_findings(
         cause, path = job.pool.submit(supply.why_none).result(), problem.folder / PLAN
         yield Finding(Level.SKIP, path, msg("{path}: {cause}", path=path, cause=cause))
         return
+    for doubt in job.pool.submit(supply.doubts).result():
+        yield Finding(Level.WARNING, problem.folder / PLAN, doubt)
     with tempfile.TemporaryDirectory(prefix="grader-") as folder:
         cases = [supply.as_case(test, Path(folder, str(n))) for n, test in enumerate(tests)]
         suite = Suite(groups=(Group(name=SAMPLE, cases=tuple(cases)),))
         small = structs.replace(
-            bench, suite=suite, depth=Depth.SCORE, overtime=BORDERLINE, trust_answers=True
+            bench, suite=suite, depth=Depth.VERDICTS, overtime=BORDERLINE, trust_answers=True
         )
         results = judge_sources(
             small, [each.source for each in rivals if each.source], job.progress
@@ -67,17 +69,20 @@ def random_findings(
             excused = (
                 () if each.solution.expected == "AC" else (Verdict.TLE, Verdict.RTE, Verdict.MLE)
             )
-            if result.verdict in (Verdict.AC, *excused) or not result.tests:
+            failed = next(
+                (t for t in result.tests if t.verdict not in (Verdict.AC, *excused)), None
+            )
+            if failed is None:
                 continue
-            test = tests[len(result.tests) - 1]
+            test = tests[int(failed.name.rpartition("/")[2])]
             if job.pool.submit(partial(supply.redone, test=test)).result() == test:
                 cause = msg(
                     "it gets {verdict} on the input from '{call}', so it or {reference} is wrong: "
                     "{cause}\n{input}",
-                    verdict=result.verdict,
+                    verdict=failed.verdict,
                     call=test.call,
                     reference=plan.reference.name,
-                    cause=result.message,
+                    cause=failed.message,
                     input=_start_of(test),
                 )
                 yield error_in(each.solution.path, cause)
@@ -87,8 +92,10 @@ def _is_never_wrong(each: Judged, bench: Bench) -> bool:
     """One that is there to crash may also give garbage. One that is too slow for an interaction
     may only be waiting."""
     overall = [rule.expectation for rule in each.solution.rules if rule.scope is None]
-    if each.solution.expected == "AC":
-        return True
+    if each.result is None or each.result.verdict in (Verdict.CE, Verdict.JE):
+        return False
+    if each.solution.expected == "AC" or any(t.verdict is Verdict.WA for t in each.result.tests):
+        return bool(each.ok) and each.solution.expected == "AC"  # Else it has been told already.
     never_wrong = any("WA" not in expectation.permitted for expectation in overall)
     return never_wrong and "TLE" in each.solution.expected and not bench.problem.interactive
 

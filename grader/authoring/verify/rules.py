@@ -1,5 +1,6 @@
 """The solutions under submissions/, and what their folders and submissions.yaml promise."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,7 +11,8 @@ from grader.model.findings import Finding, Level
 from grader.model.messages import msg
 from grader.problem.cases import SAMPLE, SECRET
 from grader.problem.listing import VALID_NAME
-from grader.problem.package import optional_yaml
+from grader.problem.package import Form, Problem, optional_yaml
+from grader.storage.files import read_small_file
 from grader.storage.yamlfile import Node, absent
 from reference import Expectation, expectation_for, glob_matches
 
@@ -20,10 +22,20 @@ ANYTHING = Expectation(frozenset(VERDICTS), frozenset(VERDICTS))
 _RULE_KEYS = ("permitted", "required", "score", "message", "use_for_time_limit")
 _OWN_KEYS = (*_RULE_KEYS, "language", "entrypoint", "authors", "model_solution")
 _MAX_SCORE = 1e18
+_MAX_SOURCE_BYTES = 1 << 20
+_EXPECTED_RESULTS = re.compile(rb"@EXPECTED_(?:RESULTS|SCORE)@:(.*)")
+_DOMJUDGE = {
+    **dict.fromkeys(("CORRECT", "ACCEPTED"), "AC"),
+    **dict.fromkeys(("WRONG-ANSWER", "WRONG_ANSWER", "NO-OUTPUT"), "WA"),
+    **dict.fromkeys(("TIMELIMIT", "TIME_LIMIT_EXCEEDED"), "TLE"),
+    **dict.fromkeys(("RUN-ERROR", "RUN_TIME_ERROR", "OUTPUT-LIMIT"), "RTE"),
+}
 
 
 class Rule(Struct, frozen=True, kw_only=True):
-    """`scope` is a pattern for the tests that it is about; None is all of them."""
+    """`scope` is a pattern for the tests that it is about; None is all of them. With
+    `verdict_suffices`, a solution whose own verdict is a required one may get others too. `partial`
+    wants some of the points, and not all."""
 
     node: Node
     scope: str | None = None
@@ -31,6 +43,8 @@ class Rule(Struct, frozen=True, kw_only=True):
     score: tuple[float, float] | None = None
     message: str = ""
     for_time_limit: bool = True
+    verdict_suffices: bool = False
+    partial: bool = False
 
     def covers(self, test: str) -> bool:
         return self.scope is None or glob_matches(self.scope, test)
@@ -42,11 +56,14 @@ class Solution(Struct, frozen=True, kw_only=True):
     name: str
     path: Path
     language: str | None
+    entry: str | None
     rules: tuple[Rule, ...]
 
     @property
     def expected(self) -> str:
         """In a word, for a table."""
+        if any(rule.partial for rule in self.rules):
+            return "partial"
         overall = [rule.expectation for rule in self.rules if rule.scope is None]
         allowed = ANYTHING.permitted.intersection(*(each.permitted for each in overall))
         wanted = allowed.intersection(*(each.required for each in overall)) or allowed
@@ -63,33 +80,60 @@ def read_listing(folder: Path) -> Node:
     return listing
 
 
-def find_solutions(folder: Path, listing: Node) -> list[Solution]:
+def find_solutions(problem: Problem, listing: Node) -> list[Solution]:
     """The accepted ones first."""
     solutions = []
-    for path in sorted(folder.glob("submissions/*/*")):
+    for path in sorted(problem.folder.glob("submissions/[!.]*/[!.]*")):
         kind, name = path.parent.name, f"{path.parent.name}/{path.name}"
-        if not all(map(VALID_NAME.fullmatch, name.split("/"))) or path.stem in (
-            "README",
-            "__pycache__",
-        ):
+        ignored = problem.form is Form.CURRENT and not all(
+            map(VALID_NAME.fullmatch, name.split("/"))
+        )
+        if ignored or path.stem in ("README", "__pycache__"):
             continue
         # An entry with the folder's own name changes what the folder means; others add to it.
-        entries = {kind: absent(folder / LISTING)} | listing.entries()
+        entries = {kind: absent(problem.folder / LISTING)} | listing.entries()
         matching = {
-            pattern: node for pattern, node in entries.items() if glob_matches(pattern, name)
+            pattern: node
+            for pattern, node in entries.items()
+            if pattern == kind or glob_matches(pattern, name)
         }
-        rules = (
+        rules = [
             rule
             for pattern, node in matching.items()
             for rule in _rules(node, (pattern == kind and expectation_for(kind)) or ANYTHING)
+        ]
+        if problem.form is Form.LEGACY and not entries[kind]:
+            rules[0] = _in_legacy_terms(rules[0], kind, path)
+        rules[0] = structs.replace(
+            rules[0], partial=kind == "partially_accepted" and problem.scoring
         )
-        languages = [node["language"].text() for node in matching.values() if node["language"]]
+        said = {key: value for node in matching.values() for key, value in node.entries().items()}
+        language, entry = (
+            said[key].text() if said.get(key) else None for key in ("language", "entrypoint")
+        )
         solutions.append(
-            Solution(
-                name=name, path=path, language=next(reversed(languages), None), rules=tuple(rules)
-            )
+            Solution(name=name, path=path, language=language, entry=entry, rules=tuple(rules))
         )
     return sorted(solutions, key=lambda each: each.expected != "AC")
+
+
+def _in_legacy_terms(rule: Rule, kind: str, path: Path) -> Rule:
+    """There, only accepted solutions set the time limit, and a slow one may be wrong too. DOMjudge
+    lets a source list its own verdicts."""
+    permitted, required = rule.expectation
+    if kind in ("time_limit_exceeded", "run_time_error"):
+        permitted |= {"WA", "TLE"}
+    text = read_small_file(path, _MAX_SOURCE_BYTES) if path.is_file() else None
+    if tag := _EXPECTED_RESULTS.search(text or b""):
+        words = re.findall(r"[A-Z_-]+", tag[1].decode(errors="replace").upper())
+        if listed := frozenset(_DOMJUDGE[word] for word in words if word in _DOMJUDGE):
+            permitted, required = listed | {"AC"}, listed
+    return structs.replace(
+        rule,
+        expectation=Expectation(permitted, required),
+        for_time_limit=kind in ("accepted", "time_limit_exceeded"),
+        verdict_suffices=True,
+    )
 
 
 def idle_patterns(listing: Node, solutions: list[Solution], tests: list[str]) -> Iterator[Finding]:

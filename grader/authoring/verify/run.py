@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct, structs
 
+from grader.authoring.benches import may_derive_time_limit, open_bench
 from grader.authoring.verify import outputs, structure
 from grader.authoring.verify.collector import Collector
 from grader.authoring.verify.examples import (
@@ -33,19 +34,23 @@ from grader.judging.submissions import Bench
 from grader.judging.validator import Validator, open_validator
 from grader.languages.toolchain import find_toolchain
 from grader.model.errors import InputError
-from grader.model.findings import Finding, Level
+from grader.model.findings import Finding, Level, doubt_about, skipped
 from grader.model.messages import msg
 from grader.model.progress import Progress
 from grader.model.results import Verdict
-from grader.problem.cases import SAMPLE, Case, Data
-from grader.problem.package import Problem, inside, is_current, read_problem
-from grader.problem.suite import Suite, read_suite
+from grader.problem.cases import SAMPLE, SECRET, Case, Data
+from grader.problem.groups import Suite
+from grader.problem.package import Form, Problem, optional_yaml
+from grader.problem.plain import list_plain
+from grader.problem.reading import is_current, read_problem
+from grader.problem.suite import read_suite
 from grader.sandbox.pool import Pool
 from grader.statements.faults import statement_faults
 from grader.storage.text import path_text
-from grader.storage.yamlfile import absent, read_yaml
+from grader.storage.unpacked import as_folder
+from grader.storage.yamlfile import absent
 from grader.testdata.generation import Job
-from grader.testdata.plan import PLAN, Plan
+from grader.testdata.plan import PLAN, Plan, has_plan
 from grader.workspace.settings import Settings
 from reference import Margins
 
@@ -73,60 +78,86 @@ class Workbench(Struct, frozen=True, kw_only=True):
     progress: Progress
 
 
-def verify_problem(folder: Path, workbench: Workbench) -> Report:
-    folder = folder.resolve()
+def verify_problem(path: Path, workbench: Workbench) -> Report:
+    unpacked = as_folder(path, workbench.cache)
+    folder = unpacked.folder.resolve()
     found, settings = Collector(folder), workbench.settings
-    report = Report(name=path_text(folder.name), folder=folder)
-    problem, margins, current = None, Margins(), True
+    report = Report(name=path_text(folder.name if path.is_dir() else path.stem), folder=folder)
+    problem = None
     with found.checking("problem.yaml"):
         problem = read_problem(folder, settings.limits, settings.languages)
+    if problem and problem.form is Form.PLAIN:
+        with found.checking(""):
+            list_plain(problem, found.progress(Level.WARNING, workbench.progress))
+            cause = msg("it has only tests, and those pair up. To check more, run: grader import")
+            found.add([doubt_about(folder, cause)])
+        return structs.replace(report, findings=found.findings)
+    margins = _check_files(folder, found)
+    if problem:
+        for warning in problem.warnings:
+            found.note(Level.ERROR if problem.form is Form.CURRENT else Level.WARNING, warning)
+        report = _check_by_running(problem, margins, report, found, workbench)
+    if report.suite is None:
+        cause = msg("The solutions can be judged only when the other findings are mended.")
+        found.add([skipped(folder / "submissions", cause)])
+    return structs.replace(report, findings=found.findings)
+
+
+def _check_files(folder: Path, found: Collector) -> Margins:
+    margins, current = Margins(), True
     with found.checking("problem.yaml"):
-        root = read_yaml(inside(folder, folder / "problem.yaml"))
+        root = optional_yaml(folder, folder / "problem.yaml")
         current = is_current(root)
         check_metadata(root, found)
         margins = read_margins(root)
     found.add(layout_findings(folder, current=current))
-    if problem:
-        for warning in problem.warnings:
-            found.note(Level.ERROR, warning)
-        # In this order, the workers end before the tests that they read are removed.
-        with ExitStack() as stack, workbench.open_pool(problem) as pool, found.checking("data"):
-            job = Job(
-                problem=problem,
-                languages=settings.languages,
-                pool=pool,
-                cache=workbench.cache,
-                progress=found.progress(Level.WARNING, workbench.progress),
-            )
-            data, plan = stack.enter_context(fresh_data(job, found))
-            suite, validator = _check_data(job, data, found)
-            if suite and (validator or not problem.output_validator):
-                bench = Bench(
-                    pool=job.pool,
-                    cache=job.cache,
-                    problem=problem,
-                    suite=suite,
-                    toolchains={},
-                    default_limits=settings.limits,
-                    validator=validator,
-                    depth=Depth.ALL if workbench.run_all else Depth.VERDICTS,
-                    overtime=overtime_for(margins),
-                )
-                judged = _check_solutions(job, bench, plan, found)
-                timing = measure(problem, judged, margins)
-                found.add(timing_findings(problem, timing, margins))
-                report = structs.replace(
-                    report, solutions=tuple(judged), suite=suite, timing=timing
-                )
-    if report.suite is None:
-        cause = msg("The solutions can be judged only when the other findings are mended.")
-        path = folder / "submissions"
-        found.note(Level.SKIP, msg("{path} was not checked. {cause}", path=path, cause=cause))
-    return structs.replace(report, findings=found.findings)
+    return margins
+
+
+def _check_by_running(
+    problem: Problem, margins: Margins, report: Report, found: Collector, workbench: Workbench
+) -> Report:
+    settings = workbench.settings
+    # In this order, the workers end before the tests that they read are removed.
+    with ExitStack() as stack, workbench.open_pool(problem) as pool, found.checking("data"):
+        job = Job(
+            problem=problem,
+            languages=settings.languages,
+            pool=pool,
+            cache=workbench.cache,
+            progress=found.progress(Level.WARNING, workbench.progress),
+        )
+        data, plan = stack.enter_context(fresh_data(job, found))
+        if has_plan(problem.folder) and not any(
+            name.startswith(SECRET) and name.endswith(".in") for name in data.files
+        ):
+            return report  # Why the plan gave no tests has been told.
+        suite, validator = _check_data(job, data, found)
+        if not suite or (problem.output_validator and not validator):
+            return report
+        # Solutions that fail, and a time limit that is derived, are told of below.
+        quiet = (
+            structs.replace(job, progress=found.progress(None, workbench.progress))
+            if may_derive_time_limit(problem)
+            else job
+        )
+        bench = structs.replace(
+            open_bench(quiet, data, suite, validator, settings.limits),
+            depth=Depth.ALL if workbench.run_all else Depth.VERDICTS,
+            overtime=overtime_for(margins),
+        )
+        judged = _check_solutions(job, bench, plan, found)
+        timing = measure(bench.problem, judged, margins)
+        found.add(timing_findings(problem, timing, margins))
+        return structs.replace(report, solutions=tuple(judged), suite=suite, timing=timing)
+    return report
 
 
 def _check_data(job: Job, data: Data, found: Collector) -> tuple[Suite | None, Validator | None]:
-    problem, strict = job.problem, found.progress(Level.ERROR, job.progress)
+    problem = job.problem
+    strict = found.progress(
+        Level.ERROR if problem.form is Form.CURRENT else Level.WARNING, job.progress
+    )
     suite, validator = None, None
     found.add(structure.file_findings(problem, data))
     with found.checking("data"):
@@ -139,10 +170,14 @@ def _check_data(job: Job, data: Data, found: Collector) -> tuple[Suite | None, V
     for part in (INVALID_INPUT, INVALID_OUTPUT, VALID_OUTPUT):
         examples[part] = []
         with found.checking(f"data/{part}"):
-            examples[part] = read_examples(problem, part, strict)
+            examples[part] = read_examples(problem, part, job.progress, strict)
     with found.checking("input_validators"):
         others = [case for part in (INVALID_OUTPUT, VALID_OUTPUT) for case, _ in examples[part]]
-        found.add(input_findings(job, tests, others, [case for case, _ in examples[INVALID_INPUT]]))
+        invalid, complete = (
+            [case for case, _ in examples[INVALID_INPUT]],
+            not found.has_error_in(problem.folder / PLAN),
+        )
+        found.add(input_findings(job, tests, others, invalid, complete=complete))
     with found.checking("output_validator"):
         validator = open_validator(job)
         samples = [case for case in tests if case.name.startswith(f"{SAMPLE}/")]
@@ -176,7 +211,7 @@ def _check_solutions(job: Job, bench: Bench, plan: Plan | None, found: Collector
     listing = absent(folder / LISTING)
     with found.checking(LISTING):
         listing = read_listing(folder)
-    solutions = find_solutions(folder, listing)
+    solutions = find_solutions(job.problem, listing)
     tests = [case.name for group in bench.suite.groups for case in group.cases]
     found.add(idle_patterns(listing, solutions, tests))
     read = read_solutions(job, solutions, found)

@@ -9,12 +9,14 @@ from grader.authoring.verify.promises import broken_promises, more_tests_could_h
 from grader.authoring.verify.rules import ANYTHING, Solution
 from grader.judging.skipping import Depth
 from grader.judging.submissions import Bench, judge_sources
-from grader.languages.sources import Source, language_named, language_of
-from grader.languages.toolchain import find_toolchain
+from grader.languages.sources import Source, language_named
+from grader.languages.toolchain import MissingToolchainError, find_toolchain
 from grader.model.errors import InputError
-from grader.model.findings import Finding, Level, doubt_about, error_in
+from grader.model.findings import Finding, doubt_about, error_in
+from grader.model.language import Language
 from grader.model.messages import msg
 from grader.model.results import UNBOUNDED, Result
+from grader.testdata.folders import no_language_for
 from grader.testdata.generation import Job
 from grader.testdata.programs import read_solution
 
@@ -32,32 +34,26 @@ def read_solutions(job: Job, solutions: Sequence[Solution], found: Collector) ->
     """Those that can be judged have a source."""
     read = []
     for solution in solutions:
-        path, source = solution.path, None
-        try:
-            chosen = language_named(solution.language, job.languages) if solution.language else None
-            known = chosen or path.is_dir() or language_of(path, job.languages)
-        except InputError:
-            known = None
-        if not known:
-            cause = msg("config.yaml has no language for it.")
-            found.add(
-                [
-                    Finding(
-                        Level.SKIP,
-                        path,
-                        msg("{path} was not checked. {cause}", path=path, cause=cause),
-                    )
-                ]
-            )
-            read.append(Judged(solution=solution, ok=None))
-            continue
-        ok: bool | None = False
+        path, source, ok = solution.path, None, None
         with found.checking(f"submissions/{solution.name}"):
-            candidate, ok = read_solution(job.problem, path, job.languages, chosen), None
+            try:
+                candidate = read_solution(
+                    job.problem, path, job.languages, _language(job, solution), solution.entry
+                )
+            except InputError as error:
+                ok = None if isinstance(error, MissingToolchainError) else False
+                raise
             find_toolchain(candidate.language)
             source = candidate
         read.append(Judged(solution=solution, ok=ok, source=source))
     return read
+
+
+def _language(job: Job, solution: Solution) -> Language | None:
+    try:
+        return language_named(solution.language, job.languages) if solution.language else None
+    except InputError:
+        raise no_language_for(solution.path) from None
 
 
 def judge_solutions(
@@ -89,7 +85,8 @@ def _doubts(job: Job, judged: Sequence[Judged]) -> list[Finding]:
         doubt_about(each.solution.path, cause)
         for each in judged
         if all(
-            r.expectation == ANYTHING and not (r.score or r.message) for r in each.solution.rules
+            r.expectation == ANYTHING and not (r.score or r.message or r.partial)
+            for r in each.solution.rules
         )
     ]
     accepted = [e.result for e in judged if e.result and e.ok and e.solution.expected == "AC"]

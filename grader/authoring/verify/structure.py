@@ -7,12 +7,23 @@ from pathlib import Path
 from grader.model.findings import Finding, Level, doubt_about, error_in
 from grader.model.messages import msg
 from grader.model.progress import Progress
-from grader.problem.cases import GROUP_FILE, GROUP_KEYS, SAMPLE, SECRET, Case, Data, read_settings
-from grader.problem.package import Problem
-from grader.problem.suite import Suite
+from grader.problem.cases import (
+    FILES_FOLDER,
+    GROUP_FILE,
+    GROUP_KEYS,
+    LEGACY_GROUP_FILE,
+    SAMPLE,
+    SECRET,
+    Case,
+    Data,
+    read_settings,
+)
+from grader.problem.groups import Suite
+from grader.problem.package import Form, Problem
 from grader.storage.text import clean_chunks
 
 _SCORING_KEYS = ("max_score", "score_aggregation", "require_pass")
+_MAY_STAND_ALONE = (".interaction", ".ans")  # Reading the tests tells of a lone answer.
 _SHOWN_INPUT = (".in.statement", ".interaction")
 _SHOWN_OUTPUT = (".out", ".ans.statement", ".interaction")
 _EXTENSIONS = (
@@ -30,10 +41,16 @@ def file_findings(problem: Problem, data: Data) -> Iterator[Finding]:
     files, top = data.files, problem.folder / "data"
     if not any(name.startswith(f"{SAMPLE}/") for name in files):
         yield doubt_about(top / SAMPLE, msg("there is no sample. Add 1.in and 1.ans here."))
+    older = [name for name in files if name.endswith(LEGACY_GROUP_FILE)]
+    if older and problem.form is Form.CURRENT:
+        yield doubt_about(top / older[0], msg("this is an older format's. Use test_group.yaml."))
     folders = {name.rpartition("/")[0] for name in files}
     for name in files:
         extension = next(filter(name.endswith, _EXTENSIONS), None)
         base = name.removesuffix(extension or "")
+        # The legacy format allows any other file beside the tests.
+        if FILES_FOLDER in name or name.endswith(LEGACY_GROUP_FILE) or problem.form is Form.LEGACY:
+            continue
         if name.endswith(f"/{GROUP_FILE}"):
             if name.startswith(f"{SAMPLE}/") and name.count("/") > 1:
                 yield error_in(top / name, msg("the samples cannot have groups. Remove this file."))
@@ -41,7 +58,7 @@ def file_findings(problem: Problem, data: Data) -> Iterator[Finding]:
             yield doubt_about(
                 top / name, msg("the format has no such part, so it is ignored.{hint}", hint="")
             )
-        elif f"{base}.in" not in files and extension != ".ans":  # Reading the tests tells of those.
+        elif f"{base}.in" not in files and extension not in _MAY_STAND_ALONE:
             yield error_in(top / name, msg("it belongs to no test. Add the .in, or remove it."))
         elif extension == ".in":
             if base in folders:
@@ -103,9 +120,13 @@ def duplicates(problem: Problem, cases: Sequence[Case]) -> Iterator[Finding]:
     firsts: dict[tuple[object, ...], Case] = {}
     originals: dict[str, Case] = {}
     for case in (case for case in cases if originals.setdefault(case.input, case) is case):
-        files = (case.input, case.answer) if problem.interactive else (case.input,)
+        files: tuple[str, ...] = (case.input, case.answer) if problem.interactive else (case.input,)
+        files += tuple(path for _, path in case.files)
         key = (*map(_content_key, files), case.args, case.output_args)
         if (first := firsts.setdefault(key, case)) is not case:
+            # Where a format has no other way to share a test, each subtask has a copy.
+            if problem.form is Form.LEGACY and problem.scoring:
+                continue
             cause = msg(
                 "it has the same input as {name}. Change it, or remove it.", name=first.name
             )

@@ -11,12 +11,14 @@ from grader.model.limits import MAX_SECONDS, MIN_SECONDS, Allowance
 from grader.model.messages import msg
 from grader.model.results import CaseResult, Result, Verdict
 from grader.problem.package import Problem
+from grader.problem.reading import is_current
 from grader.storage.yamlfile import Node
 from reference import Margins, time_limit_for
 
 _MULTIPLIERS = ("ac_to_time_limit", "time_limit_to_tle")
 _MAX_MULTIPLIER = 1000
 _LEAST_OVERTIME = 2.0
+_LEGACY_MARGINS = Margins(ac_to_time_limit=5, time_limit_to_tle=2)
 
 
 class Run(Struct, frozen=True, kw_only=True):
@@ -36,11 +38,16 @@ class Timing(Struct, frozen=True, kw_only=True):
 
 
 def read_margins(root: Node) -> Margins:
-    given, step = root["limits"]["time_multipliers"], root["limits"]["time_resolution"]
+    limits = root["limits"]
+    given, step = limits["time_multipliers"], limits["time_resolution"]
     given.refuse_unknown_keys(_MULTIPLIERS)
-    values = {key: given[key].number(1, _MAX_MULTIPLIER) for key in _MULTIPLIERS if given[key]}
+    usual = Margins() if is_current(root) else _LEGACY_MARGINS
+    lower = given["ac_to_time_limit"] or limits["time_multiplier"]
+    upper = given["time_limit_to_tle"] or limits["time_safety_margin"]
     return Margins(
-        **values | ({"resolution_s": step.number(MIN_SECONDS, MAX_SECONDS)} if step else {})
+        ac_to_time_limit=lower.number(1, _MAX_MULTIPLIER) if lower else usual.ac_to_time_limit,
+        time_limit_to_tle=upper.number(1, _MAX_MULTIPLIER) if upper else usual.time_limit_to_tle,
+        resolution_s=step.number(MIN_SECONDS, MAX_SECONDS) if step else usual.resolution_s,
     )
 
 
@@ -88,11 +95,9 @@ def _run(solution: str, result: Result, test: CaseResult, margins: Margins) -> R
 def timing_findings(problem: Problem, timing: Timing, margins: Margins) -> Iterator[Finding]:
     path = problem.folder / "problem.yaml"
     limit, low, high = timing.limit_s, timing.slowest_accepted, timing.fastest_too_slow
-    if not problem.states_time_limit:
-        yield doubt_about(
-            path, msg("it gives no time_limit, so config.yaml's {limit} s applies.", limit=limit)
-        )
-    if low and low.seconds * margins.ac_to_time_limit > limit:
+    # A derived limit has this margin by its making, give or take the machine's noise.
+    stated = "time_limit" not in problem.unstated
+    if stated and low and low.seconds * margins.ac_to_time_limit > limit:
         cause = msg(
             "the time limit is less than {factor} times the {seconds} s of {name}. Raise it, or "
             "give that language an allowance.",

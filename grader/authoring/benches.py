@@ -1,0 +1,98 @@
+"""A problem made ready for judging: its own programs built, and what it leaves open filled in."""
+
+import math
+import os
+
+from msgspec import structs
+
+from grader.judging.own_grader import open_grader
+from grader.judging.skipping import Depth
+from grader.judging.submissions import Bench
+from grader.judging.validator import Validator
+from grader.model.limits import MIB, Limits
+from grader.model.messages import Message, msg
+from grader.problem.cases import Data
+from grader.problem.groups import Suite
+from grader.problem.package import Form, Problem
+from grader.problem.plain import assumed_of
+from grader.testdata.generation import Job
+
+_ROOM_FOR_OUTPUT = 2  # times the longest answer
+
+
+def may_derive_time_limit(problem: Problem) -> bool:
+    wanted = "time_limit" in problem.unstated and problem.form is not Form.PLAIN
+    return wanted and any(problem.folder.glob("submissions/accepted/[!.]*"))
+
+
+def open_bench(
+    job: Job, data: Data, suite: Suite, validator: Validator | None, defaults: Limits
+) -> Bench:
+    """Its `problem` has the limits in force, and says what was assumed. It has no toolchains."""
+    problem = job.problem
+    assumed = assumed_of(suite, data) if problem.form is Form.PLAIN else []
+    if "output" in problem.unstated:
+        longest = max(
+            os.path.getsize(case.answer) for group in suite.groups for case in group.cases
+        )
+        output = max(problem.limits.output, math.ceil(_ROOM_FOR_OUTPUT * longest / MIB))
+        problem = structs.replace(problem, limits=structs.replace(problem.limits, output=output))
+    bench = Bench(
+        pool=job.pool,
+        cache=job.cache,
+        problem=problem,
+        suite=suite,
+        toolchains={},
+        default_limits=defaults,
+        validator=validator,
+        grader=open_grader(job, suite),
+        depth=Depth.SCORE,
+    )
+    if "time_limit" in problem.unstated:
+        problem, why = _with_time_limit(job, bench)
+        assumed.append(why)
+    if "memory" in problem.unstated and problem.form is Form.PLAIN:
+        assumed.append(
+            msg(
+                "The memory limit, {limit} MiB, is config.yaml's. --memory-limit sets another.",
+                limit=problem.limits.memory,
+            )
+        )
+    return structs.replace(bench, problem=structs.replace(problem, assumptions=tuple(assumed)))
+
+
+def _with_time_limit(job: Job, bench: Bench) -> tuple[Problem, Message]:
+    problem = bench.problem
+    if may_derive_time_limit(problem):
+        from grader.authoring.derived_limit import derive_time_limit
+
+        derived = derive_time_limit(job, bench)
+        if derived.failed:
+            job.progress.warn(
+                msg(
+                    "The time limit leaves out these, which are not accepted here: {names}",
+                    names=", ".join(derived.failed),
+                )
+            )
+        if derived.slowest:
+            why = msg(
+                "The time limit, {limit} s, is {factor} times {name}'s {seconds} s, rounded up.",
+                limit=derived.limit_s,
+                factor=derived.factor,
+                seconds=derived.seconds,
+                name=derived.slowest,
+            )
+            limits = structs.replace(problem.limits, time_limit=derived.limit_s)
+            return structs.replace(problem, limits=limits), why
+    limit = problem.limits.time_limit
+    if problem.form is not Form.PLAIN:
+        job.progress.warn(
+            msg(
+                "{path} gives no time_limit, so config.yaml's {limit} s applies.",
+                path=problem.root.path,
+                limit=limit,
+            )
+        )
+    return problem, msg(
+        "The time limit, {limit} s, is config.yaml's. --time-limit sets another.", limit=limit
+    )

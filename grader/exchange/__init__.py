@@ -1,0 +1,1 @@
+"""Other systems' packages, in and out."""

@@ -1,0 +1,163 @@
+"""A folder of inputs and answers, as a problem."""
+
+import filecmp
+import os
+from collections.abc import Iterator
+from itertools import filterfalse, takewhile
+from pathlib import Path
+
+import checker
+from grader.model.errors import InputError
+from grader.model.messages import Message, msg
+from grader.model.progress import Progress
+from grader.problem.cases import SAMPLE, SECRET, Case, Data
+from grader.problem.groups import FULL_SCORE, Group, Suite, pass_fail_suite
+from grader.problem.listing import MAX_DEPTH, MAX_FILES, too_many_files
+from grader.problem.package import Problem, inside
+from grader.problem.pairing import Pair, Pairing, is_sample_folder, pair_up
+from grader.storage.archive import is_litter
+from grader.storage.text import path_text
+
+_NOT_READ = ("limits", "points")
+_CHECKERS = ("check", "checker", "corretor", "compare", "validator")
+_OUTSIDE_FOLDERS = "other"
+_WARNINGS = 5
+
+
+def list_plain(problem: Problem, progress: Progress) -> Data:
+    """Under names like a package's, in their order. `secret/G/...` is in subtask G."""
+    folder = problem.folder
+    paths = dict(_files(folder))
+    pairing = pair_up(paths)
+    _complain(problem, paths, pairing, progress)
+    shared = _shared_depth(pairing.pairs)
+    samples = [pair for pair in pairing.pairs if any(map(is_sample_folder, pair.folders[shared:]))]
+    samples = samples if len(samples) < len(pairing.pairs) else []
+    secret = [*filterfalse(set(samples).__contains__, pairing.pairs)]
+    shared = _shared_depth(secret)
+    in_folders = any(pair.folders[shared:] for pair in secret)
+    files: dict[str, str] = {}
+    for top, pairs in ((SAMPLE, samples), (SECRET, secret)):
+        for pair in pairs:
+            folders = pair.folders[shared:] or (_OUTSIDE_FOLDERS,) * in_folders
+            name = "/".join((top, *(folders if top == SECRET else ()), _label(pair)))
+            while f"{name}.in" in files:
+                name += "_"
+            files |= {f"{name}.in": paths[pair.input], f"{name}.ans": paths[pair.answer]}
+    return Data(files, unread=tuple(sorted({Path(p).name for p in paths} & set(_NOT_READ))))
+
+
+def _shared_depth(pairs: list[Pair]) -> int:
+    """How many folders hold all of them, and so are no subtask."""
+    levels = zip(*(pair.folders for pair in pairs), strict=False)
+    return sum(1 for _ in takewhile(lambda names: len(set(names)) == 1, levels))
+
+
+def _label(pair: Pair) -> str:
+    return pair.input.rpartition("/")[2].removesuffix(".in") or "test"
+
+
+def _files(folder: Path) -> Iterator[tuple[str, str]]:
+    """Each with its name from the folder, as text, and its real path."""
+    pending, seen = [""], 0
+    while pending:
+        above = pending.pop()
+        with os.scandir(folder / above) as listing:
+            entries = [each for each in listing if each.name[0] != "." and not is_litter(each.name)]
+        seen += len(entries)
+        if above.count("/") >= MAX_DEPTH or seen > MAX_FILES:
+            raise too_many_files(folder / above)
+        for entry in entries:
+            if entry.is_symlink():
+                inside(folder, Path(entry.path))
+            if entry.is_dir():
+                pending.append(f"{above}{entry.name}/")
+            elif entry.is_file():
+                yield path_text(above + entry.name), entry.path
+
+
+def _complain(
+    problem: Problem, paths: dict[str, str], pairing: Pairing, progress: Progress
+) -> None:
+    for name in pairing.lone_inputs[:1]:
+        others = len(pairing.lone_inputs) - 1
+        raise InputError(
+            msg(
+                "{path}{others} has no answer. Add one, named like the input with 'out' for 'in', "
+                "or remove the test.",
+                path=paths[name],
+                others=msg(" (and {count} more)", count=others) if others else "",
+            )
+        )
+    if not pairing.pairs:
+        raise InputError(
+            msg(
+                "{path} is not a problem: it has no problem.yaml, nor tests like 1.in and 1.out.",
+                path=problem.folder,
+            )
+        )
+    doubts = [
+        msg("{path} is ignored: it has no input.", path=paths[name])
+        for name in pairing.lone_answers
+    ]
+    doubts += [
+        msg(
+            "{path} is ignored: the answer is {other}, which differs.",
+            path=paths[name],
+            other=pair.answer,
+        )
+        for name, pair in pairing.passed_over
+        if not filecmp.cmp(paths[name], paths[pair.answer], shallow=False)
+    ]
+    if len(doubts) > _WARNINGS + 1:
+        doubts[_WARNINGS:] = [msg("And {count} more such files.", count=len(doubts) - _WARNINGS)]
+    doubts += [
+        msg("{path} is not run: a checker needs a package, with output_validator/.", path=path)
+        for name, path in paths.items()
+        if Path(name).stem.lower() in _CHECKERS
+    ][:1]
+    for doubt in doubts:
+        progress.warn(doubt)
+
+
+def plain_suite(problem: Problem, data: Data) -> Suite:
+    groups: dict[str, list[Case]] = {}
+    for file, path in data.files.items():
+        if file.endswith(".in") and (answer := data.files.get(f"{file[:-3]}.ans")):
+            parts = file.split("/")
+            group = "/".join(parts[: 1 if parts[0] == SAMPLE else min(2, len(parts) - 1)])
+            case = Case(
+                name=file[:-3],
+                input=path,
+                answer=answer,
+                args=(),
+                comparison=checker.Options(),
+                validator_args=problem.root["input_validator_args"],
+            )
+            groups.setdefault(group, []).append(case)
+    samples = groups.pop(SAMPLE, [])
+    if len(groups) < 2:
+        return pass_fail_suite(samples, [case for cases in groups.values() for case in cases])
+    worth = FULL_SCORE / len(groups) if FULL_SCORE % len(groups) else FULL_SCORE // len(groups)
+    subtasks = [
+        Group(name=name, cases=tuple(cases), max_score=worth) for name, cases in groups.items()
+    ]
+    first = [Group(name=SAMPLE, cases=tuple(samples))] if samples else []
+    return Suite(groups=(*first, *subtasks), max_score=FULL_SCORE)
+
+
+def assumed_of(suite: Suite, data: Data) -> list[Message]:
+    tests = sum(len(group.cases) for group in suite.groups)
+    subtasks = sum(group.name.startswith(f"{SECRET}/") for group in suite.groups)
+    scoring = msg("Tests found: {count}. All must pass.", count=tests)
+    if subtasks:
+        scoring = msg(
+            "Tests found: {count}. Each of the {subtasks} folders is a subtask of equal worth, "
+            "which needs all its tests.",
+            count=tests,
+            subtasks=subtasks,
+        )
+    unread = [msg("Files called {names} are not read.", names=", ".join(data.unread))] * bool(
+        data.unread
+    )
+    return [scoring, msg("Output is compared word by word, ignoring case and spacing."), *unread]

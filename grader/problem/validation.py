@@ -1,0 +1,63 @@
+"""Which output validator a package has. A mistake here would let the default comparison give wrong
+verdicts, so each is an error."""
+
+from pathlib import Path
+
+from msgspec import structs
+
+from grader.model.errors import InputError
+from grader.model.messages import msg
+from grader.problem.package import Form, Problem, inside, refusal, unsupported
+
+_WORDS = ("default", "custom", "score", "interactive")
+
+
+def read_validation(problem: Problem) -> Problem:
+    folder, node = problem.folder, problem.root["validation"]
+    words = " ".join(node.one_or_more_texts()).split()
+    for word in (word for word in words if word not in _WORDS):
+        raise node.error(unsupported(f"validation: {word}"))
+    for stray in folder.glob("output_validator.*"):
+        raise InputError(
+            msg("{path} is not used there. Move it into the folder output_validator/.", path=stray)
+        )
+    interactive = problem.interactive or "interactive" in words
+    custom = interactive or "custom" in words or "score" in words
+    program = only_program(folder, folder / "output_validator")
+    if not program and (custom or problem.form is Form.CURRENT):
+        program = only_program(folder, folder / "output_validators")
+    if custom and not program:
+        cause = msg(
+            "it needs an output validator, and there is none in output_validator/. Write it there."
+        )
+        if interactive:
+            cause = msg(
+                "an interactive problem needs its interactor in output_validator/. Write it there."
+            )
+        raise (node or problem.root["type"]).error(cause)
+    warnings = problem.warnings
+    if not program and any(folder.glob("output_validators/[!.]*")):
+        unused = msg(
+            "{path} is ignored: problem.yaml lacks 'validation: custom'.",
+            path=folder / "output_validators",
+        )
+        warnings = (*warnings, unused)
+    return structs.replace(
+        problem,
+        interactive=interactive,
+        output_validator=program,
+        validator_scores="score" in words,
+        warnings=warnings,
+    )
+
+
+def only_program(folder: Path, place: Path) -> Path | None:
+    """`place` is the program, or holds it in a folder of its own."""
+    if inside(folder, place).is_file():
+        return place
+    entries = [path for path in place.glob("[!.]*") if path.stem not in ("README", "__pycache__")]
+    if not entries or not all(map(Path.is_dir, entries)):
+        return place if entries else None
+    if len(entries) > 1:
+        raise refusal(place, msg("several programs here"))
+    return entries[0]

@@ -1,0 +1,205 @@
+"""The one reader of archives. A zip is a stranger's file, and is checked before it is used."""
+
+import contextlib
+import os
+import re
+import shutil
+import stat
+import struct
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+
+from grader.model.errors import InputError
+from grader.model.limits import MIB
+from grader.model.messages import Message, msg
+
+MAX_ENTRIES = 100_000
+MAX_DEPTH = 32
+MAX_MIB = 4096
+MAX_RATIO = 200  # for an archive that unpacks to more than ANY_RATIO_MIB
+ANY_RATIO_MIB = 512
+_MAX_LISTING_MIB = 32
+_MAX_LINK_BYTES = 4096
+_MAX_NAME_BYTES = 255
+_ENCRYPTED, _UTF8_NAMES = 0x1, 0x800
+_ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")
+_OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")
+_LITTER = re.compile(
+    r"__MACOSX|\.DS_Store|Thumbs\.db|desktop\.ini|\._.*|.*[:\uf03a]Zone\.Identifier", re.DOTALL
+)
+
+
+def is_litter(name: str) -> bool:
+    """What macOS and Windows leave beside people's files."""
+    return bool(_LITTER.fullmatch(name))
+
+
+def is_archive(path: Path) -> bool:
+    """Also true of those that `unpack` can only refuse."""
+    if not os.path.isfile(path):
+        return False
+    with path.open("rb") as stream:
+        return (
+            path.suffix.lower() in (".zip", ".kpp", *_OTHER_ARCHIVES)
+            or stream.read(4) in _ZIP_MARKS
+        )
+
+
+def unpack(archive: Path, into: Path) -> None:
+    """`into` is an empty folder, which the caller removes after an InputError."""
+    try:
+        _refuse_long_listing(archive)
+        with zipfile.ZipFile(archive) as opened:
+            entries = _checked_entries(archive, opened.infolist(), shutil.disk_usage(into).free)
+            links = {name: entry for name, entry in entries.items() if _is_link(entry)}
+            for name, entry in entries.items():
+                (into / name).parent.mkdir(parents=True, exist_ok=True)
+                if name not in links:
+                    with opened.open(entry) as packed, (into / name).open("xb") as file:
+                        shutil.copyfileobj(packed, file, MIB)
+            # Last, so that nothing is written through one.
+            _make_links(
+                archive, into, {name: _decoded(opened.read(e)) for name, e in links.items()}
+            )
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        struct.error,
+        EOFError,
+        NotImplementedError,
+        ValueError,
+    ):
+        cause = msg("it is not a zip, or it is damaged. Download it again, or unpack it yourself.")
+        raise _refusal(archive, cause) from None
+
+
+def _refusal(archive: Path, cause: Message) -> InputError:
+    return InputError(msg("{path}: {cause}", path=archive, cause=cause))
+
+
+def _too_many(archive: Path) -> InputError:
+    return _refusal(
+        archive, msg("it passes the limit of {count} files. Split it.", count=MAX_ENTRIES)
+    )
+
+
+def _refuse_long_listing(archive: Path) -> None:
+    """Before zipfile spends seconds and gigabytes on reading it."""
+    with archive.open("rb") as stream:
+        stream.seek(max(0, stream.seek(0, os.SEEK_END) - (1 << 16) - 100))
+        end = stream.read()
+    for mark, layout in ((b"PK\x06\x06", "<32xQQ"), (b"PK\x05\x06", "<10xHL")):
+        if (at := end.rfind(mark)) >= 0 and len(end) - at >= struct.calcsize(layout):
+            count, size = struct.unpack_from(layout, end, at)
+            if count > MAX_ENTRIES or size > _MAX_LISTING_MIB * MIB:
+                raise _too_many(archive)
+            return
+
+
+def _checked_entries(
+    archive: Path, listed: list[zipfile.ZipInfo], room: int
+) -> dict[str, zipfile.ZipInfo]:
+    """zipfile reads no more of an entry than its stated size, so these sums hold."""
+    total = sum(entry.file_size for entry in listed)
+    if len(listed) > MAX_ENTRIES:
+        raise _too_many(archive)
+    if total > MAX_MIB * MIB or total > max(
+        ANY_RATIO_MIB * MIB, MAX_RATIO * archive.stat().st_size
+    ):
+        cause = msg(
+            "it unpacks to {size} MiB. The limit is {most} MiB, and past {small} MiB, {ratio} "
+            "times the zip's own size. If you trust it, unpack it yourself.",
+            size=total // MIB,
+            most=MAX_MIB,
+            small=ANY_RATIO_MIB,
+            ratio=MAX_RATIO,
+        )
+        raise _refusal(archive, cause)
+    if total > room:
+        raise _refusal(
+            archive, msg("it needs {size} MiB of disk. Free some space.", size=total // MIB)
+        )
+    entries: dict[str, zipfile.ZipInfo] = {}
+    folders: set[str] = set()
+    for entry in listed:
+        parts = _parts(archive, entry)
+        if not parts or entry.filename.endswith(("/", "\\")) or any(map(is_litter, parts)):
+            continue
+        if entry.flag_bits & _ENCRYPTED or entry.compress_type not in (
+            zipfile.ZIP_STORED,
+            zipfile.ZIP_DEFLATED,
+        ):
+            cause = msg("it has a password, or an unusual kind of compression. Unpack it yourself.")
+            raise _refusal(archive, cause)
+        if _is_link(entry) and entry.file_size > _MAX_LINK_BYTES:
+            raise _leaves(archive, entry.filename)
+        first = entries.setdefault(name := "/".join(parts), entry)
+        folders.update("/".join(parts[:depth]) for depth in range(1, len(parts)))
+        if (first.CRC, first.file_size) != (entry.CRC, entry.file_size):
+            raise _twice(archive, name)
+        if len(folders) > MAX_ENTRIES:
+            raise _too_many(archive)
+    for name in sorted(folders & entries.keys()):
+        raise _leaves(archive, name) if _is_link(entries[name]) else _twice(archive, name)
+    return entries
+
+
+def _parts(archive: Path, entry: zipfile.ZipInfo) -> list[str]:
+    name = entry.filename
+    if not entry.flag_bits & _UTF8_NAMES and not name.isascii():
+        with contextlib.suppress(
+            UnicodeEncodeError
+        ):  # A newer zipfile may have found a better one.
+            name = _decoded(name.encode("cp437"))
+    name = unicodedata.normalize("NFC", name).replace("\\", "/")
+    parts = [part for part in name.split("/") if part not in ("", ".")]
+    if ".." in parts or re.match("/|[A-Za-z]:/", name):
+        raise _leaves(archive, name)
+    if len(parts) > MAX_DEPTH or any(len(os.fsencode(part)) > _MAX_NAME_BYTES for part in parts):
+        cause = msg(
+            "'{name}' passes the limits of {depth} levels and {length} bytes a name.",
+            name=name[:80],
+            depth=MAX_DEPTH,
+            length=_MAX_NAME_BYTES,
+        )
+        raise _refusal(archive, cause)
+    return parts
+
+
+def _decoded(name: bytes) -> str:
+    """macOS writes UTF-8 without saying so, and a Brazilian Windows writes cp850."""
+    try:
+        return name.decode()
+    except UnicodeDecodeError:
+        return name.decode("cp850")
+
+
+def _is_link(entry: zipfile.ZipInfo) -> bool:
+    return stat.S_ISLNK(entry.external_attr >> 16)
+
+
+def _make_links(archive: Path, into: Path, targets: Mapping[str, str]) -> None:
+    for name, target in targets.items():
+        if not target or os.path.isabs(target):
+            raise _leaves(archive, name)
+        (into / name).symlink_to(unicodedata.normalize("NFC", target))
+    top = os.path.realpath(into)
+    for name, target in targets.items():  # Only now, since one link may lead through another.
+        plainly_out = (
+            os.path.normpath(os.path.join(os.path.dirname(name), target)).split("/")[0] == ".."
+        )
+        if plainly_out or not Path(os.path.realpath(into / name)).is_relative_to(top):
+            raise _leaves(archive, name)
+
+
+def _leaves(archive: Path, name: str) -> InputError:
+    return _refusal(
+        archive, msg("'{name}' leads outside the archive, so it is refused.", name=name[:200])
+    )
+
+
+def _twice(archive: Path, name: str) -> InputError:
+    return _refusal(archive, msg("it holds two things called '{name}'. Keep one.", name=name))
