@@ -45,6 +45,7 @@ def test_json_follows_the_contract(problem):
         "max_score": 100,
         "limits": {"time_s": 5.0, "memory_mib": 256},
         "allowance": None,
+        "assumptions": [],
         "compile_log": "",
         "message": message,
         "groups": [{"name": "secret", "verdict": "WA", "score": 0, "max_score": 100, "ran": True}],

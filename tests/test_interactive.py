@@ -102,3 +102,21 @@ def test_an_interactor_is_required(problem):
     edit(problem / "problem.yaml", "name:", "type: interactive\nname:")
     with pytest.raises(grader.InputError, match="needs its interactor"):
         judge_text(problem, "python", DOUBLER)
+
+
+@pytest.mark.parametrize("transcripts", [False, True])
+def test_an_interactor_may_close_its_output_and_wait_for_the_end(transcripts, tmp_path):
+    problem = interactive(tmp_path / "p")
+    edit(
+        problem / "output_validator/talk.py",
+        "print(-1, flush=True)",
+        "import os; os.close(1); sys.stdin.read()",
+    )
+    source = "import sys\nfor line in sys.stdin: print(2 * int(line), flush=True)"
+    assert judge_text(problem, "python", source, transcripts=transcripts).verdict == "AC"
+
+
+def test_a_wrong_answer_and_then_a_crash_is_no_race(tmp_path):
+    problem = interactive(tmp_path / "p", "while time.process_time() < 0.3: pass")
+    assert judge_text(problem, "c", c_program('puts("7"); return 1;')).verdict == "WA"
+    assert judge_text(problem, "c", c_program('puts("0"); return 1;')).verdict == "RTE"

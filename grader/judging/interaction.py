@@ -45,7 +45,7 @@ def _judge(sandbox: Sandbox, trial: Trial, interactor: Validator, case: Case) ->
                 return CaseResult(name=case.name, verdict=Verdict.JE, message=describe_fault(error))
             continue
         facts, runs = dialogue.guest, runs + 1
-        if dialogue.host_ended_first and ruling.verdict is not Verdict.AC:
+        if dialogue.host_ended_unprompted and ruling.verdict is not Verdict.AC:
             # What the program did after that, we or the end of its input caused.
             result = result_of(trial, case, Facts(), ruling)
             result = structs.replace(
@@ -56,7 +56,7 @@ def _judge(sandbox: Sandbox, trial: Trial, interactor: Validator, case: Case) ->
         else:
             result = result_of(trial, case, facts, ruling)
             stuck = facts.stopped is Stop.WALL and facts.cpu_s <= trial.limits.time_s
-            if stuck and result.verdict is Verdict.TLE and not dialogue.host_ended_first:
+            if stuck and result.verdict is Verdict.TLE and not dialogue.host_ended_unprompted:
                 result = structs.replace(result, message=_about_flushing(trial))
         return structs.replace(result, transcript=transcript.text() if transcript else None)
 

@@ -24,6 +24,8 @@ class Transcript:
                 self._end_line()
             *lines, rest = (self._unended + data).split(b"\n")
             self._side, self._unended = side, rest[: _LINE_BYTES + 1]
+            if len(lines) > 2 * _LINES_AT_EACH_END + 1:  # A flood must not slow us.
+                del lines[_LINES_AT_EACH_END + 1 : -_LINES_AT_EACH_END]
             for line in lines:
                 self._keep(line)
 

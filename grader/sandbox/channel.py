@@ -1,7 +1,7 @@
 """One direction of a dialogue: from one program's stdout to the other's stdin.
 
-We hold every end too. So the reader sees the end of the input only once we know that the writer has
-ended, and a writer never dies of a broken pipe.
+We hold the reading end too, so that a writer never dies of a broken pipe. The reader sees the end
+of its input only once `writer` is closed here as well.
 """
 
 import io
@@ -19,9 +19,12 @@ class Channel:
     def __init__(self, listener: Callable[[bytes], None] | None) -> None:
         self._reader, self.writer = _pipe()
         self._relay = None
+        self.relayed = 0
         if listener:
             near, (self._reader, far) = self._reader, _pipe()
-            self._relay = threading.Thread(target=_relay, args=(near, far, listener), daemon=True)
+            self._relay = threading.Thread(
+                target=self._pass_on, args=(near, far, listener), daemon=True
+            )
             self._relay.start()
 
     def reader(self) -> IO[bytes]:
@@ -40,15 +43,15 @@ class Channel:
             self._relay.join()
         self._reader.close()
 
+    def _pass_on(self, near: IO[bytes], far: IO[bytes], listener: Callable[[bytes], None]) -> None:
+        with near, far:
+            while data := near.read(_PIECE):
+                listener(data)
+                self.relayed += len(data)
+                while data:
+                    data = data[far.write(data) :]
+
 
 def _pipe() -> tuple[IO[bytes], IO[bytes]]:
     reader, writer = os.pipe()
     return io.FileIO(reader), io.FileIO(writer, "w")
-
-
-def _relay(near: IO[bytes], far: IO[bytes], listener: Callable[[bytes], None]) -> None:
-    with near, far:
-        while data := near.read(_PIECE):
-            listener(data)
-            while data:
-                data = data[far.write(data) :]

@@ -1,7 +1,6 @@
 """Two programs that talk to each other, each in its own sandbox."""
 
 import contextlib
-import queue
 import threading
 import time
 from collections.abc import Callable
@@ -25,14 +24,12 @@ class Party(Struct, frozen=True):
 
 
 class Dialogue(Struct, frozen=True, kw_only=True):
-    """One that was killed for waiting too long has `Stop.WALL`."""
+    """One that was killed for waiting too long has `Stop.WALL`. The host ended unprompted if it
+    had not been told that the guest was gone: unlike the order of their ends, that is no race."""
 
     guest: Facts
     host: Facts
-    host_ended_first: bool
-
-
-_Ended = tuple[Party, Facts | Exception]
+    host_ended_unprompted: bool
 
 
 def converse(
@@ -40,89 +37,102 @@ def converse(
 ) -> Dialogue:
     """The guest is killed once both have been idle for `patience_s` in all, so that neither the
     host's work nor a busy machine counts against it. The host's scratch folder is kept."""
-    ends: queue.SimpleQueue[_Ended] = queue.SimpleQueue()
     with contextlib.ExitStack() as stack:
         to_host = stack.enter_context(contextlib.closing(Channel(guest.listener)))
         to_guest = stack.enter_context(contextlib.closing(Channel(host.listener)))
-        # Whatever goes wrong, these let the threads end.
-        stack.callback(_join, threads := list[threading.Thread]())
-        stack.callback(_abandon, threads, (guest, host), (to_host, to_guest))
-        for party, given, said in ((host, to_host, to_guest), (guest, to_guest, to_host)):
-            command = structs.replace(party.command, direct=True)
-            party.sandbox.start(command, given.reader(), said.writer, keep=party is host)
-            threads.append(threading.Thread(target=_attend, args=(party, given, said, ends)))
-            threads[-1].start()
-        first, first_facts, guest_stalled = _next_end(ends, guest, host, patience_s)
-        if first is host and not guest_may_go_on(first_facts):
-            guest.sandbox.stop()
-        if first is host:
-            _, second_facts, stalled = _next_end(ends, guest, host, patience_s)
-            guest_facts, host_facts = _marked(second_facts, guest_stalled or stalled), first_facts
-        else:
-            grace_s = _GRACE_S if guest_stalled else host.command.cpu_s
-            _, second_facts, stalled = _next_end(ends, host, guest, grace_s)
-            guest_facts = _marked(first_facts, guest_stalled)
-            host_facts = _marked(second_facts, stalled)
-        _join(threads)
-    return Dialogue(guest=guest_facts, host=host_facts, host_ended_first=first is host)
+        watch = stack.enter_context(contextlib.closing(_Watch((to_host, to_guest))))
+        watch.start(host, to_host, to_guest, keep=True)
+        to_guest.writer.close()
+        watch.start(guest, to_guest, to_host, keep=False)
+        guest_stalled = not watch.wait_for([guest, host], patience_s)
+        if not guest_stalled and guest not in watch:
+            if guest_may_go_on(watch[host]):
+                guest_stalled = not watch.wait_for([guest], patience_s)
+        elif not guest_stalled and watch[guest].failed:
+            watch.wait_for([host], 0)  # It may yet object to what the guest said.
+        unprompted = host in watch
+        guest_facts = watch.end(guest, stalled=guest_stalled)
+        to_host.writer.close()
+        host_stalled = not watch.wait_for([host], _GRACE_S if guest_stalled else host.command.cpu_s)
+        host_facts = watch.end(host, stalled=host_stalled)
+    return Dialogue(guest=guest_facts, host=host_facts, host_ended_unprompted=unprompted)
 
 
-def _attend(party: Party, given: Channel, said: Channel, ends: queue.SimpleQueue[_Ended]) -> None:
-    try:
-        ends.put((party, party.sandbox.finish(party.command)))
-    except Exception as error:
-        ends.put((party, error))
-    said.writer.close()
-    given.drain()
+class _Watch:
+    """A thread waits for each party, and then reads in its place."""
 
+    def __init__(self, channels: tuple[Channel, ...]) -> None:
+        self._channels = channels
+        self._threads: dict[Sandbox, threading.Thread] = {}
+        self._ends: dict[Sandbox, Facts | Exception] = {}
+        self._changed = threading.Condition()
 
-def _next_end(
-    ends: queue.SimpleQueue[_Ended], victim: Party, other: Party, patience_s: float
-) -> tuple[Party, Facts, bool]:
-    """Who ends next, and whether the victim had to be killed."""
-    idle_s, before, since = 0.0, None, time.monotonic()
-    while True:
-        try:
-            party, facts = ends.get(timeout=_TICK_S)
-        except queue.Empty:
-            used, now = _time_used(victim, other), time.monotonic()
-            if used is not None and used == before:
-                idle_s += min(now - since, 2 * _TICK_S)  # A laptop may have been asleep.
-            before, since = used, now
-            if idle_s > patience_s:
-                victim.sandbox.stop()
-            continue
-        if isinstance(facts, Exception):
+    def __contains__(self, party: Party) -> bool:
+        return party.sandbox in self._ends
+
+    def __getitem__(self, party: Party) -> Facts:
+        if isinstance(facts := self._ends[party.sandbox], Exception):
             raise facts
-        return party, facts, idle_s > patience_s
+        return facts
 
+    def start(self, party: Party, given: Channel, said: Channel, *, keep: bool) -> None:
+        command = structs.replace(party.command, direct=True)
+        party.sandbox.start(command, given.reader(), said.writer, keep=keep)
+        self._threads[party.sandbox] = threading.Thread(target=self._attend, args=(party, given))
+        self._threads[party.sandbox].start()
 
-def _time_used(*parties: Party) -> float | None:
-    """None where one of them is at work, or waits for a core."""
-    total = 0.0
-    for pid in filter(None, (party.sandbox.launcher_pid for party in parties)):
-        with contextlib.suppress(psutil.Error):
-            for process in psutil.Process(pid).children(recursive=True):
-                if process.status() in _BUSY:
-                    return None
-                total += sum(process.cpu_times()[:2])
-    return total
+    def wait_for(self, parties: list[Party], patience_s: float) -> bool:
+        """Whether any of them ends before all have been idle for that long."""
+        idle_s, before, since = 0.0, None, time.monotonic()
+        while idle_s <= patience_s:
+            with self._changed:
+                if self._changed.wait_for(lambda: any(p in self for p in parties), _TICK_S):
+                    return True
+            work, now = self._work_done(), time.monotonic()
+            if work is not None and work == before:
+                idle_s += min(now - since, 2 * _TICK_S)  # A laptop may have been asleep.
+            before, since = work, now
+        return False
 
-
-def _marked(facts: Facts, stalled: bool) -> Facts:
-    return structs.replace(facts, stopped=Stop.WALL) if stalled and facts.signal else facts
-
-
-def _abandon(
-    threads: list[threading.Thread], parties: tuple[Party, ...], channels: tuple[Channel, ...]
-) -> None:
-    if any(thread.is_alive() for thread in threads):
-        for party in parties:
+    def end(self, party: Party, *, stalled: bool) -> Facts:
+        if party not in self:
             party.sandbox.stop()
-    for channel in channels:
-        channel.writer.close()
+        with self._changed:
+            self._changed.wait_for(lambda: party in self)
+        facts = self[party]
+        return structs.replace(facts, stopped=Stop.WALL) if stalled and facts.signal else facts
 
+    def close(self) -> None:
+        """Whatever went wrong, the threads end."""
+        for sandbox in self._threads.keys() - self._ends.keys():
+            sandbox.stop()
+        for channel in self._channels:
+            channel.writer.close()
+        for thread in self._threads.values():
+            thread.join()
 
-def _join(threads: list[threading.Thread]) -> None:
-    for thread in threads:
-        thread.join()
+    def _attend(self, party: Party, given: Channel) -> None:
+        try:
+            end: Facts | Exception = party.sandbox.finish(party.command)
+        except Exception as error:
+            end = error
+        with self._changed:
+            self._ends[party.sandbox] = end
+            self._changed.notify_all()
+        given.drain()
+
+    def _work_done(self) -> float | None:
+        """A number that grows as they work. None where one is at work, or waits for a core."""
+        total = float(sum(channel.relayed for channel in self._channels))
+        for pid in filter(None, (sandbox.launcher_pid for sandbox in self._threads)):
+            with contextlib.suppress(psutil.Error):
+                for process in psutil.Process(pid).children(recursive=True):
+                    threads = (
+                        (psutil.Process(t.id) for t in process.threads())
+                        if psutil.LINUX
+                        else [process]
+                    )
+                    if any(thread.status() in _BUSY for thread in threads):
+                        return None
+                    total += sum(process.cpu_times()[:2])
+        return total

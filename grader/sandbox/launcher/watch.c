@@ -144,6 +144,10 @@ void run(struct launcher *self, const struct request *request, struct outcome *s
     struct watch watch = {self, request, seen, .out = out[0], .err = err[0]};
     watch.started_us = clock_us(CLOCK_MONOTONIC);
     spawn(self, request, request->direct ? request->sink : out[1], err[1], &watch.child);
+    if (request->direct) { /* so that its reader learns when the program closes it */
+        dup2(self->null, request->sink);
+        fcntl(request->sink, F_SETFD, FD_CLOEXEC);
+    }
     if (self->tier == NONE) send_line(self, -1, "started");
     supervise(&watch);
     end_everything(&watch);
