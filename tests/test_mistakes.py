@@ -190,9 +190,9 @@ def test_what_is_only_doubtful_is_a_warning(problem):
         "config.yaml is ignored",
         "'nmae'",
         "'pyton'",
-        "no time_limit",
         "teste 2.in",
         "9.ans",
+        "no time_limit",
     ]
     assert [word in seen for word, seen in zip(expected, progress.seen, strict=True)] == [True] * 6
 
