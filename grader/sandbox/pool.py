@@ -1,5 +1,6 @@
 """Workers, each a thread with its own sandbox."""
 
+import contextlib
 import itertools
 import queue
 import threading
@@ -26,6 +27,7 @@ class Pool:
         self._sandboxes = [first, *(first.sibling() for _ in range(jobs - 1))]
         self._queue: queue.PriorityQueue[tuple[_Rank, int, _Job | None]] = queue.PriorityQueue()
         self._order = itertools.count()
+        self._left = False
         self._threads = [
             threading.Thread(target=self._work, args=(sandbox,), daemon=True)
             for sandbox in self._sandboxes
@@ -43,11 +45,22 @@ class Pool:
             sandbox.interrupt()
         for thread in self._threads:
             thread.join()
+        self._left = True
+        self._cancel_the_rest()
 
     def submit(self, work: Callable[[Sandbox], _T], rank: _Rank = (0,)) -> Future[_T]:
         future: Future[_T] = Future()
         self._queue.put((rank, next(self._order), (work, future)))
+        if self._left:
+            self._cancel_the_rest()
         return future
+
+    def _cancel_the_rest(self) -> None:
+        """Other threads may be waiting for them."""
+        with contextlib.suppress(queue.Empty):
+            while job := self._queue.get_nowait()[2]:
+                job[1].cancel()
+                job[1].set_running_or_notify_cancel()
 
     def _work(self, sandbox: Sandbox) -> None:
         while job := self._queue.get()[2]:

@@ -6,6 +6,7 @@ import re
 import shutil
 import stat
 import struct
+import time
 import unicodedata
 import zipfile
 import zlib
@@ -60,6 +61,10 @@ def unpack(archive: Path, into: Path) -> None:
                 if name not in links:
                     with opened.open(entry) as packed, (into / name).open("xb") as file:
                         shutil.copyfileobj(packed, file, MIB)
+                    with contextlib.suppress(OverflowError, ValueError):
+                        os.utime(
+                            into / name, (saved := time.mktime((*entry.date_time, 0, 0, -1)), saved)
+                        )
             # Last, so that nothing is written through one.
             _make_links(
                 archive, into, {name: _decoded(opened.read(e)) for name, e in links.items()}

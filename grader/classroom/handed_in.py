@@ -1,0 +1,60 @@
+"""Who handed in what."""
+
+from datetime import datetime
+from enum import StrEnum
+from pathlib import Path
+
+from msgspec import Struct
+
+from grader.model.messages import Message
+
+
+class Lms(StrEnum):
+    MOODLE = "moodle"
+    CANVAS = "canvas"
+
+
+class Student(Struct, frozen=True, kw_only=True):
+    """`key` tells two of one name apart, and is the same in the next download. `id` is the LMS's or
+    the roster's, or empty. `folder` is where the LMS wants their feedback in a zip, or empty."""
+
+    key: str
+    name: str
+    id: str = ""
+    lms: Lms | None = None
+    folder: str = ""
+
+
+class Handin(Struct, frozen=True, kw_only=True):
+    """A source. `path` is its place in the download, and `name` what the student called it.
+    `problem` is None where only the samples can tell. `resubmission` is Canvas's count, and `late`
+    the LMS's own mark. `time` has a time zone, and is None where nothing trustworthy gives it."""
+
+    student: str
+    path: str
+    name: str
+    file: Path
+    problem: str | None
+    language: str | None = None
+    resubmission: int = 0
+    time: datetime | None = None
+    late: bool = False
+
+
+class Leftover(Struct, frozen=True, kw_only=True):
+    """A file that is not judged. One that is `unsettled` might earn points, so the teacher must
+    decide; the others, such as an executable, are only listed."""
+
+    path: str
+    student: str | None
+    why: Message
+    unsettled: bool
+
+
+class Intake(Struct, frozen=True, kw_only=True):
+    """`students` has those of the roster who handed in nothing. `keeper` keeps unpacked archives."""
+
+    students: tuple[Student, ...]
+    handins: tuple[Handin, ...]
+    leftovers: tuple[Leftover, ...]
+    keeper: object = None

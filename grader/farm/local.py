@@ -1,0 +1,89 @@
+"""Judging on this machine's cores."""
+
+import socket
+import threading
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+
+from msgspec import structs
+
+from grader.farm.tasks import Outcome, Prepared, Task, unjudged
+from grader.judging.own_grader import build_grader
+from grader.judging.skipping import Depth
+from grader.judging.submissions import Bench, judge_sources
+from grader.judging.validator import build_validator
+from grader.languages.toolchain import Toolchain, find_toolchain
+from grader.model.errors import GraderError, describe_os_error
+from grader.model.language import Language
+from grader.model.messages import msg
+from grader.model.progress import Progress
+from grader.model.results import Result, Verdict
+from grader.sandbox.pool import Pool
+from grader.storage.entries import trim
+from grader.storage.text import path_text
+
+_IN_HAND_PER_JOB = 2
+_BENCHES_KEPT = 64
+
+
+class LocalJudges:
+    """Its threads only wait for the pool's, so they end when the pool is left."""
+
+    def __init__(self, pool: Pool, cache: Path, cache_bytes: int) -> None:
+        self._pool, self._cache, self._cache_bytes = pool, cache, cache_bytes
+        self.capacity = _IN_HAND_PER_JOB * pool.jobs
+        self._threads = ThreadPoolExecutor(self.capacity)
+        self._lock = threading.Lock()
+        self._benches: dict[str, Bench] = {}
+        self._toolchains: dict[Language, Toolchain] = {}
+
+    def submit(self, task: Task) -> Future[Outcome]:
+        return self._threads.submit(lambda: Outcome(self.judge(task), socket.gethostname()))
+
+    def judge(self, task: Task) -> Result:
+        source = task.source
+        try:
+            [result] = judge_sources(self._bench_for(task), [source], Progress())
+            trim(self._cache, self._cache_bytes)
+        except GraderError as error:
+            why = error.message
+        except OSError as error:
+            why = describe_os_error(error)
+        except Exception as error:  # One bad submission must not stop the rest.
+            why = msg("grader itself failed: {error}", error=repr(error))
+        else:
+            return result
+        return unjudged(task.prepared, path_text(source.path), source.language.key, Verdict.JE, why)
+
+    def _bench_for(self, task: Task) -> Bench:
+        prepared, language = task.prepared, task.source.language
+        with self._lock:
+            if language not in self._toolchains:
+                self._toolchains[language] = find_toolchain(language)
+            self._benches[prepared.key] = bench = self._benches.pop(
+                prepared.key, None
+            ) or self._built(prepared)
+            if len(self._benches) > _BENCHES_KEPT:
+                del self._benches[next(iter(self._benches))]
+        return structs.replace(
+            bench,
+            problem=prepared.problem,
+            suite=prepared.suite,
+            toolchains={language.key: self._toolchains[language]},
+            depth=Depth.ALL if task.run_all else Depth.SCORE,
+        )
+
+    def _built(self, prepared: Prepared) -> Bench:
+        pool, cache, problem = self._pool, self._cache, prepared.problem
+        validator, grader = prepared.validator, prepared.grader
+        return Bench(
+            pool=pool,
+            cache=cache,
+            problem=problem,
+            suite=prepared.suite,
+            toolchains={},
+            default_limits=prepared.default_limits,
+            validator=build_validator(pool, cache, problem, validator) if validator else None,
+            grader=build_grader(pool, cache, problem, grader) if grader else None,
+            depth=Depth.SCORE,
+        )

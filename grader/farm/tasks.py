@@ -1,0 +1,149 @@
+"""The one seam between what to judge and where."""
+
+from concurrent.futures import Future
+from pathlib import Path
+from typing import Protocol
+
+from msgspec import Struct, structs
+
+from grader._version import __version__
+from grader.judging.own_grader import read_grader
+from grader.judging.scores import unrun_groups
+from grader.judging.validator import read_validator
+from grader.languages.sources import Source
+from grader.model.limits import Limits, with_allowance
+from grader.model.messages import Message
+from grader.model.results import Result, Verdict
+from grader.problem.cases import SAMPLE, Case
+from grader.problem.groups import Branch, Suite
+from grader.problem.package import Problem
+from grader.storage.digests import digests_in
+from grader.storage.files import digest
+from grader.testdata.generation import Job
+from grader.testdata.programs import Tool, as_tool
+
+
+class Prepared(Struct, frozen=True, kw_only=True):
+    """A problem, as all that judging needs. The only files that are read are those in `checksums`,
+    which maps each path in `suite` to its SHA-256. `key` changes with whatever could change a result."""
+
+    key: str
+    problem: Problem
+    suite: Suite
+    validator: Tool | None
+    grader: Tool | None
+    default_limits: Limits
+    checksums: dict[str, str]
+
+
+class Task(Struct, frozen=True, kw_only=True):
+    prepared: Prepared
+    source: Source
+    run_all: bool = False
+
+    @property
+    def key(self) -> str:
+        source = self.source
+        return digest(
+            self.prepared.key,
+            as_tool(source).key,
+            source.name,
+            repr(source.language),
+            f"{self.run_all}",
+        )
+
+
+class Outcome(Struct, frozen=True):
+    result: Result
+    worker: str
+
+
+class Judges(Protocol):
+    @property
+    def capacity(self) -> int:
+        """How many tasks to keep in hand, so that nothing stands idle."""
+
+    def submit(self, task: Task) -> Future[Outcome]:
+        """A task that cannot be judged gives a JE, and raises nothing."""
+
+
+def prepare(job: Job, suite: Suite, default_limits: Limits) -> Prepared:
+    """`job.problem` has the limits in force."""
+    problem, cases = job.problem, [case for group in suite.groups for case in group.cases]
+    checksums = digests_in(
+        problem.folder, {path for case in cases for path in paths_of(case)}, job.cache
+    )
+    validator, grader = read_validator(job), read_grader(job, suite)
+
+    def described(case: Case) -> str:
+        content = [checksums.get(path) for path in paths_of(case)]
+        names = [name for name, _ in case.files]
+        return repr(
+            (case.name, case.args, case.comparison, case.output_args, case.worth, names, content)
+        )
+
+    key = digest(
+        __version__,
+        repr(
+            (problem.name, problem.limits, sorted(problem.allowances.items()), problem.interactive)
+        ),
+        repr([tool and (tool.key, tool.source.language) for tool in (validator, grader)]),
+        repr((suite.max_score, suite.aggregation, suite.samples_count, _without_paths(suite.tree))),
+        *(
+            repr((g.name, len(g.cases), g.max_score, g.aggregation, sorted(g.requires)))
+            for g in suite.groups
+        ),
+        *map(described, cases),
+    )
+    return Prepared(
+        key=key,
+        problem=structs.replace(problem, keeper=None),
+        suite=suite,
+        validator=validator,
+        grader=grader,
+        default_limits=default_limits,
+        checksums=checksums,
+    )
+
+
+def samples_of(prepared: Prepared) -> Prepared | None:
+    groups = tuple(group for group in prepared.suite.groups if group.name == SAMPLE)
+    only = structs.replace(
+        prepared, key=digest(prepared.key, SAMPLE), suite=Suite(groups=groups), grader=None
+    )
+    return only if groups else None
+
+
+def paths_of(case: Case) -> list[str]:
+    return [case.input, case.answer, *(path for _, path in case.files)]
+
+
+def unjudged(
+    prepared: Prepared, path: str, language: str, verdict: Verdict, why: Message
+) -> Result:
+    """For a source that never ran."""
+    problem, allowance = prepared.problem, prepared.problem.allowances.get(language)
+    return Result(
+        problem=problem.name,
+        source=Path(path).name,
+        path=path,
+        language=language,
+        verdict=verdict,
+        score=0,
+        max_score=prepared.suite.max_score,
+        isolation="",
+        limits=with_allowance(problem.limits, allowance),
+        allowance=allowance,
+        compile_log="",
+        message=why,
+        assumptions=problem.assumptions,
+        groups=unrun_groups(prepared.suite, verdict),
+        tests=(),
+    )
+
+
+def _without_paths(branch: Branch | str | None) -> object:
+    if not isinstance(branch, Branch):
+        return branch
+    own = structs.replace(branch, children=(), grader=None)
+    return own, bool(branch.grader), [*map(_without_paths, branch.children)]
