@@ -120,6 +120,11 @@ def test_a_validator_with_a_build_script(tier):
 @pytest.mark.parametrize(
     ("language", "included", "text"),
     [
+        (
+            "python",
+            {"python3/grader.py": "import sys\nimport soma\nprint(soma.f())"},
+            "def f(): return 3",
+        ),
         ("python", {"default/n.txt": "3"}, "print(open('n.txt').read())"),
         ("python", {"python3/main.py": "from answer import f\nprint(f())"}, "def f(): return 3"),
         (

@@ -63,7 +63,7 @@ def combined(mode: str, scores: list[float]) -> float:
 
 
 def ignores_sample(branch: Branch) -> bool:
-    return not branch.name and not branch.grader and "ignore_sample" in branch.flags
+    return not branch.name and "ignore_sample" in branch.flags
 
 
 def tree_samples(problem: Problem, data: Data, progress: Progress) -> tuple[Group, ...]:

@@ -1,5 +1,8 @@
 """include/: files that a problem adds to every submission."""
 
+import re
+import sys
+from collections.abc import Mapping
 from pathlib import Path
 
 from msgspec import structs
@@ -13,10 +16,12 @@ from grader.storage.text import clean_text
 from grader.testdata.folders import files_of, with_files
 
 _MAIN_NAMES = ("main", "__main__")
+_DRIVER_NAMES = ("grader", "driver", "stub", "judge")
+_IMPORT = re.compile(rb"^(?:from|import)[ \t]+(\w+)", re.MULTILINE)
 
 
 def with_included(problem: Problem, source: Source) -> Source:
-    """An included main file is a driver. The submission then lies beside it, by its own name."""
+    """An included main file is a driver. The submission then lies beside it, as its module."""
     language, top = source.language, problem.folder / "include"
     codes = (language.key, *language.aliases, "default")
     folder = next((top / code for code in codes if (top / code).is_dir()), None)
@@ -31,15 +36,27 @@ def with_included(problem: Problem, source: Source) -> Source:
         and name.endswith((extension, *language.extensions))
         and Path(name).stem.lower() in _MAIN_NAMES
     ]
+    # A Python driver need not be called main: it is the file that imports the submission.
+    wanted = {name: _missing_modules(name, files) for name in included if extension == ".py"}
+    mains = mains or [name for name in wanted if wanted[name] and Path(name).stem in _DRIVER_NAMES]
     if not mains:
         return with_files(source, files)
-    driver = clean_text(files.pop(mains[0]))
-    stem = (
-        jvm.public_class(source.text) if "{class}" in language.source else None
-    ) or source.path.stem
+    main = mains[0]
+    driver = clean_text(files.pop(main) if Path(main).stem.lower() in _MAIN_NAMES else files[main])
+    public = jvm.public_class(source.text) if "{class}" in language.source else None
+    modules, stem = wanted.get(main, []), source.path.stem
+    stem = public or (modules[0] if len(modules) == 1 else stem)
     stem = stem if VALID_NAME.fullmatch(stem) and stem.lower() not in _MAIN_NAMES else "submission"
     files.setdefault(stem + extension, source.text.encode())
-    return structs.replace(with_files(source, files), text=driver, driver=mains[0])
+    return structs.replace(with_files(source, files), text=driver, driver=main)
+
+
+def _missing_modules(name: str, files: Mapping[str, bytes]) -> list[str]:
+    if not name.endswith(".py"):
+        return []
+    present = {file.partition("/")[0].removesuffix(".py") for file in files}
+    imported = {module.decode() for module in _IMPORT.findall(files[name])}
+    return sorted(imported - present - sys.stdlib_module_names)
 
 
 def _filled_in(problem: Problem, data: bytes) -> bytes:
