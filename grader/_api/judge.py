@@ -19,7 +19,7 @@ from grader.model.limits import MIB, with_allowance
 from grader.model.messages import joined, msg
 from grader.model.progress import Progress
 from grader.model.results import Result
-from grader.problem.package import Problem
+from grader.problem.package import Problem, allows
 from grader.problem.suite import read_samples, read_suite
 from grader.storage.cache import cache_folder
 from grader.storage.entries import trim
@@ -140,8 +140,7 @@ def read_sources(
         except InputError as error:
             mistakes.append(error.message)
             continue
-        names = {source.language.key, *source.language.aliases}
-        if problem.languages and names.isdisjoint(problem.languages):
+        if not allows(problem, source.language):
             mistakes.append(
                 msg(
                     "{path} is in {language}, but problem.yaml allows only: {allowed}.",

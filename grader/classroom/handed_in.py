@@ -1,5 +1,6 @@
 """Who handed in what."""
 
+import unicodedata
 from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
@@ -39,6 +40,7 @@ class Handin(Struct, frozen=True, kw_only=True):
     resubmission: int = 0
     time: datetime | None = None
     late: bool = False
+    matched_by_samples: bool = False
 
 
 class Leftover(Struct, frozen=True, kw_only=True):
@@ -52,9 +54,15 @@ class Leftover(Struct, frozen=True, kw_only=True):
 
 
 class Intake(Struct, frozen=True, kw_only=True):
-    """`students` has those of the roster who handed in nothing. `keeper` keeps unpacked archives."""
+    """`students` has the roster's too, who may have no file. `keeper` keeps unpacked zips."""
 
     students: tuple[Student, ...]
     handins: tuple[Handin, ...]
     leftovers: tuple[Leftover, ...]
     keeper: object = None
+
+
+def plain_name(name: str) -> str:
+    """For comparing and sorting: without accents, case or extra spaces."""
+    letters = unicodedata.normalize("NFKD", name.casefold())
+    return " ".join("".join(c for c in letters if not unicodedata.combining(c)).split())

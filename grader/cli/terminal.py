@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     import rich.progress
 
 _QUIET_S = 0.3  # Work that ends sooner needs no progress bar, nor the time to load one.
+_BETWEEN_LINES_S = 10
 _WIDEST = 100
 
 
@@ -103,13 +104,13 @@ def show_error(message: Message) -> None:
 
 
 class TerminalProgress(Progress):
-    """A live bar on a terminal. Elsewhere, one line for each step that takes a while."""
+    """A live bar on a terminal. Elsewhere, a line now and then."""
 
     def __init__(self) -> None:
         self._bar: rich.progress.Progress | None = None
         self._live = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
         self._what: Message | None = None
-        self._since = 0.0
+        self._since = self._told = 0.0
         self._announced = False
 
     def __enter__(self) -> Self:
@@ -121,6 +122,7 @@ class TerminalProgress(Progress):
     def step(self, what: Message, done: int = 0, total: int | None = None) -> None:
         if what != self._what:
             self._what, self._since, self._announced = what, time.monotonic(), False
+            self._told = self._since
             if self._live:
                 self._restart_bar(what, total)
         if self._bar:
@@ -128,6 +130,18 @@ class TerminalProgress(Progress):
         elif not self._announced and time.monotonic() - self._since > _QUIET_S:
             self._announced = True
             _notice(msg("{what}...", what=what))
+        elif done and total and (now := time.monotonic()) - self._told > _BETWEEN_LINES_S:
+            self._told, left_s = now, round((now - self._since) * (total - done) / done)
+            left = f"{left_s // 60}:{left_s % 60:02}"
+            _notice(
+                msg(
+                    "{what}: {done} of {total}, about {left} left",
+                    what=what,
+                    done=done,
+                    total=total,
+                    left=left,
+                )
+            )
 
     def warn(self, warning: Message) -> None:
         self.clear()
@@ -149,10 +163,11 @@ class TerminalProgress(Progress):
                 progress.BarColumn(bar_width=20),
                 progress.TaskProgressColumn("{task.completed}/{task.total}", style="none"),
                 progress.TimeElapsedColumn(),
+                progress.TimeRemainingColumn(),
                 console=console.Console(stderr=True),
                 transient=True,
                 redirect_stdout=False,
                 redirect_stderr=False,
             )
             self._bar.start()
-        self._bar.add_task(shortened(str(what), width() - 40), total=total)
+        self._bar.add_task(shortened(str(what), width() - 50), total=total)

@@ -24,8 +24,8 @@ from grader.testdata.programs import Tool, as_tool
 
 
 class Prepared(Struct, frozen=True, kw_only=True):
-    """A problem, as all that judging needs. The only files that are read are those in `checksums`,
-    which maps each path in `suite` to its SHA-256. `key` changes with whatever could change a result."""
+    """A problem, as all that judging needs. It reads only the files in `checksums`, which maps each
+    path in `suite` to its SHA-256. `key` changes with whatever could change a result."""
 
     key: str
     problem: Problem

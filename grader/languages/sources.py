@@ -79,9 +79,15 @@ def language_of(path: Path, languages: Mapping[str, Language]) -> Language | Non
 
 
 def read_source(
-    path: Path, languages: Mapping[str, Language], chosen: Language | None, limit_kib: int
+    path: Path,
+    languages: Mapping[str, Language],
+    chosen: Language | None,
+    limit_kib: int,
+    known_as: Path | None = None,
 ) -> Source:
+    """`known_as` takes the place of a name that a download gave it."""
     data = read_small_file(path, (limit_kib * KIB + 1) * _WIDEST_ENCODING)
+    path = known_as or path
     language = chosen or language_of(path, languages)
     if language is None:
         raise InputError(

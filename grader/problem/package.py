@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from grader.model.errors import InputError
+from grader.model.language import Language
 from grader.model.limits import Allowance, Limits
 from grader.model.messages import Message, msg
 from grader.storage.yamlfile import Node, absent, read_yaml
@@ -40,6 +41,12 @@ class Problem(Struct, frozen=True, kw_only=True):
     warnings: tuple[Message, ...] = ()
     assumptions: tuple[Message, ...] = ()
     keeper: object = None
+
+
+def allows(problem: Problem, language: Language) -> bool:
+    return not problem.languages or not {language.key, *language.aliases}.isdisjoint(
+        problem.languages
+    )
 
 
 def unsupported(what: object) -> Message:

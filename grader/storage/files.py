@@ -5,6 +5,8 @@ import io
 import os
 import stat
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
@@ -38,13 +40,21 @@ def read_capped(path: Path, max_bytes: int) -> bytes:
 
 
 def write_atomically(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.urandom(6).hex()}.partial")
-    try:
+    with replacing(path) as partial:
         partial.write_bytes(data)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A file to write, which takes that one's place once it is whole."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name[:200]}.{os.urandom(6).hex()}.partial")
+    try:
+        yield partial
         partial.replace(path)
     except OSError as error:
-        error.filename = path  # the name that the reader knows
+        if error.filename is None or os.fspath(error.filename) == os.fspath(partial):
+            error.filename = path  # the name that the reader knows
         raise
     finally:
         partial.unlink(missing_ok=True)

@@ -1,0 +1,22 @@
+"""Problems made ready for a long run of submissions, and the machines that will judge them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from msgspec import structs
+
+from grader.authoring.benches import open_bench
+from grader.farm.tasks import Prepared, prepare
+from grader.judging.validator import open_validator
+from grader.model.limits import Limits
+from grader.problem.suite import read_suite
+from grader.testdata.generation import Job, current_data
+
+
+@contextmanager
+def prepared_problem(job: Job, defaults: Limits) -> Iterator[Prepared]:
+    """Its tests are generated if need be, and no grader changes them until we leave."""
+    with current_data(job, samples_only=False) as data:
+        suite = read_suite(job.problem, data, job.progress)
+        settled = open_bench(job, data, suite, open_validator(job), defaults).problem
+        yield prepare(structs.replace(job, problem=settled), suite, defaults)

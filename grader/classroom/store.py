@@ -1,0 +1,115 @@
+"""results.sqlite: each result as soon as it is known, and the grades that last went out."""
+
+import errno
+import fcntl
+import os
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import msgspec
+
+from grader.farm.tasks import Outcome
+from grader.model.errors import InputError, JudgeError, describe_os_error
+from grader.model.messages import msg
+from grader.model.results import Result
+
+STORE = "results.sqlite"
+FORMAT = 1
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE results (key TEXT PRIMARY KEY, worker TEXT NOT NULL, result BLOB NOT NULL);
+CREATE TABLE grades (student TEXT, part TEXT, points REAL, PRIMARY KEY (student, part));
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+Grades = Mapping[tuple[str, str], float | None]
+
+
+class Store:
+    """A result is MessagePack, since JSON has no infinity. Its messages stay untranslated."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+        self._decoder = msgspec.msgpack.Decoder(Result)
+
+    def __contains__(self, key: str) -> bool:
+        return self.get(key) is not None
+
+    def get(self, key: str) -> Outcome | None:
+        row = self._database.execute(
+            "SELECT result, worker FROM results WHERE key = ?", [key]
+        ).fetchone()
+        try:
+            return Outcome(self._decoder.decode(row[0]), row[1]) if row else None
+        except (msgspec.DecodeError, ValueError, TypeError):  # It will be judged again.
+            return None
+
+    def put(self, key: str, outcome: Outcome) -> None:
+        row = key, outcome.worker, msgspec.msgpack.encode(outcome.result)
+        with self._database:
+            self._database.execute("INSERT OR REPLACE INTO results VALUES (?, ?, ?)", row)
+
+    def forget_results(self) -> None:
+        with self._database:
+            self._database.execute("DELETE FROM results")
+
+    def grades(self) -> Grades:
+        """By student's key, and by problem or total."""
+        return {
+            (student, part): points
+            for student, part, points in self._database.execute("SELECT * FROM grades")
+        }
+
+    def keep_grades(self, grades: Grades) -> None:
+        with self._database:
+            self._database.execute("DELETE FROM grades")
+            self._database.executemany(
+                "INSERT INTO grades VALUES (?, ?, ?)",
+                ((*key, points) for key, points in grades.items()),
+            )
+
+
+@contextmanager
+def open_store(folder: Path) -> Iterator[Store]:
+    """For one command at a time."""
+    path = folder / STORE
+    try:
+        with _alone_in(folder), closing(sqlite3.connect(path)) as database:
+            [version] = database.execute("PRAGMA user_version").fetchone()
+            if version > FORMAT:
+                cause = msg("this file is for a newer grader. Upgrade grader.")
+                raise InputError(msg("{path}: {cause}", path=path, cause=cause))
+            if not version:
+                database.executescript(_SCHEMA)
+            yield Store(database)
+    except sqlite3.Error as error:
+        name = getattr(error, "sqlite_errorname", "")
+        if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+            raise JudgeError(describe_os_error(OSError(errno.ENOSPC, "", str(path)))) from None
+        raise InputError(
+            msg(
+                "{path} cannot be used: {detail}. Check its permissions, or move it away to "
+                "judge everything again.",
+                path=path,
+                detail=error,
+            )
+        ) from None
+
+
+@contextmanager
+def _alone_in(folder: Path) -> Iterator[None]:
+    fd = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        try:
+            fcntl.flock(fd, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(
+                msg("Another grader is writing to {path}. Wait for it to end.", path=folder)
+            ) from None
+        except OSError:  # Some network folders have no locks. SQLite still has its own.
+            pass
+        yield
+    finally:
+        os.close(fd)
