@@ -214,6 +214,7 @@ def test_verify_reads_labels_as_the_legacy_format_means_them():
         "input_format_validators/v.ctd": "EOF\n",
         "submissions/accepted/two/main.py": "import other",
         "submissions/accepted/two/other.py": "print(1)",
+        "submissions/accepted/wrong.py": "print(0)",
         "submissions/accepted/old.py": "#!/usr/bin/env python2\nprint(1)",
         "submissions/partially_accepted/some.c": OBEDIENT,
         "submissions/partially_accepted/all.py": "print(1)",
@@ -225,6 +226,7 @@ def test_verify_reads_labels_as_the_legacy_format_means_them():
     )
     assert {each["path"]: each["ok"] for each in report["submissions"]} == {
         "accepted/two": True,
+        "accepted/wrong.py": False,
         "accepted/old.py": None,
         "partially_accepted/some.c": True,
         "partially_accepted/all.py": False,
@@ -232,7 +234,8 @@ def test_verify_reads_labels_as_the_legacy_format_means_them():
         "wrong_answer/tagged.py": True,
     }
     assert [f["path"] for f in report["findings"] if f["level"] == "error"] == [
-        "submissions/partially_accepted/all.py"
+        "submissions/accepted/wrong.py",
+        "submissions/partially_accepted/all.py",
     ]
     assert run_json("judge", "p", "p/submissions/accepted/two")["score"] == 3
 
@@ -260,3 +263,14 @@ def test_verify_reads_labels_as_the_legacy_format_means_them():
 def test_what_we_lack_is_refused_by_name(files, settings, words):
     with pytest.raises(grader.InputError, match=words):
         judge_text(package(files, settings), "python", PYTHON_SUM)
+
+
+def test_a_script_s_pipelines_never_fail_and_its_processes_are_capped(isolating_tier):
+    pipelines = "#!/bin/sh\nfor n in $(seq 300); do x=$(echo a | cat) || exit 1; done\nexit 42\n"
+    problem = package({"output_validators/v/run": pipelines}, "validation: custom")
+    assert judge_text(problem, "python", "", isolation=isolating_tier).verdict == "AC"
+    write(
+        problem / "output_validators/v/run",
+        "#!/bin/sh\nfor n in $(seq 600); do sleep 9 & done\nwait\nexit 42\n",
+    )
+    assert "too many" in str(judge_text(problem, "python", "", isolation=isolating_tier).message)

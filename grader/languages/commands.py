@@ -75,4 +75,5 @@ def command_for(
         output_bytes=output_mib * MIB,
         scratch_bytes=scratch_mib * MIB,
         children=children or language.starts_processes,
+        shell=language.starts_processes,
     )

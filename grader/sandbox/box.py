@@ -199,6 +199,7 @@ class Sandbox:
             f"output={command.output_bytes}",
             f"scratch={command.scratch_bytes}",
             f"children={command.children:d}",
+            f"shell={command.shell:d}",
             f"direct={command.direct:d}",
         ]
 

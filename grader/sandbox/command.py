@@ -30,6 +30,7 @@ class Stop(StrEnum):
 
 class Command(Struct, frozen=True, kw_only=True):
     """`{program}` and `{scratch}` in the arguments and environment become those folders' paths.
+    A `shell` has children that are counted as they run, not as they start.
     With `direct`, the program writes to its stdout itself: that is a pipe, and has no limit."""
 
     argv: tuple[str, ...]
@@ -42,6 +43,7 @@ class Command(Struct, frozen=True, kw_only=True):
     program: Path | None = None
     readable: tuple[str, ...] = ()
     children: bool = False
+    shell: bool = False
     direct: bool = False
 
 

@@ -55,7 +55,7 @@ def _broken(rule: Rule, result: Result) -> Iterator[Message]:
         yield msg("it gets the full score. Move it to accepted/, or add a test that it fails.")
     if rule.partial and not result.score and result.verdict is not Verdict.AC:
         yield msg("it gets no points: {cause}", cause=result.message)
-    if rule.verdict_suffices and Expectation(required, required).is_met_by([result.verdict]):
+    if rule.verdict_suffices and rule.expectation.is_met_by([result.verdict]):
         return
     if wrong := next((test for test in tests if not _is_among(test, permitted)), None):
         yield msg(

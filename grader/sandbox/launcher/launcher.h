@@ -52,6 +52,7 @@ struct request {
     char **rules; /* what the program may see: a letter (see view.py), then a path */
     int64_t cpu_us, wall_us, memory, output, scratch;
     bool children, keep;
+    bool shell;  /* its forks are counted afterwards: a signal fails one that waits at the gate */
     bool direct; /* the sink is a pipe to another program, and the program writes to it itself */
     int input, sink;
 };

@@ -81,7 +81,7 @@ static void build(struct filter *f, const struct launcher *self, const struct re
     for (size_t i = 0; i < COUNT(FORBIDDEN_CALLS); i++) to[FORBIDDEN_CALLS[i]] = forbid;
 
     /* A thread must share the descriptor table, which caps the pipes. */
-    int process = request->children ? ask : no_process;
+    int process = !request->children ? no_process : request->shell ? allow : ask;
     int thread = when(f, LOW(0), BPF_JSET, CLONE_FILES, ask, forbid);
     int task = when(f, LOW(0), BPF_JSET, CLONE_THREAD, thread, process);
     to[SYS_clone] = when(f, LOW(0), BPF_JSET, NEW_NAMESPACES | CLONE_PARENT, forbid, task);
