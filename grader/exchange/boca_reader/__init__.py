@@ -1,0 +1,1 @@
+"""From a BOCA package to one of ours."""

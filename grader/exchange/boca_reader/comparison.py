@@ -1,0 +1,71 @@
+"""compare/: the script that comes with BOCA becomes flags, and any other is kept."""
+
+from pathlib import Path
+
+from grader.exchange.boca_reader.scripts import LANGUAGES, files_in, scripts_in
+from grader.exchange.importing.draft import (
+    MAX_SOURCE_MIB,
+    Draft,
+    as_yaml,
+    mistake_in,
+    plain_name,
+    script,
+)
+from grader.model.limits import MIB
+from grader.model.messages import msg
+from grader.storage.files import digest, read_capped
+from grader.storage.text import clean_text
+
+# Of its lines other than comments. It accepts only an output that equals the answer.
+_STOCK = ("",)
+_EXACT = ["case_sensitive", "space_change_sensitive"]
+_ELF = b"\x7fELF"
+
+
+def add_comparison(folder: Path, draft: Draft) -> None:
+    scripts = scripts_in(folder, "compare")
+    if not scripts:
+        cause = msg("there is no comparison script. Copy those of another BOCA package here.")
+        raise mistake_in(folder / "compare", cause)
+    prints = {name: fingerprint(_content(path)) for name, path in scripts.items()}
+    # Whoever writes a checker often leaves the old script for the languages that go unused.
+    chosen = next((name for name in prints if prints[name] not in _STOCK), next(iter(prints)))
+    if others := [name for name in prints if prints[name] != prints[chosen]]:
+        draft.lost.append(
+            msg(
+                "compare/{name} now judges every language, though it differed for: {others}.",
+                name=chosen,
+                others=", ".join(others),
+            )
+        )
+    if prints[chosen] in _STOCK:
+        draft.files["data/secret/test_group.yaml"] = as_yaml({"output_validator_args": _EXACT})
+        draft.lost.append(
+            msg(
+                "As in BOCA, only an exact output is accepted. A presentation error is now WA. To "
+                "forgive spacing, remove space_change_sensitive from data/secret/test_group.yaml."
+            )
+        )
+        return
+    for name, path in files_in(folder, "compare").items():
+        if name == chosen or name not in LANGUAGES or f"/{name}".encode() in _content(scripts[chosen]):
+            draft.add_script(f"output_validator/compare/{plain_name(name)}", _content(path))
+    adapter = script("boca_reader", "compare.sh").replace(b"@NAME@", plain_name(chosen).encode())
+    draft.add_script("output_validator/run", adapter)
+    draft.lost.append(
+        msg("compare/{name} is kept in output_validator/. A presentation error is now WA.", name=chosen)
+    )
+
+
+def fingerprint(content: bytes) -> str:
+    if content.startswith(_ELF):
+        return digest(content)
+    lines = (line.strip() for line in content.split(b"\n"))
+    return digest(*(line for line in lines if line and not line.startswith(b"#")))
+
+
+def _content(path: Path) -> bytes:
+    data = read_capped(path, MAX_SOURCE_MIB * MIB)
+    is_binary = data.startswith(_ELF) or (data.startswith(b"#!") and b"\0" in data)
+    is_script = path.name in LANGUAGES or data.lstrip(b"\xef\xbb\xbf").startswith(b"#!")
+    return clean_text(data).encode() if is_script and not is_binary else data

@@ -1,0 +1,106 @@
+"""A whole BOCA package."""
+
+import math
+import re
+from pathlib import Path
+
+from grader.exchange.boca_reader.comparison import add_comparison
+from grader.exchange.boca_reader.limits import add_limits
+from grader.exchange.boca_reader.own_export import read_record, restore
+from grader.exchange.boca_reader.scripts import files_in
+from grader.exchange.bundle import Cleaned
+from grader.exchange.importing.draft import (
+    Draft,
+    Origin,
+    mistake_in,
+    plain_name,
+    problem_yaml,
+    text_of,
+    within,
+)
+from grader.model.limits import MIB
+from grader.model.messages import msg
+
+INFO = "description/problem.info"
+_PORTUGUESE = re.compile(r"\b(?:de|que|uma?|para|entrada|linha)\b", re.IGNORECASE)
+_ENGLISH = re.compile(r"\b(?:the|of|is|and|input|line)\b", re.IGNORECASE)
+
+
+def from_boca(origin: Origin) -> Draft:
+    folder, draft = origin.folder, Draft()
+    info = _read_info(within(folder, INFO))
+    title = info.get("fullname") or info.get("basename") or origin.name
+    if record := read_record(folder, draft):
+        known = [code for code, name in record.titles.items() if name == title] or [*record.titles]
+        language = _add_statement(folder, info.get("descfile", ""), draft, next(iter(known), ""))
+        has_statement = any(name.startswith("statement/") for name in draft.files)
+        titles = {language: title} if has_statement or not record.titles else record.titles
+        restore(origin, record, titles, draft)
+        return draft
+    largest = _add_tests(folder, draft)
+    add_comparison(folder, draft)
+    limits = add_limits(origin, draft)
+    if largest > limits["output"] * MIB:
+        limits["output"] = math.ceil(2 * largest / MIB)
+        draft.lost.append(msg("The output limit was raised, since an answer passed it."))
+    if "output_validator/run" in draft.files:  # The adapter makes a copy of the output.
+        limits["validation_output"] = 3 * limits["output"] + 8
+    language = _add_statement(folder, info.get("descfile", ""), draft)
+    identity = f"{info.get('basename')} {title}"
+    draft.files["problem.yaml"] = problem_yaml(identity, {language: title}, [], limits)
+    draft.lost.append(msg("compile/, run/ and tests/ were left out: config.yaml's languages apply."))
+    return draft
+
+
+def _read_info(path: Path) -> dict[str, str]:
+    pairs = (line.partition("=") for line in text_of(path).split("\n"))
+    return {key.strip(): re.sub(r'^"(.*)"$', r"\1", value.strip()) for key, _, value in pairs}
+
+
+def _add_tests(folder: Path, draft: Draft) -> int:
+    """Gives the size of the largest answer."""
+    inputs, answers = files_in(folder, "input"), files_in(folder, "output")
+    if not inputs:
+        cause = msg("there are no tests. Put each input here, and its answer in output/.")
+        raise mistake_in(folder / "input", cause)
+    width = len(str(len(inputs)))
+    for number, name in enumerate(sorted(inputs, key=_naturally), 1):
+        if name not in answers:
+            cause = msg("it has no answer. Add output/{name}, or remove the test.", name=name)
+            raise mistake_in(inputs[name], cause)
+        stem = f"data/secret/{number:0{width}}-{plain_name(name).replace('.', '_')}"
+        draft.files[f"{stem}.in"] = Cleaned(str(inputs[name]), is_input=True)
+        draft.files[f"{stem}.ans"] = Cleaned(str(answers[name]), is_input=False)
+    if strays := [name for name in answers if name not in inputs]:
+        draft.lost.append(
+            msg("These answers have no input, and were left out: {names}.", names=", ".join(strays))
+        )
+    return max(answers[name].stat().st_size for name in inputs)
+
+
+def _naturally(name: str) -> list[str]:
+    return [each.zfill(20) if each.isdigit() else each for each in re.split(r"(\d+)", name)]
+
+
+def _add_statement(folder: Path, name: str, draft: Draft, known: str = "") -> str:
+    """Gives its language, which BOCA does not record."""
+    path, language = within(folder, f"description/{name}"), plain_name(known or "pt-BR")
+    if not path.is_file():
+        return language
+    kind = path.suffix.lower()
+    if kind in (".txt", ".md", "") and (text := text_of(path).strip("\n")).strip():
+        if not known and len(_ENGLISH.findall(text)) > len(_PORTUGUESE.findall(text)):
+            language = "en"
+        if kind != ".md":  # Its spacing may matter.
+            fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", text)))
+            text = f"{fence}\n{text}\n{fence}"
+        draft.files[f"statement/problem.{language}.md"] = f"{text}\n".encode()
+    elif kind in (".pdf", ".tex"):
+        draft.files[kept := f"statement/problem.{language}{kind}"] = path
+        if not known:
+            note = msg("The statement is {path}. Rename it if it is not in Portuguese.", path=kept)
+            draft.lost.append(note)
+    else:
+        draft.files[kept := f"attachments/{plain_name(path.name)}"] = path
+        draft.lost.append(msg("The statement is only an attachment, {path}.", path=kept))
+    return language

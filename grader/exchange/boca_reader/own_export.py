@@ -1,0 +1,97 @@
+"""A package that `grader export` wrote. description/grader.yaml has what BOCA has no place for."""
+
+from pathlib import Path
+
+import msgspec
+import yaml
+from msgspec import Struct
+
+from grader.exchange.boca_reader.scripts import files_in
+from grader.exchange.bundle import Cleaned
+from grader.exchange.importing.copying import copy_of
+from grader.exchange.importing.draft import (
+    Draft,
+    Origin,
+    as_yaml,
+    mistake_in,
+    text_of,
+    time_keys,
+    within,
+)
+from grader.model.limits import MAX_SECONDS, MIN_SECONDS
+from grader.model.messages import msg
+from grader.storage.files import file_digest
+from grader.storage.yamlfile import read_yaml
+from grader.testdata.plan import is_data_name
+
+RECORD = "description/grader.yaml"
+_FORMAT = 1
+_Settings = dict[str, dict[str, object]]
+
+
+class Record(Struct, frozen=True, kw_only=True):
+    titles: dict[str, str]
+    uuid: str
+    type: str
+    limits: dict[str, int | float]
+    allowances: _Settings
+    groups: _Settings
+    tests: dict[str, str]
+    test_settings: _Settings
+
+
+def read_record(folder: Path, draft: Draft) -> Record | None:
+    """None too where somebody has added or removed tests since."""
+    if not (path := within(folder, RECORD)).is_file():
+        return None
+    root = read_yaml(path)  # This holds it to the limits of size and nesting.
+    root.require_format(_FORMAT)
+    root["limits"]["time_limit"].number(MIN_SECONDS, MAX_SECONDS)
+    try:
+        record = msgspec.convert(yaml.safe_load(text_of(path)), Record)
+    except (yaml.YAMLError, msgspec.ValidationError, ValueError) as error:
+        cause = msg("it is damaged ({detail}). Export again, or remove it.", detail=error)
+        raise mistake_in(path, cause) from None
+    for name in (*record.groups, *record.tests.values(), *record.test_settings):
+        if not is_data_name(name):
+            cause = msg("it is damaged ({detail}). Export again, or remove it.", detail=name)
+            raise mistake_in(path, cause)
+    if files_in(folder, "input").keys() == record.tests.keys() == files_in(folder, "output").keys():
+        return record
+    draft.lost.append(msg("{path} was ignored: the tests have changed since.", path=RECORD))
+    return None
+
+
+def restore(origin: Origin, record: Record, titles: dict[str, str], draft: Draft) -> None:
+    inputs, answers = files_in(origin.folder, "input"), files_in(origin.folder, "output")
+    firsts: dict[tuple[str, str], str] = {}
+    for file, name in record.tests.items():
+        first = firsts.setdefault((file_digest(inputs[file]), file_digest(answers[file])), name)
+        for end, path in ((".in", inputs[file]), (".ans", answers[file])):
+            if first == name:
+                draft.files[f"data/{name}{end}"] = Cleaned(str(path), is_input=end == ".in")
+            else:
+                draft.links[f"data/{name}{end}"] = f"data/{first}{end}"
+    groups = {f"{name}/test_group": settings for name, settings in record.groups.items()}
+    for name, settings in (groups | record.test_settings).items():
+        if settings:
+            draft.files[f"data/{name}.yaml"] = as_yaml(settings)
+    validator = copy_of(within(origin.folder, "description/output_validator").resolve())
+    for name, content in validator.files.items():
+        draft.files[f"output_validator/{name}"] = content
+        if name in validator.executable or name in ("build", "run"):
+            draft.executable.add(f"output_validator/{name}")
+    if record.allowances:
+        draft.files["grader.yaml"] = as_yaml({"format": 1, "allowances": record.allowances})
+    limits = {key: value for key, value in record.limits.items() if key != "time_resolution"}
+    limits |= time_keys(origin.time_limit or limits["time_limit"])
+    limits |= {"memory": origin.memory_limit} if origin.memory_limit else {}
+    draft.files["problem.yaml"] = as_yaml(
+        {
+            "problem_format_version": "2025-09",
+            "type": record.type,
+            "name": titles,
+            "uuid": record.uuid,
+            "limits": limits,
+        }
+    )

@@ -1,0 +1,1 @@
+"""From a Polygon package to one of ours."""

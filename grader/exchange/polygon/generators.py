@@ -1,0 +1,59 @@
+"""The generators, and the commands that call them."""
+
+import shlex
+from pathlib import Path, PureWindowsPath
+from xml.etree.ElementTree import Element
+
+from grader.exchange.importing.draft import Draft, plain_name, within
+from grader.exchange.polygon.descriptor import Descriptor, Test
+from grader.exchange.polygon.programs import Program, read_program, resources_for
+from grader.model.messages import msg
+
+
+def add_generators(descriptor: Descriptor, draft: Draft) -> None:
+    """For the record: nothing runs them again."""
+    generated = [test for test in descriptor.tests if test.command]
+    if not generated:
+        return
+    called = {word for test in generated for word in test.command.split()}
+    for name, holder in _executables(descriptor).items():
+        if name in called:
+            program = read_program(descriptor, holder)
+            draft.files[f"generators/{program.name}"] = program.text.encode()
+            for resource, data in resources_for(descriptor, program).items():
+                draft.files[f"generators/{plain_name(resource)}"] = data
+    lines = (f"{test.number}: {test.command}\n" for test in generated)
+    draft.files["generators/commands.txt"] = "".join(lines).encode()
+    draft.lost.append(
+        msg("Generated tests are now plain files. Their commands are in generators/commands.txt.")
+    )
+
+
+def generator_named(descriptor: Descriptor, name: str) -> Program:
+    known = _executables(descriptor)
+    if (holder := known.get(name, known.get(PureWindowsPath(name).stem))) is None:
+        cause = msg("it has no generator '{name}'. Download the full package.", name=name)
+        raise descriptor.error(cause)
+    return read_program(descriptor, holder)
+
+
+def command_words(descriptor: Descriptor, test: Test) -> list[str]:
+    lexer = shlex.shlex(test.command, posix=True)
+    lexer.whitespace_split, lexer.commenters, lexer.escape, lexer.quotes = True, "", "", '"'
+    try:
+        words = list(lexer)
+    except ValueError:
+        words = test.command.split()
+    if "|" in words:
+        cause = msg("the command '{call}' has a pipe. Download the full package.", call=test.command)
+        raise descriptor.error(cause)
+    return words[: words.index(">", 1)] if ">" in words[1:] else words
+
+
+def _executables(descriptor: Descriptor) -> dict[str, Element]:
+    paths: dict[Path, Element] = {
+        within(descriptor.folder, source.get("path", "")): holder
+        for holder in descriptor.root.findall("files/executables/executable")
+        for source in holder.findall("source")
+    }
+    return {path.stem: holder for path, holder in paths.items() if path.is_file()}

@@ -1,0 +1,192 @@
+"""The tests and answers that a package leaves to be made. Its programs run in the sandbox."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+
+from msgspec import structs
+
+from grader.exchange.importing.draft import Origin, mistake_in
+from grader.exchange.polygon.descriptor import Descriptor, Test
+from grader.exchange.polygon.generators import command_words, generator_named
+from grader.exchange.polygon.programs import Program, graders, read_program, resources_for
+from grader.languages.commands import command_for
+from grader.languages.sources import Source
+from grader.model.limits import MIB
+from grader.model.messages import Message, msg
+from grader.sandbox.box import Sandbox
+from grader.sandbox.command import Command, Facts
+from grader.sandbox.dialogue import Party, converse
+from grader.storage.files import anonymous_file
+from grader.storage.text import input_chunks
+from grader.testdata.folders import no_language_for, with_files
+from grader.testdata.programs import Tool, as_tool
+from grader.testdata.workshop import (
+    MAX_TEST_MIB,
+    ToolError,
+    Workshop,
+    open_workshop,
+    produce,
+    why_it_failed,
+)
+
+_INTERACTOR_IS_CONTENT = (0, 7)
+_PATIENCE_S = 10
+_DETAIL_BYTES = 600
+_Work = tuple[Test, Callable[[Sandbox], None]]
+
+
+def with_all_tests(origin: Origin, descriptor: Descriptor, interactor: Program | None) -> Descriptor:
+    """Tests that are there stay as they are."""
+    inputs = [test for test in descriptor.tests if not test.input.is_file()]
+    answers = [test for test in descriptor.tests if not test.answer.is_file()]
+    made = {test.number: test for test in descriptor.tests}
+    calls: dict[tuple[str, int], list[Test]] = {}
+    for test in inputs:
+        if not test.command:
+            raise mistake_in(test.input, msg("this test is missing. Download the package again."))
+        made[test.number] = structs.replace(test, input=origin.work / f"{test.number}.in")
+        shared = (test.command, 0 if test.from_file else test.number)
+        calls.setdefault(shared, []).append(made[test.number])
+    for number in (test.number for test in answers):
+        made[number] = structs.replace(made[number], answer=origin.work / f"{number}.ans")
+    generators = {
+        name: _tool(origin, descriptor, generator_named(descriptor, name))
+        for name in {command_words(descriptor, test)[0] for test in inputs}
+    }
+    answering = _answering_tools(origin, descriptor, interactor) if answers else []
+    if tools := [*generators.values(), *answering]:
+        origin.progress.step(msg("Compiling {name}", name=origin.name))
+        workshop = open_workshop(origin.pool, origin.cache, tools, origin.defaults)
+        generating: list[_Work] = []
+        for tests in calls.values():
+            name, *args = command_words(descriptor, tests[0])
+            generating.append((tests[0], partial(_generate, workshop, generators[name], args, tests)))
+        _do(origin, generating)
+        answer = partial(_interact if interactor else _solve, workshop, answering)
+        _do(origin, [(test, partial(answer, made[test.number])) for test in answers])
+    return structs.replace(descriptor, tests=tuple(made.values()))
+
+
+def _answering_tools(
+    origin: Origin, descriptor: Descriptor, interactor: Program | None
+) -> list[Tool]:
+    holder = descriptor.root.find("assets/solutions/solution[@tag='main']")
+    if holder is None:
+        cause = msg("it has no main solution to give the answers. Download the full package.")
+        raise descriptor.error(cause)
+    main = read_program(descriptor, holder)
+    tools = [_tool(origin, descriptor, main, graders(descriptor).get(main.language))]
+    return [*tools, _tool(origin, descriptor, interactor)] if interactor else tools
+
+
+def _tool(
+    origin: Origin,
+    descriptor: Descriptor,
+    program: Program,
+    included: Mapping[str, bytes] | None = None,
+) -> Tool:
+    if not (language := origin.languages.get(program.language)):
+        raise no_language_for(program.path)
+    if language.key in ("c", "cpp"):  # for <testlib.h>
+        fallback = language.compile_fallback
+        language = structs.replace(
+            language,
+            compile=(*language.compile, "-I."),
+            compile_fallback=(*fallback, "-I.") if fallback else fallback,
+        )
+    source = Source(path=program.path, language=language, text=program.text)
+    source = with_files(source, included or {})
+    beside = resources_for(descriptor, program) | dict(source.beside)
+    return as_tool(structs.replace(source, beside=tuple(beside.items())))
+
+
+def _do(origin: Origin, work: Sequence[_Work]) -> None:
+    futures = [(test, origin.pool.submit(task)) for test, task in work]
+    try:
+        for done, (test, future) in enumerate(futures):
+            step = msg("Generating the tests of {name}", name=origin.name)
+            origin.progress.step(step, done, len(futures))
+            if isinstance(failure := future.exception(), ToolError):
+                raise ToolError(
+                    msg("Test {test} cannot be made. {cause}", test=test.number, cause=failure.message)
+                )
+            future.result()
+    finally:
+        for _, future in futures:
+            future.cancel()
+
+
+def _generate(
+    workshop: Workshop, tool: Tool, args: Sequence[str], tests: Sequence[Test], box: Sandbox
+) -> None:
+    if not tests[0].from_file:
+        with tests[0].input.open("wb") as output:
+            produce(workshop, box, tool, args, (), output)
+        return
+    into = tests[0].input.with_suffix(".files")
+    with anonymous_file(in_memory=False) as ignored:
+        command = _command(workshop, tool, args)
+        facts, _ = box.run_on_files(command, ignored, tool.source.data_files, ["*"], into)
+    if facts.failed:
+        raise _failure(workshop, tool, facts)
+    written = {_unpadded(path.name): path for path in into.glob("*") if path.is_file()}
+    for test in tests:
+        if not (path := written.get(_unpadded(test.from_file))):
+            cause = msg("it wrote no file called {name}", name=test.from_file)
+            raise _tool_error(tool, cause, facts)
+        test.input.write_bytes(path.read_bytes())
+
+
+def _unpadded(name: str) -> str:
+    return name.lstrip("0")
+
+
+def _solve(workshop: Workshop, tools: Sequence[Tool], test: Test, box: Sandbox) -> None:
+    with test.answer.open("wb") as output:
+        produce(workshop, box, tools[0], (), input_chunks(test.input), output)
+
+
+def _interact(workshop: Workshop, tools: Sequence[Tool], test: Test, box: Sandbox) -> None:
+    """The answer is what the interactor writes as it talks to the main solution."""
+    main, interactor = tools
+    host = _command(workshop, interactor, ["test.in", "test.out", "test.ans"])
+    given = {"test.in": input_chunks(test.input), "test.ans": b""}
+    box.partner.put(host, {**interactor.source.data_files, **given})
+    dialogue = converse(
+        Party(box, _command(workshop, main, ())),
+        Party(box.partner, host),
+        patience_s=_PATIENCE_S,
+        guest_may_go_on=lambda facts: facts.exit_code in _INTERACTOR_IS_CONTENT,
+    )
+    written = box.partner.read_back(["test.out"], MAX_TEST_MIB * MIB)
+    refused = dialogue.host.stopped or dialogue.host.exit_code not in _INTERACTOR_IS_CONTENT
+    if dialogue.guest.failed and not (refused and dialogue.host_ended_first):
+        raise _failure(workshop, main, dialogue.guest)
+    if refused:
+        raise _failure(workshop, interactor, dialogue.host)
+    test.answer.write_bytes(written.get("test.out", b""))
+
+
+def _command(workshop: Workshop, tool: Tool, args: Sequence[str]) -> Command:
+    program = workshop.programs[tool.source.path]
+    return command_for(
+        program,
+        program.language.run,
+        args=args,
+        cpu_s=workshop.limits.validation_time,
+        memory_mib=workshop.limits.validation_memory,
+        output_mib=MAX_TEST_MIB,
+        scratch_mib=MAX_TEST_MIB,
+    )
+
+
+def _failure(workshop: Workshop, tool: Tool, facts: Facts) -> ToolError:
+    program = workshop.programs[tool.source.path]
+    return _tool_error(tool, why_it_failed(program, facts, workshop.limits, MAX_TEST_MIB), facts)
+
+
+def _tool_error(tool: Tool, cause: Message, facts: Facts) -> ToolError:
+    detail = facts.stderr[-_DETAIL_BYTES:].decode(errors="replace").strip()
+    return ToolError(
+        msg("{program}: {cause}.\n{detail}", program=tool.source.name, cause=cause, detail=detail)
+    )
