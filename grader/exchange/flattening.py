@@ -1,0 +1,166 @@
+"""A legacy tree as one level of groups that give the same scores. Nothing here does input or
+output."""
+
+from collections.abc import Iterator, Mapping
+
+from msgspec import structs
+
+from grader.exchange.parts import CannotHoldError, cannot_hold, cases_of
+from grader.model.messages import Message, msg
+from grader.model.results import UNBOUNDED
+from grader.problem.cases import SAMPLE, SECRET, Case
+from grader.problem.groups import Branch, Group, Suite
+from grader.problem.tree import SCORE_MODES, VERDICT_MODES, ignores_sample, last_of
+
+Cases = Mapping[str, Case]
+
+
+def flattened(suite: Suite) -> Suite:
+    if suite.tree is None:
+        if not suite.samples_count and suite.groups[0].name == SAMPLE:
+            raise cannot_hold("icpc", msg("samples that a solution may fail (ignore_sample)"))
+        return suite
+    root, cases = suite.tree, {case.name: case for case in cases_of(suite)}
+    for branch in _branches(root):
+        if branch.grader:
+            raise _refusal(branch, msg("a grader of its own"))
+        if branch.max_score < 0:
+            raise _refusal(branch, msg("negative points"))
+    *samples, secret = _below(root)
+    gates = _sample_gate(root, samples[0], cases) if samples else frozenset()
+    groups = [
+        structs.replace(group, requires=group.requires | gates) for group in _groups(secret, cases)
+    ]
+    total = sum(group.max_score for group in groups)
+    if total != suite.max_score:
+        raise _refusal(root, msg("a range that is not the sum of the groups' points"))
+    first = [Group(name=SAMPLE, cases=_tests(branch, cases, worth=None)) for branch in samples]
+    aggregation = groups[0].aggregation if groups[0].name == SECRET else "sum"
+    return Suite(groups=(*first, *groups), max_score=total, aggregation=aggregation)
+
+
+def with_whole_points(suite: Suite) -> Suite:
+    """For subtasks of equal worth. The last ones get what is left over."""
+    subtasks = [group for group in suite.groups if group.name != SAMPLE]
+    if all(
+        float(group.max_score).is_integer() for group in subtasks if group.max_score < UNBOUNDED
+    ):
+        return suite
+    each, spare = divmod(int(suite.max_score), len(subtasks))
+    whole = [
+        structs.replace(group, max_score=each + (index >= len(subtasks) - spare))
+        for index, group in enumerate(subtasks)
+    ]
+    return structs.replace(suite, groups=(*suite.groups[: -len(whole)], *whole))
+
+
+def _refusal(branch: Branch, what: Message) -> CannotHoldError:
+    place = f"data/{branch.name}".rstrip("/")
+    return cannot_hold("icpc", msg("{what}, as in {place}", what=what, place=place))
+
+
+def _below(branch: Branch) -> list[Branch]:
+    return [child for child in branch.children if isinstance(child, Branch)]
+
+
+def _branches(branch: Branch) -> Iterator[Branch]:
+    yield branch
+    for child in _below(branch):
+        yield from _branches(child)
+
+
+def _names(branch: Branch) -> Iterator[str]:
+    for child in branch.children:
+        yield from [child] if isinstance(child, str) else _names(child)
+
+
+def _tests(branch: Branch, cases: Cases, worth: float | None) -> tuple[Case, ...]:
+    return tuple(structs.replace(cases[name], worth=worth) for name in _names(branch))
+
+
+def _mode(branch: Branch) -> str:
+    """With one part, every mode is the same."""
+    return last_of(branch.flags, SCORE_MODES) if len(branch.children) > 1 else "min"
+
+
+def _is_measured(branch: Branch, cases: Cases) -> bool:
+    """Whether the output validator gives the scores."""
+    return cases[next(_names(branch))].worth is not None
+
+
+def _rewards_failure(branch: Branch) -> bool:
+    return any(b.reject_score and len(_below(b)) < len(b.children) for b in _branches(branch))
+
+
+def _is_worthless(branch: Branch, cases: Cases) -> bool:
+    if _is_measured(branch, cases):
+        return branch.max_score == 0
+    return not any(b.accept_score and len(_below(b)) < len(b.children) for b in _branches(branch))
+
+
+def _is_a_minimum(branch: Branch) -> bool:
+    return all(_mode(each) == "min" for each in _branches(branch))
+
+
+def _blocks(branch: Branch) -> bool:
+    """After a break: whether any failure in it ends the judging, or none does."""
+    if last_of(branch.flags, VERDICT_MODES) == "always_accept":
+        return False
+    lenient = "accept_if_any_accepted" in branch.flags and len(branch.children) > 1
+    if lenient or not all(map(_blocks, _below(branch))):
+        raise _refusal(branch, msg("a break that only some failures cause"))
+    return True
+
+
+def _sample_gate(root: Branch, sample: Branch, cases: Cases) -> frozenset[str]:
+    blocks = root.stops and _blocks(sample)
+    if ignores_sample(root):
+        harmless = not blocks or (
+            (_is_worthless(sample, cases) or _is_a_minimum(sample)) and not _rewards_failure(sample)
+        )
+    else:
+        harmless = (
+            _is_worthless(sample, cases)
+            and not _rewards_failure(sample)
+            and _mode(root) in ("sum", "max")
+        )
+    if not harmless:
+        raise _refusal(sample, msg("samples that count towards the score"))
+    return frozenset([SAMPLE] * blocks)
+
+
+def _groups(secret: Branch, cases: Cases) -> list[Group]:
+    subtasks = _below(secret)
+    if len(subtasks) < len(secret.children) or (len(subtasks) > 1 and _mode(secret) != "sum"):
+        return [_group(secret, cases)]
+    groups, gates = [], frozenset[str]()
+    for branch in subtasks:
+        groups.append(group := structs.replace(_group(branch, cases), requires=gates))
+        if secret.stops and branch is not subtasks[-1] and _blocks(branch):
+            if group.aggregation != "pass-fail":
+                raise _refusal(branch, msg("a break after a group with partial scores"))
+            gates |= {group.name}
+    return groups
+
+
+def _group(branch: Branch, cases: Cases) -> Group:
+    points, measured, mode = branch.max_score, _is_measured(branch, cases), _mode(branch)
+    if _rewards_failure(branch) or any(b.accept_score < 0 for b in _branches(branch)):
+        raise _refusal(branch, msg("a reject_score, or negative points"))
+    if points < UNBOUNDED and not float(points).is_integer():
+        raise _refusal(branch, msg("points that are not whole"))
+    if not measured and (_is_a_minimum(branch) or _is_worthless(branch, cases)):
+        return Group(name=branch.name, cases=_tests(branch, cases, None), max_score=points)
+    if _is_a_minimum(branch):
+        tests = _tests(branch, cases, points)
+        return Group(name=branch.name, cases=tests, max_score=points, aggregation="min")
+    if _below(branch):
+        raise _refusal(branch, msg("scores of groups inside groups"))
+    if mode == "max" or (measured and mode == "avg"):
+        raise _refusal(branch, msg("the grader flag {flag}", flag=mode))
+    if branch.stops:
+        raise _refusal(branch, msg("a sum that ends at the first failure (on_reject: break)"))
+    if measured and points < UNBOUNDED:
+        raise _refusal(branch, msg("a bounded sum of the validator's scores"))
+    tests = _tests(branch, cases, points / len(branch.children))
+    return Group(name=branch.name, cases=tests, max_score=points, aggregation="sum")

@@ -1,0 +1,116 @@
+"""Any problem as an ICPC package of version 2025-09."""
+
+from grader.exchange.bundle import Bundle
+from grader.exchange.flattening import flattened, with_whole_points
+from grader.exchange.icpc_data import converted_data, data_as_it_is
+from grader.exchange.icpc_solutions import current_solutions
+from grader.exchange.metadata import assumed_limits, current_metadata
+from grader.exchange.naming import with_valid_names
+from grader.exchange.parts import (
+    CannotHoldError,
+    cases_of,
+    copy_of,
+    left_out,
+    listed,
+    merged,
+    notes,
+    under,
+)
+from grader.exchange.texts import STATEMENT_PARTS, copied_statements, statements_of, titles_of
+from grader.exchange.validators import (
+    INPUT_FOLDERS,
+    input_validators_as_they_are,
+    output_validator_of,
+    standalone_input_validators,
+)
+from grader.exchange.validators import standalone as standalone_program
+from grader.model.messages import Message, msg
+from grader.model.results import UNBOUNDED
+from grader.problem.cases import SAMPLE, SECRET, Data
+from grader.problem.groups import Suite
+from grader.problem.package import Form, Problem
+from grader.problem.tree import is_a_tree
+from grader.testdata.generation import Job
+from grader.testdata.plan import has_plan
+
+__all__ = ["CannotHoldError", "current_bundle"]
+
+# Both versions have these, under some name.
+COMMON_PARTS = (
+    *("problem.yaml", "grader.yaml", "domjudge-problem.ini", *STATEMENT_PARTS, *INPUT_FOLDERS),
+    *("output_validator", "output_validators", "submissions", "attachments", "include"),
+    *("data", "data/sample", "data/secret", "data/testdata.yaml"),
+)
+_COPIED = (
+    *("grader.yaml", "attachments", "include", "solution", "input_visualizer", "output_visualizer"),
+    *("data/invalid_input", "data/invalid_output", "data/valid_output"),
+)
+
+
+def current_bundle(job: Job, data: Data, suite: Suite, *, standalone: bool) -> Bundle:
+    """With `standalone`, each validator carries a copy of those of our libraries that it uses.
+    Raises CannotHoldError where a score would change."""
+    problem = job.problem
+    groups, changes = current_suite(suite)
+    scoring = is_scoring(problem, suite)
+    if problem.form is Form.CURRENT and not is_a_tree(problem, data):
+        tests = data_as_it_is(data)
+    else:
+        tests = converted_data(data, suite, groups, scoring=scoring)
+    statements = statements_of(problem)
+    core = merged(
+        current_metadata(problem, suite, titles_of(problem, statements), scoring=scoring),
+        tests,
+        assumed_limits(problem),
+        notes(*changes),
+    )
+    if problem.form is Form.PLAIN:
+        return core
+    # The tests are all here, and a plan would make them again.
+    copied = _COPIED if has_plan(problem.folder) else (*_COPIED, "generators")
+    return merged(
+        core,
+        copied_statements(job, statements, "statement"),
+        _standalone_validators(job, suite) if standalone else _validators(job),
+        current_solutions(job),
+        *(copy_of(job, problem.folder / part, part) for part in copied),
+        left_out(problem, (*COMMON_PARTS, *copied)),
+    )
+
+
+def is_scoring(problem: Problem, suite: Suite) -> bool:
+    """A plain folder is, if it has subtasks."""
+    return problem.scoring or suite.groups[-1].name != SECRET
+
+
+def current_suite(suite: Suite) -> tuple[Suite, list[Message]]:
+    """As version 2025-09 can say it, and what that changes."""
+    flat = flattened(suite)
+    whole, changes = with_whole_points(flat), []
+    if whole is not flat:
+        points = listed(str(group.max_score) for group in whole.groups if group.name != SAMPLE)
+        changes.append(
+            msg("Points must be whole, so the subtasks are worth {points}.", points=points)
+        )
+    if not suite.samples_count and suite.groups[0].name == SAMPLE:
+        changes.append(msg("A failed sample now shows in the verdict. The score is the same."))
+    if suite.tree and any(g.aggregation == "min" and g.max_score < UNBOUNDED for g in flat.groups):
+        changes.append(msg("A test that scores above its group's range is now a judge error."))
+    return with_valid_names(whole), changes
+
+
+def _validators(job: Job) -> Bundle:
+    path = job.problem.output_validator
+    output = [copy_of(job, path, "output_validator")] if path else []
+    return merged(input_validators_as_they_are(job), *output)
+
+
+def _standalone_validators(job: Job, suite: Suite) -> Bundle:
+    maps = (case.validator_args for case in cases_of(suite) if case.validator_args.is_map)
+    inputs = standalone_input_validators(job, frozenset(n for each in maps for n in each.entries()))
+    source = output_validator_of(job)
+    return (
+        merged(inputs, under("output_validator", standalone_program(job, source)))
+        if source
+        else inputs
+    )

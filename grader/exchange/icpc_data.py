@@ -1,0 +1,110 @@
+"""data/ in version 2025-09."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from grader.exchange.bundle import Bundle, Cleaned, Content
+from grader.exchange.naming import valid_path
+from grader.exchange.parts import cases_of, number, pair_of, yaml_bytes
+from grader.model.limits import MIB
+from grader.model.results import UNBOUNDED
+from grader.problem.cases import FILES_FOLDER, GROUP_FILE, SAMPLE, SECRET, Case, Data
+from grader.problem.groups import Group, Suite
+from grader.storage.files import read_capped
+from grader.storage.text import clean_text
+
+Settings = dict[str, object]
+SHOWN = (".out", ".in.statement", ".ans.statement", ".in.download", ".ans.download")
+PICTURES = (".png", ".jpg", ".jpeg", ".svg")
+INTERACTION = ".interaction"
+REMARKS = {".hint": "hint", ".desc": "description"}
+
+
+def data_as_it_is(data: Data) -> Bundle:
+    return Bundle(files={f"data/{name}": _tidied(name, path) for name, path in data.files.items()})
+
+
+def _tidied(name: str, path: str) -> Content:
+    if FILES_FOLDER in name or not name.endswith((".in", ".ans", ".yaml", INTERACTION, *SHOWN)):
+        return Path(path)
+    return Cleaned(path, name.endswith(".in"))
+
+
+def converted_data(data: Data, old: Suite, new: Suite, *, scoring: bool) -> Bundle:
+    """`new` has the tests of `old`, in order, under their new names."""
+    folders, own = suite_settings(new, scoring=scoring)
+    files: dict[str, Content] = {
+        f"{folder}/{GROUP_FILE}": yaml_bytes(settings)
+        for folder, settings in folders.items()
+        if settings
+    }
+    files |= lone_dialogues(data)
+    for before, case in zip(cases_of(old), cases_of(new), strict=True):
+        files |= pair_of(case, f"{case.name}.in", f"{case.name}.ans")
+        files |= companions(data, before.name, case.name, (INTERACTION, *SHOWN, *PICTURES))
+        files |= {f"{case.name}{FILES_FOLDER}{name}": Path(path) for name, path in case.files}
+        settings = own.get(case.name, {}) | {
+            key: clean_text(read_capped(Path(path), MIB)).strip()
+            for end, key in REMARKS.items()
+            if (path := data.files.get(before.name + end))
+        }
+        if settings:
+            files[f"{case.name}.yaml"] = yaml_bytes(settings)
+    return Bundle(files={f"data/{name}": content for name, content in files.items()})
+
+
+def companions(data: Data, old: str, new: str, ends: Iterable[str]) -> dict[str, Content]:
+    return {new + end: _tidied(end, path) for end in ends if (path := data.files.get(old + end))}
+
+
+def lone_dialogues(data: Data) -> dict[str, Content]:
+    """The legacy format shows these though they belong to no test."""
+    return {
+        valid_path(name): Cleaned(path, False)
+        for name, path in data.files.items()
+        if name.endswith(INTERACTION) and f"{name.removesuffix(INTERACTION)}.in" not in data.files
+    }
+
+
+def suite_settings(
+    suite: Suite, *, scoring: bool
+) -> tuple[dict[str, Settings], dict[str, Settings]]:
+    """The test_group.yaml of each folder, and the settings of each test that differs from it."""
+    folders: dict[str, Settings] = {}
+    tests: dict[str, Settings] = {}
+    if scoring:
+        folders[SECRET] = _points(suite.max_score, suite.aggregation)
+    for group in suite.groups:
+        each = [_arguments(case) for case in group.cases]
+        usual = _commonest(each)
+        folders[group.name] = (_scoring(group) if scoring and group.name != SAMPLE else {}) | {
+            key: value for key, value in usual.items() if value
+        }
+        for case, own in zip(group.cases, each, strict=True):
+            if own != usual:
+                tests[case.name] = {key: own[key] for key in own if own[key] != usual[key]}
+    return folders, tests
+
+
+def _points(max_score: float, aggregation: str) -> Settings:
+    most = "unbounded" if max_score == UNBOUNDED else number(max_score)
+    return {"max_score": most, "score_aggregation": aggregation}
+
+
+def _scoring(group: Group) -> Settings:
+    needs: Settings = {"require_pass": sorted(group.requires)} if group.requires else {}
+    return _points(group.max_score, group.aggregation) | needs
+
+
+def _arguments(case: Case) -> Settings:
+    return {
+        "args": list(case.args),
+        "input_validator_args": case.validator_args.plain() or [],
+        "output_validator_args": list(case.output_args),
+    }
+
+
+def _commonest(settings: Sequence[Settings]) -> Settings:
+    counts = Counter(map(repr, settings))
+    return max(settings, key=lambda each: counts[repr(each)])

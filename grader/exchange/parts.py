@@ -1,0 +1,128 @@
+"""What every format's writer needs: copies of a problem's files, YAML, and a way to refuse."""
+
+import os
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
+
+import yaml
+
+from grader.exchange.bundle import Bundle, Cleaned, Content
+from grader.exchange.naming import valid_path
+from grader.languages.sources import HEADERS, language_of, read_source
+from grader.model.errors import InputError
+from grader.model.limits import KIB
+from grader.model.messages import Message, msg
+from grader.problem.cases import Case
+from grader.problem.constants import with_constants
+from grader.problem.groups import Suite
+from grader.problem.package import Problem, inside
+from grader.storage.files import read_capped
+from grader.storage.text import clean_text, path_text
+from grader.testdata.generation import Job
+from grader.testdata.neighbours import MAX_FILE_KIB
+from grader.testdata.scripts import SCRIPTS
+
+_TEXTS = (*HEADERS, ".md", ".tex", ".yaml")
+
+
+class CannotHoldError(InputError):
+    """In that format, some verdict or score would change."""
+
+
+def cannot_hold(form: str, what: Message) -> CannotHoldError:
+    return CannotHoldError(msg("The {format} format cannot hold {what}.", format=form, what=what))
+
+
+def merged(*bundles: Bundle) -> Bundle:
+    return Bundle(
+        files={name: content for each in bundles for name, content in each.files.items()},
+        executable=frozenset().union(*(each.executable for each in bundles)),
+        lost=tuple(note for each in bundles for note in each.lost),
+    )
+
+
+def under(folder: str, bundle: Bundle) -> Bundle:
+    return Bundle(
+        files={f"{folder}/{name}": content for name, content in bundle.files.items()},
+        executable=frozenset(f"{folder}/{name}" for name in bundle.executable),
+        lost=bundle.lost,
+    )
+
+
+def notes(*lost: Message | None) -> Bundle:
+    return Bundle(files={}, lost=tuple(filter(None, lost)))
+
+
+def yaml_bytes(value: Mapping[str, object]) -> bytes:
+    class Dumper(yaml.SafeDumper):
+        def ignore_aliases(self, data: object) -> bool:
+            return True
+
+    def in_one_line(dumper: Dumper, items: list[object]) -> yaml.Node:
+        flat = not any(isinstance(item, dict) for item in items)
+        return dumper.represent_sequence("tag:yaml.org,2002:seq", items, flow_style=flat)
+
+    Dumper.add_representer(list, in_one_line)
+    return yaml.dump(value, None, Dumper, sort_keys=False, allow_unicode=True, width=100).encode()
+
+
+def number(value: float) -> float:
+    """1, not 1.0."""
+    return int(value) if float(value).is_integer() else value
+
+
+def cases_of(suite: Suite) -> list[Case]:
+    return [case for group in suite.groups for case in group.cases]
+
+
+def pair_of(case: Case, input_name: str, answer_name: str) -> dict[str, Content]:
+    return {input_name: Cleaned(case.input, True), answer_name: Cleaned(case.answer, False)}
+
+
+def copy_of(job: Job, path: Path, name: str, *, fill: bool = False) -> Bundle:
+    """A file or a folder, if it exists, with its texts as other judges need them. `fill` puts the
+    constants in."""
+    top = job.problem.folder
+    found = {name: path} if inside(top, path).is_file() else {}
+    for file in sorted(path.rglob("*")):
+        parts = file.relative_to(path).parts
+        if file.is_file() and not any(part.startswith((".", "__pycache__")) for part in parts):
+            found[f"{name}/{valid_path('/'.join(parts))}"] = inside(top, file)
+    constants = job.problem.constants if fill else {}
+    return Bundle(
+        files={name: _content(job, file, constants) for name, file in found.items()},
+        executable=frozenset(
+            name for name, file in found.items() if file.name in SCRIPTS or _is_program(file)
+        ),
+    )
+
+
+def _is_program(file: Path) -> bool:
+    """Not by its mode, which a zip or a Windows disk does not keep."""
+    with file.open("rb") as stream:
+        return file.suffix in ("", ".sh") and stream.read(4).startswith((b"#!", b"\x7fELF"))
+
+
+def _content(job: Job, file: Path, constants: Mapping[str, str]) -> Content:
+    if os.path.getsize(file) > MAX_FILE_KIB * KIB:
+        return file
+    if language_of(file, job.languages):
+        text = read_source(file, job.languages, None, MAX_FILE_KIB).text
+    elif file.suffix in _TEXTS or file.name in SCRIPTS:
+        if (data := read_capped(file, MAX_FILE_KIB * KIB)).startswith(b"\x7fELF"):
+            return file
+        text = clean_text(data)
+    else:
+        return file
+    return with_constants(text, constants).encode()
+
+
+def left_out(problem: Problem, carried: Collection[str]) -> Bundle:
+    """Names what is in the problem's folder, or right in data/, and not among `carried`."""
+    found = (*problem.folder.glob("[!.]*"), *problem.folder.glob("data/[!.]*"))
+    names = {path_text(path.relative_to(problem.folder)) for path in found} - {*carried}
+    return notes(msg("Left out: {names}", names=listed(sorted(names))) if names else None)
+
+
+def listed(names: Iterable[str]) -> str:
+    return ", ".join(names)

@@ -1,0 +1,68 @@
+"""Which statement stands for each language, and its title."""
+
+import re
+
+from grader.exchange.bundle import Bundle
+from grader.exchange.parts import copy_of, merged
+from grader.model.limits import MIB
+from grader.problem.package import Form, Problem, inside
+from grader.statements.sources import Source, find_sources, nearest_language
+from grader.storage.files import read_capped
+from grader.storage.text import clean_text
+from grader.testdata.generation import Job
+
+STATEMENT_PARTS = ("statement", "problem_statement", "problem.pdf")
+_PLAIN_TITLE = re.compile(r"%%\s*plainproblemname:(.*)")
+_TITLE = re.compile(r"^[^%\n]*\\problemname\s*\{(.*)\}", re.MULTILINE)
+
+
+def statements_of(
+    problem: Problem, formats: tuple[str, ...] = ("md", "tex", "pdf")
+) -> list[Source]:
+    """One a language, in the first of `formats` that it has."""
+    if problem.form is Form.PLAIN:
+        return []
+    found = find_sources(problem, editorial=False)
+    if not found and (path := inside(problem.folder, problem.folder / "problem.pdf")).is_file():
+        # Where DOMjudge keeps it.
+        return [Source(path=path, language="en", format="pdf", editorial=False, image_folders=())]
+    best: dict[str, Source] = {}
+    for source in sorted(found, key=lambda each: (each.language, formats.index(each.format))):
+        best.setdefault(source.language, source)
+    return list(best.values())
+
+
+def titles_of(problem: Problem, statements: list[Source]) -> dict[str, str]:
+    titles = {source.language: _title(problem, source) for source in statements}
+    return titles or problem.titles or {"en": problem.name}
+
+
+def main_title(titles: dict[str, str]) -> str:
+    return titles[nearest_language("en", list(titles)) or min(titles)]
+
+
+def _title(problem: Problem, source: Source) -> str:
+    code = nearest_language(source.language, list(problem.titles))
+    if source.format == "tex" and (problem.form is Form.LEGACY or not code):
+        text = clean_text(read_capped(inside(problem.folder, source.path), MIB))
+        found = _PLAIN_TITLE.search(text) or _TITLE.search(text)
+        if found and found[1].strip() and not (code and "\\" in found[1]):
+            return found[1].strip()
+    if code:
+        return problem.titles[code]
+    return main_title(problem.titles) if problem.titles else problem.name
+
+
+def copied_statements(job: Job, statements: list[Source], folder: str) -> Bundle:
+    """With their images and other files. A second statement in a language is left out."""
+    others = {source.path.name for source in find_sources(job.problem, editorial=False)}
+    beside = {
+        name: content
+        for place in sorted({place for each in statements for place in each.image_folders})
+        for name, content in copy_of(job, place, folder).files.items()
+        if name.removeprefix(f"{folder}/") not in others
+    }
+    return merged(
+        Bundle(files=beside),
+        *(copy_of(job, s.path, f"{folder}/problem.{s.language}.{s.format}") for s in statements),
+    )

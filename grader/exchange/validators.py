@@ -1,0 +1,115 @@
+"""A problem's validators, as programs that other judges can build and start."""
+
+import shlex
+from pathlib import Path
+
+from grader.exchange.bundle import Bundle
+from grader.exchange.naming import valid_name
+from grader.exchange.parts import cannot_hold, copy_of, merged, under
+from grader.languages.sources import Source
+from grader.languages.toolchain import MissingToolchainError
+from grader.model.messages import msg
+from grader.testdata.folders import read_program
+from grader.testdata.generation import Job
+from grader.testdata.programs import input_validators, read_tool
+from grader.testdata.scripts import SCRIPTS
+
+INPUT_FOLDERS = ("input_validators", "input_format_validators")
+_COMPILERS = {"c": "cc -O2 -std=gnu11", "cpp": "c++ -O2 -std=gnu++17"}
+_NOTHING_TO_BUILD = b"#!/bin/sh\n# There is nothing to build, but some judges look for this file.\n"
+
+
+def input_validators_as_they_are(job: Job) -> Bundle:
+    return merged(
+        *(
+            _marked_if_python_2(job, path, f"input_validators/{valid_name(path.name)}")
+            for place in INPUT_FOLDERS
+            for path in sorted(job.problem.folder.glob(f"{place}/[!.]*"))
+            if path.name != "__pycache__"
+        )
+    )
+
+
+def standalone_input_validators(job: Job, keep_names: frozenset[str] = frozenset()) -> Bundle:
+    """A file that becomes a folder loses its extension, unless it is among `keep_names`."""
+    found, bundles = input_validators(job.problem, job.languages), []
+    for path in found.unusable:
+        bundles.append(_marked_if_python_2(job, path, valid_name(path.name)))
+    for source in (tool.source for tool in found.tools):
+        name = valid_name(source.name)
+        if source.folder or source.beside:
+            folder = name if source.folder or name in keep_names else Path(name).stem
+            bundles.append(under(folder, standalone(job, source)))
+        else:
+            bundles.append(Bundle(files={name: source.text.encode()}))
+    return under("input_validators", merged(*bundles))
+
+
+def output_validator_of(job: Job) -> Source | None:
+    path = job.problem.output_validator
+    return read_tool(job.problem, path, job.languages).source if path else None
+
+
+def standalone(job: Job, source: Source) -> Bundle:
+    """A folder's files. Judges disagree on which Python file is the main one, so `run` says."""
+    if source.folder and source.path.name in SCRIPTS:
+        copy = copy_of(job, source.folder, "program", fill=True)
+        return Bundle(
+            files={"build": _NOTHING_TO_BUILD}
+            | {name.partition("/")[2]: content for name, content in copy.files.items()},
+            executable=frozenset(["build", *(name.partition("/")[2] for name in copy.executable)]),
+        )
+    files = Bundle(files={**dict(source.beside), _main(source): source.text.encode()})
+    if not (_is_python(source) and source.beside):
+        return files
+    return merged(files, _python_scripts(source))
+
+
+def with_scripts(job: Job, source: Source, form: str) -> Bundle:
+    """`standalone`, and sure to have a `build` that leaves a `run`."""
+    files = standalone(job, source)
+    if "build" in files.files:
+        return files
+    if _is_python(source):
+        return merged(files, _python_scripts(source))
+    if source.language.key not in _COMPILERS:
+        what = msg("this output validator, in {language}", language=source.language.name)
+        raise cannot_hold(form, what)
+    units = shlex.join([_main(source), *source.units])
+    build = f"#!/bin/sh\nexec {_COMPILERS[source.language.key]} -o run {units} -lm\n"
+    return merged(files, Bundle(files={"build": build.encode()}, executable=frozenset(["build"])))
+
+
+def is_python_2(job: Job, path: Path) -> bool:
+    try:
+        return read_program(job.problem, path, job.languages).language.key == "python2"
+    except MissingToolchainError:
+        return path.suffix == ".py" or any(path.glob("*.py"))
+
+
+def _marked_if_python_2(job: Job, path: Path, name: str) -> Bundle:
+    """Only in the legacy format may a file be Python 2 without saying so."""
+    copy = copy_of(job, path, name)
+    text = copy.files.get(name)
+    if path.suffix == ".py" and isinstance(text, bytes) and is_python_2(job, path):
+        code = text.partition(b"\n")[2] if text.startswith(b"#!") else text
+        return Bundle(files={name: b"#!/usr/bin/env python2\n" + code})
+    return copy
+
+
+def _main(source: Source) -> str:
+    return valid_name(source.path.name)
+
+
+def _is_python(source: Source) -> bool:
+    return source.language.source.endswith(".py")
+
+
+def _python_scripts(source: Source) -> Bundle:
+    python = "python2" if source.language.key == "python2" else "python3"
+    run = (
+        f'#!/bin/sh\nexport PYTHONUTF8=1\nexec {python} -B "$(dirname "$0")/{_main(source)}" "$@"\n'
+    )
+    return Bundle(
+        files={"build": _NOTHING_TO_BUILD, "run": run.encode()}, executable=frozenset(SCRIPTS)
+    )
