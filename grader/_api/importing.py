@@ -11,11 +11,11 @@ from grader._api.opening import opened_problem
 from grader._api.setup import PathLike, open_pool, require_between
 from grader.exchange.boca_reader.conversion import INFO, from_boca
 from grader.exchange.icpc import current_bundle
-from grader.exchange.parts import CannotHoldError
 from grader.exchange.importing.copying import copy_of, set_limits
 from grader.exchange.importing.draft import Draft, Origin, mistake_in
 from grader.exchange.importing.placing import require_vacant, staged
 from grader.exchange.importing.trying import complaint_about_an_answer
+from grader.exchange.parts import CannotHoldError
 from grader.exchange.polygon.conversion import from_polygon
 from grader.exchange.polygon.descriptor import DESCRIPTOR
 from grader.model.errors import InputError, plain_errors
@@ -140,7 +140,9 @@ def _upgrade(workspace: Workspace, origin: Origin, given: Path, target: Path) ->
             )
         except CannotHoldError as error:
             draft = _copy(origin)
-            note = msg("It was copied in its old format, which is judged too. {cause}", cause=error.message)
+            note = msg(
+                "It was copied in its old format, which is judged too. {cause}", cause=error.message
+            )
             draft.lost.insert(0, note)
         return _place(origin, draft, target)
 

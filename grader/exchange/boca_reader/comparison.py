@@ -17,7 +17,7 @@ from grader.storage.files import digest, read_capped
 from grader.storage.text import clean_text
 
 # Of its lines other than comments. It accepts only an output that equals the answer.
-_STOCK = ("",)
+_STOCK = ("0dd117f85135e1be29a71c8b30d7e1956bb5e95aec932d3da6024ea081c316a4",)
 _EXACT = ["case_sensitive", "space_change_sensitive"]
 _ELF = b"\x7fELF"
 
@@ -48,12 +48,19 @@ def add_comparison(folder: Path, draft: Draft) -> None:
         )
         return
     for name, path in files_in(folder, "compare").items():
-        if name == chosen or name not in LANGUAGES or f"/{name}".encode() in _content(scripts[chosen]):
+        if (
+            name == chosen
+            or name not in LANGUAGES
+            or f"/{name}".encode() in _content(scripts[chosen])
+        ):
             draft.add_script(f"output_validator/compare/{plain_name(name)}", _content(path))
     adapter = script("boca_reader", "compare.sh").replace(b"@NAME@", plain_name(chosen).encode())
     draft.add_script("output_validator/run", adapter)
     draft.lost.append(
-        msg("compare/{name} is kept in output_validator/. A presentation error is now WA.", name=chosen)
+        msg(
+            "compare/{name} is kept in output_validator/. A presentation error is now WA.",
+            name=chosen,
+        )
     )
 
 

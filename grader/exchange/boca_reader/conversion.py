@@ -48,7 +48,9 @@ def from_boca(origin: Origin) -> Draft:
     language = _add_statement(folder, info.get("descfile", ""), draft)
     identity = f"{info.get('basename')} {title}"
     draft.files["problem.yaml"] = problem_yaml(identity, {language: title}, [], limits)
-    draft.lost.append(msg("compile/, run/ and tests/ were left out: config.yaml's languages apply."))
+    draft.lost.append(
+        msg("compile/, run/ and tests/ were left out: config.yaml's languages apply.")
+    )
     return draft
 
 

@@ -50,7 +50,7 @@ def add_limits(origin: Origin, draft: Draft) -> dict[str, float]:
     if (repetitions := max(each.repetitions for each in in_use)) > 1:
         draft.lost.append(
             msg(
-                "BOCA ran each test {count} times within its limit. It now runs once, in its share.",
+                "BOCA ran each test {count} times within its limit. It runs once, in its share.",
                 count=repetitions,
             )
         )

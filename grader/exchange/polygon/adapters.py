@@ -139,7 +139,7 @@ def _commands(role: str, program: Program, jars: list[str]) -> tuple[str, str, s
         start = f"ru.ifmo.testlib.CheckerFramework {main}"
     return (
         f"{main}.java",
-        f"mkdir -p {role}; javac -J-Xmx512m -encoding UTF-8 -cp {path} -d {role} source/{main}.java",
+        f"javac -J-Xmx512m -encoding UTF-8 -cp {path} -d {role} source/{main}.java",
         f'java -XX:+UseSerialGC -XX:-UsePerfData -Xmx1g -Xss64m -cp "$here/'
         f'{path.replace(":", ":$here/")}" {start}',
     )

@@ -45,7 +45,9 @@ def command_words(descriptor: Descriptor, test: Test) -> list[str]:
     except ValueError:
         words = test.command.split()
     if "|" in words:
-        cause = msg("the command '{call}' has a pipe. Download the full package.", call=test.command)
+        cause = msg(
+            "the command '{call}' has a pipe. Download the full package.", call=test.command
+        )
         raise descriptor.error(cause)
     return words[: words.index(">", 1)] if ">" in words[1:] else words
 

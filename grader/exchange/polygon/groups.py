@@ -79,7 +79,10 @@ def _by_points(whole: Part) -> list[Part]:
         alike.setdefault(test.points, []).append(test)
     return [
         structs.replace(
-            whole, tests=tuple(tests), points=_total(tests), aggregation="sum" if each else PASS_FAIL
+            whole,
+            tests=tuple(tests),
+            points=_total(tests),
+            aggregation="sum" if each else PASS_FAIL,
         )
         for each, tests in alike.items()
     ]

@@ -119,7 +119,9 @@ class _Reader:
         if formula := token["inline"] or token["triple"] or token["rounded"]:
             after = self._latex[self._at : self._at + 1]
             before = self._latex[token.start() - 1 : token.start()]
-            return _formula(formula, ("\\(", "\\)") if (before + after).strip(" \n.,:;()") else "$$")
+            return _formula(
+                formula, ("\\(", "\\)") if (before + after).strip(" \n.,:;()") else "$$"
+            )
         if formula := token["display"] or token["bracketed"]:
             return f"\n\n{_formula(formula, ('$$', '$$'), display=True)}\n\n"
         if text in _SYMBOLS:

@@ -35,7 +35,9 @@ _DETAIL_BYTES = 600
 _Work = tuple[Test, Callable[[Sandbox], None]]
 
 
-def with_all_tests(origin: Origin, descriptor: Descriptor, interactor: Program | None) -> Descriptor:
+def with_all_tests(
+    origin: Origin, descriptor: Descriptor, interactor: Program | None
+) -> Descriptor:
     """Tests that are there stay as they are."""
     inputs = [test for test in descriptor.tests if not test.input.is_file()]
     answers = [test for test in descriptor.tests if not test.answer.is_file()]
@@ -60,7 +62,9 @@ def with_all_tests(origin: Origin, descriptor: Descriptor, interactor: Program |
         generating: list[_Work] = []
         for tests in calls.values():
             name, *args = command_words(descriptor, tests[0])
-            generating.append((tests[0], partial(_generate, workshop, generators[name], args, tests)))
+            generating.append(
+                (tests[0], partial(_generate, workshop, generators[name], args, tests))
+            )
         _do(origin, generating)
         answer = partial(_interact if interactor else _solve, workshop, answering)
         _do(origin, [(test, partial(answer, made[test.number])) for test in answers])
@@ -108,7 +112,11 @@ def _do(origin: Origin, work: Sequence[_Work]) -> None:
             origin.progress.step(step, done, len(futures))
             if isinstance(failure := future.exception(), ToolError):
                 raise ToolError(
-                    msg("Test {test} cannot be made. {cause}", test=test.number, cause=failure.message)
+                    msg(
+                        "Test {test} cannot be made. {cause}",
+                        test=test.number,
+                        cause=failure.message,
+                    )
                 )
             future.result()
     finally:

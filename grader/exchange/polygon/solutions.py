@@ -76,7 +76,10 @@ def _add_files(
 def _by_group(descriptor: Descriptor, layout: Layout, holder: Element, *, partial: bool) -> _Rule:
     rule: _Rule = {}
     for extra in holder.findall("extra-tags/extra-tag"):
-        places, folder = layout.places.get(extra.get("group", "")), _FOLDERS.get(extra.get("tag", ""))
+        places, folder = (
+            layout.places.get(extra.get("group", "")),
+            _FOLDERS.get(extra.get("tag", "")),
+        )
         ours = extra.get("testset") in (None, descriptor.testset.get("name"))
         if places and folder and ours and "group" in extra.attrib:
             meaning = _meaning(folder)
@@ -88,5 +91,8 @@ def _by_group(descriptor: Descriptor, layout: Layout, holder: Element, *, partia
 
 def _meaning(folder: str) -> _Rule:
     if expectation := expectation_for(folder):
-        return {"permitted": sorted(expectation.permitted), "required": sorted(expectation.required)}
+        return {
+            "permitted": sorted(expectation.permitted),
+            "required": sorted(expectation.required),
+        }
     return {"permitted": ["AC", "TLE"]}

@@ -152,7 +152,11 @@ def _add_text(
     else:
         return False
     draft.lost.append(
-        msg("{path} is not in Markdown, so 'grader statement' cannot show it: {cause}.", path=name, cause=why)
+        msg(
+            "{path} is not in Markdown, so 'grader statement' cannot show it: {cause}.",
+            path=name,
+            cause=why,
+        )
     )
     return True
 
