@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import cast
 
 import yaml
 
@@ -59,5 +60,4 @@ def set_limits(draft: Draft, seconds: float | None, mib: int | None) -> None:
 
 
 def _node(text: str) -> yaml.Node:
-    node: yaml.Node = yaml.compose(text, yaml.SafeLoader)
-    return node
+    return cast(yaml.Node, yaml.compose(text, yaml.SafeLoader))

@@ -53,13 +53,24 @@ def add_output_validator(descriptor: Descriptor, draft: Draft) -> Checking:
     _add_folder(descriptor, draft, "output_validator", programs, facts, "check.sh")
     if descriptor.root.find("assets/checker/testset/tests/test") is not None:
         draft.lost.append(msg("The checker's own tests were left out."))
-    texts = "\n".join(program.text for program in programs.values())
+    texts = "\n".join(map(_own_code, programs.values()))
+    in_percent = descriptor.points_are_percent and any(test.points for test in descriptor.tests)
     return Checking(
         flags=None,
         interactor=programs.get("interactor"),
-        gives_points=descriptor.points_are_percent or bool(_GIVES_POINTS.search(texts)),
+        gives_points=in_percent or bool(_GIVES_POINTS.search(texts)),
         takes_group=bool(_ASKS_FOR_ITS_GROUP.search(texts)),
     )
+
+
+def _own_code(program: Program) -> str:
+    """Less its comments, and a copy of testlib that was pasted in."""
+    text = program.text
+    if "_TESTLIB_H_" in text:
+        text = text.rpartition("#endif")[2]
+    if program.name.endswith(".py"):
+        return re.sub("#.*", "", text)
+    return re.sub(r"//.*|/\*(?s:.*?)(?:\*/|\Z)", "", text)
 
 
 def add_input_validators(descriptor: Descriptor, draft: Draft) -> None:

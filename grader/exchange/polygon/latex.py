@@ -117,13 +117,12 @@ class _Reader:
         if token["verb"]:
             return _styled("code", re.sub(r"([^\w ]|_)", r"\\\1", token["verb"]))
         if formula := token["inline"] or token["triple"] or token["rounded"]:
-            after = self._latex[self._at : self._at + 1]
-            before = self._latex[token.start() - 1 : token.start()]
-            return _formula(
-                formula, ("\\(", "\\)") if (before + after).strip(" \n.,:;()") else "$$"
-            )
+            beside = self._latex[token.start() - 1 : token.start()] + self._latex[self._at : self._at + 1]
+            # Next to a letter or a digit, a dollar may be read as money.
+            opening, closing = ("\\(", "\\)") if re.search(r"[\w$]", beside) else ("$", "$")
+            return f"{opening}{tex}{closing}" if (tex := _formula(formula)) else ""
         if formula := token["display"] or token["bracketed"]:
-            return f"\n\n{_formula(formula, ('$$', '$$'), display=True)}\n\n"
+            return f"\n\n$${tex}$$\n\n" if (tex := _formula(formula)) else ""
         if text in _SYMBOLS:
             return _SYMBOLS[text]
         if text.isspace():
@@ -201,13 +200,10 @@ def _styled(tag: str, text: str) -> str:
     return text.replace(core, f"<{tag}>{core}</{tag}>")
 
 
-def _formula(tex: str, marks: str | tuple[str, str], *, display: bool = False) -> str:
-    """Dollars are for a formula that stands apart: next to a letter, one may be read as money."""
+def _formula(tex: str) -> str:
     tex = " ".join(re.sub(r"(?<!\\)%.*", "", tex).split()).replace("\\t{", "\\texttt{")
-    if not tex:
-        return ""
-    read_formula(tex, display=display)
-    return f"{marks[0]}{tex}{marks[1]}"
+    read_formula(tex, display=False)  # only to refuse what we could not show
+    return tex
 
 
 def _table(body: str) -> str:

@@ -50,9 +50,7 @@ def add_tests(descriptor: Descriptor, checking: Checking, draft: Draft) -> Layou
 
     for test in samples:
         places.setdefault(test.group, []).append(name := put("sample", test))
-        full = ("100" if total else "unbounded") if checking.gives_points else ""
-        if total and full and not descriptor.points_are_percent:
-            full = _full(descriptor, next(part for part in parts if test in part.tests))
+        full = ("0" if total else "unbounded") if checking.gives_points else ""
         configure(name, _arguments(descriptor, checking, test.group, full))
     only_samples = len(samples) == len(descriptor.tests)
     grouped = len(parts) > 1 or bool(parts[0].group)

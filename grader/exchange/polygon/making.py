@@ -158,8 +158,8 @@ def _interact(workshop: Workshop, tools: Sequence[Tool], test: Test, box: Sandbo
     """The answer is what the interactor writes as it talks to the main solution."""
     main, interactor = tools
     host = _command(workshop, interactor, ["test.in", "test.out", "test.ans"])
-    given = {"test.in": input_chunks(test.input), "test.ans": b""}
-    box.partner.put(host, {**interactor.source.data_files, **given})
+    given = interactor.source.data_files
+    box.partner.put(host, {**given, "test.in": input_chunks(test.input), "test.ans": b""})
     dialogue = converse(
         Party(box, _command(workshop, main, ())),
         Party(box.partner, host),
@@ -168,7 +168,7 @@ def _interact(workshop: Workshop, tools: Sequence[Tool], test: Test, box: Sandbo
     )
     written = box.partner.read_back(["test.out"], MAX_TEST_MIB * MIB)
     refused = dialogue.host.stopped or dialogue.host.exit_code not in _INTERACTOR_IS_CONTENT
-    if dialogue.guest.failed and not (refused and dialogue.host_ended_first):
+    if dialogue.guest.failed and not (refused and dialogue.host_ended_unprompted):
         raise _failure(workshop, main, dialogue.guest)
     if refused:
         raise _failure(workshop, interactor, dialogue.host)

@@ -4,6 +4,7 @@
 #   run INPUT ANSWER FEEDBACK/ [full=N] [arguments for the checker]
 #
 # With full=N, a result of N points earns all of the test's worth, and fewer earn a share.
+# With full=0, any points above 0 pass, and no score is written.
 # With full=unbounded, the points are the score. Without it, a partial result is a wrong answer.
 here=$(dirname "$0")
 . "$here/programs.sh"
@@ -24,8 +25,10 @@ give() {
     echo "$1" > "$feedback/score.txt"
     exit 42
   fi
-  share=$(echo "$1 $2" | LC_ALL=C awk '{ printf "%.10f", ($1 >= $2 ? 1 : $1 < 0 ? 0 : $1 / $2) }') || exit 1
+  share=$(echo "$1 $2" |
+    LC_ALL=C awk '{ printf "%.10f", ($1 <= 0 ? 0 : $1 >= $2 ? 1 : $1 / $2) }') || exit 1
   case $share in 1.*) exit 42 ;; 0.0000000000) exit 43 ;; esac
+  [ "$full" != 0 ] || exit 42
   [ -n "$full" ] || exit 43
   echo "$share" > "$feedback/score_multiplier.txt"
   exit 42
