@@ -23,3 +23,164 @@ Every key is always there. `groups` and `test_settings` hold all the arguments, 
 them out can ignore the top `output_validator_args`. A custom validator's files are under
 description/output_validator/, to be copied as they are to output_validator/.
 """
+
+import importlib.util
+from collections import Counter
+
+from msgspec import structs
+
+from grader.exchange.boca_scripts import boca_scripts
+from grader.exchange.bundle import Bundle, Content
+from grader.exchange.icpc import current_suite, is_scoring
+from grader.exchange.icpc_data import suite_settings
+from grader.exchange.metadata import assumed_limits, uuid_of
+from grader.exchange.naming import numbers, valid_name, with_valid_names
+from grader.exchange.parts import (
+    CannotHoldError,
+    cannot_hold,
+    cases_of,
+    copy_of,
+    left_out,
+    merged,
+    notes,
+    number,
+    pair_of,
+    refuse_other_input,
+    under,
+    yaml_bytes,
+)
+from grader.exchange.texts import STATEMENT_PARTS, statements_of, titles_of
+from grader.exchange.validators import output_validator_of, standalone
+from grader.model.messages import msg, reader_language
+from grader.model.results import UNBOUNDED
+from grader.problem.cases import SAMPLE, Case, Data
+from grader.problem.groups import Suite, pass_fail_suite
+from grader.problem.package import Form, Problem
+from grader.statements.html import html_page
+from grader.statements.pdf import pdf_bytes
+from grader.statements.samples import visible
+from grader.statements.sheets import read_sheet
+from grader.statements.sources import Source, nearest_language
+from grader.testdata.generation import Job
+
+MARKER = "description/grader.yaml"
+_MARKER_FORMAT = 1
+# BOCA puts the program, under this name, among its own files; and PHP reads some words as false.
+_TAKEN = (
+    *("input", "output", "compile", "run", "compare", "team", "tmp", "stdout", "stderr"),
+    *("no", "off", "false", "none", "null", "yes", "on", "true"),
+)
+_CARRIED = (
+    *("problem.yaml", "grader.yaml", "domjudge-problem.ini", *STATEMENT_PARTS, "output_validator"),
+    *("output_validators", "data", "data/sample", "data/secret", "data/testdata.yaml"),
+)
+
+
+def boca_bundle(job: Job, data: Data, suite: Suite) -> Bundle:
+    problem = job.problem
+    _refuse_what_boca_lacks(problem, suite)
+    groups, scoring = _groups(problem, suite)
+    cases = cases_of(groups)
+    if any(case.worth == UNBOUNDED for case in cases):
+        raise cannot_hold("boca", msg("scores that have no maximum"))
+    tests = dict(zip(numbers(cases), cases, strict=True))
+    [(usual_args, _)] = Counter(case.output_args for case in cases).most_common(1)
+    files: dict[str, Content] = {}
+    for name, case in tests.items():
+        files |= pair_of(case, f"input/{name}", f"output/{name}")
+    statements = statements_of(problem, ("md", "pdf", "tex"))
+    titles = titles_of(problem, statements)
+    files[MARKER] = _marker(problem, groups, tests, titles, usual_args, scoring=scoring)
+    source = output_validator_of(job)
+    return merged(
+        Bundle(files=files),
+        boca_scripts(job, tests, usual_args),
+        under("description", _description(job, data, statements, titles)),
+        under("description/output_validator", standalone(job, source)) if source else notes(),
+        notes(
+            msg("BOCA has no scores: it says YES only to a full score on every test.")
+            if is_scoring(problem, suite)
+            else None
+        ),
+        assumed_limits(problem),
+        notes() if problem.form is Form.PLAIN else left_out(problem, _CARRIED),
+    )
+
+
+def _refuse_what_boca_lacks(problem: Problem, suite: Suite) -> None:
+    if problem.interactive:
+        raise cannot_hold("boca", msg("an interactive problem"))
+    if any(problem.folder.glob("include/*/[!.]*")):
+        raise cannot_hold("boca", msg("the files that include/ adds to each submission"))
+    refuse_other_input("boca", suite)
+
+
+def _groups(problem: Problem, suite: Suite) -> tuple[Suite, bool]:
+    """And whether they have points. BOCA needs none, so a tree that cannot be held only fails or
+    passes."""
+    try:
+        return current_suite(suite)[0], is_scoring(problem, suite)
+    except CannotHoldError:
+        samples = [c for c in cases_of(suite) if c.name.startswith(f"{SAMPLE}/")]
+        secret = cases_of(suite)[len(samples) :]
+        return with_valid_names(pass_fail_suite(samples * suite.samples_count, secret)), False
+
+
+def _marker(
+    problem: Problem,
+    groups: Suite,
+    tests: dict[str, Case],
+    titles: dict[str, str],
+    usual_args: tuple[str, ...],
+    *,
+    scoring: bool,
+) -> bytes:
+    folders, own = suite_settings(groups, scoring=scoring)
+    limits = problem.limits
+    return yaml_bytes(
+        {
+            "format": _MARKER_FORMAT,
+            "titles": titles,
+            "uuid": uuid_of(problem, groups),
+            "type": "scoring" if scoring else "pass-fail",
+            "limits": {
+                "time_limit": number(limits.time_limit),
+                "memory": limits.memory,
+                "output": limits.output,
+            },
+            "allowances": {key: structs.asdict(each) for key, each in problem.allowances.items()},
+            "output_validator_args": list(usual_args),
+            "groups": folders,
+            "tests": {name: case.name for name, case in tests.items()},
+            "test_settings": own,
+        }
+    )
+
+
+def _description(job: Job, data: Data, statements: list[Source], titles: dict[str, str]) -> Bundle:
+    """BOCA shows one statement: that in the reader's language, if there is one."""
+    usable = {each.language: each for each in statements if each.format != "tex"}
+    known = list(usable or titles)
+    language = nearest_language(reader_language(), known) or known[0]
+    name = valid_name(job.problem.name).replace(".", "_")
+    name += "_" * (name.lower() in _TAKEN)
+    if language in usable:
+        statement = _statement(job, data, usable[language], name)
+    else:
+        statement = notes(msg("It has no statement: BOCA needs one in Markdown or PDF."))
+    # PHP reads this file. Between double quotes, only these three mean anything to it.
+    title = visible(" ".join(titles[language].split())).replace('"', "'").replace("\\", "/")
+    title = title.replace("${", "$ {")
+    lines = [f"basename={name}", f'fullname="{title}"']
+    lines += [f"descfile={file}" for file in statement.files]
+    return merged(statement, Bundle(files={"problem.info": "\n".join([*lines, ""]).encode()}))
+
+
+def _statement(job: Job, data: Data, source: Source, name: str) -> Bundle:
+    if source.format == "pdf":
+        return copy_of(job, source.path, f"{name}.pdf")
+    sheet = read_sheet(job.problem, source, data.files, job.languages)
+    lost = tuple(finding.message for finding in sheet.text.findings)
+    if importlib.util.find_spec("typst"):
+        return Bundle(files={f"{name}.pdf": pdf_bytes([sheet])}, lost=lost)
+    return Bundle(files={f"{name}.html": html_page([sheet]).encode()}, lost=lost)

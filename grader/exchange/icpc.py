@@ -54,7 +54,7 @@ def current_bundle(job: Job, data: Data, suite: Suite, *, standalone: bool) -> B
     groups, changes = current_suite(suite)
     scoring = is_scoring(problem, suite)
     if problem.form is Form.CURRENT and not is_a_tree(problem, data):
-        tests = data_as_it_is(data)
+        tests = data_as_it_is(data, suite)
     else:
         tests = converted_data(data, suite, groups, scoring=scoring)
     statements = statements_of(problem)
@@ -107,7 +107,9 @@ def _validators(job: Job) -> Bundle:
 
 def _standalone_validators(job: Job, suite: Suite) -> Bundle:
     maps = (case.validator_args for case in cases_of(suite) if case.validator_args.is_map)
-    inputs = standalone_input_validators(job, frozenset(n for each in maps for n in each.entries()))
+    inputs = standalone_input_validators(
+        job, keep_names={n for each in maps for n in each.entries()}
+    )
     source = output_validator_of(job)
     return (
         merged(inputs, under("output_validator", standalone_program(job, source)))

@@ -21,8 +21,11 @@ INTERACTION = ".interaction"
 REMARKS = {".hint": "hint", ".desc": "description"}
 
 
-def data_as_it_is(data: Data) -> Bundle:
-    return Bundle(files={f"data/{name}": _tidied(name, path) for name, path in data.files.items()})
+def data_as_it_is(data: Data, suite: Suite) -> Bundle:
+    files = {name: _tidied(name, path) for name, path in data.files.items()}
+    for case in cases_of(suite):  # These know where a link that was saved as text leads.
+        files |= pair_of(case, f"{case.name}.in", f"{case.name}.ans")
+    return Bundle(files={f"data/{name}": content for name, content in files.items()})
 
 
 def _tidied(name: str, path: str) -> Content:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable, Mapping
+from importlib.resources import files
 from pathlib import Path
 
 import yaml
@@ -31,6 +32,19 @@ class CannotHoldError(InputError):
 
 def cannot_hold(form: str, what: Message) -> CannotHoldError:
     return CannotHoldError(msg("The {format} format cannot hold {what}.", format=form, what=what))
+
+
+def refuse_other_input(form: str, suite: Suite) -> None:
+    """For a format in which a test is only the standard input."""
+    for case in cases_of(suite):
+        if case.args or case.files:
+            what = msg("the program's arguments or files, as in the test {name}", name=case.name)
+            raise cannot_hold(form, what)
+
+
+def script(name: str) -> str:
+    """One of those that go into packages."""
+    return (files(__package__) / "scripts" / name).read_text(encoding="utf-8")
 
 
 def merged(*bundles: Bundle) -> Bundle:
@@ -126,3 +140,9 @@ def left_out(problem: Problem, carried: Collection[str]) -> Bundle:
 
 def listed(names: Iterable[str]) -> str:
     return ", ".join(names)
+
+
+def bytes_of(content: Content) -> bytes:
+    if isinstance(content, bytes):
+        return content
+    return Path(content.path if isinstance(content, Cleaned) else content).read_bytes()

@@ -3,7 +3,7 @@
 import re
 
 from grader.exchange.bundle import Bundle
-from grader.exchange.parts import copy_of, merged
+from grader.exchange.parts import copy_of
 from grader.model.limits import MIB
 from grader.problem.package import Form, Problem, inside
 from grader.statements.sources import Source, find_sources, nearest_language
@@ -12,6 +12,7 @@ from grader.storage.text import clean_text
 from grader.testdata.generation import Job
 
 STATEMENT_PARTS = ("statement", "problem_statement", "problem.pdf")
+_CONSTANT = re.compile(rb"\\constant\{([\w.]+)\}")
 _PLAIN_TITLE = re.compile(r"%%\s*plainproblemname:(.*)")
 _TITLE = re.compile(r"^[^%\n]*\\problemname\s*\{(.*)\}", re.MULTILINE)
 
@@ -53,16 +54,22 @@ def _title(problem: Problem, source: Source) -> str:
     return main_title(problem.titles) if problem.titles else problem.name
 
 
-def copied_statements(job: Job, statements: list[Source], folder: str) -> Bundle:
-    """With their images and other files. A second statement in a language is left out."""
+def copied_statements(
+    job: Job, statements: list[Source], folder: str, *, fill: bool = False
+) -> Bundle:
+    """With their images and other files. A second statement in a language is left out. `fill`
+    puts the constants into LaTeX."""
     others = {source.path.name for source in find_sources(job.problem, editorial=False)}
-    beside = {
+    files = {
         name: content
         for place in sorted({place for each in statements for place in each.image_folders})
         for name, content in copy_of(job, place, folder).files.items()
         if name.removeprefix(f"{folder}/") not in others
     }
-    return merged(
-        Bundle(files=beside),
-        *(copy_of(job, s.path, f"{folder}/problem.{s.language}.{s.format}") for s in statements),
-    )
+    for each in statements:
+        files |= copy_of(job, each.path, f"{folder}/problem.{each.language}.{each.format}").files
+    constants = {name.encode(): value.encode() for name, value in job.problem.constants.items()}
+    for name, content in files.items():
+        if fill and name.endswith(".tex") and isinstance(content, bytes):
+            files[name] = _CONSTANT.sub(lambda found: constants.get(found[1], found[0]), content)
+    return Bundle(files=files)

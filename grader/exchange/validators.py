@@ -1,6 +1,7 @@
 """A problem's validators, as programs that other judges can build and start."""
 
 import shlex
+from collections.abc import Collection
 from pathlib import Path
 
 from grader.exchange.bundle import Bundle
@@ -30,12 +31,14 @@ def input_validators_as_they_are(job: Job) -> Bundle:
     )
 
 
-def standalone_input_validators(job: Job, keep_names: frozenset[str] = frozenset()) -> Bundle:
+def standalone_input_validators(
+    job: Job, *, keep_names: Collection[str] = (), without: Collection[str] = ()
+) -> Bundle:
     """A file that becomes a folder loses its extension, unless it is among `keep_names`."""
     found, bundles = input_validators(job.problem, job.languages), []
-    for path in found.unusable:
+    for path in (path for path in found.unusable if path.name not in without):
         bundles.append(_marked_if_python_2(job, path, valid_name(path.name)))
-    for source in (tool.source for tool in found.tools):
+    for source in (tool.source for tool in found.tools if tool.source.name not in without):
         name = valid_name(source.name)
         if source.folder or source.beside:
             folder = name if source.folder or name in keep_names else Path(name).stem
@@ -106,10 +109,13 @@ def _is_python(source: Source) -> bool:
 
 
 def _python_scripts(source: Source) -> Bundle:
-    python = "python2" if source.language.key == "python2" else "python3"
-    run = (
-        f'#!/bin/sh\nexport PYTHONUTF8=1\nexec {python} -B "$(dirname "$0")/{_main(source)}" "$@"\n'
+    return python_scripts(
+        _main(source), "python2" if source.language.key == "python2" else "python3"
     )
+
+
+def python_scripts(main: str, python: str = "python3") -> Bundle:
+    run = f'#!/bin/sh\nexport PYTHONUTF8=1\nexec {python} -B "$(dirname "$0")/{main}" "$@"\n'
     return Bundle(
         files={"build": _NOTHING_TO_BUILD, "run": run.encode()}, executable=frozenset(SCRIPTS)
     )

@@ -1,0 +1,85 @@
+"""The scripts of a BOCA package: one for each language in each of five folders."""
+
+import base64
+import json
+import math
+from collections.abc import Mapping
+from fractions import Fraction
+
+from grader.exchange.bundle import Bundle, Content
+from grader.exchange.parts import bytes_of, cannot_hold, listed, script
+from grader.exchange.validators import output_validator_of, python_scripts, with_scripts
+from grader.model.limits import KIB, with_allowance
+from grader.model.messages import msg
+from grader.problem.cases import Case
+from grader.problem.package import Problem
+from grader.storage.files import digest
+from grader.testdata.generation import Job
+from grader.testdata.neighbours import libraries_for
+
+# BOCA's extensions, and our languages. Its versions disagree on the one for C++.
+_LANGUAGES = {"c": "c", "cc": "cpp", "cpp": "cpp", "java": "java", "py3": "python"}
+_MAX_REPETITIONS = 10
+
+
+def boca_scripts(job: Job, tests: Mapping[str, Case], usual_args: tuple[str, ...]) -> Bundle:
+    problem, common = job.problem, script("boca_common.sh.txt")
+    compare, files = _compare(job, tests, usual_args), dict[str, str]()
+    for extension, language in _LANGUAGES.items():
+        aliases = job.languages[language].aliases if language in job.languages else ()
+        if problem.languages and {language, *aliases}.isdisjoint(problem.languages):
+            continue
+        for step in ("compile", "run"):
+            text = script(f"boca_{step}.sh.txt").replace("@LANGUAGE@", language)
+            files[f"{step}/{extension}"] = text.replace("@COMMON@", common)
+        files[f"compare/{extension}"] = compare
+        files[f"limits/{extension}"] = _limits(problem, language)
+        files[f"tests/{extension}"] = script("boca_tests.sh.txt")
+    if not files:
+        raise cannot_hold(
+            "boca", msg("a problem only for {names}", names=listed(problem.languages))
+        )
+    return Bundle(
+        files={name: text.encode() for name, text in files.items()}, executable=frozenset(files)
+    )
+
+
+def _limits(problem: Problem, language: str) -> str:
+    """BOCA's habit is whole seconds, for as many repetitions as it takes."""
+    limits = with_allowance(problem.limits, problem.allowances.get(language))
+    ratio = Fraction(str(limits.time_s))
+    seconds, repetitions = ratio.as_integer_ratio()
+    whole = repetitions <= _MAX_REPETITIONS
+    lines = {
+        "seconds, for all the repetitions together": seconds if whole else limits.time_s,
+        "repetitions": repetitions if whole else 1,
+        "memory, in MB": limits.memory_mib,
+        "output, in KB": problem.limits.output * KIB,
+    }
+    said = "".join(f"# {what}\necho {value}\n" for what, value in lines.items())
+    return f"#!/bin/bash\n{said}exit 0\n"
+
+
+def _compare(job: Job, tests: Mapping[str, Case], usual_args: tuple[str, ...]) -> str:
+    if source := output_validator_of(job):
+        program = with_scripts(job, source, "boca").files
+    else:
+        main = script("default_validator.py.txt")
+        program = {
+            "compare.py": main.encode(),
+            **libraries_for(main, {}),
+            **python_scripts("compare.py").files,
+        }
+    files = json.dumps({name: _encoded(program[name]) for name in sorted(program)})
+    settings = {
+        "tests": {name: [case.output_args, case.worth] for name, case in tests.items()},
+        "usual": [usual_args, 1],
+        "seconds": math.ceil(job.problem.limits.validation_time),
+        "key": digest(files)[:12],
+    }
+    start, _, rest = script("boca_compare.py.txt").partition("@SETTINGS@")
+    return start + repr(json.dumps(settings)) + rest.replace("@FILES@", repr(files))
+
+
+def _encoded(content: Content) -> str:
+    return base64.b64encode(bytes_of(content)).decode()

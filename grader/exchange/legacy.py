@@ -1,0 +1,180 @@
+"""Any problem as an ICPC package of the legacy format."""
+
+from grader.exchange.bundle import Bundle, Content
+from grader.exchange.flattening import flattened
+from grader.exchange.icpc import COMMON_PARTS, is_scoring
+from grader.exchange.icpc_data import SHOWN, data_as_it_is
+from grader.exchange.legacy_data import input_args, legacy_data
+from grader.exchange.legacy_solutions import ASIDE, legacy_solutions
+from grader.exchange.metadata import assumed_limits, legacy_metadata
+from grader.exchange.naming import unique_paths, with_valid_names
+from grader.exchange.nesting import nested
+from grader.exchange.parts import (
+    cases_of,
+    copy_of,
+    left_out,
+    listed,
+    merged,
+    notes,
+    refuse_other_input,
+    script,
+    under,
+)
+from grader.exchange.texts import copied_statements, main_title, statements_of, titles_of
+from grader.exchange.validators import (
+    output_validator_of,
+    standalone,
+    standalone_input_validators,
+    with_scripts,
+)
+from grader.model.messages import msg
+from grader.problem.cases import SAMPLE, Case, Data
+from grader.problem.groups import Suite
+from grader.problem.package import Form, Problem
+from grader.problem.tree import is_a_tree
+from grader.statements.latex import IMAGE_KINDS, latex_statement
+from grader.statements.markdown import read_markdown
+from grader.statements.samples import read_samples, visible
+from grader.testdata.generation import Job
+from grader.testdata.programs import input_validators
+from grader.testdata.scripts import SCRIPTS
+
+_FORMAT = "icpc-legacy"
+_VALIDATOR = "output_validators/validator"
+_WRAPPER = {
+    "build": b'#!/bin/sh\ncd validator || exit\n[ "$(head -c 2 build)" = "#!" ] || exec sh build\n'
+    b"exec ./build\n",
+    "run": b'#!/bin/sh\nexec python3 "$(dirname "$0")/score.py" "$@"\n',
+}
+
+
+def legacy_bundle(job: Job, data: Data, suite: Suite) -> Bundle:
+    problem = job.problem
+    refuse_other_input(_FORMAT, suite)
+    title = main_title(titles_of(problem, statements_of(problem)))
+    as_it_is = problem.form is Form.LEGACY and is_a_tree(problem, data)
+    core = (_kept if as_it_is else _converted)(job, data, suite, title)
+    if problem.form is Form.PLAIN:
+        return merged(core, assumed_limits(problem))
+    copied = ("grader.yaml", "attachments", "include", *["graders"] * as_it_is)
+    return merged(
+        core,
+        _statements(job, data),
+        *(copy_of(job, problem.folder / part, part, fill=part == "include") for part in copied),
+        copy_of(job, problem.folder / "solution", f"{ASIDE}/solution"),
+        assumed_limits(problem),
+        left_out(problem, (*COMMON_PARTS, *copied, "solution")),
+    )
+
+
+def _kept(job: Job, data: Data, suite: Suite, title: str) -> Bundle:
+    """It is in this format already."""
+    problem, source = job.problem, output_validator_of(job)
+    judging = {
+        **_kind(problem, scoring=problem.scoring, scores=problem.validator_scores),
+        "validator_flags": " ".join(problem.root["validator_flags"].one_or_more_texts()),
+    }
+    if (grading := problem.root["grading"] or problem.root["scoring"]).is_map:
+        judging["grading"] = {
+            key: node.text() == "true" if node.text() in ("true", "false") else node.text()
+            for key, node in grading.entries().items()
+            if node
+        }
+    tests = data_as_it_is(data, suite).files
+    return merged(
+        legacy_metadata(problem, suite, title, judging),
+        Bundle(files={new: tests[old] for old, new in unique_paths(tests).items()}),
+        standalone_input_validators(job),
+        under(_VALIDATOR, standalone(job, source)) if source else notes(),
+        copy_of(job, problem.folder / "submissions", "submissions"),
+    )
+
+
+def _converted(job: Job, data: Data, suite: Suite, title: str) -> Bundle:
+    problem, scoring = job.problem, is_scoring(job.problem, suite)
+    groups = with_valid_names(flattened(suite))
+    cases = cases_of(groups)
+    old_names = {new.name: old.name for new, old in zip(cases, cases_of(suite), strict=True)}
+    tree = nested(groups, scoring=scoring)
+    wrapped = bool(problem.output_validator) and any(case.worth is not None for case in cases)
+    judging = _kind(problem, scoring=scoring, scores=wrapped)
+    if scoring:
+        judging["grading"] = {"show_test_data_groups": len(groups.groups) > 2}
+    validator, inputs = ("", notes()) if problem.form is Form.PLAIN else _inputs(job, cases)
+    shown = [n for n in data.files if n.startswith(f"{SAMPLE}/") and n.endswith(SHOWN)]
+    return merged(
+        legacy_metadata(problem, suite, title, judging),
+        legacy_data(data, tree, old_names, validator, scoring=scoring, wrapped=wrapped),
+        inputs,
+        _output_validator(job, wrapped=wrapped),
+        notes()
+        if problem.form is Form.PLAIN
+        else legacy_solutions(job, data, suite, tree, old_names),
+        notes(
+            msg("Kattis calls a solution accepted if it earns any points.") if scoring else None,
+            msg("The format has no require_pass, so a group holds copies of the tests it requires.")
+            if len(tree.tests) > len(cases)
+            else None,
+            msg("Samples are shown as they are judged, without: {names}", names=listed(shown))
+            if shown
+            else None,
+        ),
+    )
+
+
+def _kind(problem: Problem, *, scoring: bool, scores: bool) -> dict[str, object]:
+    words = ["custom", *["interactive"] * problem.interactive, *["score"] * scores]
+    return {
+        "type": "scoring" if scoring else "pass-fail",
+        "validation": " ".join(words) if problem.output_validator else "default",
+    }
+
+
+def _inputs(job: Job, cases: list[Case]) -> tuple[str, Bundle]:
+    """Kattis gives every input validator the same arguments: those of the one named first."""
+    found = input_validators(job.problem, job.languages)
+    names = [*(tool.source.name for tool in found.tools), *(path.name for path in found.unusable)]
+    others = [
+        name for name in names if any(input_args(c, name) != input_args(c, names[0]) for c in cases)
+    ]
+    note = msg(
+        "These input validators have arguments of their own, and are left out: {names}",
+        names=listed(others),
+    )
+    kept = standalone_input_validators(job, without=frozenset(others))
+    return next(iter(names), ""), merged(kept, notes(note if others else None))
+
+
+def _output_validator(job: Job, *, wrapped: bool) -> Bundle:
+    if (source := output_validator_of(job)) is None:
+        return notes()
+    if not wrapped:
+        return under(_VALIDATOR, standalone(job, source))
+    wrapper = Bundle(
+        files={**_WRAPPER, "score.py": script("score.py.txt").encode()},
+        executable=frozenset(SCRIPTS),
+    )
+    return under(
+        _VALIDATOR, merged(wrapper, under("validator", with_scripts(job, source, _FORMAT)))
+    )
+
+
+def _statements(job: Job, data: Data) -> Bundle:
+    problem = job.problem
+    statements = statements_of(problem, ("tex", "md", "pdf"))
+    titles, files, lost = titles_of(problem, statements), dict[str, Content](), []
+    for source in (each for each in statements if each.format == "md"):
+        text = read_markdown(source, problem, read_samples(data.files))
+        tex = latex_statement(visible(titles[source.language]), text)
+        files[f"problem.{source.language}.tex"] = tex.encode()
+        files |= {name: image for name, image in text.images.items() if name.endswith(IMAGE_KINDS)}
+        lost += [finding.message for finding in text.findings]
+        if any(not name.endswith(IMAGE_KINDS) for name in text.images):
+            lost.append(
+                msg("{path}: LaTeX cannot show its SVG images. Save them as PNG.", path=source.path)
+            )
+    ready = [each for each in statements if each.format != "md"]
+    return merged(
+        copied_statements(job, ready, "problem_statement", fill=True),
+        under("problem_statement", Bundle(files=files, lost=tuple(lost))),
+    )

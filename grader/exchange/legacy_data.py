@@ -1,0 +1,92 @@
+"""data/ in the legacy format."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from grader.exchange.bundle import Bundle, Content
+from grader.exchange.icpc_data import INTERACTION, PICTURES, REMARKS, companions, lone_dialogues
+from grader.exchange.nesting import Nested
+from grader.exchange.parts import cannot_hold, number, pair_of, yaml_bytes
+from grader.model.messages import msg
+from grader.problem.cases import LEGACY_GROUP_FILE, Case, Data
+from grader.problem.groups import Branch
+from grader.storage.yamlfile import read_yaml
+
+_DECIMALS = 6  # Kattis's grader prints so many.
+
+
+def legacy_data(
+    data: Data,
+    tree: Nested,
+    old_names: dict[str, str],
+    validator: str,
+    *,
+    scoring: bool,
+    wrapped: bool,
+) -> Bundle:
+    """Where each input validator has arguments of its own, those of `validator` are written. A
+    `wrapped` output validator is told what the test is worth."""
+    files = lone_dialogues(data)
+    for name, case in tree.tests.items():
+        files |= pair_of(case, f"{name}.in", f"{name}.ans")
+        files |= companions(data, old_names[case.name], name, (INTERACTION, *PICTURES))
+        files |= _remarks(data, old_names[case.name], name)
+    for branch in _branches(tree.root):
+        settings = _scoring(branch) if scoring else {}
+        if isinstance(first := branch.children[0], str):
+            case = tree.tests[first]
+            worth = [str(number(branch.accept_score))] * wrapped
+            flags = {
+                "input_validator_flags": _joined(input_args(case, validator)),
+                "output_validator_flags": _joined([*worth, *case.output_args]),
+            }
+            settings |= {key: value for key, value in flags.items() if value}
+        if wrapped:
+            settings.pop("accept_score", None)
+        if settings:
+            files[f"{branch.name}/{LEGACY_GROUP_FILE}".lstrip("/")] = yaml_bytes(settings)
+    return Bundle(files={f"data/{name}": content for name, content in files.items()})
+
+
+def input_args(case: Case, validator: str) -> tuple[str, ...]:
+    given = case.validator_args
+    return ((given[Path(validator).stem] or given[validator]) if given.is_map else given).texts()
+
+
+def _joined(words: Sequence[str]) -> str:
+    for word in (word for word in words if word.split() != [word]):
+        what = msg("the argument '{word}', since spaces separate its flags", word=word)
+        raise cannot_hold("icpc-legacy", what)
+    return " ".join(words)
+
+
+def _branches(branch: Branch) -> Iterator[Branch]:
+    yield branch
+    for child in branch.children:
+        if isinstance(child, Branch):
+            yield from _branches(child)
+
+
+def _scoring(branch: Branch) -> dict[str, object]:
+    """Each of these would be inherited, so every folder gives its own."""
+    return {
+        "on_reject": "break" if branch.stops else "continue",
+        "grader_flags": " ".join(branch.flags),
+        **(
+            {"accept_score": number(branch.accept_score)}
+            if isinstance(branch.children[0], str)
+            else {}
+        ),
+        "range": f"0 {number(round(branch.max_score, _DECIMALS))}",
+    }
+
+
+def _remarks(data: Data, old: str, new: str) -> dict[str, Content]:
+    if f"{old}.yaml" not in data.files:
+        return {}
+    own = read_yaml(Path(data.files[f"{old}.yaml"]))
+    return {
+        new + end: f"{own[key].text().strip()}\n".encode()
+        for end, key in REMARKS.items()
+        if own[key]
+    }

@@ -1,0 +1,129 @@
+"""submissions/ in the legacy format, where a folder names the one verdict that its rules give."""
+
+from msgspec import structs
+
+from grader.authoring.benches import open_bench
+from grader.authoring.verify.collector import Collector
+from grader.authoring.verify.rules import Solution, find_solutions, read_listing
+from grader.authoring.verify.solutions import read_solutions
+from grader.exchange.bundle import Bundle
+from grader.exchange.naming import valid_name
+from grader.exchange.nesting import Nested
+from grader.exchange.parts import copy_of, listed, merged, notes
+from grader.judging.grading import Grade, grade_tree
+from grader.judging.submissions import judge_sources
+from grader.judging.validator import open_validator
+from grader.languages.toolchain import find_toolchain
+from grader.model.limits import KIB
+from grader.model.messages import msg
+from grader.model.results import UNBOUNDED, Result, Verdict
+from grader.problem.cases import Data
+from grader.problem.groups import Suite
+from grader.problem.package import Problem
+from grader.testdata.generation import Job
+
+ASIDE = "extras"
+_FOLDERS = {
+    **{Verdict.AC: "accepted", Verdict.WA: "wrong_answer", Verdict.TLE: "time_limit_exceeded"},
+    **dict.fromkeys((Verdict.RTE, Verdict.MLE), "run_time_error"),
+}
+_SHORTEST_DERIVED_S = 1  # Kattis rounds its time limit up to whole seconds.
+
+
+def legacy_solutions(
+    job: Job, data: Data, suite: Suite, tree: Nested, old_names: dict[str, str]
+) -> Bundle:
+    """Each is judged, since only that tells whether it gets some of the points."""
+    problem = job.problem
+    solutions = find_solutions(problem, read_listing(problem.folder))
+    results = _results(job, data, suite, solutions)
+    folders = {
+        each.name: _folder_by_result(problem, suite, results[each.name], tree, old_names)
+        if each.name in results
+        else _folder_by_promise(problem, each)
+        for each in solutions
+    }
+    unfit = [name for name, folder in folders.items() if not folder]
+    slow = [name for name, result in results.items() if _needs_allowance(problem, result)]
+    if all(name in slow for name, folder in folders.items() if folder == "accepted"):
+        slow = [name for name in slow if folders[name] != "accepted"]
+    places: dict[str, Solution] = {}
+    for each in solutions:
+        kind = f"submissions/{folders[each.name]}"
+        if each.name in unfit + slow:
+            kind = f"{ASIDE}/submissions/{valid_name(each.path.parent.name)}"
+        name = valid_name(each.path.name)
+        while f"{kind}/{name}" in places:  # In a folder, so that a Java file keeps its name.
+            kind += f"/{valid_name(each.path.parent.name)}_{name.partition('.')[0]}"
+        places[f"{kind}/{name}"] = each
+    return merged(
+        *(copy_of(job, each.path, place, fill=True) for place, each in places.items()),
+        notes(
+            msg("Only its folder now says what is expected of a solution.")
+            if (problem.folder / "submissions/submissions.yaml").exists()
+            else None,
+            msg(
+                "These solutions need their language's allowance, so they are in extras/: {names}",
+                names=listed(slow),
+            )
+            if slow
+            else None,
+            msg(
+                "No legacy folder fits these solutions, so they are in extras/: {names}",
+                names=listed(unfit),
+            )
+            if unfit
+            else None,
+        ),
+    )
+
+
+def _results(job: Job, data: Data, suite: Suite, solutions: list[Solution]) -> dict[str, Result]:
+    """Of those that can be judged here."""
+    read = read_solutions(job, solutions, Collector(job.problem.folder))
+    sources = {each.solution.name: each.source for each in read if each.source}
+    if not sources:
+        return {}
+    limits = job.problem.limits
+    settled = structs.replace(job, problem=structs.replace(job.problem, unstated=frozenset()))
+    bench = structs.replace(
+        open_bench(settled, data, suite, open_validator(job), limits),
+        toolchains={s.language.key: find_toolchain(s.language) for s in sources.values()},
+    )
+    return dict(zip(sources, judge_sources(bench, [*sources.values()], job.progress), strict=True))
+
+
+def _folder_by_result(
+    problem: Problem, suite: Suite, result: Result, tree: Nested, old_names: dict[str, str]
+) -> str | None:
+    if result.verdict in (Verdict.CE, Verdict.JE) or not problem.scoring:
+        return _FOLDERS.get(result.verdict)
+    if result.verdict is Verdict.AC and suite.max_score in (result.score, UNBOUNDED):
+        return "accepted"
+    if result.score >= tree.root.max_score:
+        return "accepted" if result.verdict is Verdict.AC else None
+    by_name = {test.name: test for test in result.tests}
+    ran = {
+        name: by_name[old_names[case.name]]
+        for name, case in tree.tests.items()
+        if old_names[case.name] in by_name
+    }
+    whole = grade_tree(tree.root, ran, lambda _branch, parts: parts[0]).get("")
+    verdict = (whole or Grade(result.verdict, 0)).verdict
+    return "partially_accepted" if verdict is Verdict.AC else _FOLDERS.get(verdict)
+
+
+def _folder_by_promise(problem: Problem, solution: Solution) -> str | None:
+    folder = solution.path.parent.name
+    sure = ("accepted", "partially_accepted") if problem.scoring else _FOLDERS.values()
+    return folder if folder in sure else None
+
+
+def _needs_allowance(problem: Problem, result: Result) -> bool:
+    """Such a one would raise the time limit that Kattis derives, for every language."""
+    seconds = max(problem.limits.time_limit, _SHORTEST_DERIVED_S)
+    return result.allowance is not None and any(
+        test.cpu_s > seconds or test.memory_kib > problem.limits.memory * KIB
+        for test in result.tests
+        if test.verdict not in (Verdict.TLE, Verdict.MLE)
+    )

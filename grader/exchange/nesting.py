@@ -1,0 +1,138 @@
+"""Groups as a legacy tree that gives the same scores. Nothing here does input or output."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from msgspec import Struct, structs
+
+from grader.exchange.naming import numbers
+from grader.exchange.parts import cannot_hold
+from grader.model.messages import msg
+from grader.problem.cases import SAMPLE, SECRET, Case
+from grader.problem.groups import Branch, Group, Suite
+
+# Kattis gives no points for what is not accepted, so a part of the points must count as accepted.
+_LENIENT = ("first_error", "accept_if_any_accepted")
+
+
+class Nested(Struct, frozen=True):
+    """`tests` has each test by its name in the tree. The test's own name is that in the suite."""
+
+    root: Branch
+    tests: dict[str, Case]
+
+
+def nested(suite: Suite, *, scoring: bool) -> Nested:
+    """A test that has no score of its own is worth its branch's `accept_score`."""
+    tests: dict[str, Case] = {}
+    groups = {group.name: group for group in suite.groups}
+    subtasks = [group for group in suite.groups if group.name != SAMPLE]
+    first = []
+    if SAMPLE in groups:
+        first = [_leaves(SAMPLE, groups[SAMPLE].cases, 0, tests, stops=not scoring)]
+        if not isinstance(first[0].children[0], str):
+            raise cannot_hold("icpc-legacy", msg("samples with different validator arguments"))
+    whole = suite.aggregation == "pass-fail"
+    needs_sample = [SAMPLE in group.requires for group in subtasks]
+    gated = bool(first) and (any if whole else all)(needs_sample)
+    branches = []
+    for index, group in enumerate(subtasks):
+        # With a break, Kattis itself stops at a failure in what every later group requires.
+        met = {SAMPLE} if gated else set()
+        met |= {each.name for each in subtasks[:index]} if whole or _is_a_chain(subtasks) else set()
+        needed = [c for name in groups if name in group.requires - met for c in groups[name].cases]
+        if whole:
+            group = structs.replace(group, max_score=suite.max_score, aggregation="pass-fail")
+        branches.append(_subtask(group, needed, tests))
+    secret = branches[0]
+    if secret.name != SECRET:
+        mode = "sum" if suite.aggregation == "sum" else "min"
+        flags = (mode, "first_error") if whole else (mode, *_LENIENT)
+        secret = _above(SECRET, branches, flags, stops=whole or _is_a_chain(subtasks))
+    ignored = ("ignore_sample",) * (bool(first) and not gated)
+    root = _above("", [*first, secret], ("sum", "first_error", *ignored), stops=not ignored)
+    return Nested(root, tests)
+
+
+def _is_a_chain(subtasks: Sequence[Group]) -> bool:
+    return len(subtasks) > 1 and all(
+        before.name in after.requires and before.aggregation != "sum"
+        for index, after in enumerate(subtasks)
+        for before in subtasks[:index]
+    )
+
+
+def _subtask(group: Group, needed: Sequence[Case], tests: dict[str, Case]) -> Branch:
+    """The format has no require_pass, so the tests that it needs come first, worth nothing."""
+    adds = group.aggregation == "sum"
+    points = group.max_score / len(group.cases) if adds else group.max_score
+    own = set() if adds else set(map(_identity, group.cases))
+    needed = list({_identity(c): c for c in needed if _identity(c) not in own}.values())
+    name = f"{group.name}/2-own" if needed else group.name
+    scored = _leaves(name, group.cases, points, tests, stops=not adds, adds=adds)
+    if not needed:
+        return scored
+    gate = _leaves(f"{group.name}/1-required", needed, 0, tests, stops=True, numbered=True)
+    return _above(group.name, [gate, scored], ("sum", "first_error"), stops=True)
+
+
+def _flags(case: Case) -> tuple[object, ...]:
+    return case.output_args, repr(case.validator_args.plain() or [])
+
+
+def _identity(case: Case) -> tuple[object, ...]:
+    return case.input, case.answer, case.output_args
+
+
+def _leaves(
+    name: str,
+    cases: Sequence[Case],
+    points: float,
+    tests: dict[str, Case],
+    *,
+    stops: bool,
+    adds: bool = False,
+    numbered: bool = False,
+) -> Branch:
+    """Arguments belong to a folder here, so each run of tests that share them gets one."""
+    flags = ("sum", *_LENIENT) if adds else ("min", "first_error")
+    runs = [list(run) for _, run in groupby(cases, _flags)]
+    if len(runs) > 1:
+        parts = [
+            _leaves(
+                f"{name}/{digits}", run, points, tests, stops=stops, adds=adds, numbered=numbered
+            )
+            for digits, run in zip(numbers(runs), runs, strict=True)
+        ]
+        return _above(name, parts, flags, stops=stops)
+    labels = [case.name.rpartition("/")[2] for case in cases]
+    if numbered or labels != sorted(set(labels)):
+        labels = [
+            f"{digits}-{label}" for digits, label in zip(numbers(labels), labels, strict=True)
+        ]
+    here = {f"{name}/{label}": case for label, case in zip(labels, cases, strict=True)}
+    tests |= here
+    return Branch(
+        name=name,
+        children=tuple(here),
+        stops=stops,
+        flags=flags,
+        grader=None,
+        accept_score=points,
+        reject_score=0,
+        max_score=points * len(cases) if adds else points,
+    )
+
+
+def _above(name: str, parts: Sequence[Branch], flags: tuple[str, ...], *, stops: bool) -> Branch:
+    scores = [part.max_score for part in parts]
+    return Branch(
+        name=name,
+        children=tuple(parts),
+        stops=stops,
+        flags=flags,
+        grader=None,
+        accept_score=0,
+        reject_score=0,
+        max_score=sum(scores) if flags[0] == "sum" else min(scores),
+    )
