@@ -23,7 +23,7 @@ static void partly(int n) { fprintf(stderr, "partially correct (%d) \n", n); exi
 CHECKER = """#include <testlib.h>
 int main(int, char **argv) {
     int found = number(fopen(argv[2], "r"), _pe), right = number(fopen(argv[3], "r"), _fail);
-    if (found == -1) quit(_fail, "the jury is wrong");
+    if (found == -4) quit(_fail, "the jury is wrong");
     if (found == -2) partly(2);
     if (found == -3) quitp(0);
     if (found == right + 1) quitp(5);
@@ -118,7 +118,7 @@ def test_a_checker_and_a_validator_run_unchanged():
     assert "first one reach its upper bound" in finding["message"]
     assert judged("a + b + 1").score == 15
     assert judged("-2").score == pytest.approx(0.8)  # Exit status 2 alone would mean WA.
-    assert [judged(text).verdict for text in ("'x'", "-3", "-1")] == ["WA", "WA", "JE"]
+    assert [judged(text).verdict for text in ("'x'", "-3", "-4")] == ["WA", "WA", "JE"]
 
 
 def test_points_may_be_percentages_or_unbounded():

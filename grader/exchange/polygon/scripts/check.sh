@@ -25,8 +25,8 @@ give() {
     echo "$1" > "$feedback/score.txt"
     exit 42
   fi
-  share=$(echo "$1 $2" |
-    LC_ALL=C awk '{ printf "%.10f", ($1 <= 0 ? 0 : $1 >= $2 ? 1 : $1 / $2) }') || exit 1
+  share=$(LC_ALL=C awk -v got="$1" -v all="$2" 'BEGIN {
+    printf "%.10f", (got + 0 <= 0 ? 0 : got + 0 >= all + 0 ? 1 : got / all) }') || exit 1
   case $share in 1.*) exit 42 ;; 0.0000000000) exit 43 ;; esac
   [ "$full" != 0 ] || exit 42
   [ -n "$full" ] || exit 43
