@@ -22,7 +22,7 @@ from grader.model.errors import InputError, plain_errors
 from grader.model.limits import MAX_MIB, MAX_SECONDS, MIN_SECONDS
 from grader.model.messages import Message, msg
 from grader.model.progress import Progress
-from grader.problem.package import Form, Problem
+from grader.problem.package import Problem
 from grader.problem.reading import read_problem
 from grader.problem.suite import read_suite
 from grader.storage.archive import is_archive
@@ -92,9 +92,13 @@ def import_problem(
                 progress=progress,
             )
             if convert := _converter(top, given):
-                return _place(origin, convert(origin), target, adapted=True)
+                try:
+                    return _place(origin, convert(origin), target, adapted=True)
+                except InputError as error:  # A zip's place in the cache means nothing to people.
+                    raise InputError(_renamed(error.message, str(top), str(given))) from None
             problem = read_problem(given, settings.limits, settings.languages)
-            if problem.form is Form.CURRENT:
+            version = problem.root["problem_format_version"]
+            if version and version.text() == "2025-09":
                 return _place(origin, _copy(origin), target)
             return _upgrade(workspace, origin, given.absolute(), target)
 
@@ -115,6 +119,16 @@ def _converter(top: Path, given: Path) -> Callable[[Origin], Draft] | None:
                 )
             )
     return None
+
+
+def _renamed(message: Message, old: str, new: str) -> Message:
+    arguments = dict(message.arguments)
+    for name, value in arguments.items():
+        if isinstance(value, Message):
+            arguments[name] = _renamed(value, old, new)
+        elif isinstance(value, str):
+            arguments[name] = value.replace(old, new)
+    return Message(message.template, arguments)
 
 
 def _copy(origin: Origin) -> Draft:

@@ -31,7 +31,12 @@ def test_limits_may_be_given(problem):
 
 
 def test_a_zip_of_bare_tests():
-    for name, text in {"1/1.in": "1 2\r\n", "1/1.sol": "3", "2/1.in": "2 2", "2/1.sol": "4"}.items():
+    for name, text in {
+        "1/1.in": "1 2\r\n",
+        "1/1.sol": "3",
+        "2/1.in": "2 2",
+        "2/1.sol": "4",
+    }.items():
         write(f"tests/{name}", text)
     done = run("import", shutil.make_archive("soma", "zip", "tests"), "made", "--time-limit", "3")
     assert "Tests: 2." in done.stdout
@@ -42,7 +47,11 @@ def test_a_zip_of_bare_tests():
 
 def test_a_legacy_package():
     write("old/problem.yaml", "name: Sum\nvalidator_flags: float_tolerance 0.5\n")
-    for name, text in {".timelimit": "3", "data/secret/1.in": "1 2\n", "data/secret/1.ans": "3.25\n"}.items():
+    for name, text in {
+        ".timelimit": "3",
+        "data/secret/1.in": "1 2\n",
+        "data/secret/1.ans": "3.25\n",
+    }.items():
         write(f"old/{name}", text)
     assert imported("old").time_s == 3
     assert "2025-09" in Path("made/problem.yaml").read_text()

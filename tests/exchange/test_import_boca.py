@@ -81,7 +81,11 @@ def test_refusals(changes, said):
 
 
 def test_our_own_export_comes_back():
-    tests = {"sample/1": ("1 1\n", "2\n"), "secret/a/1": ("1 2\n", "3\n"), "secret/b/1": ("5 2\n", "7\n")}
+    tests = {
+        "sample/1": ("1 1\n", "2\n"),
+        "secret/a/1": ("1 2\n", "3\n"),
+        "secret/b/1": ("5 2\n", "7\n"),
+    }
     problem = make_problem(Path("sum"), tests, "type: scoring\n")
     write(problem / "data/secret/a/test_group.yaml", "max_score: 30\n")
     write(problem / "data/secret/b/test_group.yaml", "max_score: 70\nrequire_pass: secret/a\n")

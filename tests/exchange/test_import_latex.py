@@ -15,8 +15,14 @@ from grader.exchange.polygon.latex import to_markdown
         (r"{\bf a b} \t{x\_y} \t{-1} 2*3", r"**a b** <code>x\_y</code> `-1` 2\*3"),
         (r"$ n $ R$x$ \$5 $$a < b$$", "$n$ R\\(x\\) \\$5\n\n$$a < b$$"),
         (r"a\c{c}\~ao\\ b", "ação\\\nb"),
-        (r"\begin{enumerate}\item a \begin{itemize}\item b\end{itemize}\item c\end{enumerate}", "1.  a\n\n    -   b\n1.  c"),
-        (r"\begin{tabular}{|c|p{2cm}|}\hline a & \bf{b} \\ \hline $|s|$ & 2 \\ \hline\end{tabular}", "| a | **b** |\n| --- | --- |\n| $\\|s\\|$ | 2 |"),
+        (
+            r"\begin{enumerate}\item a \begin{itemize}\item b\end{itemize}\item c\end{enumerate}",
+            "1.  a\n\n    -   b\n1.  c",
+        ),
+        (
+            r"\begin{tabular}{|c|p{2cm}|}\hline a & \bf{b} \\ \hline $|s|$ & 2 \\ \hline\end{tabular}",
+            "| a | **b** |\n| --- | --- |\n| $\\|s\\|$ | 2 |",
+        ),
         (r"\begin{center}\includegraphics[scale=2]{map}\end{center}", "![](MAP)"),
         ("\\begin{verbatim}\n a_b %\n\\end{verbatim}", "````\n a_b %\n````"),
     ],
@@ -31,7 +37,9 @@ def test_what_would_be_shown_wrongly_is_refused(latex):
         to_markdown(latex, str)
 
 
-PIECES = r"{ } $ & a \\ \item \bf \t \' \begin{itemize} \end{itemize} \begin{tabular} \end{tabular} [ ]"
+PIECES = (
+    r"{ } $ & a \\ \item \bf \t \' \begin{itemize} \end{itemize} \begin{tabular} \end{tabular} [ ]"
+)
 
 
 @given(st.lists(st.sampled_from([*PIECES.split(), " ", "\n", "\\"])))

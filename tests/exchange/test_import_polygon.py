@@ -98,7 +98,9 @@ def test_a_checker_and_a_validator_run_unchanged():
     extra = '<extra-tags><extra-tag group="small" tag="accepted"/></extra-tags>'
     imported(
         package(
-            '<test sample="true" group="small" points="10"/>' + scored("small", 10) + scored("big", 20, 0),
+            '<test sample="true" group="small" points="10"/>'
+            + scored("small", 10)
+            + scored("big", 20, 0),
             groups=group("small", "each-test") + group("big", "complete-group", "small"),
             assets=f"<checker>{source('files/c.cpp', 'cpp.g++17')}</checker><validators><validator>"
             f"{source('files/v.cpp', 'cpp.g++17')}{own_tests}</validator></validators>",
@@ -222,7 +224,9 @@ def test_tags_and_source_types():
         "wrong_answer/p.py": {"language": "pypy"},
         "accepted_or_slow": {"permitted": ["AC", "TLE"]},
     }
-    assert {"run_time_error/big.pas", "accepted_or_slow/Slow.java", "brute_force/either.cpp"} < {*files}
+    assert {"run_time_error/big.pas", "accepted_or_slow/Slow.java", "brute_force/either.cpp"} < {
+        *files
+    }
 
 
 def test_a_statement_becomes_markdown_or_stays_latex():
@@ -231,7 +235,9 @@ def test_a_statement_becomes_markdown_or_stays_latex():
     assert "Limits: 2.5 s and 256 MiB." in done.stdout
     text = Path("first/statement/problem.pt-BR.md").read_text()
     assert text == "Some $a$ e $b$.\n\n## Entrada\n\n**Dois** números.\n"
-    write(folder / "statement-sections/portuguese/notes.tex", r"\begin{tikzpicture}\end{tikzpicture}")
+    write(
+        folder / "statement-sections/portuguese/notes.tex", r"\begin{tikzpicture}\end{tikzpicture}"
+    )
     assert "tikzpicture" in imported(folder)
     assert "Dois" in Path("made/statement/problem.pt-BR.tex").read_text()
 

@@ -117,7 +117,10 @@ class _Reader:
         if token["verb"]:
             return _styled("code", re.sub(r"([^\w ]|_)", r"\\\1", token["verb"]))
         if formula := token["inline"] or token["triple"] or token["rounded"]:
-            beside = self._latex[token.start() - 1 : token.start()] + self._latex[self._at : self._at + 1]
+            beside = (
+                self._latex[token.start() - 1 : token.start()]
+                + self._latex[self._at : self._at + 1]
+            )
             # Next to a letter or a digit, a dollar may be read as money.
             opening, closing = ("\\(", "\\)") if re.search(r"[\w$]", beside) else ("$", "$")
             return f"{opening}{tex}{closing}" if (tex := _formula(formula)) else ""
