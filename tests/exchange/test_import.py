@@ -7,7 +7,7 @@ import pytest
 
 import grader
 from grader._api.importing import import_problem
-from support import PYTHON_SUM, files_under, judge_text, run, write
+from support import PYTHON_SUM, edit, files_under, judge_text, run, write
 
 
 def imported(source, folder="made", **options):
@@ -56,6 +56,19 @@ def test_a_legacy_package():
     assert imported("old").time_s == 3
     assert "2025-09" in Path("made/problem.yaml").read_text()
     assert judge_text("made", "python", PYTHON_SUM).verdict == "AC"
+
+
+def test_a_draft_version_is_brought_up_to_date(problem):
+    edit(problem / "problem.yaml", "2025-09", "2023-07-draft")
+    imported(problem)
+    assert "2025-09" in Path("made/problem.yaml").read_text()
+
+
+def test_an_error_names_the_zip_and_not_the_cache():
+    write("empty/description/problem.info", "basename=a")
+    write("empty/compare/c", "")
+    with pytest.raises(grader.InputError, match=r"^empty\.zip/input: there are no tests"):
+        imported(Path(shutil.make_archive("empty", "zip", "empty")).name)
 
 
 def test_refusals_change_nothing(problem):

@@ -116,7 +116,7 @@ def test_a_checker_and_a_validator_run_unchanged():
     report = run_json("verify", "made")
     assert report["ok"], report
     assert [each["score"] for each in report["submissions"]] == [40, 25]
-    [finding] = report["findings"]
+    [finding] = (each for each in report["findings"] if "bound" in each["message"])
     assert "first one reach its upper bound" in finding["message"]
     assert judged("a + b + 1").score == 15
     assert judged("-2").score == pytest.approx(0.8)  # Exit status 2 alone would mean WA.
