@@ -13,8 +13,8 @@ from grader.exchange.parts import copy_of, listed, merged, notes
 from grader.judging.grading import Grade, grade_tree
 from grader.judging.submissions import judge_sources
 from grader.judging.validator import open_validator
+from grader.languages.sources import Source
 from grader.languages.toolchain import find_toolchain
-from grader.model.limits import KIB
 from grader.model.messages import msg
 from grader.model.results import UNBOUNDED, Result, Verdict
 from grader.problem.cases import Data
@@ -27,7 +27,6 @@ _FOLDERS = {
     **{Verdict.AC: "accepted", Verdict.WA: "wrong_answer", Verdict.TLE: "time_limit_exceeded"},
     **dict.fromkeys((Verdict.RTE, Verdict.MLE), "run_time_error"),
 }
-_SHORTEST_DERIVED_S = 1  # Kattis rounds its time limit up to whole seconds.
 
 
 def legacy_solutions(
@@ -36,21 +35,21 @@ def legacy_solutions(
     """Each is judged, since only that tells whether it gets some of the points."""
     problem = job.problem
     solutions = find_solutions(problem, read_listing(problem.folder))
-    results = _results(job, data, suite, solutions)
+    read = read_solutions(job, solutions, Collector(problem.folder))
+    sources = {each.solution.name: each.source for each in read if each.source}
+    favoured = _favoured(problem, solutions, sources)
+    results = _results(job, data, suite, {n: s for n, s in sources.items() if n not in favoured})
     folders = {
         each.name: _folder_by_result(problem, suite, results[each.name], tree, old_names)
         if each.name in results
         else _folder_by_promise(problem, each)
         for each in solutions
     }
-    unfit = [name for name, folder in folders.items() if not folder]
-    slow = [name for name, result in results.items() if _needs_allowance(problem, result)]
-    if all(name in slow for name, folder in folders.items() if folder == "accepted"):
-        slow = [name for name in slow if folders[name] != "accepted"]
+    unfit = [name for name, folder in folders.items() if not folder and name not in favoured]
     places: dict[str, Solution] = {}
     for each in solutions:
         kind = f"submissions/{folders[each.name]}"
-        if each.name in unfit + slow:
+        if each.name in unfit + favoured:
             kind = f"{ASIDE}/submissions/{valid_name(each.path.parent.name)}"
         name = valid_name(each.path.name)
         while f"{kind}/{name}" in places:  # In a folder, so that a Java file keeps its name.
@@ -63,10 +62,10 @@ def legacy_solutions(
             if (problem.folder / "submissions/submissions.yaml").exists()
             else None,
             msg(
-                "These solutions need their language's allowance, so they are in extras/: {names}",
-                names=listed(slow),
+                "These solutions count on an allowance, so they are in extras/: {names}",
+                names=listed(favoured),
             )
-            if slow
+            if favoured
             else None,
             msg(
                 "No legacy folder fits these solutions, so they are in extras/: {names}",
@@ -78,10 +77,15 @@ def legacy_solutions(
     )
 
 
-def _results(job: Job, data: Data, suite: Suite, solutions: list[Solution]) -> dict[str, Result]:
-    """Of those that can be judged here."""
-    read = read_solutions(job, solutions, Collector(job.problem.folder))
-    sources = {each.solution.name: each.source for each in read if each.source}
+def _favoured(problem: Problem, solutions: list[Solution], sources: dict[str, Source]) -> list[str]:
+    """Those with an allowance. Without it DOMjudge may fail them, and Kattis would derive a higher
+    time limit from them, for every language. One accepted solution must stay."""
+    names = [name for name, each in sources.items() if each.language.key in problem.allowances]
+    accepted = [each.name for each in solutions if each.expected == "AC"]
+    return names if {*accepted} - {*names} else [name for name in names if name not in accepted]
+
+
+def _results(job: Job, data: Data, suite: Suite, sources: dict[str, Source]) -> dict[str, Result]:
     if not sources:
         return {}
     limits = job.problem.limits
@@ -117,13 +121,3 @@ def _folder_by_promise(problem: Problem, solution: Solution) -> str | None:
     folder = solution.path.parent.name
     sure = ("accepted", "partially_accepted") if problem.scoring else _FOLDERS.values()
     return folder if folder in sure else None
-
-
-def _needs_allowance(problem: Problem, result: Result) -> bool:
-    """Such a one would raise the time limit that Kattis derives, for every language."""
-    seconds = max(problem.limits.time_limit, _SHORTEST_DERIVED_S)
-    return result.allowance is not None and any(
-        test.cpu_s > seconds or test.memory_kib > problem.limits.memory * KIB
-        for test in result.tests
-        if test.verdict not in (Verdict.TLE, Verdict.MLE)
-    )
