@@ -141,7 +141,8 @@ class _Writer:
                     x += 1
                 across, down = (int(cell.attributes.get(key, 1)) for key in ("colspan", "rowspan"))
                 covered |= {(x + i, y + j) for i in range(across) for j in range(down)}
-                text = self._span(cell).strip()
+                # At the start of a row, LaTeX would take a star for part of the line break.
+                text = re.sub(r"^\*", "{*}", self._span(cell).strip())
                 cells.append(rf"\multicolumn{{{across}}}{{c}}{{{text}}}" if across > 1 else text)
                 sides.setdefault(x, _SIDES.get(cell.attributes.get("align", ""), "l"))
                 lengths[x] = max(lengths.get(x, 1), _length(cell) // across)

@@ -27,7 +27,8 @@ _SIGNS = r"""
 _IN_MATH = {
     **{sign: f"\\{sign}" for sign in "{}$&#%_"},
     **{"\\": r"\backslash ", "^": r"\wedge ", "~": r"\sim ", "‖": r"\|", "\xa0": r"\ "},
-    **{"\u2212": "-", "\u2217": "*", "\u2032": "'", "\u2033": "''", "\u2034": "'''"},
+    **{"\u2212": "-", "\u2217": "*", "\u2032": r"\prime "},
+    **{"\u2033": r"\prime\prime ", "\u2034": r"\prime\prime\prime "},
     **{"⋅": r"\cdot ", "·": r"\cdot ", "°": r"{}^{\circ}"},
 }
 _IN_TEXT = {
