@@ -41,6 +41,9 @@ COMMON_PARTS = (
     *("output_validator", "output_validators", "submissions", "attachments", "include"),
     *("data", "data/sample", "data/secret", "data/testdata.yaml"),
 )
+# Where a legacy package of ours keeps what that format has no place for.
+ASIDE = "extras"
+_SET_ASIDE = ("submissions", "solution")
 _COPIED = (
     *("grader.yaml", "attachments", "include", "solution", "input_visualizer", "output_visualizer"),
     *("data/invalid_input", "data/invalid_output", "data/valid_output"),
@@ -72,9 +75,10 @@ def current_bundle(job: Job, data: Data, suite: Suite, *, standalone: bool) -> B
         core,
         copied_statements(job, statements, "statement"),
         _standalone_validators(job, suite) if standalone else _validators(job),
+        *(copy_of(job, problem.folder / ASIDE / part, part) for part in _SET_ASIDE),
         current_solutions(job),
         *(copy_of(job, problem.folder / part, part) for part in copied),
-        left_out(problem, (*COMMON_PARTS, *copied)),
+        left_out(problem, (*COMMON_PARTS, *copied, *[ASIDE] * _is_ours(problem))),
     )
 
 
@@ -92,11 +96,19 @@ def current_suite(suite: Suite) -> tuple[Suite, list[Message]]:
         changes.append(
             msg("Points must be whole, so the subtasks are worth {points}.", points=points)
         )
-    if not suite.samples_count and suite.groups[0].name == SAMPLE:
-        changes.append(msg("A failed sample now shows in the verdict. The score is the same."))
+    if suite.tree:
+        changes.append(
+            msg(
+                "The verdict is now the first failed test's, samples included. Scores are the same."
+            )
+        )
     if suite.tree and any(g.aggregation == "min" and g.max_score < UNBOUNDED for g in flat.groups):
         changes.append(msg("A test that scores above its group's range is now a judge error."))
     return with_valid_names(whole), changes
+
+
+def _is_ours(problem: Problem) -> bool:
+    return all(path.name in _SET_ASIDE for path in problem.folder.glob(f"{ASIDE}/*"))
 
 
 def _validators(job: Job) -> Bundle:

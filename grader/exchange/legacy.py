@@ -2,10 +2,10 @@
 
 from grader.exchange.bundle import Bundle, Content
 from grader.exchange.flattening import flattened
-from grader.exchange.icpc import COMMON_PARTS, is_scoring
+from grader.exchange.icpc import ASIDE, COMMON_PARTS, is_scoring
 from grader.exchange.icpc_data import SHOWN, data_as_it_is
 from grader.exchange.legacy_data import input_args, legacy_data
-from grader.exchange.legacy_solutions import ASIDE, legacy_solutions
+from grader.exchange.legacy_solutions import legacy_solutions
 from grader.exchange.metadata import assumed_limits, legacy_metadata
 from grader.exchange.naming import unique_paths, with_valid_names
 from grader.exchange.nesting import nested
@@ -56,7 +56,7 @@ def legacy_bundle(job: Job, data: Data, suite: Suite) -> Bundle:
     core = (_kept if as_it_is else _converted)(job, data, suite, title)
     if problem.form is Form.PLAIN:
         return merged(core, assumed_limits(problem))
-    copied = ("grader.yaml", "attachments", "include", *["graders"] * as_it_is)
+    copied = ("grader.yaml", "attachments", "include", *["graders", ASIDE] * as_it_is)
     return merged(
         core,
         _statements(job, data),

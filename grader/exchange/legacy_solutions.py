@@ -7,6 +7,7 @@ from grader.authoring.verify.collector import Collector
 from grader.authoring.verify.rules import Solution, find_solutions, read_listing
 from grader.authoring.verify.solutions import read_solutions
 from grader.exchange.bundle import Bundle
+from grader.exchange.icpc import ASIDE
 from grader.exchange.naming import valid_name
 from grader.exchange.nesting import Nested
 from grader.exchange.parts import copy_of, listed, merged, notes
@@ -22,7 +23,6 @@ from grader.problem.groups import Suite
 from grader.problem.package import Problem
 from grader.testdata.generation import Job
 
-ASIDE = "extras"
 _FOLDERS = {
     **{Verdict.AC: "accepted", Verdict.WA: "wrong_answer", Verdict.TLE: "time_limit_exceeded"},
     **dict.fromkeys((Verdict.RTE, Verdict.MLE), "run_time_error"),

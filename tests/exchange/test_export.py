@@ -104,6 +104,8 @@ def test_solutions_with_an_allowance_are_set_aside(problem):
     assert [*files_under(folder / "extras")] == ["submissions/wrong_answer/zero.py"]
     assert "allowances for python" in lost
     assert outcome("out.zip", folder / "submissions/accepted/only.py")[3].time_s == 10
+    back, _ = exported("out.zip", "icpc", "back.zip")
+    assert (back / "submissions/wrong_answer/zero.py").exists()
 
 
 def test_a_legacy_package_becomes_a_current_one_that_verifies():
