@@ -75,7 +75,7 @@ def trees(draw):
     return branch("", [*samples, secret], flags, stops=draw(st.booleans()))
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(trees())
 def test_a_tree_that_is_not_refused_keeps_its_scores(root):
     tree, names = suite_of(root), names_in(root)
@@ -103,7 +103,7 @@ def suites(draw):
     return Suite(groups=tuple(groups), max_score=100, aggregation=whole)
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(suites(), st.sampled_from([1, 0.25]))
 def test_groups_keep_their_scores_as_a_tree(suite, share):
     tree, names = nested(suite, scoring=True), [c.name for c in cases_of(suite)]

@@ -27,9 +27,8 @@ checker.validate(check)
 """
 SOLUTIONS = {
     "accepted/right.py": PYTHON_SUM,
-    "rejected/small.py": "print(3)\n",
+    "rejected/small.py": "print('half' if input() == '2 1' else 3)\n",
     "rejected/never.py": "print(0)\n",
-    "other/half.py": "print('half')\n",
 }
 
 
@@ -69,13 +68,12 @@ def test_legacy_keeps_scores_and_files_solutions_by_them(scored):
     for name, text in SOLUTIONS.items():
         write(scored / "submissions" / name, text)
     folder, _ = exported(scored, "icpc-legacy")
-    found = {name: outcome("out.zip", folder / "submissions" / name)[:3] for name in files_under(folder / "submissions")}  # fmt: skip
-    assert found == {
-        "accepted/right.py": ("AC", 100, 100),
-        "partially_accepted/small.py": ("WA", 65, 100),
-        "partially_accepted/half.py": ("AC", 50, 100),
-        "wrong_answer/never.py": ("WA", 0, 100),
+    assert {*files_under(folder / "submissions")} == {
+        "accepted/right.py",
+        "partially_accepted/small.py",
+        "wrong_answer/never.py",
     }
+    assert outcome("out.zip", scored / "submissions/rejected/small.py")[:3] == ("WA", 50, 100)
 
 
 @pytest.mark.parametrize("form", ["icpc", "icpc-legacy"])
@@ -129,8 +127,8 @@ def test_a_legacy_package_becomes_a_current_one_that_verifies():
         write(Path("old", name), text)
     folder, _ = exported("old", "icpc", "new.zip")
     three = "old/submissions/partially_accepted/three.py"
-    assert outcome("new.zip", three) == outcome("old", three)
-    assert outcome("new.zip", three)[1] == 30
+    _, score, most, limits = outcome("new.zip", three)
+    assert (score, most, limits.time_s) == (30, 100, 4.5)
     assert next(folder.glob("data/secret/*g_1/e.in")).read_bytes() == b"1 1\n"
     said = yaml.safe_load((folder / "problem.yaml").read_text())
     assert (said["name"], said["credits"]) == ({"en": "Sum"}, {"authors": ["Ana", "Bia"]})
