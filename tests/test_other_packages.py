@@ -214,6 +214,7 @@ def test_verify_reads_labels_as_the_legacy_format_means_them():
         "input_format_validators/v.ctd": "EOF\n",
         "submissions/accepted/two/main.py": "import other",
         "submissions/accepted/two/other.py": "print(1)",
+        "submissions/runtime_error/does_not.py": "print(0)",
         "submissions/accepted/wrong.py": "print(0)",
         "submissions/accepted/old.py": "#!/usr/bin/env python2\nprint(1)",
         "submissions/partially_accepted/some.c": OBEDIENT,
@@ -227,6 +228,7 @@ def test_verify_reads_labels_as_the_legacy_format_means_them():
     assert {each["path"]: each["ok"] for each in report["submissions"]} == {
         "accepted/two": True,
         "accepted/wrong.py": False,
+        "runtime_error/does_not.py": False,
         "accepted/old.py": None,
         "partially_accepted/some.c": True,
         "partially_accepted/all.py": False,
@@ -236,6 +238,7 @@ def test_verify_reads_labels_as_the_legacy_format_means_them():
     assert [f["path"] for f in report["findings"] if f["level"] == "error"] == [
         "submissions/accepted/wrong.py",
         "submissions/partially_accepted/all.py",
+        "submissions/runtime_error/does_not.py",
     ]
     assert run_json("judge", "p", "p/submissions/accepted/two")["score"] == 3
 

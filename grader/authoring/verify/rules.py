@@ -24,6 +24,7 @@ _OWN_KEYS = (*_RULE_KEYS, "language", "entrypoint", "authors", "model_solution")
 _MAX_SCORE = 1e18
 _MAX_SOURCE_BYTES = 1 << 20
 _EXPECTED_RESULTS = re.compile(rb"@EXPECTED_(?:RESULTS|SCORE)@:(.*)")
+_MISSPELT_FOLDERS = {"time_limit": "time_limit_exceeded", "runtime_error": "run_time_error"}
 _DOMJUDGE = {
     **dict.fromkeys(("CORRECT", "ACCEPTED"), "AC"),
     **dict.fromkeys(("WRONG-ANSWER", "WRONG_ANSWER", "NO-OUTPUT"), "WA"),
@@ -120,7 +121,10 @@ def find_solutions(problem: Problem, listing: Node) -> list[Solution]:
 def _in_legacy_terms(rule: Rule, kind: str, path: Path) -> Rule:
     """There, only accepted solutions set the time limit, and a slow one may be wrong too. DOMjudge
     lets a source list its own verdicts."""
-    permitted, required = rule.expectation
+    kind = _MISSPELT_FOLDERS.get(kind, kind)
+    permitted, required = (
+        rule.expectation if kind == "accepted" else expectation_for(kind) or ANYTHING
+    )
     if kind in ("time_limit_exceeded", "run_time_error"):
         permitted |= {"WA", "TLE"}
     text = read_small_file(path, _MAX_SOURCE_BYTES) if path.is_file() else None
