@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks import installation, table
 from benchmarks.bench import Bench
-from benchmarks.sections import compiling, growth, running, steadiness, stress
+from benchmarks.sections import classroom, compiling, growth, running, steadiness, stress
 from benchmarks.table import Row
 from benchmarks.timing import Failure
 
@@ -24,6 +24,7 @@ SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "growth": growth.growth,
     "steadiness": steadiness.steadiness,
     "stress": stress.stress,
+    "classroom": classroom.classroom,
 }
 WITH_PEERS = {"many", "class"}
 

@@ -55,13 +55,13 @@ def peak_kib(bench: Bench, problem: Problem, source: Path) -> int:
             env=bench.environment(),
         ) as process:
             while process.poll() is None:
-                peak = max(peak, _high_water_kib(process.pid))
+                peak = max(peak, high_water_kib(process.pid))
                 time.sleep(0.001)
         stdout.seek(0)
         checked_tests(stdout.read(), problem, sources=1)
     return peak
 
 
-def _high_water_kib(pid: int) -> int:
+def high_water_kib(pid: int) -> int:
     _, found, rest = Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")
     return int(rest.split()[0]) if found else 0  # An ended process has none.

@@ -102,6 +102,9 @@ class Marking:
         result = self._outcome(attempt.key).result
         return structs.replace(result, path=attempt.handin.path, assumptions=assumed)
 
+    def faults(self) -> dict[str, Message]:
+        return {key: outcome.result.message for key, outcome in self._unstored.items()}
+
     def _outcome(self, key: str) -> Outcome:
         outcome = self._unstored.get(key) or self._store.get(key)
         assert outcome

@@ -9,13 +9,19 @@ from typing import Any
 import click
 
 from grader._version import __version__
-from grader.cli.options import isolation_option, jobs_option, language_option
+from grader.cli.options import (
+    isolation_option,
+    jobs_option,
+    language_option,
+    memory_limit_option,
+    time_limit_option,
+)
 from grader.cli.terminal import TerminalProgress, say, show
 from grader.model.messages import msg
 from grader.model.results import Result, Verdict
 
 # Each is the `command` of its own module, which loads only when it is wanted.
-_IN_MODULES = ("export", "import", "new", "statement", "stress", "verify")
+_IN_MODULES = ("class", "export", "import", "new", "statement", "stress", "verify")
 
 
 class _Commands(click.Group):
@@ -60,12 +66,8 @@ def grader() -> None:
     help=str(msg("Show what was said in an interactive problem.")),
 )
 @language_option
-@click.option(
-    "--time-limit", type=float, metavar="S", help=str(msg("Seconds, in place of the problem's."))
-)
-@click.option(
-    "--memory-limit", type=int, metavar="MIB", help=str(msg("MiB, in place of the problem's."))
-)
+@time_limit_option
+@memory_limit_option
 @jobs_option
 @isolation_option
 def judge(problem: str, sources: tuple[str, ...], as_json: bool, **options: Any) -> int:

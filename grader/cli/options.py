@@ -21,3 +21,9 @@ isolation_option = click.option(
 language_option = click.option(
     "--language", metavar="L", help=str(msg("The language, such as pypy, whatever the extension."))
 )
+time_limit_option = click.option(
+    "--time-limit", type=float, metavar="S", help=str(msg("Seconds, in place of the problem's."))
+)
+memory_limit_option = click.option(
+    "--memory-limit", type=int, metavar="MIB", help=str(msg("MiB, in place of the problem's."))
+)

@@ -1,0 +1,220 @@
+"""Grading a class, from names and paths to a folder of grades."""
+
+import os
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from msgspec import Struct
+
+from grader._api.preparing import prepared_problem
+from grader._api.setup import open_pool, open_problem, with_limits
+from grader.classroom import outputs
+from grader.classroom.gradebook import Column, Gradebook
+from grader.classroom.grades import grade_rows, max_total
+from grader.classroom.handed_in import Intake
+from grader.classroom.intake.mapping import note_unsettled
+from grader.classroom.intake.reading import read_intake
+from grader.classroom.marking import Marking, Tally, text_of
+from grader.classroom.pages.writing import write_pages
+from grader.classroom.policy import POLICY, TOTAL, Policy, blank_policy, read_policy
+from grader.classroom.sheets.writing import check_gradebook, write_sheets
+from grader.classroom.similarity.search import find_likenesses
+from grader.classroom.starters import read_starters
+from grader.classroom.store import open_store
+from grader.farm.local import LocalJudges
+from grader.farm.tasks import Judges, Prepared
+from grader.model.errors import InputError
+from grader.model.limits import MIB
+from grader.model.messages import Message, msg, reader_language
+from grader.model.progress import Progress
+from grader.problem.package import Problem
+from grader.storage.cache import cache_folder
+from grader.storage.files import write_atomically
+from grader.storage.yamlfile import Node, absent, read_yaml
+from grader.testdata.generation import Job
+from grader.workspace.folders import Workspace, open_workspace
+
+MAPPING = "mapping.yaml"
+_RESERVED = (TOTAL, "student", "id", "note", "late")
+
+
+class Request(Struct, frozen=True, kw_only=True):
+    """The command's arguments; docs/class.md explains them."""
+
+    submissions: Path
+    problems: Sequence[str]
+    out: Path
+    roster: Path | None = None
+    gradebook: Path | None = None
+    policy: Path | None = None
+    mapping: Path | None = None
+    starters: Sequence[Path] = ()
+    run_all: bool = False
+    regrade: bool = False
+    time_limit: float | None = None
+    memory_limit: int | None = None
+    cluster: str | None = None
+    keys: Path | None = None
+    jobs: int | None = None
+    isolation: str | None = None
+
+
+class Summary(Struct, frozen=True, kw_only=True):
+    """The book's results can no longer be fetched. `faults` says why each JE is one, by its key.
+    `gone` counts the last run's students who are not in this one."""
+
+    book: Gradebook
+    tally: Tally
+    faults: dict[str, Message]
+    moves: list[outputs.Move]
+    gone: int
+    likenesses: int
+    sheets: list[Path]
+    mapping: Path
+
+
+def grade_class(request: Request, progress: Progress) -> Summary:
+    place, cache, out = open_workspace(Path(), progress), cache_folder(), request.out
+    settings, problems = place.settings, _open_problems(place, request, progress)
+    policy_file, mapping_file = request.policy or out / POLICY, request.mapping or out / MAPPING
+    rules = _optional(policy_file, required=bool(request.policy))
+    starters = read_starters(request.starters, problems)
+    if request.gradebook:
+        check_gradebook(request.gradebook)
+    intake = read_intake(
+        request.submissions,
+        cache,
+        problems=problems,
+        languages=settings.languages,
+        mapping=_optional(mapping_file, required=bool(request.mapping)),
+        roster=request.roster,
+        gradebook=request.gradebook,
+        exclude=out,
+        progress=progress,
+    )
+    with ExitStack() as stack:
+        prepared, judges = _ready(stack, place, problems, request, progress)
+        policy = read_policy(
+            rules, {name: each.suite.max_score for name, each in prepared.items()}, intake.students
+        )
+        outputs.claim(out)
+        store = stack.enter_context(open_store(out))
+        outputs.remove_unfinished(out)
+        if not os.path.lexists(policy_file):
+            write_atomically(policy_file, blank_policy([*prepared]).encode())
+        if request.regrade:
+            store.forget_results()
+        marking = Marking(
+            prepared, settings.languages, judges, store, run_all=request.run_all, progress=progress
+        )
+        book = _gradebook(marking, intake, prepared, policy)
+        progress.step(msg("Writing the grades"))
+        outputs.write_results(book, out)
+        sheets = write_sheets(book, out, request.gradebook, progress)
+        note_unsettled(mapping_file, book.leftovers, [*prepared])
+        likenesses = find_likenesses(book, starters, progress)
+        write_pages(book, likenesses, out, progress)
+        before = store.grades()
+        store.keep_grades(outputs.grades_of(book))  # Last, so that a move is never left untold.
+    return Summary(
+        book=book,
+        tally=marking.tally,
+        faults=marking.faults(),
+        moves=outputs.moves(before, book),
+        gone=len({key for key, _ in before} - {student.key for student in intake.students}),
+        likenesses=len(likenesses),
+        sheets=sheets,
+        mapping=mapping_file,
+    )
+
+
+def _open_problems(place: Workspace, request: Request, progress: Progress) -> list[Problem]:
+    problems: dict[str, Problem] = {}
+    for given in request.problems:
+        problem = with_limits(
+            open_problem(place, given, progress), request.time_limit, request.memory_limit
+        )
+        if problem.name in _RESERVED or problems.setdefault(problem.name, problem) is not problem:
+            raise InputError(
+                msg(
+                    "{path}: the name '{name}' is taken. Give each problem once, or rename it.",
+                    path=given,
+                    name=problem.name,
+                )
+            )
+    return [*problems.values()]
+
+
+def _optional(path: Path, *, required: bool) -> Node:
+    return read_yaml(path) if required or os.path.lexists(path) else absent(path)
+
+
+def _ready(
+    stack: ExitStack,
+    place: Workspace,
+    problems: list[Problem],
+    request: Request,
+    progress: Progress,
+) -> tuple[dict[str, Prepared], Judges]:
+    """Tests are generated here even for a cluster."""
+    settings, cache = place.settings, cache_folder()
+    remote = None
+    if request.cluster:
+        from grader.farm.cluster import connect
+
+        remote = stack.enter_context(connect(request.cluster, request.keys, progress))
+    elif request.keys:
+        raise InputError(msg("--keys is for use with --cluster. Add that, or remove it."))
+    held = stack.enter_context(ExitStack())  # The workers end before their tests are let go.
+    private = [request.submissions, request.out, *filter(None, [request.keys])]
+    pool = open_pool(
+        place,
+        isolation=request.isolation,
+        jobs=request.jobs,
+        memory_mib=max(
+            each.limits.memory
+            + max((a.extra_memory_mib for a in each.allowances.values()), default=0)
+            for each in problems
+        ),
+        private=[cache, *(path.resolve() for path in private), *(each.folder for each in problems)],
+        progress=progress,
+    )
+    stack.enter_context(pool)
+    prepared = {}
+    for problem in problems:
+        job = Job(
+            problem=problem, languages=settings.languages, pool=pool, cache=cache, progress=progress
+        )
+        prepared[problem.name] = held.enter_context(prepared_problem(job, settings.limits))
+    return prepared, remote or LocalJudges(pool, cache, settings.cache_size * MIB)
+
+
+def _gradebook(
+    marking: Marking, intake: Intake, prepared: dict[str, Prepared], policy: Policy
+) -> Gradebook:
+    handins, undecided = marking.settle(intake.handins)
+    leftovers = (*undecided, *intake.leftovers)
+    columns = tuple(
+        Column(
+            name=name,
+            title=_title(each.problem),
+            weight=policy.weights.get(name, 1),
+            suite=each.suite,
+            interactive=each.problem.interactive,
+        )
+        for name, each in prepared.items()
+    )
+    return Gradebook(
+        columns=columns,
+        rows=grade_rows(intake.students, marking.attempts(handins), leftovers, columns, policy),
+        max_total=max_total(columns, policy),
+        leftovers=leftovers,
+        result_of=marking.result_of,
+        text_of=text_of,
+    )
+
+
+def _title(problem: Problem) -> str:
+    titles = sorted(problem.titles.items(), key=lambda each: each[0][:2] != reader_language())
+    return titles[0][1] if titles else problem.name

@@ -1,0 +1,83 @@
+"""`grader class`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from grader.cli.options import isolation_option, jobs_option, memory_limit_option, time_limit_option
+from grader.cli.terminal import TerminalProgress, show
+from grader.model.messages import Message, msg
+
+_PATH = click.Path(path_type=Path, readable=False)
+
+
+def _path_option(*names: str, metavar: str, about: Message, **more: Any) -> Any:
+    return click.option(*names, type=_PATH, metavar=metavar, help=str(about), **more)
+
+
+@click.command(
+    "class",
+    help=str(
+        msg(
+            "Grade a whole class.\n\nSUBMISSIONS is a Moodle or Canvas download, a folder a "
+            "student, or a folder of sources, zipped or not. Run it again at any time: only what "
+            "changed is judged."
+        )
+    ),
+)
+@click.argument("submissions", type=_PATH)
+@click.option(
+    "--problem",
+    "-p",
+    "problems",
+    multiple=True,
+    required=True,
+    metavar="P",
+    help=str(msg("A problem. Repeat it for each.")),
+)
+@_path_option("--out", metavar="DIR", required=True, about=msg("Where grades and feedback go."))
+@_path_option("--roster", metavar="FILE", about=msg("The class list, as CSV or XLSX."))
+@_path_option(
+    "--gradebook", metavar="FILE", about=msg("A Moodle worksheet or Canvas gradebook to fill in.")
+)
+@_path_option(
+    "--policy",
+    metavar="FILE",
+    about=msg("Weights, scale, lateness and overrides. By default, DIR/class.yaml."),
+)
+@_path_option(
+    "--mapping",
+    metavar="FILE",
+    about=msg("Whose each file is, and for what. By default, DIR/mapping.yaml."),
+)
+@_path_option(
+    "--starter",
+    "starters",
+    metavar="PATH",
+    multiple=True,
+    about=msg("Code that you handed out, which is no sign of copying."),
+)
+@click.option(
+    "--all", "run_all", is_flag=True, help=str(msg("Run every test, even after a failure."))
+)
+@click.option("--regrade", is_flag=True, help=str(msg("Judge everything again.")))
+@time_limit_option
+@memory_limit_option
+@click.option(
+    "--cluster",
+    metavar="ADDRESS",
+    help=str(msg("Judge on the machines that run: grader worker ADDRESS")),
+)
+@_path_option("--keys", metavar="DIR", about=msg("The cluster's keys, from: grader keys DIR"))
+@jobs_option
+@isolation_option
+def command(**options: Any) -> int:
+    from grader._api.classroom import Request, grade_class
+    from grader.cli.class_report import summary_lines
+
+    request = Request(**options)
+    with TerminalProgress() as progress:
+        summary = grade_class(request, progress)
+    show(summary_lines(summary, request.out))
+    return 0

@@ -1,0 +1,116 @@
+"""A class's grades, for the teacher at a terminal. What needs doing comes last, where it is seen."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from grader._api.classroom import Summary
+from grader.classroom.gradebook import Gradebook
+from grader.classroom.handed_in import Student
+from grader.classroom.policy import TOTAL
+from grader.cli.terminal import shortened, table, wrapped
+from grader.model.messages import Message, msg
+from grader.model.results import Verdict
+
+_ROWS_SHOWN = 60
+_COLUMNS_SHOWN = 5
+_ITEMS_SHOWN = 30
+_HEADING_ROOM = 10
+
+
+def summary_lines(summary: Summary, out: Path) -> list[str]:
+    book, tally = summary.book, summary.tally
+    lines = [*_grades(book), ""] if 0 < len(book.rows) <= _ROWS_SHOWN else []
+    lines += wrapped(
+        msg(
+            "Students: {students}. Sources judged now: {judged}; unchanged: {reused}.",
+            students=len(book.rows),
+            judged=tally.judged,
+            reused=tally.reused,
+        )
+    )
+    moves = [
+        f"{_named(move.student)}, {msg('total') if move.part == TOTAL else move.part}: {_points(move.before)} -> {_points(move.now)}"
+        for move in summary.moves
+    ]
+    lines += _listed(msg("Grades that moved since the last run:"), moves, most=len(moves))
+    if summary.gone:
+        lines += [
+            "",
+            *wrapped(
+                msg("Students of the last run who are not in this one: {count}", count=summary.gone)
+            ),
+        ]
+    absent = [
+        r for r in book.rows if not r.leftovers and not any(mark.attempts for mark in r.marks)
+    ]
+    lines += _listed(msg("Handed in nothing:"), [_named(row.student) for row in absent])
+    faults = [
+        f"{_named(row.student)}, {column.name}: {summary.faults.get(attempt.key, '')}"
+        for row in book.rows
+        for column, mark in zip(book.columns, row.marks, strict=True)
+        for attempt in mark.attempts
+        if mark.points is None and attempt.verdict is Verdict.JE
+    ]
+    lines += _listed(
+        msg("Ungraded, since the judge failed. Mend the cause, and run this again:"), faults
+    )
+    unsettled = [f"{each.path}: {each.why}" for each in book.leftovers if each.unsettled]
+    lines += _listed(
+        msg("Not judged. Say what each is in {path}, and run this again:", path=summary.mapping),
+        unsettled,
+    )
+    notes = [
+        msg("Other files that were not judged: {count}", count=others)
+        for others in [len(book.leftovers) - len(unsettled)]
+        if others
+    ]
+    if summary.likenesses:
+        notes.append(msg("Pairs of alike sources to look at: {count}", count=summary.likenesses))
+    notes.append(msg("Open {path}", path=out / "index.html"))
+    notes.append(msg("Spreadsheets: {names}", names=", ".join(map(str, summary.sheets))))
+    notes.append(msg("Feedback to upload: {path}", path=out / "feedback.zip"))
+    return [*lines, "", *(line for note in notes for line in wrapped(note, break_words=False))]
+
+
+def _grades(book: Gradebook) -> list[str]:
+    shown = len(book.columns) if len(book.columns) <= _COLUMNS_SHOWN else 0
+    headings = [shortened(column.name, _HEADING_ROOM) for column in book.columns[:shown]]
+    rows = [
+        [
+            _named(row.student),
+            *(_points(m.points) if m.attempts or m.override else "-" for m in row.marks[:shown]),
+            _points(row.total),
+        ]
+        for row in book.rows
+    ]
+    return table(
+        [[str(msg("student")), *headings, str(msg("total"))], *rows], right=range(1, shown + 2)
+    )
+
+
+def _listed(heading: Message, items: Sequence[str], most: int = _ITEMS_SHOWN) -> list[str]:
+    if not items:
+        return []
+    more = [str(msg("and {count} more; see index.html", count=len(items) - most))] * (
+        len(items) > most
+    )
+    title = [click.style(line, bold=True) for line in wrapped(heading, break_words=False)]
+    return [
+        "",
+        *title,
+        *(
+            line
+            for item in (*items[:most], *more)
+            for line in wrapped(item.replace("\n", " "), "  ")
+        ),
+    ]
+
+
+def _named(student: Student) -> str:
+    return f"{student.name} ({student.id})" if student.id else student.name
+
+
+def _points(points: float | None) -> str:
+    return str(msg("ungraded") if points is None else msg("{score}", score=points))
