@@ -64,7 +64,7 @@ def _handed_in(bench: Bench, count: int) -> Path:
         source = folder / f"Sample {number}_{number + 1}_assignsubmission_file/sum.c"
         source.parent.mkdir(parents=True)
         source.write_text(
-            f"#include <stdio.h>\nint main(void) {{\n  unsigned {', '.join(f'{n} = 1' for n in names)};\n"
+            f"#include <stdio.h>\nint main(void) {{\n  unsigned {' = 1, '.join(names)} = 1;\n"
             + "".join(f"  {line}\n" for line in lines)
             + '  long long a, b;\n  if (scanf("%lld %lld", &a, &b) != 2) return 1;\n'
             + f'  printf("%lld\\n", a + b + {int(number % 4 == 3)});\n}}\n'

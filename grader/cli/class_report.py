@@ -1,4 +1,4 @@
-"""A class's grades, for the teacher at a terminal. What needs doing comes last, where it is seen."""
+"""A class's grades, at a terminal. What needs doing comes last, where it is seen."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,6 +8,7 @@ import click
 from grader._api.classroom import Summary
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.handed_in import Student
+from grader.classroom.outputs import Move
 from grader.classroom.policy import TOTAL
 from grader.cli.terminal import shortened, table, wrapped
 from grader.model.messages import Message, msg
@@ -30,10 +31,7 @@ def summary_lines(summary: Summary, out: Path) -> list[str]:
             reused=tally.reused,
         )
     )
-    moves = [
-        f"{_named(move.student)}, {msg('total') if move.part == TOTAL else move.part}: {_points(move.before)} -> {_points(move.now)}"
-        for move in summary.moves
-    ]
+    moves = [*map(_moved, summary.moves)]
     lines += _listed(msg("Grades that moved since the last run:"), moves, most=len(moves))
     if summary.gone:
         lines += [
@@ -106,6 +104,11 @@ def _listed(heading: Message, items: Sequence[str], most: int = _ITEMS_SHOWN) ->
             for line in wrapped(item.replace("\n", " "), "  ")
         ),
     ]
+
+
+def _moved(move: Move) -> str:
+    part = msg("total") if move.part == TOTAL else move.part
+    return f"{_named(move.student)}, {part}: {_points(move.before)} -> {_points(move.now)}"
 
 
 def _named(student: Student) -> str:
