@@ -255,6 +255,16 @@ def test_verify_reads_labels_as_the_legacy_format_means_them():
         ),
         ({"output_validators/a.py": "print 'x'"}, "validation: custom", "Python 2"),
         ({"output_validators/a.hs": ""}, "validation: custom", "known language"),
+        (
+            {"output_validators/a.c": "int main() {}", "output_validators/b.py": ""},
+            "validation: custom",
+            "several programs",
+        ),
+        (
+            {"data/secret/a/1.in": "", "data/secret/a/1.ans": "", "data/secret/b": "a"},
+            "",
+            "link to a folder",
+        ),
         ({"domjudge-problem.ini": "special_compare=float"}, "", "special_compare"),
         ({"data/secret/testdata.yaml": "grader_flags: always_accept"}, "", "forgives failures"),
         ({"data/secret/testdata.yaml": "grader_flags: mim"}, "type: scoring", "Did you mean 'min'"),
@@ -277,3 +287,33 @@ def test_a_script_s_pipelines_never_fail_and_its_processes_are_capped(isolating_
         "#!/bin/sh\nfor n in $(seq 600); do sleep 9 & done\nwait\nexit 42\n",
     )
     assert "too many" in str(judge_text(problem, "python", "", isolation=isolating_tier).message)
+
+
+def test_rarer_legacy_ways():
+    files = {
+        "output_validators/v/build": 'printf \'#!/bin/sh\\nexec python3 %s/v.py "$@"\\n\' "$(pwd)" > run',
+        "output_validators/v/v.py": "import sys\nif (n := open(sys.argv[1]).read()) < '0': open(sys.argv[3] + 'score.txt', 'w').write(n)\nexit(42)",
+        "data/testdata.yaml": "accept_score: 10",
+    }
+    tests = {
+        "secret/1": ("-3", ""),
+        "secret/2": ("5", ""),
+        "secret/3": ("1.in", ""),
+        "secret/4": ("3.in", ""),
+    }
+    result = judge_text(
+        package(files, "type: scoring\nvalidation: custom score", tests), "python", ""
+    )
+    assert (result.verdict, result.score) == ("AC", 1), result.message
+
+
+def test_an_exact_answer_may_lack_its_last_line_feed():
+    problem = package({}, "validator_flags: space_change_sensitive", {"secret/1": ("", "1 2")})
+    assert [
+        judge_text(problem, "python", f"print({t!r})").verdict for t in ("1 2", "1  2", "1 2\n")
+    ] == ["AC", "WA", "WA"]
+
+
+def test_an_ignored_sample_stops_nothing():
+    groups = {"": "grader_flags: always_accept ignore_sample", "secret": "grader_flags: sum"}
+    assert scored(groups, {"sample": "W", "secret": "AA"}).score == 2

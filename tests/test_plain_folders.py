@@ -24,6 +24,10 @@ from support import PYTHON_SUM, c_program, judge_text, run, run_json, write
         ("a.in.txt", "a.ans.txt", ()),
         ("soma.in.3", "soma.out.3", ()),
         ("1_in.txt", "1_out.txt", ()),
+        ("input/02_no_answer", "output/02_no_answer", ()),
+        ("input/all_in_one.txt", "output/all_in_one.txt", ()),
+        ("2/entradaA.txt", "2/saidaA.txt", ("2",)),
+        ("a.i1a", "a.o1a", ()),
         ("input/A_1", "output/A_1", ()),
         ("input/input00.txt", "output/output00.txt", ()),
         ("input/1/a.in", "output/1/a.sol", ("1",)),
@@ -145,3 +149,13 @@ def test_what_is_something_else_is_named(file, words):
     write(f"t/{file}", "")
     with pytest.raises(grader.InputError, match=words):
         judge_text("t", "python", PYTHON_SUM)
+
+
+def test_no_test_is_left_out_in_silence(gabarito):
+    write(gabarito / "soma/3.zip", "")
+    write(gabarito / "soma/4/caso", "")
+    done = run("judge", gabarito, write("a.py", PYTHON_SUM))
+    assert "3.zip is ignored" in done.stderr
+    assert "caso" in done.stdout
+    (gabarito / "soma/4/in1").symlink_to("gone")
+    assert "link to nothing" in run("judge", gabarito, "a.py").stderr

@@ -12,10 +12,11 @@ from grader.authoring.verify.solutions import read_solutions
 from grader.authoring.verify.timing import read_margins
 from grader.judging.skipping import Depth
 from grader.judging.submissions import Bench, judge_sources
+from grader.judging.validator import read_validator
 from grader.languages.toolchain import find_toolchain
 from grader.model.limits import Allowance
 from grader.model.messages import msg
-from grader.model.results import Verdict
+from grader.model.results import CaseResult, Verdict
 from grader.storage.digests import digests_in
 from grader.storage.files import digest, write_atomically
 from grader.testdata.generation import Job
@@ -55,7 +56,9 @@ def derive_time_limit(job: Job, bench: Bench) -> Derived:
     checksums = digests_in(
         problem.folder, {path for case in cases for path in (case.input, case.answer)}, job.cache
     )
+    validator = read_validator(job)
     key = digest(
+        validator.key if validator else "",
         repr(
             (
                 margins,
@@ -69,7 +72,8 @@ def derive_time_limit(job: Job, bench: Bench) -> Derived:
             for name, each in usable.items()
         ),
         *(
-            f"{case.args} {checksums.get(case.input)} {checksums.get(case.answer)}"
+            f"{case.args} {case.comparison} {case.output_args} "
+            f"{checksums.get(case.input)} {checksums.get(case.answer)}"
             for case in cases
         ),
     )
@@ -97,7 +101,7 @@ def derive_time_limit(job: Job, bench: Bench) -> Derived:
         if result.verdict is Verdict.AC:
             extra, slowest = (
                 result.allowance or Allowance(),
-                max(test.cpu_s for test in result.tests),
+                max(map(_limit_needed, result.tests)),
             )
             times.append((max(0, slowest - extra.extra_time_s) / extra.time_factor, name))
         else:
@@ -114,3 +118,8 @@ def derive_time_limit(job: Job, bench: Bench) -> Derived:
             saved = msgspec.json.encode(derived)
             write_atomically(record, b"%b %b" % (digest(saved).encode(), saved))
     return derived
+
+
+def _limit_needed(test: CaseResult) -> float:
+    """One that sleeps must fit the wall limit, of twice the time limit plus a second."""
+    return max(test.cpu_s, (test.wall_s - 1) / 2)

@@ -124,17 +124,17 @@ def _rule(sandbox: Sandbox, trial: Trial, case: Case, output: IO[bytes]) -> Ruli
 def compare_output(case: Case, output: IO[bytes]) -> Ruling:
     with clean_answer(case) as answer:
         difference = checker.compare(answer, output, case.comparison)
-    if difference is None or _differs_only_in_encoding(case, difference, output):
+    if difference is None or _differs_only_as_saved(case, difference, output):
         return ACCEPTED
     return Ruling(Verdict.WA, describe_difference(difference, output.seek(0, os.SEEK_END)))
 
 
-def _differs_only_in_encoding(
-    case: Case, difference: checker.Difference, output: IO[bytes]
-) -> bool:
-    """Old answers have "não" in cp1252, and every source is UTF-8 once we have read it."""
-    if (difference.expected or b"").isascii() or os.path.getsize(case.answer) > _RECODED_BYTES:
+def _differs_only_as_saved(case: Case, difference: checker.Difference, output: IO[bytes]) -> bool:
+    """Old answers have "não" in cp1252, and every source is UTF-8 once we have read it. Others
+    lack their last line feed, which matters where spaces do."""
+    plain = (difference.expected or b"").isascii() and not case.comparison.space_change_sensitive
+    if plain or os.path.getsize(case.answer) > _RECODED_BYTES:
         return False
     answer = b"".join(clean_chunks(case.answer))
-    recoded = decode(answer).encode()
-    return recoded != answer and not checker.compare(io.BytesIO(recoded), output, case.comparison)
+    mended = decode(answer).encode() + b"\n" * (answer[-1:] not in b"\n")
+    return mended != answer and not checker.compare(io.BytesIO(mended), output, case.comparison)

@@ -3,13 +3,16 @@
 import re
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
 from grader.judging.grading import Grade, OwnGrader
 from grader.model.errors import JudgeError
 from grader.model.messages import msg
 from grader.model.results import Verdict
 from grader.problem.groups import Branch, Suite
+from grader.problem.package import Problem
 from grader.sandbox.box import Sandbox
+from grader.sandbox.pool import Pool
 from grader.storage.files import anonymous_file
 from grader.testdata.generation import Job
 from grader.testdata.programs import Tool, read_tool
@@ -22,14 +25,22 @@ _FIRST = (-1,)  # The result is waiting for it.
 
 
 def open_grader(job: Job, suite: Suite) -> OwnGrader | None:
+    tool = read_grader(job, suite)
+    return build_grader(job.pool, job.cache, job.problem, tool) if tool else None
+
+
+def read_grader(job: Job, suite: Suite) -> Tool | None:
     pending = [suite.tree] if suite.tree else []
-    while pending and not (path := pending[-1].grader):
-        pending += [child for child in pending.pop().children if isinstance(child, Branch)]
-    if not pending or not path:
-        return None
-    tool = read_tool(job.problem, path, job.languages)
-    workshop = open_workshop(job.pool, job.cache, [tool], job.problem.limits)
-    return lambda branch, parts: job.pool.submit(
+    while pending:
+        if (branch := pending.pop()).grader:
+            return read_tool(job.problem, branch.grader, job.languages)
+        pending += [child for child in branch.children if isinstance(child, Branch)]
+    return None
+
+
+def build_grader(pool: Pool, cache: Path, problem: Problem, tool: Tool) -> OwnGrader:
+    workshop = open_workshop(pool, cache, [tool], problem.limits)
+    return lambda branch, parts: pool.submit(
         partial(_ask, workshop, tool, branch, parts), _FIRST
     ).result()
 

@@ -64,12 +64,18 @@ def _score(case: Case, status: int, files: Mapping[str, str]) -> float | Message
     """The test's points, or what is wrong. A file that only repeats the verdict is forgiven."""
     if len(files) > 1:
         return msg("it wrote both score.txt and score_multiplier.txt")
-    if status == RIGHT and case.worth == UNBOUNDED and _POINTS not in files:
+    if (
+        status == RIGHT
+        and case.worth == UNBOUNDED
+        and _POINTS not in files
+        and (files or not case.any_score)
+    ):
         return msg("the score is unbounded, so it must write score.txt")
     if not files:
         return None
     [(name, text)] = files.items()
-    if not _NUMBER.fullmatch(text) or (value := abs(float(text))) == UNBOUNDED:
+    sign = -1 if case.any_score and text.startswith("-") else 1
+    if not _NUMBER.fullmatch(text[sign < 0 :]) or (value := abs(float(text))) == UNBOUNDED:
         return msg("{file} must hold a number from 0 up, not '{found}'", file=name, found=text[:40])
     if status == WRONG:
         return msg("it rejected the output, but wrote {file}", file=name) if value else None
@@ -84,4 +90,4 @@ def _score(case: Case, status: int, files: Mapping[str, str]) -> float | Message
     most = 1 if name == _SHARE else case.worth
     if value > most + _ROUNDING:
         return msg("{file} holds {found}, and the most is {most}", file=name, found=text, most=most)
-    return min(value, most) * (case.worth if name == _SHARE else 1)
+    return sign * min(value, most) * (case.worth if name == _SHARE else 1)

@@ -2,6 +2,7 @@
 
 import os
 from functools import partial
+from pathlib import Path
 from typing import IO
 
 from msgspec import Struct, structs
@@ -19,13 +20,15 @@ from grader.languages.failures import describe_exception
 from grader.model.limits import KIB, MIB, Limits
 from grader.model.messages import msg
 from grader.problem.cases import Case
+from grader.problem.package import Problem
 from grader.sandbox.box import Sandbox
 from grader.sandbox.command import Command, Facts
+from grader.sandbox.pool import Pool
 from grader.sandbox.stdin import read_only_copy
 from grader.storage.files import anonymous_file
 from grader.storage.text import clean_chunks, clean_text, input_chunks
 from grader.testdata.generation import Job
-from grader.testdata.programs import read_tool
+from grader.testdata.programs import Tool, read_tool
 from grader.testdata.workshop import open_workshop, why_it_failed
 
 _FEEDBACK_BYTES = 16 * KIB
@@ -42,12 +45,19 @@ class Validator(Struct, frozen=True, kw_only=True):
 
 def open_validator(job: Job) -> Validator | None:
     """None where the default comparison applies."""
-    problem = job.problem
-    if problem.output_validator is None:
+    if (tool := read_validator(job)) is None:
         return None
-    job.progress.step(msg("Compiling {name}", name=problem.output_validator.name))
-    tool = read_tool(problem, problem.output_validator, job.languages)
-    workshop = open_workshop(job.pool, job.cache, [tool], problem.limits)
+    job.progress.step(msg("Compiling {name}", name=tool.source.name))
+    return build_validator(job.pool, job.cache, job.problem, tool)
+
+
+def read_validator(job: Job) -> Tool | None:
+    path = job.problem.output_validator
+    return read_tool(job.problem, path, job.languages) if path else None
+
+
+def build_validator(pool: Pool, cache: Path, problem: Problem, tool: Tool) -> Validator:
+    workshop = open_workshop(pool, cache, [tool], problem.limits)
     return Validator(
         program=workshop.programs[tool.source.path],
         data_files=tool.source.data_files,

@@ -47,6 +47,7 @@ class Data(Struct, frozen=True):
 
 class Case(Struct, frozen=True, kw_only=True):
     """`worth` is the most that the test can score, or None where it has no score of its own.
+    With `any_score`, as in the legacy format, a validator may give a negative one or none.
     `files` holds the name and path of each file for the program's working folder."""
 
     name: str
@@ -57,6 +58,7 @@ class Case(Struct, frozen=True, kw_only=True):
     validator_args: Node
     output_args: tuple[str, ...] = ()
     worth: float | None = None
+    any_score: bool = False
     files: tuple[tuple[str, str], ...] = ()
 
 

@@ -25,7 +25,9 @@ def list_data(problem: Problem, parts: tuple[str, ...], progress: Progress) -> d
     pending = [part for part in parts if inside(folder, folder / "data" / part).is_dir()]
     seen = 0
     for stray in sorted(folder.glob("data/[!.]*")):
-        has_tests = stray.suffix == ".in" or (stray.is_dir() and problem.form is Form.CURRENT)
+        has_tests = stray.suffix == ".in" or (
+            stray.is_dir() and (problem.form is Form.CURRENT or any(stray.glob("**/*.ans")))
+        )
         if stray.name not in _STANDARD_FOLDERS and has_tests:
             progress.warn(
                 msg("{path} is ignored. Tests go in data/sample or data/secret.", path=stray)
@@ -54,16 +56,15 @@ def list_data(problem: Problem, parts: tuple[str, ...], progress: Progress) -> d
             elif entry.is_file():
                 files[f"{above}/{entry.name}"] = path
             elif entry.is_symlink():
-                if entry.name.endswith((".in", ".ans", ".yaml")):
-                    raise InputError(
-                        msg(
-                            "{path} is a link to nothing. Mend it, or remove the test.",
-                            path=entry.path,
-                        )
-                    )
+                if "." not in entry.name or entry.name.endswith((".in", ".ans", ".yaml")):
+                    raise dead_link(entry.path)
             else:
                 raise InputError(msg("{path} is not a regular file. Name a file.", path=path))
     return files
+
+
+def dead_link(path: str) -> InputError:
+    return InputError(msg("{path} is a link to nothing. Mend it, or remove the test.", path=path))
 
 
 def too_many_files(here: Path) -> InputError:

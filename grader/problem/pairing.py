@@ -28,6 +28,8 @@ _TEXT = (".txt", ".dat")
 _SAMPLES = re.compile(r"(samples?|examples?|exemplos?)")
 _LETTERS = re.compile(r"[a-z]+")
 _NUMBERED = re.compile(r"(.*\.)([io])(\d+)")
+_TWINS = (("input", "output"), ("entrada", "saida"), ("in", "out"), ("in", "sol"), (".i", ".o"))
+_KEYS = 3
 _HOLE = "/"  # stands where the word for the file's role was
 
 
@@ -46,18 +48,16 @@ class Pairing(Struct, frozen=True, kw_only=True):
     lone_inputs: list[str]
     lone_answers: list[str]
     passed_over: list[tuple[str, Pair]]
+    others: list[str]
 
 
 class _File(Struct, frozen=True):
+    """Two files are a pair if they agree in `folders` and in a key: the surest first."""
+
     path: str
     folders: tuple[str, ...]
     role: str
-    key: str
-
-    @property
-    def loose_key(self) -> str:
-        """For a pair such as in1 and 1.sol."""
-        return "_".join(re.findall(r"[^\W_]+", self.key))
+    keys: tuple[str, ...]
 
 
 def natural(text: str) -> list[tuple[str, int, str]]:
@@ -70,22 +70,23 @@ def is_sample_folder(name: str) -> bool:
     return bool(_SAMPLES.fullmatch(_plain(name)))
 
 
-def pair_up(paths: Iterable[str]) -> Pairing:
-    files = [file for path in paths if (file := _classified(path))]
-    inputs = [file for file in files if file.role in _INPUTS]
+def pair_up(given: Iterable[str]) -> Pairing:
+    paths = sorted(given)
+    mirrored = _with_both_roles(paths)
+    known = {path: file for path in paths if (file := _classified(path, mirrored))}
+    known |= _by_their_twins([path for path in paths if path not in known])
+    inputs = [file for file in known.values() if file.role in _INPUTS]
     answers = sorted(
-        (f for f in files if f.role in _ANSWERS), key=lambda f: (_ANSWERS.index(f.role), f.path)
+        (f for f in known.values() if f.role in _ANSWERS), key=lambda f: _ANSWERS.index(f.role)
     )
     pairs, passed_over = [], []
-    for loose in (False, True):
+    for rank in range(_KEYS):
         waiting: dict[object, list[_File]] = {}
         for file in answers:
-            waiting.setdefault((file.folders, file.loose_key if loose else file.key), []).append(
-                file
-            )
+            waiting.setdefault((file.folders, file.keys[rank]), []).append(file)
         lone = []
-        for file in sorted(inputs, key=lambda each: each.path):
-            if found := waiting.pop((file.folders, file.loose_key if loose else file.key), None):
+        for file in inputs:
+            if found := waiting.pop((file.folders, file.keys[rank]), None):
                 pairs.append(Pair(file.folders, file.path, found[0].path))
                 passed_over += [(other.path, pairs[-1]) for other in found[1:]]
             else:
@@ -99,6 +100,7 @@ def pair_up(paths: Iterable[str]) -> Pairing:
         lone_inputs=[file.path for file in inputs],
         lone_answers=sorted(file.path for file in answers),
         passed_over=passed_over,
+        others=[path for path in paths if path not in known],
     )
 
 
@@ -107,21 +109,56 @@ def _plain(name: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
-def _classified(path: str) -> _File | None:
-    *folders, name = path.split("/")
-    name = _plain(name)
+def _is_role(folder: str) -> bool:
+    return folder in _INPUTS + _ANSWERS and folder not in _ONLY_AS_EXTENSIONS
+
+
+def _with_both_roles(paths: list[str]) -> set[tuple[str, ...]]:
+    """The folders that hold both an input/ and an output/."""
+    roles: dict[tuple[str, ...], set[bool]] = {}
+    for folders in {tuple(path.split("/")[:-1]) for path in paths}:
+        for depth, folder in enumerate(map(_plain, folders)):
+            if _is_role(folder):
+                roles.setdefault(folders[:depth], set()).add(folder in _INPUTS)
+    return {above for above, kinds in roles.items() if len(kinds) == 2}
+
+
+def _classified(path: str, mirrored: set[tuple[str, ...]]) -> _File | None:
+    *folders, whole = path.split("/")
+    name = _plain(whole)
     for ending in _TEXT:
         name = name.removesuffix(ending)
     own_role, key = _role_in(name)
+    keys = (whole, key, "_".join(re.findall(r"[^\W_]+", key)))  # The last pairs in1 with 1.sol.
     for depth, folder in reversed(list(enumerate(map(_plain, folders)))):
-        is_role = folder in _INPUTS + _ANSWERS and folder not in _ONLY_AS_EXTENSIONS
-        # An input in a folder called "answers" is still an input.
-        if is_role and (not own_role or (own_role in _INPUTS) == (folder in _INPUTS)):
+        if not _is_role(folder):
+            continue
+        # An input in a folder called "answers" is still an input, unless "inputs" is beside that.
+        agrees = not own_role or (own_role in _INPUTS) == (folder in _INPUTS)
+        if agrees or tuple(folders[:depth]) in mirrored:
             others = (*folders[:depth], *folders[depth + 1 :])
-            return None if name.startswith("readme") else _File(path, others, folder, key)
-        if is_role:
-            break
-    return _File(path, tuple(folders), own_role, key) if own_role else None
+            return None if name.startswith("readme") else _File(path, others, folder, keys)
+        break
+    return _File(path, tuple(folders), own_role, keys) if own_role else None
+
+
+def _by_their_twins(paths: list[str]) -> dict[str, _File]:
+    """Names such as entradaA and saidaA, which tell nothing alone."""
+    unpaired, found = {_plain(path): path for path in paths}, {}
+    for plain, path in unpaired.items():
+        above, slash, name = plain.rpartition("/")
+        extension = PurePosixPath(name).suffix
+        if extension[1:].isalpha() and extension not in _TEXT:
+            continue
+        twins = (
+            above + slash + name[: at.start()] + answer + name[at.end() :]
+            for given, answer in _TWINS
+            for at in re.finditer(re.escape(given), name)
+        )
+        if twin := next(filter(None, map(unpaired.get, twins)), None):
+            for file, role in ((path, "in"), (twin, "out")):
+                found[file] = _File(file, tuple(path.split("/")[:-1]), role, (path,) * _KEYS)
+    return found
 
 
 def _role_in(name: str) -> tuple[str, str]:

@@ -12,13 +12,26 @@ from grader.model.messages import Message, msg
 from grader.model.progress import Progress
 from grader.problem.cases import SAMPLE, SECRET, Case, Data
 from grader.problem.groups import FULL_SCORE, Group, Suite, pass_fail_suite
-from grader.problem.listing import MAX_DEPTH, MAX_FILES, too_many_files
+from grader.problem.listing import MAX_DEPTH, MAX_FILES, dead_link, too_many_files
 from grader.problem.package import Problem, inside
-from grader.problem.pairing import Pair, Pairing, is_sample_folder, pair_up
+from grader.problem.pairing import Pair, Pairing, is_sample_folder, natural, pair_up
 from grader.storage.archive import is_litter
 from grader.storage.text import path_text
 
-_NOT_READ = ("limits", "points")
+_SURELY_NO_TEST = (
+    ".c",
+    ".cc",
+    ".cpp",
+    ".py",
+    ".java",
+    ".js",
+    ".pas",
+    ".pdf",
+    ".md",
+    ".html",
+    ".ini",
+    ".exe",
+)
 _CHECKERS = ("check", "checker", "corretor", "compare", "validator")
 _OUTSIDE_FOLDERS = "other"
 _WARNINGS = 5
@@ -44,7 +57,8 @@ def list_plain(problem: Problem, progress: Progress) -> Data:
             while f"{name}.in" in files:
                 name += "_"
             files |= {f"{name}.in": paths[pair.input], f"{name}.ans": paths[pair.answer]}
-    return Data(files, unread=tuple(sorted({Path(p).name for p in paths} & set(_NOT_READ))))
+    unread = {Path(p).name for p in pairing.others if not p.lower().endswith(_SURELY_NO_TEST)}
+    return Data(files, unread=tuple(sorted(unread, key=natural)))
 
 
 def _shared_depth(pairs: list[Pair]) -> int:
@@ -74,6 +88,8 @@ def _files(folder: Path) -> Iterator[tuple[str, str]]:
                 pending.append(f"{above}{entry.name}/")
             elif entry.is_file():
                 yield path_text(above + entry.name), entry.path
+            elif entry.is_symlink():
+                raise dead_link(entry.path)
 
 
 def _complain(
@@ -116,6 +132,11 @@ def _complain(
         for name, path in paths.items()
         if Path(name).stem.lower() in _CHECKERS
     ][:1]
+    doubts += [
+        msg("{path} is ignored. If it holds tests, unpack it.", path=paths[name])
+        for name in pairing.others
+        if name.lower().endswith((".zip", ".rar", ".7z", ".gz"))
+    ][:_WARNINGS]
     for doubt in doubts:
         progress.warn(doubt)
 
@@ -157,7 +178,10 @@ def assumed_of(suite: Suite, data: Data) -> list[Message]:
             count=tests,
             subtasks=subtasks,
         )
-    unread = [msg("Files called {names} are not read.", names=", ".join(data.unread))] * bool(
-        data.unread
-    )
+    unread = [
+        msg(
+            "Files called {names} are not read.",
+            names=", ".join(data.unread[:_WARNINGS] + ("...",) * (len(data.unread) > _WARNINGS)),
+        )
+    ] * bool(data.unread)
     return [scoring, msg("Output is compared word by word, ignoring case and spacing."), *unread]

@@ -11,7 +11,7 @@ from grader.model.limits import MAX_MIB, MAX_SECONDS, Allowance, Limits
 from grader.model.messages import Message, msg
 from grader.problem.constants import read_constants
 from grader.problem.domjudge import INI, read_domjudge
-from grader.problem.package import Form, Problem, optional_yaml, refusal, unsupported
+from grader.problem.package import Form, Problem, inside, optional_yaml, refusal, unsupported
 from grader.problem.validation import read_validation
 from grader.storage.cache import cache_folder
 from grader.storage.limits import LIMIT_KEYS, read_limits
@@ -49,8 +49,14 @@ def read_problem(path: Path, defaults: Limits, languages: Collection[str]) -> Pr
     from grader.storage.unpacked import as_folder
 
     unpacked = as_folder(path, cache_folder())
-    problem = _read_folder(unpacked.folder, path, defaults, languages)
+    problem = _read_folder(package_in(unpacked.folder), path, defaults, languages)
     return structs.replace(problem, name=path_text(path.stem), keeper=unpacked)
+
+
+def package_in(unpacked: Path) -> Path:
+    """A zip may have a README beside its one package."""
+    inner = [] if (unpacked / "problem.yaml").exists() else list(unpacked.glob("*/problem.yaml"))
+    return inside(unpacked, inner[0].parent).resolve() if len(inner) == 1 else unpacked
 
 
 def _read_folder(

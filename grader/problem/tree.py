@@ -32,8 +32,9 @@ SCORE_MODES = ("sum", "avg", "min", "max")
 VERDICT_MODES = ("worst_error", "no_errors", "first_error", "always_accept")
 _FLAGS = (*SCORE_MODES, *VERDICT_MODES, "ignore_sample", "accept_if_any_accepted")
 _MAX_SCORE = 1e18
-_LINK_AS_TEXT = re.compile(rb"(?:\.\./)+[\w./-]+\.(?:in|ans)")
+_LINK_AS_TEXT = re.compile(rb"[\w.-][\w./-]*")
 _LINK_BYTES = 255
+_MAX_LINKS = 40
 
 
 def is_a_tree(problem: Problem, data: Data) -> bool:
@@ -137,6 +138,15 @@ class _Reader:
         self._files: dict[str, dict[str, str]] = {}
         self._folders: dict[str, set[str]] = {}
         for name, path in data.files.items():
+            if (
+                "." not in name.rpartition("/")[2]
+                and (target := _named_in(path))
+                and target.is_dir()
+            ):
+                cause = msg(
+                    "this was a link to a folder, and is now text. Put a copy of that folder here."
+                )
+                raise InputError(msg("{path}: {cause}", path=path, cause=cause))
             parts = name.partition(".files/")[0].split("/")
             self._files.setdefault("/".join(parts[:-1]), {})[name] = path
             for depth in range(1, len(parts)):
@@ -163,7 +173,9 @@ class _Reader:
             given, answer = (
                 _link_target(problem.folder, path) for path in (case.input, case.answer)
             )
-            self.cases[case.name] = structs.replace(case, input=given, answer=answer, worth=worth)
+            self.cases[case.name] = structs.replace(
+                case, input=given, answer=answer, worth=worth, any_score=bool(worth)
+            )
         below = [self._branch(name, settings) for name in sorted(self._folders.get(folder, ()))]
         children: list[Branch | str] = [
             *(case.name for case in cases),
@@ -180,6 +192,8 @@ class _Reader:
             accept_score=_score(settings, "accept_score", 1),
             reject_score=_score(settings, "reject_score", 0),
         )
+        if ignores_sample(branch):  # Else a failed sample would leave no result to take.
+            branch = structs.replace(branch, stops=False)
         if not problem.scoring and _forgives(branch):
             node = settings.get("grading" if grader else "grader_flags", problem.root)
             raise node.error(unsupported(msg("a grader that forgives failures, and no scores")))
@@ -225,6 +239,8 @@ def _best(branch: Branch, settings: Settings, *, open_ended: bool) -> float:
     if best == UNBOUNDED and (node := settings.get("range")):
         try:
             _, best = map(float, words_of(node))
+            if not best > -UNBOUNDED:
+                raise ValueError
         except ValueError:
             raise node.error(msg("'range' must be two numbers, such as: 0 100")) from None
     return int(best) if float(best).is_integer() else round(best, 6)
@@ -232,10 +248,17 @@ def _best(branch: Branch, settings: Settings, *, open_ended: bool) -> float:
 
 def _link_target(folder: Path, path: str) -> str:
     """Git on Windows, and some zips, turn a link into a file that holds the link's text."""
+    for _ in range(_MAX_LINKS):
+        target = _named_in(path)
+        if not (target and target.suffix in (".in", ".ans") and target.is_file()):
+            break
+        path = os.path.realpath(inside(folder, target))
+    return path
+
+
+def _named_in(path: str) -> Path | None:
     if os.path.getsize(path) <= _LINK_BYTES and _LINK_AS_TEXT.fullmatch(
         text := Path(path).read_bytes()
     ):
-        target = Path(path).parent / text.decode()
-        if target.is_file() and not target.samefile(path):
-            return os.path.realpath(inside(folder, target))
-    return path
+        return Path(path).parent / text.decode()
+    return None

@@ -1,6 +1,7 @@
 """Which output validator a package has. A mistake here would let the default comparison give wrong
 verdicts, so each is an error."""
 
+import re
 from pathlib import Path
 
 from msgspec import structs
@@ -8,7 +9,10 @@ from msgspec import structs
 from grader.model.errors import InputError
 from grader.model.messages import msg
 from grader.problem.package import Form, Problem, inside, refusal, unsupported
+from grader.storage.files import read_small_file
 
+_SOURCES = (".c", ".cc", ".cpp", ".cxx", ".py", ".java", ".js", ".rs", ".go", ".pas")
+_MAX_BYTES = 1 << 20
 _WORDS = ("default", "custom", "score", "interactive")
 
 
@@ -26,6 +30,7 @@ def read_validation(problem: Problem) -> Problem:
     program = only_program(folder, folder / "output_validator")
     if not program and (custom or problem.form is Form.CURRENT):
         program = only_program(folder, folder / "output_validators")
+        _refuse_several(folder, folder / "output_validators")
     if custom and not program:
         cause = msg(
             "it needs an output validator, and there is none in output_validator/. Write it there."
@@ -61,3 +66,20 @@ def only_program(folder: Path, place: Path) -> Path | None:
     if len(entries) > 1:
         raise refusal(place, msg("several programs here"))
     return entries[0]
+
+
+def _refuse_several(folder: Path, place: Path) -> None:
+    """Here each source or folder is a validator of its own, unless another one names it."""
+    programs = [p for p in place.glob("[!._]*") if p.is_dir() or p.suffix.lower() in _SOURCES]
+    texts = {
+        p: read_small_file(inside(folder, p), _MAX_BYTES) or b"" for p in programs if p.is_file()
+    }
+
+    def is_used(path: Path) -> bool:
+        name = re.escape(path.stem).encode()
+        used = rb"(?m)^\s*(?:import|from|#\s*include)\b.*\b%b\b" % name
+        return any(re.search(used, text) for other, text in texts.items() if other != path)
+
+    scripted = any((place / name).is_file() for name in ("build", "run"))
+    if not scripted and sum(not is_used(path) for path in programs) > 1:
+        raise refusal(place, msg("several programs here"))

@@ -1,6 +1,7 @@
 """The one reader of archives. A zip is a stranger's file, and is checked before it is used."""
 
 import contextlib
+import errno
 import os
 import re
 import shutil
@@ -27,6 +28,7 @@ _MAX_NAME_BYTES = 255
 _ENCRYPTED, _UTF8_NAMES = 0x1, 0x800
 _ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")
 _OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")
+_DAMAGED = msg("it is not a zip, or it is damaged. Download it again, or unpack it yourself.")
 _LITTER = re.compile(
     r"__MACOSX|\.DS_Store|Thumbs\.db|desktop\.ini|\._.*|.*[:\uf03a]Zone\.Identifier", re.DOTALL
 )
@@ -70,10 +72,12 @@ def unpack(archive: Path, into: Path) -> None:
         struct.error,
         EOFError,
         NotImplementedError,
+        RecursionError,
         ValueError,
     ):
-        cause = msg("it is not a zip, or it is damaged. Download it again, or unpack it yourself.")
-        raise _refusal(archive, cause) from None
+        raise _refusal(archive, _DAMAGED) from None
+    except OSError as error:  # An offset that is damaged is refused by seek.
+        raise _refusal(archive, _DAMAGED) if error.errno == errno.EINVAL else error from None
 
 
 def _refusal(archive: Path, cause: Message) -> InputError:

@@ -22,6 +22,10 @@ if [ -f build ]; then
 fi
 if [ -L run ]; then cat run > run.copy; mv run.copy run; fi
 [ -f run ] || { echo "There is no file called run." >&2; exit 1; }
+# It is built in one folder and run from another.
+case $(head -n 1 run | tr -d '\\0') in '#!'*sh*)
+  sed "s|$PWD\\b|\\${GRADER_PROGRAM}|g" run > run.copy; mv run.copy run
+esac
 """
 
 
@@ -41,7 +45,10 @@ def scripted(folder: Path, files: Mapping[str, bytes], languages: Mapping[str, L
         compile=("sh", _START),
         run=("sh", "-c", 'exec "$0" "$@"', "{program}/run"),
         readable=tuple(dict.fromkeys(readable)),
-        environment=(("PATH", ":".join(dict.fromkeys([*folders, "/usr/bin", "/bin"]))),),
+        environment=(
+            ("PATH", ":".join(dict.fromkeys([*folders, "/usr/bin", "/bin"]))),
+            ("GRADER_PROGRAM", "{program}"),
+        ),
         starts_processes=True,
     )
     beside = {

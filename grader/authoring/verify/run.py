@@ -42,7 +42,7 @@ from grader.problem.cases import SAMPLE, SECRET, Case, Data
 from grader.problem.groups import Suite
 from grader.problem.package import Form, Problem, optional_yaml
 from grader.problem.plain import list_plain
-from grader.problem.reading import is_current, read_problem
+from grader.problem.reading import is_current, package_in, read_problem
 from grader.problem.suite import read_suite
 from grader.sandbox.pool import Pool
 from grader.statements.faults import statement_faults
@@ -80,7 +80,7 @@ class Workbench(Struct, frozen=True, kw_only=True):
 
 def verify_problem(path: Path, workbench: Workbench) -> Report:
     unpacked = as_folder(path, workbench.cache)
-    folder = unpacked.folder.resolve()
+    folder = path.resolve() if path.is_dir() else package_in(unpacked.folder)
     found, settings = Collector(folder), workbench.settings
     report = Report(name=path_text(folder.name if path.is_dir() else path.stem), folder=folder)
     problem = None
