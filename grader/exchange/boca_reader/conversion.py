@@ -65,6 +65,8 @@ def _add_tests(folder: Path, draft: Draft) -> int:
     if not inputs:
         cause = msg("there are no tests. Put each input here, and its answer in output/.")
         raise mistake_in(folder / "input", cause)
+    for inner in sorted(filter(Path.is_dir, folder.glob("input/[!.]*"))):
+        draft.lost.append(msg("{path} is a folder, so it is left out.", path=f"input/{inner.name}"))
     width = len(str(len(inputs)))
     for number, name in enumerate(sorted(inputs, key=_naturally), 1):
         if name not in answers:

@@ -116,7 +116,10 @@ def _tell_of_points(
     if not checking.gives_points:
         return
     if not any(part.max_score for part in parts):
-        note = msg("The tests have no points, so the score is the sum of what the checker gives.")
+        note = msg(
+            "The tests have no points, so the score is the sum of what the checker gives. "
+            "An output that it accepts without giving points scores 0."
+        )
     elif descriptor.points_are_percent:
         note = msg("The checker's points are read as a percentage of the test's worth.")
     else:
