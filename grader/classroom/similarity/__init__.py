@@ -1,0 +1,1 @@
+"""Sources that are suspiciously alike. Nothing here changes a grade."""
