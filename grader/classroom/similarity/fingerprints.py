@@ -6,7 +6,7 @@ A fingerprint also records where in its run a name comes again. Renaming keeps t
 
 from grader.classroom.similarity.tokens import NAME, Tokens
 
-RUN = 10
+RUN = 12
 WINDOW = 3
 _MASK = 2**40 - 1
 

@@ -30,20 +30,20 @@ class Index:
 
     def __init__(self, sources: Sequence[Source]) -> None:
         voices = len({source.student for source in sources})
+        self._weights = [_weight(count, voices) for count in range(voices + 1)]
         self._holders: dict[int, array[int]] = {}
-        self._weights: dict[int, float] = {}
-        by_count = [_weight(count, voices) for count in range(voices + 1)]
+        # All the fingerprints of a copy have the same holders, so one list serves them.
+        lists: dict[bytes, array[int]] = {}
         for fingerprint, holders in _shared(sources):
-            self._weights[fingerprint] = by_count[len(holders)]
-            if by_count[len(holders)]:
-                self._holders[fingerprint] = holders
+            self._holders[fingerprint] = lists.setdefault(holders.tobytes(), holders)
 
     def weight(self, fingerprint: int) -> float:
-        return self._weights.get(fingerprint, 1.0)
+        return self._weights[len(self._holders.get(fingerprint, ()))]
 
     def partners(self, source: Source) -> list[int]:
         """The few students who hold most of the source's rarest fingerprints."""
-        lists = sorted(filter(None, map(self._holders.get, source.fingerprints)), key=len)
+        shared = filter(None, map(self._holders.get, source.fingerprints))
+        lists = sorted((holders for holders in shared if self._weights[len(holders)]), key=len)
         votes: Counter[int] = Counter()
         for holders in lists[:RAREST]:
             votes.update(_postings(holders, source.student))

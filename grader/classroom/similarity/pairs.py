@@ -83,22 +83,21 @@ class _Scales:
         self._weights = [fsum(map(index.weight, prints)) for prints in self._prints]
 
     def closest(self, students: tuple[int, int], one: Work, other: Work) -> Pair | None:
-        """The most alike attempts, and of equals the latest."""
+        """The most alike attempts; an exact copy goes before one with additions."""
         if len(one) * len(other) > len(one) + len(other):
             one = self._promising(one, other)
             other = self._promising(other, one)
-        best = None
+        best, best_rank = None, (0.0, 0.0)
         for first, mine in one:
             held = set(self._prints[mine])
             for second, theirs in other:
                 evidence = _in_common(held, self._prints[theirs], self._index)
                 if evidence < MIN_EVIDENCE:
                     continue
-                share = evidence / min(self._weights[mine], self._weights[theirs])
-                if share >= MIN_SHARE and (
-                    best is None or (share, evidence) >= (best.share, best.evidence)
-                ):
-                    best = Pair(students, first, second, share, evidence)
+                lighter, heavier = sorted((self._weights[mine], self._weights[theirs]))
+                share = evidence / lighter
+                if share >= MIN_SHARE and (rank := (share, evidence / heavier)) >= best_rank:
+                    best, best_rank = Pair(students, first, second, share, evidence), rank
         return best
 
     def _promising(self, work: Work, other: Work) -> Work:

@@ -1,0 +1,195 @@
+"""The search for copies, on real programs and on classes made by script."""
+
+import random
+import re
+from pathlib import Path
+
+import pytest
+
+from grader.classroom.gradebook import Attempt, Column, Gradebook, Mark, Row
+from grader.classroom.handed_in import Handin, Student
+from grader.classroom.similarity import index, pairs
+from grader.classroom.similarity.dialects import dialect_of
+from grader.classroom.similarity.search import find_likenesses
+from grader.classroom.similarity.tokens import MAX_TOKENS, tokens_of
+from grader.model.progress import Progress
+from grader.model.results import Verdict
+from grader.problem.groups import Suite
+from support import TESTS
+
+FILES = {"c": "plain.c", "cpp": "plain.cpp", "python": "plain.py", "java": "Plain.java", "javascript": "plain.js", "pascal": "plain.pas", "rust": "plain.rs", "go": "plain.go", "kotlin": "Plain.java"}  # fmt: skip
+
+
+def book_of(students, language="c"):
+    """Each student is a text or a list of attempts. A student's key is their place."""
+    texts, rows = {}, []
+    for place, work in enumerate(students):
+        attempts = []
+        for number, text in enumerate([work] if isinstance(work, str) else work):
+            key = f"{place}/{number}"
+            texts[key] = text
+            handin = Handin(student=str(place), path=key, name=key, file=Path(key), problem="p")
+            attempts.append(Attempt(handin=handin, key=key, language=language, verdict=Verdict.AC, score=1, groups=(), worker=""))  # fmt: skip
+        mark = Mark(points=1, attempts=tuple(attempts))
+        rows.append(Row(student=Student(key=str(place), name="Ana"), marks=(mark,), total=1))
+    return Gradebook(
+        columns=(Column(name="p", title="P", weight=1, suite=Suite(groups=())),),
+        rows=tuple(rows),
+        max_total=1,
+        leftovers=(),
+        result_of=None,
+        text_of=lambda attempt: texts[attempt.key],
+    )
+
+
+def search(students, language="c", starter=""):
+    return find_likenesses(book_of(students, language), [("starter", starter)], Progress())
+
+
+def who(found):
+    return [(int(one.first.handin.student), int(one.second.handin.student)) for one in found]
+
+
+def function(seed, lines=6):
+    """A C function of lines + 2 lines, unlike that of any other seed."""
+    chance = random.Random(seed)
+
+    def line():
+        terms = [f"{chance.choice('abc')} {chance.choice('+-*/%&|^')}" for _ in range(4)]
+        return f"  {chance.choice('abc')} = {' '.join(terms)} 1;\n"
+
+    return f"int f{seed}(int a, int b, int c) {{\n{''.join(line() for _ in range(lines))}}}\n"
+
+
+def plain(problem, language):
+    return (TESTS / "plain" / problem / FILES[language]).read_text()
+
+
+@pytest.mark.parametrize("language", FILES)
+def test_a_disguise_hides_nothing(language):
+    original = plain("penalidade", language)
+    copy, renamed = re.subn(r"(?<![%\\'])\b([a-z])\b(?!['\"])", r"minha_\1\1", original)
+    assert renamed
+    comment = "# it's mine" if language == "python" else "// it's mine"
+    copy = re.sub(r'"[^"\n]*"', '"outro; if"', copy).replace(",", " ,  ")
+    copy = copy.replace("\n", f" {comment}\r\n\r\n")
+    if language == "pascal":
+        copy = copy.upper()
+    elif language not in ("python", "go"):
+        copy = copy.replace("{", "\n/* for */ {\n")
+    found = search([original, plain("estojo", language), "\ufeff" + copy], language)
+    assert who(found) == [(0, 2)]
+    assert found[0].share == 1
+
+
+def test_passages_follow_reordered_functions():
+    one, two = function(1, 10), function(2, 10)
+    [found] = search([one + two, function(3), "\n" * 100 + two + function(4) + one])
+    [first, second] = found.passages
+    assert first == pytest.approx((1, 11, 121, 131), abs=2)
+    assert second == pytest.approx((13, 23, 101, 111), abs=2)
+
+
+def test_dead_code_hides_nothing():
+    original = function(1, 20)
+    lines = original.splitlines()
+    copy = "\n".join(line + " int unused = 0;" * (n % 5 == 0) for n, line in enumerate(lines))
+    assert who(search([original, function(2), copy + function(3, 60)])) == [(0, 2)]
+
+
+def test_starter_code_is_no_likeness_and_no_passage():
+    starter = function(0, 30)
+    students = [starter + function(1), starter + function(2)]
+    assert who(search(students)) == [(0, 1)]
+    assert search([*students, starter, starter], starter=starter) == []
+    [found] = search([*students, students[0]], starter=starter)
+    assert who([found]) == [(0, 2)]
+    assert min(passage[0] for passage in found.passages) >= 30
+
+
+@pytest.mark.parametrize("size", [4, 30])
+def test_what_most_share_is_discounted(size):
+    students = [function(0, 30) + function(seed) for seed in range(1, size + 1)]
+    assert search(students) == []
+    assert who(search([*students, students[1] + function(99)])) == [(1, size)]
+
+
+def test_three_of_four_may_be_a_ring():
+    ring = [function(0, 20) + function(seed, 2) for seed in range(1, 4)]
+    assert sorted(who(search([*ring, function(9)]))) == [(0, 1), (0, 2), (1, 2)]
+
+
+def test_short_sources_say_nothing():
+    short = "a, b = map(int, input().split())\nprint(a + b)\n"
+    assert search([short, short, "", [], "\0\ud800"], "python") == []
+    assert search([]) == []
+
+
+def test_a_pair_appears_once_by_its_most_alike_attempts():
+    copied = function(1, 12)
+    first = [function(2), copied, copied + function(3)]
+    second = [function(1, 9) + function(4, 2), copied, function(5)]
+    [found] = search([first, second, [function(6), function(6) + function(7)]])
+    assert (found.first.key, found.second.key, found.share) == ("0/1", "1/1", 1)
+
+
+def test_a_large_ring_is_named_whole_and_crowds_out_nobody():
+    students = [function(0)] * 150 + [function(1, 12), function(1, 10) + function(2, 3)]
+    found = search(students)
+    assert len(found) == 150
+    assert {student for pair in who(found) for student in pair} == set(range(152))
+    assert who(found)[-1] == (150, 151)
+    assert found == search(students)
+
+
+def test_spare_pairs_are_left_out_beyond_the_limit(monkeypatch):
+    monkeypatch.setattr(pairs, "MAX_PAIRS", 7)
+    ring = [function(0, 20) + function(seed, 2) for seed in range(1, 7)]
+    found = search(ring + [function(seed) for seed in range(10, 20)])
+    assert len(found) == 7
+    assert {student for pair in who(found) for student in pair} == set(range(6))
+    assert [one.share for one in found] == sorted((one.share for one in found), reverse=True)
+
+
+CLASSES = {
+    "in twos": lambda n: function(n // 2, 4) + function(10_000 + n, 1),
+    "nearly all alike": lambda n: function(0, 4) + function(10_000 + n, 1),
+    "three rings": lambda n: function(n % 3, 4) + function(10_000 + n, 1),
+}
+
+
+@pytest.mark.parametrize("make", CLASSES.values(), ids=CLASSES)
+def test_ten_times_the_sources_is_about_ten_times_the_work(make, monkeypatch):
+    """Every pair would be a hundred times."""
+    work = {}
+    in_common, postings = pairs._in_common, index._postings
+
+    def compare(*arguments):
+        work["comparisons"] += 1
+        return in_common(*arguments)
+
+    def read(*arguments):
+        holders = postings(*arguments)
+        work["postings"] += len(holders)
+        return holders
+
+    monkeypatch.setattr(pairs, "_in_common", compare)
+    monkeypatch.setattr(index, "_postings", read)
+    counted = []
+    for size in (60, 600):
+        work.update(comparisons=0, postings=0)
+        search([make(n) for n in range(size)])
+        counted.append(dict(work))
+        assert 0 < work["comparisons"] <= index.PARTNERS * size
+    small, large = counted
+    assert large["comparisons"] <= 15 * small["comparisons"]
+    # Lists of chance matches grow with the class, until they reach their cap.
+    assert large["postings"] <= 20 * small["postings"]
+
+
+@pytest.mark.parametrize("language", FILES)
+def test_what_is_never_closed_is_read_once(language):
+    """Read again from each opening, these would take minutes."""
+    for opening in ["/* ", "(* ", "{", '"\\', "'\\", "`\\", 'R"(', 'r#" ', '"""\\']:
+        tokens = tokens_of(opening * 20_000, dialect_of(language))
+        assert len(tokens.kinds) <= MAX_TOKENS
