@@ -38,7 +38,8 @@ def top():
 def test_an_ordinary_user_of_the_installed_package(top):
     shutil.copytree(TESTS.parent, top / "source", ignore=NOT_SOURCE)
     subprocess.run([python_for_anybody(), "-m", "venv", top / "venv"], check=True)
-    pip = [top / "venv/bin/pip", "install", "-q", "--retries", "1", f"{top}/source[test]"]
+    pip = [top / "venv/bin/pip", "install", "-q", "--retries", "1", f"{top}/source[pdf]"]
+    pip += ["pytest", "hypothesis", "pypdf"]
     if (installed := subprocess.run(pip, capture_output=True, text=True)).returncode:
         unavailable(f"pip could not install it: {installed.stderr[-1000:]}")
     shutil.move(top / "source/tests", top)
@@ -58,22 +59,21 @@ def test_an_ordinary_user_of_the_installed_package(top):
     [shipped] = top.glob("venv/lib/*/site-packages/grader/shipped")
     before = files_under(shipped)
     assert not list(shipped.glob("problems/*/data/secret"))
-    for name in ("estojo", "penalidade"):
-        source = top / "tests/plain" / name / "plain.c"
-        assert json.loads(as_user("grader", "judge", name, source, "--json"))["score"] == 100
+    (home / "class").mkdir()
+    shutil.copy(top / "tests/plain/estojo/plain.c", home / "class/ana.c")
+    as_user("grader", "class", "class", "--problem", "estojo", "--out", "grades")
+    assert json.loads((home / "grades/results.jsonl").read_text())["score"] == 100
     as_user("grader", "new", "mine")
-    as_user("grader", "verify", "mine", "anel")
+    as_user("grader", "verify", "mine")
     as_user("grader", "statement", "mine", "varal", "--out", "both.pdf")
     assert files_under(shipped) == before
     assert "Opções" in as_user("env", "LANGUAGE=pt_BR", "grader", "--help")
 
     if NOBODY:  # Otherwise the rest of the suite is an ordinary user's already.
         guarantees = [
-            "statements",
-            "sandbox",
-            "test_generate.py",
+            *("sandbox/test_isolation.py", "sandbox/test_leftovers.py"),
             "test_languages.py::test_the_example_passes",
+            "statements/test_faults.py",  # This Python may be an older one.
         ]
         options = ["-q", "-p", "no:cacheprovider", "--import-mode=importlib"]
-        options += ["-k", "not failure_is_named and not by_hand"]  # These are about wording.
         assert " passed" in as_user("pytest", *options, *(f"{top}/tests/{g}" for g in guarantees))
