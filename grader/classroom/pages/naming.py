@@ -1,0 +1,45 @@
+"""What each student's page is called."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from grader.classroom.handed_in import Student, plain_name
+from grader.storage.files import digest
+
+_IN_MOODLE_FOLDER = "feedback.html"
+# At four bytes each, these leave room for what a partial file's name adds.
+_NAME_CHARACTERS, _ID_CHARACTERS = 38, 14
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
+_UNSAFE_FOLDER = re.compile(r"[\x00-\x1f\\\ud800-\udfff]|^[A-Za-z]:|(^|/)\.{0,2}(/|$)")
+
+
+def page_names(students: Sequence[Student]) -> dict[str, str]:
+    """By key. Safe on any file system and in a link, and different for two of one name."""
+    stems = {each.key: _stem(each) for each in students}
+    uses = Counter(stems.values())
+    return {
+        key: f"{stem}.html"
+        if stem and uses[stem] == 1 and not _WINDOWS_DEVICE.fullmatch(stem)
+        else f"{stem}_{digest(key)[:12]}.html"
+        for key, stem in stems.items()
+    }
+
+
+def zip_names(students: Sequence[Student], names: dict[str, str]) -> dict[str, str]:
+    """A folder that two students claim is given to neither: each would get the other's page."""
+    folders = {each.key: each.folder.removesuffix("/") for each in students}
+    uses = Counter(folders.values())
+    return {
+        key: names[key]
+        if uses[folder] > 1 or _UNSAFE_FOLDER.search(folder)
+        else f"{folder}/{_IN_MOODLE_FOLDER}"
+        for key, folder in folders.items()
+    }
+
+
+def _stem(student: Student) -> str:
+    text = (
+        f"{plain_name(student.name)[:_NAME_CHARACTERS]} {plain_name(student.id)[:_ID_CHARACTERS]}"
+    )
+    return "-".join(re.findall(r"[^\W_]+", text))

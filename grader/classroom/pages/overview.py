@@ -1,0 +1,112 @@
+"""What the index says of the class as a whole."""
+
+import math
+import statistics
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from grader.classroom.gradebook import Attempt, Column, Gradebook, Mark, Row
+from grader.model.messages import Message
+from grader.model.results import Result, Verdict
+
+_BARS = 10
+_HARDEST = 5
+
+
+class Bar(Struct, frozen=True):
+    """From `low` up to `high`, which only the last bar includes."""
+
+    low: float
+    high: float
+    students: int
+
+
+class Spread(Struct, frozen=True):
+    bars: tuple[Bar, ...]
+    students: int
+    mean: float
+    median: float
+
+
+class Failures(Struct, frozen=True):
+    test: str
+    failed: int
+    ran: int
+
+
+class Findings:
+    """What only the whole results tell of one problem, gathered as they go by."""
+
+    def __init__(self) -> None:
+        self._ran, self._failed = Counter[str](), Counter[str]()
+        self.assumptions: list[Message] = []
+
+    def note(self, results: Sequence[Result]) -> None:
+        """One student's counted results. A test that any of them passes is not failed."""
+        tests = [test for each in results if each.verdict is not Verdict.JE for test in each.tests]
+        ran = {test.name for test in tests}
+        self._ran.update(ran)
+        self._failed.update(ran - {test.name for test in tests if test.verdict is Verdict.AC})
+        for result in results:
+            self.assumptions += [a for a in result.assumptions if a not in self.assumptions]
+
+    def hardest(self) -> list[Failures]:
+        worst = sorted(self._failed.items(), key=lambda each: (-each[1], each[0]))[:_HARDEST]
+        return [Failures(name, failed, self._ran[name]) for name, failed in worst]
+
+
+class Cell(Struct, frozen=True):
+    """A student and a problem. `number` is the problem's, from 1."""
+
+    row: Row
+    number: int
+    column: Column
+    mark: Mark
+
+
+def is_late(attempt: Attempt) -> bool:
+    return attempt.handin.late or attempt.kept < 1
+
+
+def handed_in_nothing(row: Row) -> bool:
+    return not row.leftovers and not any(mark.attempts for mark in row.marks)
+
+
+def cells_of(book: Gradebook, row: Row) -> list[Cell]:
+    pairs = enumerate(zip(book.columns, row.marks, strict=True), 1)
+    return [Cell(row, number, column, mark) for number, (column, mark) in pairs]
+
+
+def spread_of(points: Sequence[float], most: float) -> Spread | None:
+    if not points:
+        return None
+    top = (max(points) if math.isinf(most) else most) or 1
+    counts = Counter(min(max(int(round(each / top * _BARS, 6)), 0), _BARS - 1) for each in points)
+    bars = tuple(Bar(top * n / _BARS, top * (n + 1) / _BARS, counts[n]) for n in range(_BARS))
+    return Spread(bars, len(points), statistics.fmean(points), statistics.median(points))
+
+
+def overview(book: Gradebook) -> dict[str, object]:
+    """The values that the index's template needs."""
+    cells = [cell for row in book.rows for cell in cells_of(book, row)]
+    totals = [r.total for r in book.rows if r.total is not None and not handed_in_nothing(r)]
+    return {
+        "ungraded": [cell for cell in cells if cell.mark.points is None],
+        "unsettled": [each for each in book.leftovers if each.unsettled],
+        "absent": [row for row in book.rows if handed_in_nothing(row)],
+        "late": [c for c in cells if any(a.counts and is_late(a) for a in c.mark.attempts)],
+        "overridden": [cell for cell in cells if cell.mark.override],
+        "overridden_totals": [row for row in book.rows if row.override],
+        "guessed": [(c, a) for c in cells for a in c.mark.attempts if a.handin.matched_by_samples],
+        "ignored": [each for each in book.leftovers if not each.unsettled],
+        "spread": spread_of(totals, book.max_total),
+        "spreads": [_problem_spread(book, n) for n in range(len(book.columns))],
+    }
+
+
+def _problem_spread(book: Gradebook, index: int) -> Spread | None:
+    marks = (row.marks[index] for row in book.rows)
+    points = [mark.points for mark in marks if mark.attempts and mark.points is not None]
+    return spread_of(points, book.columns[index].suite.max_score)

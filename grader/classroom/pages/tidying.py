@@ -1,0 +1,28 @@
+"""Removing what an earlier run wrote and this one did not. The teacher's own files stay."""
+
+import re
+from collections.abc import Collection
+from pathlib import Path
+
+_PARTIAL = re.compile(r"\.(.+)\.[0-9a-f]{12}\.partial")
+_OUR_MARK = b'<meta name="generator" content="grader class">'
+_HEAD_BYTES = 300
+
+
+def remove_partials(folder: Path, names: Collection[str] | None = None) -> None:
+    """Those of these files, or of any page."""
+    for path in folder.glob(".*.partial"):
+        match = _PARTIAL.fullmatch(path.name)
+        if match and (match[1].endswith(".html") if names is None else match[1] in names):
+            path.unlink(missing_ok=True)
+
+
+def remove_other_pages(folder: Path, kept: Collection[str]) -> None:
+    for path in folder.glob("*.html"):
+        if path.name not in kept and path.is_file() and _is_ours(path):
+            path.unlink()
+
+
+def _is_ours(path: Path) -> bool:
+    with path.open("rb") as stream:
+        return _OUR_MARK in stream.read(_HEAD_BYTES)

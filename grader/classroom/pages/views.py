@@ -1,0 +1,112 @@
+"""The text of each page."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+
+from msgspec import Struct
+
+from grader.classroom.gradebook import Attempt, Gradebook, Likeness, Row
+from grader.classroom.pages.overview import Findings, cells_of, is_late, overview
+from grader.classroom.pages.words import WORDS
+from grader.feedback.disclosure import for_student, for_teacher
+from grader.feedback.listing import MAX_LINES, Listing, listing_of
+from grader.feedback.rendering import environment, inline
+from grader.feedback.samples import sample_texts
+from grader.feedback.shown import Shown
+from grader.model.messages import reader_language
+
+_PASSAGE_COLOURS = 4
+
+
+class Work(Struct, frozen=True):
+    attempt: Attempt
+    shown: Shown
+    listing: Listing
+
+
+class Pair(Struct, frozen=True):
+    page: str
+    likeness: Likeness
+
+
+class Views:
+    """`names` holds the name of each student's page. The index is made last, since it tells what
+    the students' results showed."""
+
+    def __init__(self, book: Gradebook, names: dict[str, str], pairs: Sequence[Pair]) -> None:
+        self._book, self._pairs = book, pairs
+        self._findings = [Findings() for _ in book.columns]
+        self._pairs_of: dict[str, list[Pair]] = {}
+        for pair in pairs:
+            for attempt in (pair.likeness.first, pair.likeness.second):
+                self._pairs_of.setdefault(attempt.handin.student, []).append(pair)
+        self._pages = pages = environment("grader.classroom.pages", WORDS, reader_language())
+        pages.tests["late"] = is_late
+        pages.filters["file_name"] = lambda path: PurePosixPath(path).name
+        self._for_all = {
+            "columns": book.columns,
+            "max_total": book.max_total,
+            "samples": [sample_texts(c.suite, interactive=c.interactive) for c in book.columns],
+            "style": inline(pages, "feedback.css", "student.css"),
+        }
+        # A student's page is never given these, so it cannot tell of another student.
+        self._for_teacher = self._for_all | {
+            "names": names,
+            "students": {row.student.key: row.student for row in book.rows},
+            "titles": {column.name: column.title for column in book.columns},
+            "style": inline(pages, "feedback.css", "student.css", "teacher.css"),
+        }
+
+    def student(self, row: Row) -> tuple[str, str]:
+        """The teacher's page and the student's own, from one reading of each result and source."""
+        whole, own = [], []
+        cells = cells_of(self._book, row)
+        for cell, findings in zip(cells, self._findings, strict=True):
+            attempts = sorted(reversed(cell.mark.attempts), key=lambda each: not each.counts)
+            read = [(a, self._book.result_of(a), self._listing(a)) for a in attempts]
+            findings.note([result for attempt, result, _ in read if attempt.counts])
+            suite, interactive = cell.column.suite, cell.column.interactive
+            whole.append([Work(a, for_teacher(result, suite), text) for a, result, text in read])
+            own.append(
+                [
+                    Work(a, for_student(result, suite, interactive=interactive), text)
+                    for a, result, text in read
+                ]
+            )
+        pairs = self._pairs_of.get(row.student.key, [])
+        return (
+            self._pages.get_template("student.html").render(
+                self._for_teacher, row=row, cells=cells, works=whole, pairs=pairs
+            ),
+            self._pages.get_template("feedback.html").render(
+                self._for_all, row=row, cells=cells, works=own
+            ),
+        )
+
+    def pair(self, likeness: Likeness) -> str:
+        sides = [
+            (attempt, self._listing(attempt), _marks([p[at : at + 2] for p in likeness.passages]))
+            for attempt, at in ((likeness.first, 0), (likeness.second, 2))
+        ]
+        template = self._pages.get_template("pair.html")
+        return template.render(self._for_teacher, likeness=likeness, sides=sides)
+
+    def index(self) -> Iterator[str]:
+        return self._pages.get_template("index.html").generate(
+            self._for_teacher | overview(self._book),
+            rows=self._book.rows,
+            findings=self._findings,
+            pairs=self._pairs,
+            script=inline(self._pages, "index.js"),
+        )
+
+    def _listing(self, attempt: Attempt) -> Listing:
+        return listing_of(self._book.text_of(attempt), attempt.language)
+
+
+def _marks(passages: Sequence[tuple[int, ...]]) -> dict[int, str]:
+    return {
+        line: f"alike-{number % _PASSAGE_COLOURS}"
+        for number, (first, last) in enumerate(passages)
+        for line in range(first, min(last, MAX_LINES) + 1)
+    }

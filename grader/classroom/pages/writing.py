@@ -1,0 +1,60 @@
+"""Putting the pages in the output folder."""
+
+import time
+import zipfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from grader.classroom.gradebook import Gradebook, Likeness
+from grader.classroom.pages.naming import page_names, zip_names
+from grader.classroom.pages.tidying import remove_other_pages, remove_partials
+from grader.classroom.pages.views import Pair, Views
+from grader.model.messages import msg
+from grader.model.progress import Progress
+from grader.storage.files import digest, replacing, write_atomically
+
+INDEX, FEEDBACK_ZIP = "index.html", "feedback.zip"
+STUDENTS, ALIKE, FEEDBACK = "students", "alike", "feedback"
+
+
+def write_pages(
+    book: Gradebook, likenesses: Sequence[Likeness], out: Path, progress: Progress
+) -> None:
+    """One student's results are in memory at a time. The index is replaced once all that it links
+    to is there, and old pages go only after that."""
+    remove_partials(out, (INDEX, FEEDBACK_ZIP))
+    for folder in (STUDENTS, ALIKE, FEEDBACK):
+        remove_partials(out / folder)
+    students = [row.student for row in book.rows]
+    names = page_names(students)
+    zipped = zip_names(students, names)
+    pairs = [Pair(_pair_name(each), each) for each in sorted(likenesses, key=lambda e: -e.share)]
+    views = Views(book, names, pairs)
+    writing, total = msg("Writing the pages"), len(students) + len(pairs)
+    with replacing(out / FEEDBACK_ZIP) as partial, zipfile.ZipFile(partial, "w") as archive:
+        for done, row in enumerate(book.rows):
+            progress.step(writing, done, total)
+            whole, own = (page.encode() for page in views.student(row))
+            write_atomically(out / STUDENTS / names[row.student.key], whole)
+            write_atomically(out / FEEDBACK / names[row.student.key], own)
+            archive.writestr(_entry(zipped[row.student.key]), own)
+    for done, pair in enumerate(pairs, len(students)):
+        progress.step(writing, done, total)
+        write_atomically(out / ALIKE / pair.page, views.pair(pair.likeness).encode())
+    with replacing(out / INDEX) as partial, partial.open("w", encoding="utf-8") as stream:
+        stream.writelines(views.index())
+    for folder in (STUDENTS, FEEDBACK):
+        remove_other_pages(out / folder, set(names.values()))
+    remove_other_pages(out / ALIKE, {pair.page for pair in pairs})
+
+
+def _pair_name(likeness: Likeness) -> str:
+    first, second = likeness.first.handin, likeness.second.handin
+    key = digest(likeness.problem, first.student, first.path, second.student, second.path)
+    return f"{key[:16]}.html"
+
+
+def _entry(name: str) -> zipfile.ZipInfo:
+    entry = zipfile.ZipInfo(name, time.localtime()[:6])
+    entry.compress_type, entry.external_attr = zipfile.ZIP_DEFLATED, 0o100644 << 16
+    return entry

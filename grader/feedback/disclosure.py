@@ -1,0 +1,104 @@
+"""The rule of who may see what of a result. Nothing here does input or output."""
+
+from grader.feedback.shown import Shown, ShownTest, by_group, shown_group
+from grader.model.messages import NO_MESSAGE, Message, msg, verbatim
+from grader.model.results import CaseResult, Result, Verdict
+from grader.problem.cases import SAMPLE
+from grader.problem.groups import Suite
+
+# A message is our own words but for its blanks. These are filled from the limits, the clock and
+# the language's settings. Any other, even one that is added later, is taken to carry data.
+_HARMLESS_BLANKS = frozenset(["limit", "seconds", "how", "code"])
+_EXPLANATIONS = {
+    Verdict.WA: msg("the output is not a right answer. Check the edge cases and the output format"),
+    Verdict.RTE: msg(
+        "it ended with an error: an uncaught exception, or an exit status other than 0"
+    ),
+}
+
+
+def for_student(result: Result, suite: Suite, *, interactive: bool = False) -> Shown:
+    """Result.message is left out wherever a test ran, since it repeats that test's."""
+    if result.verdict is Verdict.JE:
+        return Shown(verdict=result.verdict, limits=result.limits)
+    if result.verdict is Verdict.CE:
+        return Shown(
+            verdict=result.verdict,
+            limits=result.limits,
+            message=result.message,
+            compile_log=result.compile_log,
+        )
+    secret = [group.name for group in suite.groups if group.name != SAMPLE]
+    groups = []
+    for group, scored, ran in by_group(result, suite):
+        if group.name == SAMPLE:
+            title, tests = msg("Samples"), [_sample(*each, interactive) for each in ran]
+        else:
+            # A group's name can give the trick away, as a test's can.
+            number = secret.index(group.name) + 1
+            title = msg("Group {number}", number=number) if secret[1:] else msg("Secret tests")
+            tests = [_secret(*each) for each in ran]
+        groups.append(shown_group(title, group, scored, tests))
+    return Shown(verdict=result.verdict, limits=result.limits, groups=tuple(groups))
+
+
+def for_teacher(result: Result, suite: Suite) -> Shown:
+    told_by_a_test = any(test.message == result.message for test in result.tests)
+    return Shown(
+        verdict=result.verdict,
+        limits=result.limits,
+        message=NO_MESSAGE if told_by_a_test else result.message,
+        compile_log=result.compile_log,
+        groups=tuple(
+            shown_group(
+                verbatim(group.name), group, scored, [_whole(*each, group.name) for each in ran]
+            )
+            for group, scored, ran in by_group(result, suite)
+        ),
+    )
+
+
+def _whole(number: int, test: CaseResult, group: str) -> ShownTest:
+    message = test.message or (verbatim(test.judge_message) if test.judge_message else NO_MESSAGE)
+    return _test(
+        number, test, message, name=test.name.removeprefix(f"{group}/"), stderr=test.stderr
+    )
+
+
+def _sample(number: int, test: CaseResult, interactive: bool) -> ShownTest:
+    # What an interactor tells the teacher is about the input that it hides.
+    from_interactor = interactive and test.verdict in (Verdict.AC, Verdict.WA)
+    message = _explanation(test) if from_interactor else test.message
+    return _test(number, test, message, stderr=test.stderr)
+
+
+def _secret(number: int, test: CaseResult) -> ShownTest:
+    return _test(number, test, _explanation(test))
+
+
+def _test(
+    number: int, test: CaseResult, message: Message, name: str = "", stderr: str = ""
+) -> ShownTest:
+    return ShownTest(
+        number=number,
+        verdict=test.verdict,
+        cpu_s=test.cpu_s,
+        memory_kib=test.memory_kib,
+        name=name,
+        message=message,
+        team_message="" if message.arguments == {"text": test.team_message} else test.team_message,
+        stderr=stderr,
+    )
+
+
+def _explanation(test: CaseResult) -> Message:
+    if test.message and _carries_no_data(test.message):
+        return test.message
+    return _EXPLANATIONS.get(test.verdict, NO_MESSAGE)
+
+
+def _carries_no_data(message: Message) -> bool:
+    return all(
+        blank in _HARMLESS_BLANKS and (not isinstance(value, Message) or _carries_no_data(value))
+        for blank, value in message.arguments.items()
+    )

@@ -1,0 +1,78 @@
+"""A source as coloured lines of HTML."""
+
+import functools
+import html
+import time
+from collections.abc import Iterator
+
+from markupsafe import Markup
+from msgspec import Struct
+from pygments.lexer import Lexer
+from pygments.lexers import get_lexer_by_name
+from pygments.token import Comment, Keyword, Number, String, _TokenType
+from pygments.util import ClassNotFound
+
+from grader.feedback.visible import visible
+
+MAX_LINES = 5000
+MAX_CHARACTERS = 256_000
+# Lexers are slow on long or odd text, which is therefore shown without colours.
+_COLOURED_CHARACTERS = 16_000
+_COLOURED_LINE = 400
+_COLOURING_S = 0.25
+_LEXERS = {"pypy": "python", "pascal": "delphi"}
+_CLASSES = (
+    *((Comment.Preproc, "k"), (Comment.PreprocFile, "s"), (Comment, "c")),
+    *((Keyword, "k"), (String, "s"), (Number, "n")),
+)
+
+
+class Listing(Struct, frozen=True):
+    """`cut` tells that the source goes on."""
+
+    lines: tuple[Markup, ...]
+    cut: bool
+
+
+def listing_of(text: str, language: str) -> Listing:
+    whole = text.removesuffix("\n")
+    plain = whole[:MAX_CHARACTERS].split("\n", MAX_LINES)[:MAX_LINES]
+    shown = "\n".join(plain)
+    lexer = _lexer(language)
+    if lexer and len(shown) <= _COLOURED_CHARACTERS and max(map(len, plain)) <= _COLOURED_LINE:
+        marked = "".join(_coloured(shown + "\n", lexer))
+    else:
+        marked = _escaped(shown)
+    return Listing(tuple(map(Markup, marked.split("\n")[: len(plain)])), len(shown) < len(whole))
+
+
+def _coloured(text: str, lexer: Lexer) -> Iterator[str]:
+    """No span crosses a line's end. Where the lexer is slow or loses text, the rest is plain."""
+    done, deadline = 0, time.monotonic() + _COLOURING_S
+    for _, kind, token in lexer.get_tokens_unprocessed(text):
+        if not text.startswith(token, done) or time.monotonic() > deadline:
+            break
+        done += len(token)
+        if name := _class_of(kind):
+            start = f'<span class="{name}">'
+            yield start + _escaped(token).replace("\n", f"</span>\n{start}") + "</span>"
+        else:
+            yield _escaped(token)
+    yield _escaped(text[done:])
+
+
+def _escaped(text: str) -> str:
+    return html.escape(visible(text), quote=False)
+
+
+@functools.cache
+def _class_of(kind: _TokenType) -> str:
+    return next((name for family, name in _CLASSES if kind in family), "")
+
+
+@functools.cache
+def _lexer(language: str) -> Lexer | None:
+    try:
+        return get_lexer_by_name(_LEXERS.get(language, language))
+    except ClassNotFound:
+        return None

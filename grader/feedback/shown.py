@@ -1,0 +1,75 @@
+"""A result as a page shows it. Templates get these values and never a Result, so they cannot show
+what was left out."""
+
+from msgspec import Struct
+
+from grader.model.limits import RunLimits
+from grader.model.messages import NO_MESSAGE, Message
+from grader.model.results import CaseResult, GroupResult, Result, Verdict
+from grader.problem.cases import SAMPLE
+from grader.problem.groups import Group, Suite
+
+
+class ShownTest(Struct, frozen=True, kw_only=True):
+    """`number` is its place in its group, from 1. `name` is empty where it is withheld."""
+
+    number: int
+    verdict: Verdict
+    cpu_s: float
+    memory_kib: int
+    name: str = ""
+    message: Message = NO_MESSAGE
+    team_message: str = ""
+    stderr: str = ""
+
+
+class ShownGroup(Struct, frozen=True, kw_only=True):
+    """`tests` are those that ran, of `size`. `verdict` is None if none did."""
+
+    title: Message
+    samples: bool
+    verdict: Verdict | None
+    score: float | None
+    max_score: float | None
+    size: int
+    tests: tuple[ShownTest, ...]
+
+
+class Shown(Struct, frozen=True, kw_only=True):
+    verdict: Verdict
+    limits: RunLimits
+    message: Message = NO_MESSAGE
+    compile_log: str = ""
+    groups: tuple[ShownGroup, ...] = ()
+
+
+Ran = list[tuple[int, CaseResult]]
+
+
+def by_group(result: Result, suite: Suite) -> list[tuple[Group, GroupResult | None, Ran]]:
+    """Each group with its score and its numbered tests; nothing if no test ran."""
+    tests = {test.name: test for test in result.tests}
+    scores = {group.name: group for group in result.groups}
+    return [
+        (
+            group,
+            scores.get(group.name),
+            [(n, tests[case.name]) for n, case in enumerate(group.cases, 1) if case.name in tests],
+        )
+        for group in (suite.groups if tests else ())
+    ]
+
+
+def shown_group(
+    title: Message, group: Group, scored: GroupResult | None, tests: list[ShownTest]
+) -> ShownGroup:
+    failure = next((test.verdict for test in tests if test.verdict is not Verdict.AC), Verdict.AC)
+    return ShownGroup(
+        title=title,
+        samples=group.name == SAMPLE,
+        verdict=None if not tests else scored.verdict if scored else failure,
+        score=scored.score if scored and scored.max_score else None,
+        max_score=scored.max_score if scored else None,
+        size=len(group.cases),
+        tests=tuple(tests),
+    )
