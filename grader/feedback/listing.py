@@ -2,6 +2,7 @@
 
 import functools
 import html
+import re
 import time
 from collections.abc import Iterator
 
@@ -19,6 +20,7 @@ MAX_CHARACTERS = 256_000
 # Lexers are slow on long or odd text, which is therefore shown without colours.
 _COLOURED_CHARACTERS = 16_000
 _COLOURED_LINE = 400
+_LONG_GAP = re.compile(r"\s{300}")
 _COLOURING_S = 0.25
 _LEXERS = {"pypy": "python", "pascal": "delphi"}
 _CLASSES = (
@@ -39,7 +41,8 @@ def listing_of(text: str, language: str) -> Listing:
     plain = whole[:MAX_CHARACTERS].split("\n", MAX_LINES)[:MAX_LINES]
     shown = "\n".join(plain)
     lexer = _lexer(language)
-    if lexer and len(shown) <= _COLOURED_CHARACTERS and max(map(len, plain)) <= _COLOURED_LINE:
+    small = len(shown) <= _COLOURED_CHARACTERS and max(map(len, plain)) <= _COLOURED_LINE
+    if lexer and small and not _LONG_GAP.search(shown):
         marked = "".join(_coloured(shown + "\n", lexer))
     else:
         marked = _escaped(shown)
@@ -67,7 +70,7 @@ def _escaped(text: str) -> str:
 
 @functools.cache
 def _class_of(kind: _TokenType) -> str:
-    return next((name for family, name in _CLASSES if kind in family), "")
+    return next((name for family, name in _CLASSES if kind[: len(family)] == family), "")
 
 
 @functools.cache

@@ -17,6 +17,7 @@ WORDS = {
     "memory": msg("memory"),
     "not_run": msg("Not run"),
     "passed": msg("{passed} of {size} passed", passed="{passed}", size="{size}"),
+    "passed_tests": msg("Tests that passed"),
     "some_not_run": msg("Tests not run, as the score was settled: {count}.", count="{count}"),
     "limits": msg("Limits: {time} s and {memory} MiB a test.", time="{time}", memory="{memory}"),
     "compile_log": msg("The compiler's messages"),

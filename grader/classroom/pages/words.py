@@ -31,7 +31,7 @@ WORDS = {
     "kept": msg("Late: {share}% of the points are kept.", share="{share}"),
     "overrides": msg("Grades set by the teacher"),
     "override": msg("Set by the teacher."),
-    "override_tag": msg("set by hand"),
+    "override_tag": msg("override"),
     "guessed": msg("Matched to a problem by the samples"),
     "guessed_one": msg("The file's name says no problem. It passes this problem's samples."),
     "ignored": msg("Other files, not judged"),

@@ -1,0 +1,157 @@
+import html
+import re
+
+import msgspec
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from grader import Progress
+from grader._api.setup import open_problem
+from grader.feedback.disclosure import for_student, for_teacher
+from grader.feedback.listing import MAX_LINES, listing_of
+from grader.feedback.samples import sample_texts
+from grader.feedback.visible import visible
+from grader.problem.cases import Data
+from grader.problem.suite import read_suite
+from grader.workspace.folders import open_workspace
+from support import PYTHON_SUM, c_program, judge_text, make_problem, write
+
+TESTS = {
+    "sample/1": ("1 2\n", "3\n"),
+    "secret/a": ("2 2\n", "4\n"),
+    "secret/trick": ("70707 10101\n", "80808\n"),
+}
+ON_THE_SECRET = "import os, sys, time\na, b = map(int, input().split())\nif a < 9: print(a + b); exit()\nprint(a, file=sys.stderr)\n"
+SECRETS = re.compile("70707|10101|80808|trick|status 77")
+
+
+def suite_of(folder):
+    problem = open_problem(open_workspace(folder, Progress()), folder, Progress())
+    files = {str(p.relative_to(folder / "data")): str(p) for p in folder.glob("data/**/*.*")}
+    return read_suite(problem, Data(files), Progress())
+
+
+def everything_in(shown):
+    """All its text. Numbers are left out, since a time may hold any digits."""
+    return " ".join(re.findall(r'"(?:[^"\\]|\\.)*"', msgspec.json.encode(shown).decode()))
+
+
+@pytest.fixture
+def planted(tmp_path):
+    return make_problem(tmp_path / "planted", TESTS)
+
+
+@pytest.mark.parametrize(
+    ("source", "verdict", "advice"),
+    [
+        ("print(b)", "WA", "edge cases"),
+        ("raise ValueError(b)", "RTE", "uncaught exception"),
+        ("exit(77)", "RTE", "exit status other than 0"),
+        ("os.kill(os.getpid(), 11)", "RTE", "segmentation fault"),
+        ("while True: print(str(b) * 999)", "OLE", "more than 1 MiB"),
+        ("raise MemoryError(b)", "MLE", "256 MiB"),
+        ("while True: pass", "TLE", "more than 0.3 s"),
+    ],
+)
+def test_a_secret_test_gives_advice_and_no_data(planted, source, verdict, advice):
+    result = judge_text(planted, "python", ON_THE_SECRET + source, time_limit=0.3)
+    shown = for_student(result, suite_of(planted))
+    test = shown.groups[-1].tests[-1]
+    assert (test.number, test.verdict) == (2, verdict)
+    assert advice in str(test.message)
+    assert not SECRETS.search(everything_in(shown) + str(test.message))
+    assert "70707" in everything_in(for_teacher(result, suite_of(planted)))
+
+
+def test_a_sample_is_shown_in_full(planted):
+    result = judge_text(planted, "python", "import sys\nprint(5)\nprint('here', file=sys.stderr)")
+    [test] = for_student(result, suite_of(planted)).groups[0].tests
+    assert (str(test.message), test.stderr) == (
+        'line 1, token 1: expected "3", found "5"',
+        "here\n",
+    )
+    assert msgspec.to_builtins(sample_texts(suite_of(planted))) == {
+        1: {"input": "1 2", "answer": "3"}
+    }
+
+
+def test_a_long_sample_is_cut_between_characters(planted):
+    write(planted / "data/sample/1.in", "a" + "é" * 5000)
+    assert sample_texts(suite_of(planted))[1].input == "a" + "é" * 999 + "\n[…]"
+
+
+@pytest.mark.parametrize("status", [43, 1])
+def test_of_a_validators_words_only_the_team_message_is_shown(planted, status):
+    validator = f"""import sys
+if (answer := open(sys.argv[2]).read()) != "80808\\n": sys.exit(42)
+open(sys.argv[3] + "/judgemessage.txt", "w").write(answer)
+open(sys.argv[3] + "/teammessage.txt", "w").write("Try again")
+print(answer, file=sys.stderr)
+sys.exit({status})
+"""
+    write(planted / "output_validator/validate.py", validator)
+    result = judge_text(planted, "python", PYTHON_SUM)
+    shown = for_student(result, suite_of(planted))
+    assert "80808" in str(result.message)
+    assert not SECRETS.search(everything_in(shown))
+    said = [test.team_message for group in shown.groups for test in group.tests]
+    assert (shown.verdict, said) == (("WA", ["", "", "Try again"]) if status == 43 else ("JE", []))
+
+
+@pytest.mark.parametrize(
+    ("source", "advice"),
+    [('puts("1");', "edge cases"), ('puts("1"); getchar();', "fflush(stdout)")],
+)
+def test_an_interactive_problem_hides_even_its_samples(tmp_path, source, advice):
+    tests = {"sample/1": ("70707\n", "70707\n"), "secret/1": ("70707\n", "")}
+    problem = make_problem(tmp_path / "guess", tests, "type: interactive\n")
+    interactor = "import sys\nsys.stdin.readline()\nopen(sys.argv[3] + '/judgemessage.txt', 'w').write('70707')\nsys.exit(43)\n"
+    write(problem / "output_validator/talk.py", interactor)
+    result = judge_text(problem, "c", c_program(source), time_limit=0.05, transcripts=True)
+    shown = for_student(result, suite_of(problem), interactive=True)
+    assert advice in str(shown.groups[0].tests[0].message)
+    assert not SECRETS.search(everything_in(shown))
+    assert sample_texts(suite_of(problem), interactive=True) == {}
+
+
+def test_groups_are_numbered_and_not_named(tmp_path):
+    tests = {"secret/a-trick/1": ("1 2\n", "3\n"), "secret/b-trick/1": ("1 2\n", "80808\n")}
+    problem = make_problem(tmp_path / "groups", tests, "type: scoring\n")
+    for name in tests:
+        write((problem / "data" / name).with_name("test_group.yaml"), "max_score: 50\n")
+    shown = for_student(judge_text(problem, "python", PYTHON_SUM), suite_of(problem))
+    assert [(str(group.title), group.score) for group in shown.groups] == [
+        ("Group 1", 50),
+        ("Group 2", 0),
+    ]
+    assert not SECRETS.search(everything_in(shown))
+
+
+def test_a_compile_error_shows_the_log(planted):
+    result = judge_text(planted, "c", "int main(void) { return undeclared_name; }")
+    assert "undeclared_name" in for_student(result, suite_of(planted)).compile_log
+
+
+PIECES = [*"\"'<>&\n\t\r\0\u202e\xa0\\#é{}(", "/*", "*/", "//", '"""', "int ", "1.5", "</span>"]
+
+
+@given(
+    st.lists(st.sampled_from(PIECES)).map("".join),
+    st.sampled_from(["c", "cpp", "pypy", "java", "pascal", "rust", "go", "javascript", ""]),
+)
+def test_colouring_keeps_every_line_as_text(text, language):
+    lines = [
+        re.sub(r'<span class="\w">([^<]*)</span>', r"\1", str(line))
+        for line in listing_of(text, language).lines
+    ]
+    assert "<" not in "".join(lines)
+    assert [*map(html.unescape, lines)] == visible(text).removesuffix("\n").split("\n")
+
+
+def test_a_huge_source_is_plain_and_cut():
+    assert listing_of("int a;\n", "c").lines == ('<span class="k">int</span> a;',)
+    listing = listing_of("int a;\n" * (MAX_LINES + 1), "c")
+    assert (listing.lines, listing.cut) == (("int a;",) * MAX_LINES, True)
+    assert not listing_of("int a;\n" * MAX_LINES, "c").cut
+    assert listing_of("int a" + "\n" * 3000, "c").lines[0] == "int a"
