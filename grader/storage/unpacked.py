@@ -2,13 +2,17 @@
 
 import contextlib
 import os
+import shutil
+import struct
+import weakref
+import zipfile
 from pathlib import Path
 
 from msgspec import Struct
 
 from grader.model.errors import InputError
 from grader.model.messages import msg
-from grader.storage.archive import is_archive, unpack
+from grader.storage.archive import _parts, _refuse_long_listing, is_archive, unpack
 from grader.storage.digests import digests_in
 from grader.storage.entries import (
     ARCHIVES,
@@ -49,6 +53,61 @@ def as_folder(path: Path, cache: Path) -> Unpacked:
         ):
             path = inner[0]
     return Unpacked(path, tuple(leases))
+
+
+def as_packed(archive: Path, cache: Path) -> Unpacked:
+    """With its wrappings, and with its empty folders."""
+    folder, lease = _in_cache(archive, cache)
+    for entry in _listing(archive):
+        parts = _parts(archive, entry)
+        parts = parts if entry.is_dir() else parts[:-1]
+        above = (folder.joinpath(*parts[:depth]) for depth in range(1, len(parts) + 1))
+        if not os.path.lexists(place := folder.joinpath(*parts)) and not any(
+            map(os.path.islink, above)
+        ):
+            with contextlib.suppress(OSError):
+                place.mkdir(parents=True)
+    return Unpacked(folder, (lease,))
+
+
+def unpacked_size(archive: Path) -> tuple[int, int]:
+    """Its entries, and their bytes."""
+    listed = _listing(archive)
+    return len(listed), sum(entry.file_size for entry in listed)
+
+
+class Shelf:
+    """Room in the cache for thousands of small archives, under one lease, since a lease is an open
+    file. It is emptied when this object goes."""
+
+    def __init__(self, cache: Path) -> None:
+        self._folder = cache / ARCHIVES / f".partial-{os.urandom(8).hex()}"
+        self._lease = lease_new_or_old(self._folder)
+        self._count = 0
+        weakref.finalize(self, discard, self._folder)
+
+    def new_path(self) -> Path:
+        self._count += 1
+        return self._folder / str(self._count)
+
+    def unpack(self, archive: Path) -> Path:
+        (folder := self.new_path()).mkdir()
+        try:
+            unpack(archive, folder)
+        except BaseException:
+            shutil.rmtree(folder, ignore_errors=True)
+            raise
+        return folder
+
+
+def _listing(archive: Path) -> list[zipfile.ZipInfo]:
+    """Empty where it is damaged, which `unpack` will say."""
+    _refuse_long_listing(archive)
+    try:
+        with zipfile.ZipFile(archive) as opened:
+            return opened.infolist()
+    except (zipfile.BadZipFile, struct.error, EOFError, NotImplementedError, ValueError):
+        return []
 
 
 def _is_wrapped(path: Path) -> bool:

@@ -1,0 +1,89 @@
+"""The student's name within a file's, where no folder or LMS gives it."""
+
+import re
+from collections.abc import Collection
+
+from grader.classroom.handed_in import plain_name
+from grader.classroom.intake.matching import (
+    EXERCISE,
+    Fit,
+    Matcher,
+    is_filler,
+    plain_words,
+    words_in,
+)
+
+_COPY_NUMBER = re.compile(r"\s*\(\d{1,3}\)")
+
+
+def squeezed(name: str) -> str:
+    """`Ana Sá` and `ana_sa` are the same."""
+    return re.sub(r"[\W_]+", "", plain_name(name))
+
+
+def is_copy(name: str) -> bool:
+    return bool(_COPY_NUMBER.search(name))
+
+
+def split_name(stem: str, matcher: Matcher, known: Collection[str]) -> tuple[str, str]:
+    """The student, or nothing, and what is left to name a problem. `known` is squeezed."""
+    stem = _COPY_NUMBER.sub("", stem)
+    original, dash, name = stem.rpartition(" - ")
+    if dash and squeezed(name) in known:
+        return name.strip(), original
+    if dash and squeezed(original) not in known and _trimmed(name):
+        fits = [matcher.mentions(plain_words(side)) for side in (original, name)]
+        if fits[0] or not (matcher.is_problem(name) or any(m.fit is Fit.MISSPELT for m in fits[1])):
+            return name.strip(), original
+    words = words_in(stem)
+    plain = tuple(word.plain for word in words)
+    mentions = [each for each in matcher.mentions(plain) if each.fit is not Fit.PARTIAL]
+    sides = [(stem, "")]
+    if mentions:
+        for each in sorted(mentions, key=lambda each: -each.first):
+            start, end = words[each.first].start, words[each.last].end
+            sides += [(stem[:start], stem[start:]), (stem[end:], stem[:end])]
+    elif len(words) > 1:
+        ends = [
+            (stem[: words[-1].start], stem[words[-1].start :]),
+            (stem[words[0].end :], stem[: words[0].end]),
+        ]
+        sides += [
+            (name, rest)
+            for name, rest in ends
+            if matcher.is_problem(rest) and not _is_glued(name, rest, stem)
+        ]
+    for name, rest in sides:
+        if squeezed(_trimmed(name)) in known:
+            return _trimmed(name), rest or stem
+    if len({each.problem for each in mentions}) > 1:
+        return "", stem
+    for name, rest in sides[1:] or sides:
+        if name := _trimmed(name):
+            return name, rest or stem
+    return "", stem
+
+
+def _is_glued(name: str, rest: str, stem: str) -> bool:
+    """The 1 of `aluno1` is no problem's name."""
+    at = len(name) if stem.startswith(name) else len(rest)
+    return stem[at - 1 : at + 1].isalnum()
+
+
+def _trimmed(text: str) -> str:
+    """Without `final`, `v2` and `questao 1`. A bare number stays: `ana2` may be another Ana."""
+    kept: list[str] = []
+    labelled = False
+    for token in re.findall(r"[^\s_]+", re.sub(r"(?<!\w)-|-(?!\w)", " ", text)):
+        parts = []
+        for part in token.strip(".,").split("-"):
+            words = plain_words(part)
+            is_number = bool(words) and words[-1].isdigit() and len(words[-1]) < 3
+            if all(map(is_filler, words[:-1] if is_number and (words[1:] or labelled) else words)):
+                labelled = bool(words and re.fullmatch(f"{EXERCISE}|v|versao|lista", words[-1]))
+            else:
+                parts.append(part)
+                labelled = False
+        kept += ["-".join(parts)] if parts else []
+    name = " ".join(kept)
+    return "" if re.fullmatch(r"\w?|\d\d", name) else name

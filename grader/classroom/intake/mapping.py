@@ -1,0 +1,185 @@
+"""mapping.yaml: what the teacher says of files and students."""
+
+import contextlib
+import json
+import os
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from msgspec import Struct, structs
+
+from grader.classroom.handed_in import Leftover
+from grader.classroom.intake.kinds import UNKNOWN_LANGUAGE, needs_no_more_than_ignoring
+from grader.classroom.sheets.encoding import Encoding, decoded
+from grader.languages.sources import language_named
+from grader.model.errors import InputError
+from grader.model.language import Language
+from grader.model.messages import msg
+from grader.storage.files import read_capped, write_atomically
+from grader.storage.yamlfile import MAX_BYTES, Node, parse_yaml
+
+FORMAT = 1
+MAPPING = "mapping.yaml"
+_IGNORE = "ignore"
+_ROOM = MAX_BYTES * 3 // 4  # The rest is for the teacher, so that the file stays readable by us.
+_KEY = re.compile(r"""^[ \t#]*("(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s#][^\n]*?):(?=\s|$)""", re.M)
+
+
+class Rule(Struct, frozen=True, kw_only=True):
+    """`depth` counts the parts of the path that `ignore` was said of."""
+
+    problem: str | None = None
+    student: Node | None = None
+    language: str | None = None
+    ignore: bool = False
+    depth: int = 0
+
+
+_NO_RULE = Rule()
+
+
+class Rules:
+    def __init__(
+        self, root: Node, problems: Sequence[str], languages: Mapping[str, Language]
+    ) -> None:
+        root.require_format(FORMAT)
+        root.refuse_unknown_keys(("format", "files", "students"))
+        self.ties = root["students"].entries()
+        self._unused: dict[str, Node] = {}
+        self._rules: dict[str, Rule] = {}
+        for key, node in root["files"].entries().items():
+            if (path := _tidy(key)) in self._rules:
+                raise node.error(msg("'{key}' appears twice. Keep one.", key=key))
+            self._rules[path], self._unused[path] = _rule(node, problems, languages), node
+
+    def of(self, parts: Sequence[str]) -> Rule:
+        """What is said of a file outranks what is said of its folder."""
+        rule = _NO_RULE
+        for depth in range(1, len(parts) + 1 if self._rules else 0):
+            if nearer := self._rules.get(path := "/".join(parts[:depth])):
+                self._unused.pop(path, None)
+                rule = structs.replace(
+                    nearer,
+                    problem=nearer.problem or rule.problem,
+                    student=nearer.student or rule.student,
+                    language=nearer.language or rule.language,
+                    depth=depth,
+                )
+        return rule
+
+    def unused(self) -> list[Node]:
+        """Those that no path has met, but for any within what is ignored."""
+        nodes = list(self._unused.items())
+        return [node for path, node in nodes if not self.of(path.split("/")[:-1]).ignore]
+
+
+def _tidy(path: str) -> str:
+    return unicodedata.normalize("NFC", path).removeprefix("./").rstrip("/")
+
+
+def _rule(node: Node, problems: Sequence[str], languages: Mapping[str, Language]) -> Rule:
+    def problem(node: Node, others: Sequence[str] = ()) -> str:
+        known = {unicodedata.normalize("NFC", name): name for name in (*problems, *others)}
+        return known[node.rewritten(_tidy).choice(known)]
+
+    if not node.is_map:
+        said = problem(node, [_IGNORE])
+        return Rule(ignore=True) if said == _IGNORE else Rule(problem=said)
+    node.refuse_unknown_keys(("problem", "student", "language"))
+    language = node["language"].text() if node["language"] else None
+    try:
+        language = language and language_named(language, languages).key
+    except InputError as error:
+        raise node["language"].error(error.message) from None
+    return Rule(
+        problem=problem(node["problem"]) if node["problem"] else None,
+        student=node["student"] or None,
+        language=language,
+    )
+
+
+def note_unsettled(path: Path, leftovers: Sequence[Leftover], problems: Sequence[str]) -> None:
+    """Adds a line, as a comment, for each unsettled file that the mapping does not mention yet."""
+    path = Path(os.path.realpath(path))
+    old = read_capped(path, MAX_BYTES) if path.exists() else _blank(problems).encode()
+    text, encoding = decoded(old)
+    mentioned = _mentioned(text, path)
+    new = {each.path: each for each in leftovers if each.unsettled and each.path not in mentioned}
+    newline = "\r\n" if "\r\n" in text else "\n"
+    at, indent, opening = _place(text, newline)
+    lines, size = [], len(old)
+    for each in new.values():
+        line = f"{indent}# {_entry(each, problems, encoding)}{newline}"
+        if (size := size + len(encoding.encode(line))) > _ROOM:
+            break
+        lines.append(line)
+    if lines:
+        write_atomically(path, encoding.encode(text[:at] + opening + "".join(lines) + text[at:]))
+
+
+def _blank(problems: Sequence[str]) -> str:
+    lines = (
+        msg("To settle a file, remove the # before it, replace each ?, and run the command again."),
+        msg("A file or a folder takes a problem, a student and a language, or the word ignore:"),
+        f'  "ana/a.txt": {{problem: {_quoted(problems[0])}, student: Ana, language: c}}',
+        '  "ana/a.pdf": ignore',
+        msg("The problems are: {names}", names=", ".join(map(_quoted, problems))),
+    )
+    head = "".join(f"# {line}\n" for line in lines)
+    tie = msg("name in the download: name or id on the roster")
+    return f"{head}format: {FORMAT}\n\nstudents:\n  # {tie}\n\nfiles:\n"
+
+
+def _mentioned(text: str, path: Path) -> set[str]:
+    keys = []
+    start = re.search(r"^files:", text, re.MULTILINE)  # The examples above it are no mention.
+    for key in _KEY.findall(text, start.start() if start else 0):
+        try:
+            keys.append(json.loads(key) if key.startswith('"') else key.strip("'"))
+        except ValueError:  # An escape that only YAML has.
+            with contextlib.suppress(InputError):
+                keys.append(parse_yaml(key, path).text())
+    with contextlib.suppress(InputError, UnicodeError):
+        keys += parse_yaml(text, path)["files"].entries()
+    return set(map(_tidy, keys))
+
+
+def _place(text: str, newline: str) -> tuple[int, str, str]:
+    """The end of `files`, the indentation there, and what must be written first."""
+    ending = newline if text and not text.endswith("\n") else ""
+    block = re.search(r"^[\"']?files[\"']?[ \t]*:.*\n?((?:(?:[ \t#].*|\r)?(?:\n|\Z))*)", text, re.M)
+    if not block:
+        return len(text), "  ", f"{ending}files:{newline}"
+    indent = re.search(r"^( +)[^\s#]", block[1], re.MULTILINE)
+    return block.end(), indent[1] if indent else "  ", ending if block.end() == len(text) else ""
+
+
+def _entry(leftover: Leftover, problems: Sequence[str], encoding: Encoding) -> str:
+    blanks = ['student: "?"'] if leftover.student is None else []
+    if len(problems) > 1:
+        blanks.append('problem: "?"')
+    if leftover.why == UNKNOWN_LANGUAGE:
+        blanks.append('language: "?"')
+    hopeless = needs_no_more_than_ignoring(leftover.path) or not blanks
+    value = _IGNORE if hopeless else f"{{{', '.join(blanks)}}}"
+    line = _escaped(f"{_quoted(leftover.path)}: {value}  # {leftover.why}")
+    return (
+        line
+        if encoding.name != "cp1252"
+        else "".join(c if c.encode("cp1252", "ignore") else _escape(c) for c in line)
+    )
+
+
+def _quoted(text: str) -> str:
+    return _escaped(json.dumps(text, ensure_ascii=False))
+
+
+def _escaped(text: str) -> str:
+    """YAML refuses control characters even in a comment, and some of them would end it."""
+    return "".join(c if c.isprintable() else _escape(c) for c in text)
+
+
+def _escape(character: str) -> str:
+    return f"\\U{ord(character):08x}"

@@ -1,0 +1,114 @@
+"""The teacher's list of the class."""
+
+import re
+from pathlib import Path
+
+from msgspec import Struct
+
+from grader.classroom.handed_in import Lms
+from grader.classroom.sheets.tables import Table, as_id, cell, heading, read_tables
+from grader.model.errors import InputError
+from grader.model.limits import MIB
+from grader.model.messages import msg
+from grader.storage.files import read_capped
+from grader.storage.text import clean_text
+
+_WHO = ("aluno", "aluno a", "aluna", "estudante", "discente", "participante", "competidor")
+_FULL = (
+    *("nome completo", "full name", "student name", "nome do a aluno a"),
+    *(f"nome {of}{who}" for who in _WHO for of in ("do ", "")),
+)
+_FIRST = (
+    "first name",
+    "firstname",
+    "given name",
+    "primeiro nome",
+    "nome",
+    "name",
+    "nomes",
+    "names",
+)
+_LAST = ("last name", "lastname", "surname", "family name", "sobrenome", "ultimo nome")
+_PERSON = (*_WHO, "student", "alunos", "estudantes", "students")
+_IDS = (
+    *("matricula", "numero de matricula", "no de matricula", "no matricula", "n matricula", "matr"),
+    *("ra", "r a", "nusp", "no usp", "n usp", "numero usp", "dre", "cartao", "student id"),
+    *("id number", "numero de identificacao", "student number", "sis user id", "inscricao", "id"),
+    *("codigo", "registro"),
+)
+_LOGINS = (
+    *("email", "email address", "endereco de email", "login", "username", "usuario", "github"),
+    *("github username", "sis login id"),
+)
+_NAMES = (*_FULL, *_FIRST, *_PERSON)
+_FOOTER = re.compile(
+    r"(total|media|average|points possible|pontos possiveis)( (de|geral|of|\d)\b.*| \d+)?"
+)
+
+
+class Person(Struct, frozen=True, kw_only=True):
+    """One of a list. With `lms`, the id is that LMS's. `aliases` are other ids, and logins."""
+
+    name: str
+    id: str = ""
+    aliases: tuple[str, ...] = ()
+    lms: Lms | None = None
+
+
+def read_roster(path: Path) -> list[Person]:
+    known = (*_NAMES, *_LAST, *_IDS, *_LOGINS)
+    tables = read_tables(path, known, lambda top: not top.isdisjoint(_NAMES))
+    if not tables:
+        return _bare_names(path)
+    people: dict[object, Person] = {}
+    for table in tables:
+        seen: dict[Person, int] = {}
+        for person in _people(path, table):
+            # With nothing to tell them by, two rows of one name in one sheet are two people.
+            seen[person] = seen.get(person, 0) + 1
+            key = (heading(person.name), person.id or person.aliases or seen[person])
+            people.setdefault(key, person)
+    if not people:
+        raise InputError(
+            msg("{path} lists no student. Check that it is the right file.", path=path)
+        )
+    return list(people.values())
+
+
+def _people(path: Path, table: Table) -> list[Person]:
+    full, first, last = map(table.column, (_FULL, _FIRST, _LAST))
+    if full is not None or first is None:
+        first, last = (full if full is not None else table.column(_PERSON)), None
+    number = table.column(_IDS)
+    others = [at for at, name in enumerate(table.headings) if name in (*_IDS, *_LOGINS)]
+    people = []
+    for line, row in enumerate(table.rows[table.header + 1 :], table.header + 2):
+        name, own = f"{cell(row, first)} {cell(row, last)}".strip(), as_id(cell(row, number))
+        if re.fullmatch(r"\d[.,]\d+E\+\d+", own):
+            raise InputError(
+                msg(
+                    "{path}, row {row}: the spreadsheet cut an id down to {found}. Format the "
+                    "column as text, and save it again.",
+                    path=path,
+                    row=line,
+                    found=own,
+                )
+            )
+        is_footer = any(_FOOTER.fullmatch(heading(text)) for text in (name, own))
+        if (name or own.isdigit()) and heading(cell(row, first)) not in _NAMES and not is_footer:
+            aliases = filter(None, (as_id(cell(row, at)) for at in others))
+            people.append(Person(name=name or own, id=own, aliases=tuple(aliases)))
+    return people
+
+
+def _bare_names(path: Path) -> list[Person]:
+    text = clean_text(read_capped(path, 32 * MIB))
+    if not text.strip() or re.search(r"[\d,;:\t|\0]", text):
+        raise InputError(
+            msg(
+                "{path} has no column of names. Put 'name' above the names, and 'id' above the "
+                "ids if there are any.",
+                path=path,
+            )
+        )
+    return [Person(name=name) for line in text.splitlines() if (name := cell([line], 0))]

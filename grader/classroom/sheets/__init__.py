@@ -1,0 +1,1 @@
+"""Spreadsheets: the teacher's own, and ours."""

@@ -1,0 +1,188 @@
+"""The teacher's own Moodle worksheet or Canvas gradebook."""
+
+import re
+from pathlib import Path
+
+from msgspec import Struct
+
+from grader.classroom.handed_in import Lms
+from grader.classroom.sheets.tables import Table, as_id, cell, heading, read_tables
+from grader.model.errors import InputError
+from grader.model.messages import msg
+
+_IDENTIFIER = ("identifier", "identificador")
+_FULL_NAME = ("full name", "nome completo")
+_GRADE = ("grade", "nota")
+_MAXIMUM = ("maximum grade", "nota maxima")
+_STATUS = ("status", "estado", "situacao")
+_MODIFIED = ("last modified submission", "ultima modificacao envio", "ultima modificacao submissao")
+_PASTED = ("online text", "texto online")
+_STUDENT = ("student", "student name", "aluno", "estudante")
+_POINTS = ("points possible", "pontos possiveis")
+_ALIASES = (
+    *("email address", "endereco de email", "id number", "numero de identificacao", "username"),
+    *("identificacao de usuario", "sis user id", "sis login id"),
+)
+_KNOWN = (*_IDENTIFIER, *_FULL_NAME, *_GRADE, *_MAXIMUM, *_STUDENT, *_ALIASES, "id")
+_TEST_STUDENT = ("student test", "test student", "aluno testar", "testar aluno")
+
+
+class Entry(Struct, frozen=True, kw_only=True):
+    """A student's row. `aliases` are their e-mail address, login and the school's id."""
+
+    row: int
+    id: str
+    name: str
+    aliases: tuple[str, ...]
+    maximum: float | None
+    status: str = ""
+    modified: str = ""
+
+
+class LmsSheet(Struct, frozen=True, kw_only=True):
+    """`grade` is a column, and `typed` are those whose text a student chooses."""
+
+    lms: Lms
+    table: Table
+    entries: tuple[Entry, ...]
+    grade: int
+    typed: tuple[int | None, ...]
+    decimal_comma: bool
+
+
+def read_lms_sheet(path: Path) -> LmsSheet:
+    tables = read_tables(path, _KNOWN, lambda top: _is_moodle(top) or _is_canvas(top))
+    if not tables:
+        raise InputError(
+            msg(
+                "{path} is neither a Moodle grading worksheet (with Identifier and Grade) nor a "
+                "Canvas gradebook (with Student and ID). Download it again, in English or "
+                "Portuguese. Give a plain list of students as the roster.",
+                path=path,
+            )
+        )
+    sheet = (_moodle if _is_moodle(set(tables[0].headings)) else _canvas)(path, tables[0])
+    if not sheet.entries:
+        raise InputError(
+            msg("{path} lists no student. Check that it is the right file.", path=path)
+        )
+    return sheet
+
+
+def _is_moodle(headings: set[str]) -> bool:
+    return not headings.isdisjoint(_IDENTIFIER) and not headings.isdisjoint(_GRADE)
+
+
+def _is_canvas(headings: set[str]) -> bool:
+    return "id" in headings and not headings.isdisjoint(_STUDENT)
+
+
+def _moodle(path: Path, table: Table) -> LmsSheet:
+    identifier, name, grade, maximum, status, modified, pasted = map(
+        table.column, (_IDENTIFIER, _FULL_NAME, _GRADE, _MAXIMUM, _STATUS, _MODIFIED, _PASTED)
+    )
+    assert grade is not None
+    aliases, entries = _alias_columns(table), []
+    for number, row in _body(table):
+        if not (found := re.fullmatch(r"\D*(\d+)", cell(row, identifier))):
+            continue
+        if not (most := _number(cell(row, maximum))):
+            raise InputError(
+                msg(
+                    "{path}, row {row}: there is no maximum grade. In Moodle, set the assignment "
+                    "to be graded in points, and download the worksheet again.",
+                    path=path,
+                    row=number + 1,
+                )
+            )
+        entries.append(
+            Entry(
+                row=number,
+                id=found[1],
+                name=cell(row, name) or cell(row, identifier),
+                aliases=_aliases(row, aliases),
+                maximum=most,
+                status=cell(row, status),
+                modified=cell(row, modified),
+            )
+        )
+    numbers = [cell(table.rows[each.row], at) for each in entries for at in (maximum, grade)]
+    return LmsSheet(
+        lms=Lms.MOODLE,
+        table=table,
+        entries=tuple(entries),
+        grade=grade,
+        typed=(name, pasted),
+        decimal_comma=_has_decimal_comma(numbers, "nota" in table.headings),
+    )
+
+
+def _canvas(path: Path, table: Table) -> LmsSheet:
+    name, identifier, aliases = table.column(_STUDENT), table.column(["id"]), _alias_columns(table)
+    points = next((row for _, row in _body(table) if heading(cell(row, name)) in _POINTS), [])
+    grade = _assignment(path, table.rows[table.header])
+    entries = tuple(
+        Entry(
+            row=number,
+            id=own,
+            name=" ".join(reversed(cell(row, name).split(", ", 1))),
+            aliases=_aliases(row, aliases),
+            maximum=_number(cell(points, grade)),
+        )
+        for number, row in _body(table)
+        if (own := as_id(cell(row, identifier))).isdigit()
+        and heading(cell(row, name)) not in _TEST_STUDENT
+    )
+    numbers = [cell(row, grade) for _, row in _body(table)]
+    return LmsSheet(
+        lms=Lms.CANVAS,
+        table=table,
+        entries=entries,
+        grade=grade,
+        typed=(name,),
+        decimal_comma=_has_decimal_comma(numbers, table.delimiter == ";"),
+    )
+
+
+def _assignment(path: Path, header: list[str]) -> int:
+    found = [at for at in range(len(header)) if re.search(r"\(\d+\)$", cell(header, at))]
+    if not found:
+        raise InputError(
+            msg(
+                "{path} has no assignment's column, such as 'Homework (123)'. Publish the "
+                "assignment in Canvas, and export the gradebook again.",
+                path=path,
+            )
+        )
+    if len(found) > 1:
+        raise InputError(
+            msg(
+                "{path} has several assignments: {names}. Delete the columns of all but the one "
+                "to fill in. Canvas keeps the grades of those that an import leaves out.",
+                path=path,
+                names=", ".join(cell(header, at) for at in found),
+            )
+        )
+    return found[0]
+
+
+def _body(table: Table) -> list[tuple[int, list[str]]]:
+    return list(enumerate(table.rows))[table.header + 1 :]
+
+
+def _alias_columns(table: Table) -> list[int]:
+    return [at for at, name in enumerate(table.headings) if name in _ALIASES]
+
+
+def _aliases(row: list[str], columns: list[int]) -> tuple[str, ...]:
+    return tuple(filter(None, (as_id(cell(row, at)) for at in columns)))
+
+
+def _number(text: str) -> float | None:
+    found = re.fullmatch(r"(\d{1,3}(?:[., ]\d{3})+(?=[.,])|\d{1,12})(?:[.,](\d+))?", text, re.ASCII)
+    return float(f"{re.sub('[., ]', '', found[1])}.{found[2] or 0}") if found else None
+
+
+def _has_decimal_comma(numbers: list[str], otherwise: bool) -> bool:
+    marks = (found[1] for text in numbers if (found := re.search(r"\d([.,])\d+$", text)))
+    return next(marks, "," if otherwise else ".") == ","

@@ -1,0 +1,168 @@
+"""A CSV or XLSX file as rows of text, however a spreadsheet saved it."""
+
+import csv
+import io
+import re
+import unicodedata
+import warnings
+from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct, structs
+
+from grader.classroom.handed_in import plain_name
+from grader.classroom.sheets.encoding import Encoding, decoded
+from grader.model.errors import InputError
+from grader.model.limits import MIB
+from grader.model.messages import msg
+from grader.storage.files import read_capped
+from grader.storage.unpacked import unpacked_size
+
+MAX_MIB = 32
+MAX_ROWS = 200_000
+_MAX_UNPACKED_MIB = 256
+_MAX_COLUMNS = 256
+_TITLE_ROWS = 30
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+
+
+class Table(Struct, frozen=True, kw_only=True):
+    """`header` is the index of that row. `preamble` is Excel's `sep=;` line."""
+
+    rows: list[list[str]]
+    header: int = 0
+    delimiter: str = ","
+    newline: str = "\r\n"
+    preamble: str = ""
+    encoding: Encoding = Encoding()
+
+    @property
+    def headings(self) -> list[str]:
+        return [heading(text) for text in self.rows[self.header]]
+
+    def column(self, names: Sequence[str]) -> int | None:
+        """The first of those names that it has."""
+        headings = self.headings
+        return next((headings.index(name) for name in names if name in headings), None)
+
+
+def heading(text: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", plain_name(text))).replace("e mail", "email")
+
+
+def cell(row: Sequence[str], column: int | None) -> str:
+    if column is None or column >= len(row):
+        return ""
+    text = row[column].encode(errors="replace").decode().replace("\ufeff", "")
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def as_id(text: str) -> str:
+    """Without what a spreadsheet adds to a number, or what keeps it from adding it."""
+    found = re.fullmatch(r"""(\d+)[.,]0{1,2}|'(\d+)|="(\d+)\"""", text)
+    return "".join(found.groups("")) if found else text
+
+
+def as_text(text: str) -> str:
+    """A spreadsheet would run a CSV cell that starts like a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) and text != "-" else text
+
+
+def read_tables(
+    path: Path, known: Collection[str], is_header: Callable[[set[str]], bool]
+) -> list[Table]:
+    """Each sheet that has a header. A CSV's delimiter is the one that shows most known headings."""
+    data = read_capped(path, MAX_MIB * MIB)
+    if data.startswith(_OLD_EXCEL) or path.suffix.lower() in (".ods", ".numbers", ".pdf"):
+        raise _unreadable(path)
+    is_workbook = data.startswith(b"PK\x03\x04")
+    found = []
+    for table in _sheets(path, data) if is_workbook else _readings(path, data):
+        tops = [set(map(heading, row)) for row in table.rows[:_TITLE_ROWS]]
+        counts = [
+            (sum(name in known for name in top), len(top - {""}), -number)
+            for number, top in enumerate(tops)
+            if is_header(top)
+        ]
+        if counts:
+            best = max(counts)
+            found.append((best, structs.replace(table, header=-best[2])))
+    if not is_workbook and found:
+        found = [max(found, key=lambda each: each[0])]
+    return [table for _, table in found]
+
+
+def csv_bytes(table: Table) -> bytes:
+    text = io.StringIO()
+    for row in table.rows:
+        # Written with CRLF, so that a cell with either character is quoted.
+        csv.writer(line := io.StringIO(), delimiter=table.delimiter).writerow(row)
+        text.write(line.getvalue().removesuffix("\r\n") + table.newline)
+    return table.encoding.encode(table.preamble + text.getvalue())
+
+
+def _readings(path: Path, data: bytes) -> Iterator[Table]:
+    text, encoding = decoded(data)
+    preamble = found[0] if (found := re.match(r'"?sep=(.)"?\r?\n', text)) else ""
+    newline = end[0] if (end := re.search(r"\r\n|\n|\r", text)) else "\r\n"
+    body = text[len(preamble) :].rstrip("\x1a")
+    limit = csv.field_size_limit(len(body) + 1)  # Moodle puts pasted programs in a cell.
+    try:
+        for delimiter in found[1] if found else ";,\t|":
+            lines = io.StringIO(body, newline="")
+            rows = list(islice(csv.reader(lines, delimiter=delimiter), MAX_ROWS + 1))
+            yield Table(
+                rows=_within_limit(path, rows),
+                delimiter=delimiter,
+                newline=newline,
+                preamble=preamble,
+                encoding=encoding,
+            )
+    except (csv.Error, ValueError):
+        raise _unreadable(path) from None
+    finally:
+        csv.field_size_limit(limit)
+
+
+def _sheets(path: Path, data: bytes) -> list[Table]:
+    import openpyxl
+
+    if unpacked_size(path)[1] > _MAX_UNPACKED_MIB * MIB:
+        raise _unreadable(path)
+    sheets = []
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            for sheet in book.worksheets:
+                if sheet.sheet_state == "visible":
+                    sheet.reset_dimensions()  # Many writers misstate them.
+                    rows = (row[:_MAX_COLUMNS] for row in sheet.iter_rows())
+                    filled = (texts for row in rows if any(texts := [*map(_shown, row)]))
+                    sheets.append(list(islice(filled, MAX_ROWS + 1)))
+    except Exception:  # openpyxl lets through whatever its zip and XML readers raise.
+        raise _unreadable(path) from None
+    return [Table(rows=_within_limit(path, rows)) for rows in sheets]
+
+
+def _shown(box: Any) -> str:
+    value = box.value
+    if isinstance(value, int | float) and float(value).is_integer():
+        padded = re.fullmatch("0+", box.number_format or "")
+        return str(int(value)).zfill(len(padded[0]) if padded else 0)
+    return "" if value is None else str(value)
+
+
+def _within_limit(path: Path, rows: list[list[str]]) -> list[list[str]]:
+    if len(rows) > MAX_ROWS:
+        raise InputError(
+            msg("{path} passes the limit of {count} rows. Split it.", path=path, count=MAX_ROWS)
+        )
+    return rows
+
+
+def _unreadable(path: Path) -> InputError:
+    return InputError(
+        msg("{path} cannot be read as a spreadsheet. Save it again as CSV or XLSX.", path=path)
+    )
