@@ -15,7 +15,7 @@ from grader.model.messages import msg
 from grader.model.results import Result, Verdict
 
 # Each is the `command` of its own module, which loads only when it is wanted.
-_IN_MODULES = ("export", "import", "new", "statement", "stress", "verify")
+_IN_MODULES = ("keys", "worker", "export", "import", "new", "statement", "stress", "verify")
 
 
 class _Commands(click.Group):
