@@ -13,6 +13,7 @@ from grader.storage.files import write_atomically
 BUILDS = "builds"
 PROBLEMS = "problems"
 ARCHIVES = "archives"
+RECEIVED = "received"  # the tests that a worker was sent
 _SIZES = "sizes"  # the total at the last count, then a line for each entry added since
 _LINES_BETWEEN_COUNTS = 1000
 _ROOM_LEFT = 0.8
@@ -78,7 +79,7 @@ def trim(cache: Path, max_bytes: int) -> None:
 def _entries(cache: Path) -> list[tuple[float, int, Path]]:
     found = []
     for entry in (
-        each for kind in (BUILDS, PROBLEMS, ARCHIVES) for each in cache.glob(f"{kind}/*/")
+        each for kind in (BUILDS, PROBLEMS, ARCHIVES, RECEIVED) for each in cache.glob(f"{kind}/*/")
     ):
         with contextlib.suppress(OSError):
             found.append((entry.stat().st_mtime, _size_of(entry), entry))

@@ -1,0 +1,73 @@
+"""This machine, judging for a cluster."""
+
+import socket
+from collections.abc import Callable
+from pathlib import Path
+
+from grader._api.setup import open_pool, wanted_tier
+from grader.farm.cluster.address import read_address
+from grader.farm.cluster.extra import require_extra
+from grader.farm.cluster.station import Station
+from grader.languages.toolchain import MissingToolchainError, find_toolchain
+from grader.model.errors import InputError, JudgeError
+from grader.model.language import Language
+from grader.model.messages import Message, msg
+from grader.model.progress import Progress
+from grader.sandbox.command import Tier
+from grader.storage.cache import cache_folder
+from grader.workspace.folders import open_workspace
+
+_LONGEST_NAME = 64
+_NO_ISOLATION = msg(
+    "A worker needs isolation: namespaces or landlock. Run 'grader doctor' to see what works."
+)
+
+
+def run_worker(
+    address: str,
+    *,
+    keys: Path | None,
+    name: str | None,
+    jobs: int | None,
+    isolation: str | None,
+    progress: Progress,
+    tell: Callable[[Message], None],
+) -> None:
+    """Until it is interrupted."""
+    where = read_address(address, keys)
+    name = socket.gethostname() if name is None else name.strip()
+    if not (0 < len(name) <= _LONGEST_NAME and name.isprintable()):
+        raise InputError(
+            msg("--name must have from 1 to {count} printable characters.", count=_LONGEST_NAME)
+        )
+    workspace, cache = open_workspace(Path(), progress), cache_folder()
+    settings = workspace.settings
+    if wanted_tier(workspace, isolation) is Tier.NONE:
+        raise InputError(_NO_ISOLATION)
+    require_extra()
+    try:
+        pool = open_pool(
+            workspace,
+            isolation=isolation,
+            jobs=jobs,
+            memory_mib=settings.limits.memory,
+            private=[cache, *([where.keys] if where.keys else [])],
+            progress=progress,
+        )
+    except JudgeError:  # Its own advice is to do without.
+        raise JudgeError(_NO_ISOLATION) from None
+    with pool:
+        from grader.farm.cluster.worker import work
+
+        offered = [key for key, language in settings.languages.items() if _installed(language)]
+        tell(msg("Isolation: {tier}. Jobs: {count}.", tier=pool.tier, count=pool.jobs))
+        tell(msg("Languages offered: {names}.", names=", ".join(offered)))
+        work(where, Station(pool, cache, settings), name, cache, tell)
+
+
+def _installed(language: Language) -> bool:
+    try:
+        find_toolchain(language)
+    except MissingToolchainError:
+        return False
+    return True

@@ -1,0 +1,132 @@
+"""What a worker does at the coordinator's request. It knows nothing of Dask."""
+
+import time
+from functools import partial
+from pathlib import Path
+
+from msgspec import Struct, structs
+
+from grader.farm.cluster.parcels import Piece, unpack, with_paths
+from grader.farm.cluster.shelf import Shelf
+from grader.farm.local import LocalJudges
+from grader.farm.tasks import Prepared, Task
+from grader.languages.selftest import self_test
+from grader.languages.sources import Source
+from grader.languages.toolchain import find_toolchain
+from grader.model.errors import GraderError, JudgeError, describe_os_error
+from grader.model.language import Language
+from grader.model.limits import MIB
+from grader.model.messages import Message
+from grader.model.results import Result
+from grader.sandbox.pool import Pool
+from grader.storage.entries import trim
+from grader.testdata.programs import Tool
+from grader.testdata.scripts import scripted
+from grader.testdata.workshop import open_workshop
+from grader.workspace.settings import Settings
+
+_IDLE_S = 600
+
+
+class _Held(Struct):
+    prepared: Prepared
+    shelf: Shelf
+    used: float
+    ready: bool = False
+
+
+class Station:
+    def __init__(self, pool: Pool, cache: Path, settings: Settings) -> None:
+        self._pool, self._cache, self._settings = pool, cache, settings
+        self._cache_bytes = settings.cache_size * MIB
+        self._judges = LocalJudges(pool, cache, self._cache_bytes)
+        self.capacity = self._judges.capacity
+        self._script = scripted(Path(), {"run": b""}, settings.languages).language
+        self._held: dict[str, _Held] = {}
+
+    def answer(self, request: str, *arguments: object) -> object:
+        """What the method of that name returns, or a Message that says why it could not."""
+        try:
+            return getattr(self, request)(*arguments)
+        except GraderError as error:
+            return error.message
+        except OSError as error:
+            return describe_os_error(error)
+
+    def try_language(self, language: Language) -> Message | None:
+        language = self._own_language(language)
+        test = partial(
+            self_test,
+            cache=self._cache,
+            language=language,
+            toolchain=find_toolchain(language),
+            limits=self._settings.limits,
+        )
+        return self._pool.submit(test).result()
+
+    def open_problem(self, key: str, packed: bytes) -> list[str]:
+        """The checksums of the files to send."""
+        self.release(_IDLE_S)
+        prepared: Prepared = unpack(packed)
+        validator, grader = self._built(prepared, prepared.validator, prepared.grader)
+        shelf = Shelf(self._cache, prepared.checksums)
+        prepared = structs.replace(
+            with_paths(prepared, lambda name: str(shelf.folder / name)),
+            validator=validator,
+            grader=grader,
+            checksums={str(shelf.folder / name): sha for name, sha in prepared.checksums.items()},
+        )
+        self._held[key] = _Held(prepared, shelf, time.monotonic())
+        return shelf.gather()
+
+    def receive(self, key: str, pieces: list[Piece]) -> str | None:
+        """The checksum of a file that does not match it, if any."""
+        held = self._held[key]
+        held.used = time.monotonic()
+        return next((piece.checksum for piece in pieces if not held.shelf.add(piece)), None)
+
+    def complete_problem(self, key: str) -> None:
+        held = self._held[key]
+        held.shelf.complete()
+        held.shelf.tidy()
+        held.ready = True
+        trim(self._cache, self._cache_bytes)
+
+    def drop_problem(self, key: str) -> None:
+        if held := self._held.pop(key, None):
+            held.shelf.tidy()
+
+    def judge(self, key: str, source: Source, run_all: bool) -> Result | None:
+        """None where the problem must be opened again."""
+        held = self._held.get(key)
+        if not held or not held.ready or not held.shelf.folder.is_dir():
+            return None
+        held.used = time.monotonic()
+        return self._judges.judge(
+            Task(prepared=held.prepared, source=self._own(source), run_all=run_all)
+        )
+
+    def release(self, idle_s: float = 0) -> None:
+        """A problem in use may pass the cache's cap; the others must fit."""
+        for key, held in list(self._held.items()):
+            if time.monotonic() - held.used >= idle_s:
+                self.drop_problem(key)
+            del held  # Its lease must be gone before the trimming.
+        trim(self._cache, self._cache_bytes)
+
+    def _built(self, prepared: Prepared, *tools: Tool | None) -> list[Tool | None]:
+        """Only building shows whether a script finds its compilers here."""
+        own = [tool and structs.replace(tool, source=self._own(tool.source)) for tool in tools]
+        for tool in filter(None, own):
+            if fault := self.try_language(tool.source.language):
+                raise JudgeError(fault)
+            open_workshop(self._pool, self._cache, [tool], prepared.problem.limits)
+        return own
+
+    def _own(self, source: Source) -> Source:
+        return structs.replace(source, language=self._own_language(source.language))
+
+    def _own_language(self, language: Language) -> Language:
+        """A script's language holds the paths of the toolchains where it was read."""
+        is_script = (language.key, language.source) == (self._script.key, self._script.source)
+        return self._script if is_script else language

@@ -1,0 +1,330 @@
+"""Real schedulers and real `grader worker` processes, on loopback."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+from collections import Counter
+from concurrent.futures import as_completed
+from contextlib import ExitStack
+from pathlib import Path
+
+import psutil
+import pytest
+from msgspec import structs
+
+import grader
+from grader._api.preparing import prepared_problem
+from grader._api.setup import open_problem
+from grader.farm.cluster import connect, dispatch
+from grader.farm.cluster.keys import make_keys
+from grader.farm.cluster.parcels import BATCH_BYTES, batches_of, parcel_of
+from grader.farm.cluster.station import Station
+from grader.farm.local import LocalJudges
+from grader.farm.tasks import Task
+from grader.languages.sources import Source
+from grader.model.errors import InputError, JudgeError
+from grader.sandbox.pool import Pool
+from grader.storage.cache import cache_folder
+from grader.testdata.generation import Job
+from grader.workspace.folders import open_workspace
+from support import (
+    C_SUM,
+    LANGUAGES,
+    PYTHON_SUM,
+    c_program,
+    files_under,
+    make_problem,
+    need,
+    run,
+    wait_for,
+    write,
+)
+
+WAIT_S = 90
+# All of one machine's paths are in a worker's reach, so it logs those that it uses.
+SPY = """
+import os, sys
+log = os.open("audit.log", os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+def spy(event, args):
+    if event in ("open", "os.scandir", "os.listdir", "os.link", "os.rename", "socket.connect", "socket.bind"):
+        os.write(log, f"{event} {args[1] if event.startswith('socket') else args[:2]}\\n".encode())
+sys.addaudithook(spy)
+import grader._version
+grader._version.__version__ = os.environ.get("PRETENDED_VERSION", grader._version.__version__)
+from grader.cli.main import main
+main()
+"""
+SHELL = structs.replace(
+    LANGUAGES["python"],
+    key="rare",
+    name="Rare",
+    source="main.sh",
+    compile=(),
+    keep=("main.sh",),
+    locate=(),
+    run=("rare-shell", "{program}/main.sh"),
+    example="read a b; echo $((a + b))",
+)
+
+
+class Heard(grader.Progress):
+    def __init__(self):
+        self.warnings = []
+
+    def warn(self, warning):
+        self.warnings.append(str(warning))
+
+
+class Worker:
+    def __init__(self, name, address, *options, env=()):
+        self.home = Path(name).resolve()
+        self.log = write(self.home / "stderr.log", "")
+        with self.log.open("a") as log:
+            self.process = subprocess.Popen(
+                [sys.executable, "-c", SPY, "worker", address, "--name", name, "-j1", *options],
+                cwd=self.home,
+                env=os.environ | {"XDG_CACHE_HOME": str(self.home / "cache")} | dict(env),
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
+
+    def audit(self, event=""):
+        lines = (self.home / "audit.log").read_text().splitlines()
+        return [line for line in lines if line.startswith(event)]
+
+    def received(self):
+        """How many times each file arrived."""
+        moves = [line for line in self.audit("os.rename") if ".arriving-" in line]
+        return Counter(line.split("'")[1].rpartition("/")[2] for line in moves)
+
+
+@pytest.fixture
+def stack():
+    with ExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def start(stack):
+    def started(*arguments, **options):
+        worker = Worker(*arguments, **options)
+        stack.callback(worker.process.wait)
+        stack.callback(worker.process.kill)
+        return worker
+
+    return started
+
+
+@pytest.fixture
+def address():
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        return f"127.0.0.1:{free.getsockname()[1]}"
+
+
+@pytest.fixture
+def pool(stack):
+    return stack.enter_context(Pool(None, 1, []))
+
+
+@pytest.fixture
+def prepare(stack, pool):
+    def prepared(folder):
+        place, quiet = open_workspace(Path(), grader.Progress()), grader.Progress()
+        problem = open_problem(place, folder, quiet)
+        job = Job(
+            problem=problem, languages=LANGUAGES, pool=pool, cache=cache_folder(), progress=quiet
+        )
+        return stack.enter_context(prepared_problem(job, place.settings.limits))
+
+    return prepared
+
+
+def task(prepared, text, language=LANGUAGES["python"]):
+    source = Source(path=Path("teacher", language.source).resolve(), language=language, text=text)
+    return Task(prepared=prepared, source=source)
+
+
+def grade(result):
+    tests = [(test.name, test.verdict, test.message) for test in result.tests]
+    return result.path, result.verdict, result.score, result.groups, result.message, tests
+
+
+def listeners(pid):
+    connections = psutil.Process(pid).net_connections()
+    return [each.laddr.ip for each in connections if each.status == psutil.CONN_LISTEN]
+
+
+def test_two_workers_grade_as_one_machine_does_though_one_is_killed(
+    start, address, prepare, pool, capfd
+):
+    need("c")
+    tests = {f"secret/{n}": (f"{n} 2\n", f"{n + 2}\n") for n in (1, 2)}
+    large = {"secret/3": ("20 22" + " " * (2 * BATCH_BYTES) + "\n", "42\n")}
+    plain = make_problem(Path("teacher/plain"), tests | large | {"secret/4": tests["secret/1"]})
+    write(plain / "data/secret/2.files/extra.txt", "beside")
+    scripted = make_problem(Path("teacher/scripted"), tests)
+    write(scripted / "output_validator/build", "#!/bin/sh\ngcc -o run check.c\n")
+    over_two = 'int n; return scanf("%d", &n) == 1 && n > 2 ? 42 : 43;'
+    write(scripted / "output_validator/check.c", c_program(over_two))
+    make_keys(keys := Path("keys").resolve())
+    ana, bia = (start(name, address, "--keys", keys) for name in ("ana", "bia"))
+    problems = [prepare(plain), prepare(scripted)]
+    reads = (
+        f"import os\nif os.path.exists('extra.txt'): print(open('extra.txt').read())\n{PYTHON_SUM}"
+    )
+    texts = [PYTHON_SUM, "print(3)", "print(0)", "1 / 0", "def", reads]
+    tasks = [task(each, text) for text in texts for each in problems]
+    tasks += [task(each, c_program(C_SUM), LANGUAGES["c"]) for each in problems]
+    local = LocalJudges(pool, cache_folder(), 1 << 32)
+    expected = [grade(local.judge(each)) for each in tasks]
+    assert {each[1].value for each in expected} == {"AC", "WA", "RTE", "CE"}
+
+    with connect(address, keys, heard := Heard()) as judges:
+        assert wait_for(lambda: judges.capacity == 4, WAIT_S)
+        assert [listeners(pid) for pid in (os.getpid(), ana.process.pid)] == [["127.0.0.1"]] * 2
+        futures = [judges.submit(each) for each in tasks * 2]
+        assert any(each.result().worker == "bia" for each in as_completed(futures, WAIT_S))
+        bia.process.kill()
+        assert sum(not each.done() for each in futures) > 4
+        outcomes = [each.result(WAIT_S) for each in futures]
+        assert judges.capacity == 2
+    assert [grade(each.result) for each in outcomes] == expected * 2
+    assert {each.worker for each in outcomes} == {"ana", "bia"}
+    assert heard.warnings == []
+
+    # The next run finds the worker again, and sends only the file that was damaged meanwhile.
+    once = Counter({checksum for each in problems for checksum in each.checksums.values()})
+    assert ana.received() == once
+    damaged = problems[0].checksums[str(plain.resolve() / "data/secret/3.ans")]
+    next(ana.home.rglob(damaged)).write_text("41\n")
+    with connect(address, keys, heard) as judges:
+        assert grade(judges.submit(tasks[0]).result(WAIT_S).result) == expected[0]
+        stranger = Path("stranger")
+        make_keys(stranger)
+        for wrong in (stranger, None):
+            with pytest.raises(InputError, match="keys differ"), connect(address, wrong, heard):
+                pass
+        refused = run("worker", address, "--keys", stranger)
+        assert (refused.returncode, "keys differ" in refused.stderr) == (2, True)
+    assert ana.received() == once + Counter([damaged])
+
+    assert [line for line in ana.audit() + bia.audit() if "/teacher" in line] == []
+    assert {line.split("'")[1] for line in ana.audit("socket")} == {"127.0.0.1"}
+    ana.process.terminate()
+    assert ana.process.wait(WAIT_S) == 130
+    said = ana.log.read_text()
+    assert "python" in said and said.count("Joined") == 2 and "distributed" not in said
+    assert capfd.readouterr() == ("", "")
+
+
+def test_a_standing_scheduler_with_workers_that_cannot_take_everything(
+    start, stack, address, prepare, problem, monkeypatch
+):
+    monkeypatch.setattr(dispatch, "GRACE_S", 0.3)
+    host, port = address.split(":")
+    scheduler = subprocess.Popen(
+        [
+            *(sys.executable, "-m", "distributed.cli.dask_scheduler", "--host", host),
+            *("--port", port, "--no-dashboard", "--dashboard-address", "127.0.0.1:0"),
+        ],
+        stderr=subprocess.DEVNULL,
+    )
+    stack.callback(scheduler.wait)
+    stack.callback(scheduler.kill)
+    old = start("old", address, env={"PRETENDED_VERSION": "0.0.1"})
+    tools = Path("tools/bin").resolve()
+    tools.mkdir(parents=True)
+    shutil.copy("/bin/sh", tools / "rare-shell")
+    rich = start("rich", address, env={"PATH": f"{tools}:{os.environ['PATH']}"})
+    poor = start("poor", address)
+    prepared = prepare(problem)
+    rare = task(prepared, SHELL.example, SHELL)
+    assert wait_for(lambda: all("Joined" in w.log.read_text() for w in (old, rich, poor)), WAIT_S)
+
+    with connect(address, None, heard := Heard()) as judges:
+        futures = [judges.submit(rare) for _ in range(5)]
+        outcomes = [each.result(WAIT_S) for each in futures]
+        assert {(each.worker, each.result.verdict.value) for each in outcomes} == {("rich", "AC")}
+        assert ["old" in each and "0.0.1" in each for each in heard.warnings] == [True]
+        assert not poor.received()
+
+        rich.process.send_signal(signal.SIGINT)
+        assert rich.process.wait(WAIT_S) == 130
+        result = judges.submit(rare).result(WAIT_S).result
+        assert result.verdict.value == "JE"
+        assert "On poor: Rare needs 'rare-shell'" in str(result.message)
+
+        write(problem / "data/secret/1.ans", "4\n")
+        result = judges.submit(task(prepared, PYTHON_SUM)).result(WAIT_S).result
+        assert (result.verdict.value, "1.ans changed" in str(result.message)) == ("JE", True)
+
+        old.process.kill()
+        poor.process.kill()
+        assert wait_for(lambda: judges.capacity == 1 and poor.process.poll() and old.process.poll())
+        waiting = judges.submit(rare)
+        assert wait_for(lambda: f"grader worker {address}" in heard.warnings[-1])
+        scheduler.kill()
+        for future in (waiting, judges.submit(rare)):
+            with pytest.raises(JudgeError, match="connection to the scheduler"):
+                future.result(WAIT_S)
+
+
+def test_a_worker_s_cache_keeps_to_its_cap_once_a_problem_is_done(prepare, pool, problem):
+    settings = structs.replace(open_workspace(Path(), grader.Progress()).settings, cache_size=1)
+    write(problem / "data/secret/1.in", "1 2" + " " * (3 * BATCH_BYTES - 3))
+    parcel = parcel_of(prepared := prepare(problem))
+    (cache := Path("small").resolve()).mkdir()
+    station, source = Station(pool, cache, settings), task(prepared, PYTHON_SUM).source
+    assert station.open_problem("key", parcel.packed) == list(parcel.paths)
+    for batch in batches_of(parcel.paths):
+        assert sum(len(piece.data) for piece in batch) <= BATCH_BYTES
+        assert station.receive("key", batch) is None
+    station.complete_problem("key")
+    assert station.judge("key", source, False).verdict.value == "AC"
+    station.release()
+    assert list(cache.glob("received/*")) == []
+    assert station.judge("key", source, False) is None
+
+
+@pytest.mark.parametrize(
+    ("given", "complaint"),
+    [
+        *((far, "needs keys") for far in ("192.0.2.1:8786", "0.0.0.0", "[::]:1", "lab.invalid:1")),
+        *((odd, "needs keys") for odd in ("127.0.0.1.invalid", "tls://127.0.0.1:1")),
+        *((bad, "not an address") for bad in ("", ":8786", "127.0.0.1:0", "a:70000", "ws://a:1")),
+    ],
+)
+def test_an_address_is_refused_before_any_use_of_the_network(given, complaint, monkeypatch):
+    for name in ("socket", "getaddrinfo", "gethostbyname"):
+        monkeypatch.delattr(socket, name)
+    with pytest.raises(InputError, match=complaint):
+        connect(given, None, grader.Progress())
+
+
+def test_keys_are_private_and_never_replaced():
+    assert run("keys", "keys").returncode == 0
+    made = files_under(keys := Path("keys"))
+    assert {path.stat().st_mode & 0o077 for path in (keys, *keys.iterdir())} == {0}
+    assert (run("keys", "keys").returncode, files_under(keys)) == (2, made)
+    write(keys / "key.pem", made["key.pem"][:99])
+    with pytest.raises(InputError, match="damaged"):
+        connect("127.0.0.1:1", keys, grader.Progress())
+
+
+def test_a_worker_refuses_to_do_without_isolation(address):
+    done = run("worker", address, "--isolation", "none")
+    assert (done.returncode, "needs isolation" in done.stderr) == (2, True)
+
+
+def test_a_missing_extra_is_named(address):
+    without = "import sys; sys.modules.update(distributed=None, dask=None, cryptography=None)\n"
+    program = f"{without}from grader.cli.main import main\nmain()"
+    done = subprocess.run(
+        [sys.executable, "-c", program, "worker", address], capture_output=True, text=True
+    )
+    assert (done.returncode, "pip install" in done.stderr) == (2, True)
