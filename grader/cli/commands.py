@@ -21,7 +21,17 @@ from grader.model.messages import msg
 from grader.model.results import Result, Verdict
 
 # Each is the `command` of its own module, which loads only when it is wanted.
-_IN_MODULES = ("class", "export", "import", "new", "statement", "stress", "verify")
+_IN_MODULES = (
+    "class",
+    "export",
+    "import",
+    "keys",
+    "new",
+    "statement",
+    "stress",
+    "verify",
+    "worker",
+)
 
 
 class _Commands(click.Group):
