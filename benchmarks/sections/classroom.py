@@ -12,7 +12,7 @@ from benchmarks import ours, problems
 from benchmarks.bench import Bench
 from benchmarks.problems import Problem
 from benchmarks.table import Row, compare, mebibytes, outcome
-from benchmarks.timing import Failure
+from benchmarks.timing import Command, Failure
 
 TESTS = 5
 MOST_MIB = 300
@@ -75,7 +75,16 @@ def _handed_in(bench: Bench, count: int) -> Path:
 def _grade(bench: Bench, problem: Problem, folder: Path, count: int) -> tuple[float, int]:
     """Seconds, and the peak memory of the command's own process."""
     out, script = folder.with_name(f"{folder.name}-out"), Path(sys.executable).with_name("grader")
-    command = [script, "class", folder, "--problem", problem.folder, "--out", out, "--jobs=2"]
+    command: Command = [
+        script,
+        "class",
+        folder,
+        "--problem",
+        problem.folder,
+        "--out",
+        out,
+        "--jobs=2",
+    ]
     start, peak = time.perf_counter(), 0
     with subprocess.Popen(
         command,

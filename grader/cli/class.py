@@ -1,7 +1,8 @@
 """`grader class`."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
@@ -9,10 +10,11 @@ from grader.cli.options import isolation_option, jobs_option, memory_limit_optio
 from grader.cli.terminal import TerminalProgress, show
 from grader.model.messages import Message, msg
 
+_F = TypeVar("_F", bound=Callable[..., Any])
 _PATH = click.Path(path_type=Path, readable=False)
 
 
-def _path_option(*names: str, metavar: str, about: Message, **more: Any) -> Any:
+def _path_option(*names: str, metavar: str, about: Message, **more: Any) -> Callable[[_F], _F]:
     return click.option(*names, type=_PATH, metavar=metavar, help=str(about), **more)
 
 

@@ -34,7 +34,7 @@ FILES = {
     "Ana Exemplo_12_assignsubmission_file/soma.py": "print(3)",
     "Ana Exemplo_12_assignsubmission_file/ex2.py": PRODUCT,
     "Bia Exemplo_13_assignsubmission_file/soma.c": "int main( {",
-    "Bia Exemplo_13_assignsubmission_file/ex2.py": "a, b = map(int, input().split())\nprint(a * b + (a == 1))",
+    "Bia Exemplo_13_assignsubmission_file/ex2.py": "a, b = map(int, input().split())\nprint(a * b + 9)",
 }
 
 
