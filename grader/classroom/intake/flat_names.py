@@ -79,7 +79,12 @@ def _trimmed(text: str) -> str:
         for part in token.strip(".,").split("-"):
             words = plain_words(part)
             is_number = bool(words) and words[-1].isdigit() and len(words[-1]) < 3
-            if all(map(is_filler, words[:-1] if is_number and (words[1:] or labelled) else words)):
+            is_initial = (
+                len(part) == 1 and part.isalpha() and not re.search(rf"{part}[\s_-]\d", text)
+            )
+            if not is_initial and all(
+                map(is_filler, words[:-1] if is_number and (words[1:] or labelled) else words)
+            ):
                 labelled = bool(words and re.fullmatch(f"{EXERCISE}|v|versao|lista", words[-1]))
             else:
                 parts.append(part)

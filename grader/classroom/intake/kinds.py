@@ -5,13 +5,28 @@ import re
 from collections.abc import Mapping
 from pathlib import Path, PurePath
 
+from grader.classroom.handed_in import Leftover
+from grader.classroom.intake.walking import Kind
 from grader.languages.sources import HEADERS
 from grader.model.language import Language
 from grader.model.messages import Message, msg
+from grader.storage.archive import MAX_DEPTH
 from grader.storage.text import clean_text
 
 UNKNOWN_LANGUAGE = msg("Its name gives no known language. If it is a source, give its language.")
-_BUILT = ".exe .o .obj .class .pyc .dll .so .a .ppu .pdb .ilk .gch .d"
+UNREADABLE = msg("It cannot be read. Check its owner and mode.")
+NOT_FILES = {
+    Kind.LINK: (
+        msg("It is a link, and not to a file of the student's own. Copy the file in."),
+        True,
+    ),
+    Kind.SPECIAL: (msg("It is not a regular file."), True),
+    Kind.TOOL_FOLDER: (msg("It is a folder of git's, an editor's or a compiler's."), False),
+    Kind.EMPTY_FOLDER: (msg("It is empty."), False),
+    Kind.CLOSED_FOLDER: (UNREADABLE, True),
+    Kind.DEEP_FOLDER: (msg("It is over {depth} folders deep. Move it up.", depth=MAX_DEPTH), True),
+}
+_BUILT = ".exe .o .obj .class .pyc .dll .so .a .ppu .pdb .ilk .gch"
 _PROJECT = (
     ".md .in .out .ans .sol .dat .log .csv .tsv .xlsx .json .xml .yaml .yml .toml .ini .cfg .lock"
     " .mod .sum .iml .cbp .depend .layout .dev .win .sln .vcxproj .filters .user .lpi .lps .nix"
@@ -55,9 +70,14 @@ def why_not_judged(name: str, start: bytes) -> tuple[Message, bool]:
     return UNKNOWN_LANGUAGE, True
 
 
-def needs_no_more_than_ignoring(path: str) -> bool:
-    """Whether no problem or language could make it a source."""
-    return PurePath(path.lower()).suffix in (*f"{_DOCUMENTS} {_ARCHIVES} .zip".split(), *HEADERS)
+def is_never_a_source(leftover: Leftover) -> bool:
+    """Whether no problem or language could make it one."""
+    if any(leftover.why == why for why, _ in NOT_FILES.values()):
+        return True
+    return PurePath(leftover.path.lower()).suffix in (
+        *f"{_DOCUMENTS} {_ARCHIVES} .zip".split(),
+        *HEADERS,
+    )
 
 
 def looks_like_code(text: str) -> bool:

@@ -110,7 +110,6 @@ def _from_moodle(found: Found, at: int) -> Owned | None:
     if not (match := _MOODLE.fullmatch(found.parts[at])):
         return None
     name, number, plugin, original = match.groups()
-    # Moodle reads only the start of a name, so the download's own form always uploads back.
     tail = "" if original is None else "_"
     student = Student(
         key=f"moodle:{number}",
@@ -128,6 +127,8 @@ def _from_canvas(found: Found, at: int) -> Owned | None:
     if not (match := _CANVAS.fullmatch(found.parts[at])):
         return None
     name, late, number, original, typed = match.groups()
+    if at and not re.search(r"_\d+_\d{4,}_|_\d{4,}_\w+\.html$", match[0]):
+        return None  # As in ana/lista_1_2_estojo.c.
     student = Student(key=f"canvas:{number}", name=name or number, id=number, lms=Lms.CANVAS)
     again = re.fullmatch(r"(.+)-([1-9]\d?)((?:\.[^.]+){0,2})", original := original or typed)
     own = [again[1] + again[3] if again else original, *found.parts[at + 1 :]]

@@ -11,7 +11,7 @@ from pathlib import Path
 from msgspec import Struct, structs
 
 from grader.classroom.handed_in import Leftover
-from grader.classroom.intake.kinds import UNKNOWN_LANGUAGE, needs_no_more_than_ignoring
+from grader.classroom.intake.kinds import UNKNOWN_LANGUAGE, is_never_a_source
 from grader.classroom.sheets.encoding import Encoding, decoded
 from grader.languages.sources import language_named
 from grader.model.errors import InputError
@@ -162,7 +162,7 @@ def _entry(leftover: Leftover, problems: Sequence[str], encoding: Encoding) -> s
         blanks.append('problem: "?"')
     if leftover.why == UNKNOWN_LANGUAGE:
         blanks.append('language: "?"')
-    hopeless = needs_no_more_than_ignoring(leftover.path) or not blanks
+    hopeless = is_never_a_source(leftover) or not blanks
     value = _IGNORE if hopeless else f"{{{', '.join(blanks)}}}"
     line = _escaped(f"{_quoted(leftover.path)}: {value}  # {leftover.why}")
     return (

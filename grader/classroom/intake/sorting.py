@@ -12,22 +12,9 @@ from grader.classroom.intake.walking import Kind
 from grader.languages.sources import language_of
 from grader.model.language import Language
 from grader.model.messages import Message, msg
-from grader.storage.archive import MAX_DEPTH
 from grader.storage.unpacked import Shelf
 
 _START_BYTES = 4096
-_UNREADABLE = msg("It cannot be read. Check its owner and mode.")
-_BY_KIND = {
-    Kind.LINK: (
-        msg("It is a link, and not to a file of the student's own. Copy the file in."),
-        True,
-    ),
-    Kind.SPECIAL: (msg("It is not a regular file."), True),
-    Kind.TOOL_FOLDER: (msg("It is a folder of git's, an editor's or a compiler's."), False),
-    Kind.EMPTY_FOLDER: (msg("It is empty."), False),
-    Kind.CLOSED_FOLDER: (_UNREADABLE, True),
-    Kind.DEEP_FOLDER: (msg("It is over {depth} folders deep. Move it up.", depth=MAX_DEPTH), True),
-}
 
 
 class Sorter:
@@ -46,14 +33,14 @@ class Sorter:
         if fault:
             return left(fault, True)
         if one.found.kind is not Kind.FILE:
-            return left(*_BY_KIND[one.found.kind])
+            return left(*kinds.NOT_FILES[one.found.kind])
         file, name, language = one.found.file, one.name, rule.language
         try:
             with file.open("rb", buffering=0) as stream:
                 start = stream.read(_START_BYTES)
             text = kinds.pasted_text(file) if one.pasted else ""
         except OSError:
-            return left(_UNREADABLE, True)
+            return left(kinds.UNREADABLE, True)
         if one.pasted:
             guess = kinds.guessed_language(text, self._languages)
             if not (language := language or (guess.key if guess else None)):

@@ -55,12 +55,14 @@ def heading(text: str) -> str:
 def cell(row: Sequence[str], column: int | None) -> str:
     if column is None or column >= len(row):
         return ""
-    text = row[column].encode(errors="replace").decode().replace("\ufeff", "")
+    text = re.sub(r"[\0-\x1f\ufeff\u200b]", " ", row[column].encode(errors="replace").decode())
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def as_id(text: str) -> str:
     """Without what a spreadsheet adds to a number, or what keeps it from adding it."""
+    if re.fullmatch(r"\d{1,3}([., ]\d{3})+", text):
+        return re.sub(r"\D", "", text)
     found = re.fullmatch(r"""(\d+)[.,]0{1,2}|'(\d+)|="(\d+)\"""", text)
     return "".join(found.groups("")) if found else text
 
