@@ -18,7 +18,7 @@ _COPY_NUMBER = re.compile(r"\s*\(\d{1,3}\)")
 
 def squeezed(name: str) -> str:
     """`Ana Sá` and `ana_sa` are the same."""
-    return re.sub(r"[\W_]+", "", plain_name(name))
+    return re.sub(r"[\W_]+", "", name.lower() if name.isascii() else plain_name(name))
 
 
 def is_copy(name: str) -> bool:
