@@ -13,7 +13,7 @@ from grader.classroom import outputs
 from grader.classroom.gradebook import Column, Gradebook
 from grader.classroom.grades import grade_rows, max_total
 from grader.classroom.handed_in import Intake
-from grader.classroom.intake.mapping import note_unsettled
+from grader.classroom.intake.mapping import MAPPING, note_unsettled
 from grader.classroom.intake.reading import read_intake
 from grader.classroom.marking import Marking, Tally, text_of
 from grader.classroom.pages.writing import write_pages
@@ -35,7 +35,6 @@ from grader.storage.yamlfile import Node, absent, read_yaml
 from grader.testdata.generation import Job
 from grader.workspace.folders import Workspace, open_workspace
 
-MAPPING = "mapping.yaml"
 _RESERVED = (TOTAL, "student", "id", "note", "late")
 
 
@@ -98,6 +97,14 @@ def grade_class(request: Request, progress: Progress) -> Summary:
         policy = read_policy(
             rules, {name: each.suite.max_score for name, each in prepared.items()}, intake.students
         )
+        if policy.late.deadline and (undated := sum(not h.time for h in intake.handins)):
+            progress.warn(
+                msg(
+                    "Sources with no known time, to which the deadline cannot apply: {count}. "
+                    "Moodle's worksheet has the times; give it as --gradebook.",
+                    count=undated,
+                )
+            )
         outputs.claim(out)
         store = stack.enter_context(open_store(out))
         outputs.remove_unfinished(out)

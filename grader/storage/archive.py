@@ -54,7 +54,7 @@ def is_archive(path: Path) -> bool:
 def unpack(archive: Path, into: Path) -> None:
     """`into` is an empty folder, which the caller removes after an InputError."""
     try:
-        _refuse_long_listing(archive)
+        refuse_long_listing(archive)
         with zipfile.ZipFile(archive) as opened:
             entries = _checked_entries(archive, opened.infolist(), shutil.disk_usage(into).free)
             links = {name: entry for name, entry in entries.items() if _is_link(entry)}
@@ -95,7 +95,7 @@ def _too_many(archive: Path) -> InputError:
     )
 
 
-def _refuse_long_listing(archive: Path) -> None:
+def refuse_long_listing(archive: Path) -> None:
     """Before zipfile spends seconds and gigabytes on reading it."""
     with archive.open("rb") as stream:
         stream.seek(max(0, stream.seek(0, os.SEEK_END) - (1 << 16) - 100))
@@ -134,7 +134,7 @@ def _checked_entries(
     entries: dict[str, zipfile.ZipInfo] = {}
     folders: set[str] = set()
     for entry in listed:
-        parts = _parts(archive, entry)
+        parts = parts_of(archive, entry)
         if not parts or entry.filename.endswith(("/", "\\")) or any(map(is_litter, parts)):
             continue
         if entry.flag_bits & _ENCRYPTED or entry.compress_type not in (
@@ -156,7 +156,7 @@ def _checked_entries(
     return entries
 
 
-def _parts(archive: Path, entry: zipfile.ZipInfo) -> list[str]:
+def parts_of(archive: Path, entry: zipfile.ZipInfo) -> list[str]:
     name = entry.filename
     if not entry.flag_bits & _UTF8_NAMES and not name.isascii():
         with contextlib.suppress(

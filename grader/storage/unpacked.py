@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from grader.model.errors import InputError
 from grader.model.messages import msg
-from grader.storage.archive import _parts, _refuse_long_listing, is_archive, unpack
+from grader.storage.archive import is_archive, parts_of, refuse_long_listing, unpack
 from grader.storage.digests import digests_in
 from grader.storage.entries import (
     ARCHIVES,
@@ -59,7 +59,7 @@ def as_packed(archive: Path, cache: Path) -> Unpacked:
     """With its wrappings, and with its empty folders."""
     folder, lease = _in_cache(archive, cache)
     for entry in _listing(archive):
-        parts = _parts(archive, entry)
+        parts = parts_of(archive, entry)
         parts = parts if entry.is_dir() else parts[:-1]
         above = (folder.joinpath(*parts[:depth]) for depth in range(1, len(parts) + 1))
         if not os.path.lexists(place := folder.joinpath(*parts)) and not any(
@@ -102,7 +102,7 @@ class Shelf:
 
 def _listing(archive: Path) -> list[zipfile.ZipInfo]:
     """Empty where it is damaged, which `unpack` will say."""
-    _refuse_long_listing(archive)
+    refuse_long_listing(archive)
     try:
         with zipfile.ZipFile(archive) as opened:
             return opened.infolist()

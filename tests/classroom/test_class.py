@@ -93,7 +93,11 @@ def test_an_evening():
     third = run(*COMMAND).stdout
     assert "judged now: 2; unchanged: 3" in third
     assert grades()[2] == ["13", "50", "0", "2.5"]
-    assert "judged now: 5" in run(*COMMAND, "--regrade").stdout
+    write("notas/class.yaml", "late: {deadline: 2000-01-01, penalty: 100}\n")
+    again = run("class", "turma", *COMMAND[2:], "--regrade")
+    assert "judged now: 5" in again.stdout
+    assert "deadline cannot apply" in again.stderr
+    assert grades()[0] == ["11", "100", "0", "100"]
 
 
 def test_a_fault_of_ours_is_ungraded_and_tried_again_next_time():
