@@ -204,6 +204,12 @@ def test_two_workers_grade_as_one_machine_does_though_one_is_killed(
     next(ana.home.rglob(damaged)).write_text("41\n")
     with connect(address, keys, heard) as judges:
         assert grade(judges.submit(tasks[0]).result(WAIT_S).result) == expected[0]
+        # Even a toolchain that lies around the keys and the cache does not show them.
+        wide = structs.replace(LANGUAGES["python"], readable=(str(keys.parent),))
+        paths = [write("decoy", "x").resolve(), keys / "key.pem", next(ana.home.rglob(damaged))]
+        peek = f"import sys\nfor path in {[*map(str, paths)]}:\n try: open(path)\n except OSError: print('hidden', file=sys.stderr)\n else: print('seen', file=sys.stderr)"
+        [seen] = judges.submit(task(problems[0], peek, wide)).result(WAIT_S).result.tests
+        assert seen.stderr.split() == ["seen", "hidden", "hidden"]
         stranger = Path("stranger")
         make_keys(stranger)
         for wrong in (stranger, None):

@@ -22,8 +22,9 @@ CONNECT_S = 10
 _CLOSE_S = 10
 _LOGGERS = ("asyncio", "dask", "distributed", "tornado")
 _SETTINGS = {
+    "distributed.admin.low-level-log-length": 10,  # Its log of messages holds whole sources.
     "distributed.comm.timeouts.connect": f"{CONNECT_S}s",
-    "distributed.scheduler.worker-ttl": "60s",
+    "distributed.scheduler.worker-ttl": "30s",  # Dask looks this often, so it may take double.
     "distributed.scheduler.work-stealing": False,
     "distributed.scheduler.reuse-broadcast-comm": True,
     "distributed.worker.profile.enabled": False,  # It would take time from the submissions.
