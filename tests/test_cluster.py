@@ -1,14 +1,15 @@
 """Real schedulers and real `grader worker` processes, on loopback."""
 
+import json
 import os
 import shutil
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 from collections import Counter
-from concurrent.futures import as_completed
-from contextlib import ExitStack
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 import psutil
@@ -22,7 +23,6 @@ from grader.farm.cluster import connect, dispatch
 from grader.farm.cluster.keys import make_keys
 from grader.farm.cluster.parcels import BATCH_BYTES, batches_of, parcel_of
 from grader.farm.cluster.station import Station
-from grader.farm.local import LocalJudges
 from grader.farm.tasks import Task
 from grader.languages.sources import Source
 from grader.model.errors import InputError, JudgeError
@@ -32,6 +32,7 @@ from grader.testdata.generation import Job
 from grader.workspace.folders import open_workspace
 from support import (
     C_SUM,
+    GRADER,
     LANGUAGES,
     PYTHON_SUM,
     c_program,
@@ -149,9 +150,19 @@ def task(prepared, text, language=LANGUAGES["python"]):
     return Task(prepared=prepared, source=source)
 
 
-def grade(result):
-    tests = [(test.name, test.verdict, test.message) for test in result.tests]
-    return result.path, result.verdict, result.score, result.groups, result.message, tests
+def graded(folder):
+    """The results without their measurements, and who gave them."""
+    results = [*map(json.loads, Path(folder, "results.jsonl").read_text().splitlines())]
+    for result in results:
+        result["tests"] = [(t["name"], t["verdict"], t["message"]) for t in result["tests"]]
+    return results, {result.pop("worker") for result in results}
+
+
+def workers_so_far(folder):
+    uri = f"file:{folder}/results.sqlite?mode=ro"
+    with suppress(sqlite3.OperationalError), closing(sqlite3.connect(uri, uri=True)) as store:
+        return [worker for [worker] in store.execute("SELECT worker FROM results")]
+    return []
 
 
 def listeners(pid):
@@ -160,7 +171,7 @@ def listeners(pid):
 
 
 def test_two_workers_grade_as_one_machine_does_though_one_is_killed(
-    start, address, prepare, pool, capfd
+    start, stack, address, prepare, capfd
 ):
     need("c")
     tests = {f"secret/{n}": (f"{n} 2\n", f"{n + 2}\n") for n in (1, 2)}
@@ -178,32 +189,40 @@ def test_two_workers_grade_as_one_machine_does_though_one_is_killed(
         f"import os\nif os.path.exists('extra.txt'): print(open('extra.txt').read())\n{PYTHON_SUM}"
     )
     texts = [PYTHON_SUM, "print(3)", "print(0)", "1 / 0", "def", reads]
-    tasks = [task(each, text) for text in texts for each in problems]
-    tasks += [task(each, c_program(C_SUM), LANGUAGES["c"]) for each in problems]
-    local = LocalJudges(pool, cache_folder(), 1 << 32)
-    expected = [grade(local.judge(each)) for each in tasks]
-    assert {each[1].value for each in expected} == {"AC", "WA", "RTE", "CE"}
+    sources = [
+        *((".py", f"{text}\n# {n}") for n in (1, 2) for text in texts),
+        (".c", c_program(C_SUM)),
+    ]
+    for number, (extension, text) in enumerate(sources):
+        for each in (plain, scripted):
+            write(f"teacher/class/student{number}/{each.name}{extension}", text)
+    command = ["class", "teacher/class", "--problem", plain, "--problem", scripted, "--out"]
+    assert run(*command, "here").returncode == 0
+    expected, _ = graded("here")
+    assert {each["verdict"] for each in expected} == {"AC", "WA", "RTE", "CE"}
 
-    with connect(address, keys, heard := Heard()) as judges:
-        assert wait_for(lambda: judges.capacity == 4, WAIT_S)
-        assert [listeners(pid) for pid in (os.getpid(), ana.process.pid)] == [["127.0.0.1"]] * 2
-        futures = [judges.submit(each) for each in tasks * 2]
-        assert any(each.result().worker == "bia" for each in as_completed(futures, WAIT_S))
-        bia.process.kill()
-        assert sum(not each.done() for each in futures) > 4
-        outcomes = [each.result(WAIT_S) for each in futures]
-        assert judges.capacity == 2
-    assert [grade(each.result) for each in outcomes] == expected * 2
-    assert {each.worker for each in outcomes} == {"ana", "bia"}
-    assert heard.warnings == []
+    assert wait_for(lambda: all("Waiting" in each.log.read_text() for each in (ana, bia)), WAIT_S)
+    far = [*GRADER, *command, "there", "--cluster", address, "--keys", keys]
+    teacher = stack.enter_context(
+        subprocess.Popen(far, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    )
+    stack.callback(teacher.kill)
+    assert wait_for(lambda: "bia" in workers_so_far("there"), WAIT_S)
+    bia.process.kill()
+    assert len(workers_so_far("there")) < len(expected) - 4
+    _, shown = teacher.communicate(timeout=WAIT_S)
+    assert (teacher.returncode, "distributed" in shown) == (0, False)
+    assert graded("there") == (expected, {"ana", "bia"})
+    assert Path("there/grades.csv").read_bytes() == Path("here/grades.csv").read_bytes()
 
     # The next run finds the worker again, and sends only the file that was damaged meanwhile.
     once = Counter({checksum for each in problems for checksum in each.checksums.values()})
     assert ana.received() == once
     damaged = problems[0].checksums[str(plain.resolve() / "data/secret/3.ans")]
     next(ana.home.rglob(damaged)).write_text("41\n")
-    with connect(address, keys, heard) as judges:
-        assert grade(judges.submit(tasks[0]).result(WAIT_S).result) == expected[0]
+    with connect(address, keys, heard := Heard()) as judges:
+        assert judges.submit(task(problems[0], PYTHON_SUM)).result(WAIT_S).result.score == 100
+        assert [listeners(pid) for pid in (os.getpid(), ana.process.pid)] == [["127.0.0.1"]] * 2
         # Even a toolchain that lies around the keys and the cache does not show them.
         wide = structs.replace(LANGUAGES["python"], readable=(str(keys.parent),))
         paths = [write("decoy", "x").resolve(), keys / "key.pem", next(ana.home.rglob(damaged))]
@@ -258,11 +277,12 @@ def test_a_standing_scheduler_with_workers_that_cannot_take_everything(
         assert {(each.worker, each.result.verdict.value) for each in outcomes} == {("rich", "AC")}
         assert ["old" in each and "0.0.1" in each for each in heard.warnings] == [True]
         assert not poor.received()
+        assert judges.capacity == 4
 
         rich.process.send_signal(signal.SIGINT)
         assert rich.process.wait(WAIT_S) == 130
         result = judges.submit(rare).result(WAIT_S).result
-        assert result.verdict.value == "JE"
+        assert (result.verdict.value, judges.capacity) == ("JE", 2)
         assert "On poor: Rare needs 'rare-shell'" in str(result.message)
 
         write(problem / "data/secret/1.ans", "4\n")
