@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 import textwrap
+import threading
 import time
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
@@ -112,6 +113,7 @@ class TerminalProgress(Progress):
         self._what: Message | None = None
         self._since = self._told = 0.0
         self._announced = False
+        self._lock = threading.RLock()  # A cluster warns from a thread of its own.
 
     def __enter__(self) -> Self:
         return self
@@ -120,6 +122,10 @@ class TerminalProgress(Progress):
         self.clear()
 
     def step(self, what: Message, done: int = 0, total: int | None = None) -> None:
+        with self._lock:
+            self._show_step(what, done, total)
+
+    def _show_step(self, what: Message, done: int, total: int | None) -> None:
         if what != self._what:
             self._what, self._since, self._announced = what, time.monotonic(), False
             self._told = self._since
@@ -144,13 +150,15 @@ class TerminalProgress(Progress):
             )
 
     def warn(self, warning: Message) -> None:
-        self.clear()
-        _notice(msg("Warning: {message}", message=warning))
+        with self._lock:
+            self.clear()
+            _notice(msg("Warning: {message}", message=warning))
 
     def clear(self) -> None:
-        if self._bar:
-            self._bar.stop()
-        self._bar = self._what = None
+        with self._lock:
+            if self._bar:
+                self._bar.stop()
+            self._bar = self._what = None
 
     def _restart_bar(self, what: Message, total: int | None) -> None:
         from rich import console, progress

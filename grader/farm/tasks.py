@@ -61,10 +61,11 @@ class Outcome(Struct, frozen=True):
 class Judges(Protocol):
     @property
     def capacity(self) -> int:
-        """How many tasks to keep in hand, so that nothing stands idle."""
+        """How many tasks to keep in hand, so that nothing stands idle. Never 0."""
 
     def submit(self, task: Task) -> Future[Outcome]:
-        """A task that cannot be judged gives a JE, and raises nothing."""
+        """A task that cannot be judged gives a JE. The future raises JudgeError only where none
+        can be, as when a cluster's scheduler is lost."""
 
 
 def prepare(job: Job, suite: Suite, default_limits: Limits) -> Prepared:
