@@ -32,6 +32,8 @@ def _own_environment(shared_folder):
         patch.setenv("LANGUAGE", "en")
         patch.setenv("COLUMNS", "80")
         patch.delenv("NO_COLOR", raising=False)
+        # Else each run of the command would compile all its modules.
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         yield
 
 

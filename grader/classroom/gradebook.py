@@ -56,6 +56,7 @@ class Row(Struct, frozen=True, kw_only=True):
     marks: tuple[Mark, ...]
     total: float | None
     override: Override | None = None
+    note: str = ""
     leftovers: tuple[Leftover, ...] = ()
 
     @property

@@ -59,6 +59,7 @@ def grade_rows(
                 marks=marks,
                 total=_tidy(total),
                 override=override,
+                note="" if exceptions.points else exceptions.note,
                 leftovers=tuple(left.get(student.key, ())),
             )
         )
@@ -120,14 +121,20 @@ def _age(attempt: Attempt) -> tuple[int, float, str]:
 
 
 def _latest(attempts: list[Attempt]) -> list[Attempt]:
-    """Those that nothing shows to be older than the last."""
-    last = attempts[-1].handin
+    """Those that nothing shows to be older than another. One that is not named for the problem may
+    be a helper, so it makes no named one old."""
 
-    def is_older(handin: Handin) -> bool:
-        long_before = handin.time and last.time and last.time - handin.time > _TOGETHER
-        return handin.resubmission < last.resubmission or bool(long_before)
+    def is_older(one: Handin, other: Handin) -> bool:
+        if one.named and not other.named:
+            return False
+        if one.name == other.name and one.resubmission != other.resubmission:
+            return one.resubmission < other.resubmission
+        if one.late != other.late:
+            return other.late
+        return bool(one.time and other.time and other.time - one.time > _TOGETHER)
 
-    return [each for each in attempts if not is_older(each.handin)]
+    latest = [a for a in attempts if not any(is_older(a.handin, b.handin) for b in attempts)]
+    return latest or attempts[-1:]  # The signs contradict each other.
 
 
 def _best(attempts: list[Attempt]) -> tuple[float, list[Attempt]]:

@@ -29,7 +29,8 @@ class Student(Struct, frozen=True, kw_only=True):
 class Handin(Struct, frozen=True, kw_only=True):
     """A source. `path` is its place in the download, and `name` what the student called it.
     `problem` is None where only the samples can tell. `resubmission` is Canvas's count, and `late`
-    the LMS's own mark. `time` has a time zone, and is None where nothing trustworthy gives it."""
+    the LMS's own mark. `time` has a time zone, and is None where nothing trustworthy gives it.
+    It is `named` if its own name, or the teacher, says the problem."""
 
     student: str
     path: str
@@ -40,6 +41,7 @@ class Handin(Struct, frozen=True, kw_only=True):
     resubmission: int = 0
     time: datetime | None = None
     late: bool = False
+    named: bool = False
     matched_by_samples: bool = False
 
 

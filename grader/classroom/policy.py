@@ -41,6 +41,7 @@ class Exceptions(Struct, frozen=True, kw_only=True):
 
     points: dict[str, Override] = {}
     excused: bool = False
+    note: str = ""
 
 
 class Policy(Struct, frozen=True, kw_only=True):
@@ -161,5 +162,6 @@ def _exceptions(node: Node, max_scores: Mapping[str, float]) -> Exceptions:
             name: Override(_number(node[name], 0, max_scores.get(name, _MOST)), note)
             for name in given
         },
+        note=note,
         excused=bool(node["late"]) and node["late"].choice(("true", "false")) == "false",
     )

@@ -80,7 +80,9 @@ def test_running_python_in_one_process_blames_nobody(reference, sound):
 def test_an_output_validator_and_an_interactor_are_obeyed(sound):
     start = "import sys\nnumbers = open(sys.argv[1]).read()\n"
     write(sound / "output_validator/check.py", start + "exit(42 if int(input()) % 7 else 43)")
-    found = run_json("stress", sound, solution("sum = n == 3 ? 7 : 1;"))["counterexample"]
+    found = run_json("stress", sound, solution("sum = n == 1 ? 7 : 1;"), "--budget", 99)[
+        "counterexample"
+    ]
     assert found["output"] == "7\n"
     edit(sound / "problem.yaml", "type: scoring", "type: [scoring, interactive]")
     edit(sound / "output_validator/check.py", "exit(", "print(numbers, end='', flush=True)\nexit(")

@@ -82,9 +82,13 @@ def test_an_evening():
         Path("notas", name).exists() for name in ("index.html", "grades.xlsx", "feedback.zip")
     )
 
-    write("notas/class.yaml", "scale: 10\noverrides: {Bia Exemplo: {soma: 50}}\n")
+    write(
+        "notas/class.yaml",
+        "scale: 10\noverrides: {Bia Exemplo: {soma: 50}, 11: {note: Muito bem}}\n",
+    )
     hand_in({"Ana Exemplo_12_assignsubmission_file/soma.py": PYTHON_SUM})
     second = run(*COMMAND).stdout
+    assert "Muito bem" in Path("notas/feedback/ana-exemplo-11.html").read_text()
     assert "judged now: 1; unchanged: 4" in second
     assert "Ana Exemplo (12), soma: 0 -> 100" in second
     assert [row[3] for row in grades()] == ["10", "10", "2.5"]

@@ -22,7 +22,7 @@ STUDENTS = [
 MAXIMA = {"a": 100, "b": 50}
 
 
-def attempt(*subtasks, problem="a", verdict="WA", minutes=None, **handin):
+def attempt(*subtasks, problem="a", verdict="WA", minutes=None, name="x", **handin):
     time = None if minutes is None else NOON + timedelta(minutes=minutes)
     groups = tuple(
         grader.GroupResult(
@@ -31,7 +31,7 @@ def attempt(*subtasks, problem="a", verdict="WA", minutes=None, **handin):
         for n, score in enumerate(subtasks)
     )
     return Attempt(
-        handin=Handin(student="k1", path="x", name="x", file=Path(), problem=problem, time=time, **handin),
+        handin=Handin(student="k1", path="x", name=name, file=Path(), problem=problem, time=time, **handin),
         key="", language="c", verdict=grader.Verdict(verdict), score=sum(subtasks), groups=groups, worker="",
     )  # fmt: skip
 
@@ -136,3 +136,15 @@ def test_a_judge_error_is_never_a_zero(text, other, total):
 def test_mistakes(text, words):
     with pytest.raises(grader.InputError, match=f"class.yaml, line 1: .*{words}"):
         graded(text)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "total"),
+    [
+        ({"named": True, "minutes": 0}, {"minutes": 30}, 60),
+        ({}, {"resubmission": 1, "name": "other"}, 60),
+        ({}, {"late": True, "name": "other"}, 10),
+    ],
+)
+def test_what_makes_an_attempt_old(first, second, total):
+    assert graded("", attempt(60, **first), attempt(10, **second))[0].total == total

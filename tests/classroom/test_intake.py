@@ -465,3 +465,39 @@ def test_the_notes_never_make_the_mapping_too_large_to_read():
     many = [Leftover(path=f"{n}.c", student=None, why=why, unsettled=True) for n in range(1100)]
     note_unsettled(MAPPING, many, ["estojo"])
     assert read_yaml(MAPPING)["format"].text() == "1"
+
+
+@pytest.mark.parametrize(
+    ("files", "roster", "owners"),
+    [
+        (
+            ["maria_sol_estojo.c", "maria_estojo.c"],
+            "name\nMaria Sol\nMaria\n",
+            ["Maria", "Maria Sol"],
+        ),
+        (
+            ["estojo - Ana Sá.c", "estojo - Ana Sá(1).c", "estojo - Bia.c"],
+            "name,id\nAna Sá,1\nAna Sá,2\nBia,3\n",
+            ["Bia"],
+        ),
+        (["estojo/ana.c", "estojo/bia.c", "outro/ana.c", "outro/bia.c"], None, ["ana", "bia"]),
+        (["x/ana/estojo.c", "x/bia/estojo.c", "LEIAME.txt"], None, ["ana", "bia"]),
+        (
+            ["ana_estojo.c", "atrasados/bia_estojo.c", "atrasados/davi_estojo.c"],
+            None,
+            ["ana", "bia", "davi"],
+        ),
+        (
+            ["turmaA/ana/estojo.c", "turmaA/bia/estojo.c", "turmaB/ana/estojo.c"],
+            None,
+            ["ana", "ana", "bia"],
+        ),
+        (["Eva Dias - fib.c", "Gil Paz - fib.c"], None, ["Eva Dias", "Gil Paz"]),
+    ],
+)
+def test_no_source_goes_to_another_student(files, roster, owners):
+    intake = read(files, ["estojo"], roster=roster)
+    names = {student.key: student.name for student in intake.students}
+    assert sorted(names[handin.student] for handin in intake.handins) == owners
+    assert len({handin.student for handin in intake.handins}) == len(owners)
+    assert len(intake.handins) + len(intake.leftovers) == len(files)

@@ -53,6 +53,9 @@ def split_name(stem: str, matcher: Matcher, known: Collection[str]) -> tuple[str
             for name, rest in ends
             if matcher.is_problem(rest) and not _is_glued(name, rest, stem)
         ]
+    for name, rest in sides:  # Before trimming, since Sol is also a surname.
+        if squeezed(name) in known:
+            return " ".join(re.findall(r"[^\s_]+", name)).strip(" -."), rest or stem
     for name, rest in sides:
         if squeezed(_trimmed(name)) in known:
             return _trimmed(name), rest or stem

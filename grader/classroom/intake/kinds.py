@@ -65,6 +65,9 @@ def why_not_judged(name: str, start: bytes) -> tuple[Message, bool]:
         return msg("It is empty."), False
     is_chore = name.startswith(".") or name.endswith("~") or _CHORES.fullmatch(name)
     is_prose = ending in ("", ".txt") and not looks_like_code(clean_text(start))
+    is_readme = name.lower().startswith(("readme", "leia"))
+    if ending == ".md" and not is_readme and looks_like_code(clean_text(start)):
+        return UNKNOWN_LANGUAGE, True
     if is_chore or ending in _PROJECT.split() or (is_prose and not start.startswith(b"PK")):
         return msg("It is not a source."), False
     return UNKNOWN_LANGUAGE, True

@@ -1,19 +1,23 @@
 """Whose each file is, by the way that the download is laid out."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 
 from msgspec import Struct, structs
 
 from grader.classroom.handed_in import Lms, Student
 from grader.classroom.intake.flat_names import is_copy, split_name, squeezed
-from grader.classroom.intake.matching import Matcher, stem_of
+from grader.classroom.intake.matching import Matcher, plain_words, stem_of
 from grader.classroom.intake.walking import Found, Kind
 
 _MOODLE = re.compile(r"(.*?)_(\d+)_assignsubmission_([a-z]+)(?:_(.*))?", re.DOTALL)
 _CANVAS = re.compile(
     r"(\S*?)(_LATE|_late)?_([1-9]\d*)_(?:[1-9]\d*_(.+)|(text\.html|link\.html))", re.DOTALL
 )
+_ASIDE = re.compile(r"(?i)\..*|(leia-?me|readme|enunciado|lista)[^/]*|.*\.(csv|xlsx|md)")
+_SECTION = re.compile(r"(turma|class|classe|section|sala|subturma)s?( \w{1,4}){0,2}")
+_LATECOMERS = re.compile(r"atrasad[oa]s|late|reentregas?|entregas|envios|submissions")
 
 
 class Owned(Struct, frozen=True, kw_only=True):
@@ -47,7 +51,7 @@ def with_owners(
 
 
 def _unwrapped(files: Sequence[Found]) -> list[Found]:
-    real = [each for each in files if len(each.parts) > 1 or not each.parts[0].startswith(".")]
+    real = [each for each in files if len(each.parts) > 1 or not _ASIDE.fullmatch(each.parts[0])]
     if len({each.parts[0] for each in real}) != 1 or any(len(each.parts) < 2 for each in real):
         return []
     return [structs.replace(each, parts=each.parts[1:] or each.parts) for each in files]
@@ -77,16 +81,46 @@ def _owners(files: Sequence[Found], matcher: Matcher, known: Collection[str]) ->
     tops = {
         each.parts[0] for each in files if len(each.parts) > 1 or each.kind is Kind.EMPTY_FOLDER
     }
-    depth = int(bool(tops) and all(map(matcher.is_problem, tops)))  # A folder a problem.
+    for_problems = set(filter(matcher.is_problem, tops))
+    inside = {
+        top: {stem_of(f.parts[1]) for f in files if f.parts[1:] and f.parts[0] == top}
+        for top in for_problems
+    }
+    theirs = set().union(*inside.values())
+    rest = [stem_of(f.parts[1]) for f in files if f.parts[1:] and f.parts[0] not in for_problems]
+    # A folder a problem. The others, if they name the same people, are for problems not asked for.
+    depth = int(bool(for_problems) and 2 * sum(name in theirs for name in rest) >= len(rest))
+    flat = _by_side([stem_of(each.parts[-1]) for each in files if len(each.parts) == depth + 1])
     owned, first = [], dict[str, Student]()
     for each in files:
-        one = _from_plain(each, min(depth, len(each.parts) - 1), matcher, known)
-        if depth and one.found.is_folder and len(each.parts) == 1:
+        top = " ".join(plain_words(each.parts[0])) if each.parts[1:] else ""
+        is_section = not depth and squeezed(top) not in known and bool(_SECTION.fullmatch(top))
+        holds_several = is_section or (not depth and bool(_LATECOMERS.fullmatch(top)))
+        one = _from_plain(
+            each, min(depth + holds_several, len(each.parts) - 1), matcher, known, flat
+        )
+        if (
+            depth
+            and each.parts[0] in tops
+            and (not each.parts[1:] or each.parts[0] not in for_problems)
+        ):
             one = _unowned(each)
+        if one.student and is_section:  # Each section may have its own Ana.
+            key = f"{one.student.key} ({each.parts[0]})"
+            one = structs.replace(one, student=structs.replace(one.student, key=key))
         if one.student:
             one = structs.replace(one, student=first.setdefault(one.student.key, one.student))
         owned.append(one)
     return owned
+
+
+def _by_side(stems: Sequence[str]) -> set[str]:
+    """What follows a dash in several names, and so is no student's: `Eva - fib` and `Gil - fib`."""
+    pairs = {
+        (squeezed(a), squeezed(b)) for a, dash, b in (s.rpartition(" - ") for s in stems) if dash
+    }
+    before, after = Counter(a for a, _ in pairs), Counter(b for _, b in pairs)
+    return {b for a, b in pairs if after[b] > 1 and len(before) > len(after) == 1}
 
 
 def _by_lms(files: Sequence[Found], reader: Callable[[Found, int], Owned | None]) -> list[Owned]:
@@ -140,7 +174,9 @@ def _from_canvas(found: Found, at: int) -> Owned | None:
     )
 
 
-def _from_plain(found: Found, at: int, matcher: Matcher, known: Collection[str]) -> Owned:
+def _from_plain(
+    found: Found, at: int, matcher: Matcher, known: Collection[str], tasks: Collection[str]
+) -> Owned:
     top = found.parts[at]
     if top.startswith(".") or (found.kind is Kind.TOOL_FOLDER and len(found.parts) == at + 1):
         return _unowned(found)
@@ -153,6 +189,12 @@ def _from_plain(found: Found, at: int, matcher: Matcher, known: Collection[str])
         student = Student(key=f"folder:{top}", name=top.strip() or top)
         return _within(found, at, student, found.parts[at + 1 :])
     name, rest = split_name(stem := stem_of(top), matcher, known)
+    if (
+        squeezed(name) in tasks
+        and squeezed(name) not in known
+        and not matcher.mentions(plain_words(rest))
+    ):
+        name, rest = rest.strip(), name
     forms = stem.endswith(f" - {name}")
     return Owned(
         found=found,

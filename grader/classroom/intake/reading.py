@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import structs
 
 from grader.classroom.handed_in import Handin, Intake, Leftover, Lms, Student
-from grader.classroom.intake.flat_names import squeezed
+from grader.classroom.intake.flat_names import is_copy, squeezed
 from grader.classroom.intake.layouts import Owned, is_lms_name, with_owners
 from grader.classroom.intake.mapping import Rules
 from grader.classroom.intake.matching import Matcher
@@ -30,6 +30,7 @@ from grader.storage.archive import is_archive
 from grader.storage.unpacked import MAX_NESTING, Shelf, Unpacked, as_packed
 from grader.storage.yamlfile import Node
 
+_NAMED = 10
 _CLERICAL = (".csv", ".tsv", ".xlsx", ".md", ".yaml", ".json", ".exe", ".out", ".in", ".ans")
 
 
@@ -63,6 +64,7 @@ def read_intake(
     )
     files, zips = _files(path, cache, {os.path.realpath(each) for each in teachers if each}, known)
     owned = _with_unique_paths(with_owners(files, matcher, known, path.stem))
+    owned = _without_namesakes(owned, lists, progress)
     if gradebook and sheet:
         _refuse_another_class(gradebook, sheet, owned)
     people = _people(_students(owned, rules, languages), lists, rules, progress)
@@ -144,6 +146,30 @@ def _with_unique_paths(owned: list[Owned]) -> list[Owned]:
             one = structs.replace(one, found=structs.replace(one.found, parts=renamed))
         unique.append(one)
     return unique
+
+
+def _without_namesakes(
+    owned: list[Owned], lists: list[list[Person]], progress: Progress
+) -> list[Owned]:
+    """A name within a file's name cannot tell two people of that name apart."""
+    counts = (Counter(squeezed(person.name) for person in people) for people in lists)
+    twice = {name for count in counts for name in count if count[name] > 1}
+    loose = [
+        (one, one.student) for one in owned if one.student and one.student.key.startswith("file:")
+    ]
+    doubtful = {one.found.path for one, student in loose if squeezed(student.name) in twice}
+    copies = sorted({student.name for one, student in loose if is_copy(one.found.parts[-1])})
+    if copies and not lists:
+        progress.warn(
+            msg(
+                "A file such as 'name (1)' is taken for the same student's, as for: {names}. "
+                "If two share a name, give a --roster.",
+                names=", ".join(copies[:_NAMED]),
+            )
+        )
+    return [
+        structs.replace(one, student=None) if one.found.path in doubtful else one for one in owned
+    ]
 
 
 def _students(owned: list[Owned], rules: Rules, languages: Mapping[str, Language]) -> list[Student]:

@@ -69,6 +69,7 @@ class Sorter:
             language=language,
             resubmission=resubmission,
             late=one.late,
+            named=bool(rule.problem or self._matcher.problem_of(one.hints[:1], student.name)),
         )
 
     def _problem(self, one: Owned, student: Student) -> tuple[str | None, int]:

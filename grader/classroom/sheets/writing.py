@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from grader.classroom.gradebook import Gradebook
+from grader.classroom.handed_in import Lms
 from grader.classroom.sheets.filling import filled
 from grader.classroom.sheets.lms import read_lms_sheet
 from grader.classroom.sheets.tables import Table, as_text, csv_bytes
@@ -32,6 +33,11 @@ def write_sheets(
                 msg("{path} is where the filled copy goes. Rename your own file.", path=path)
             )
         write_atomically(path, csv_bytes(filled(sheet, book, path.name, progress)))
+    for old in (out / f"{lms}.csv" for lms in Lms):
+        if old.exists() and old not in written:
+            progress.warn(
+                msg("{path} is from an earlier run. To refresh it, give --gradebook.", path=old)
+            )
     return written
 
 
