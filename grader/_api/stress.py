@@ -1,7 +1,6 @@
 """Stress testing, from names and paths to a report."""
 
 import random
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -9,28 +8,24 @@ from msgspec import Struct, structs
 
 from grader._api.judge import read_sources
 from grader._api.setup import PathLike, open_pool, open_problem, require_between
+from grader.authoring.hunt.adding import add_found, groups_to_try
 from grader.authoring.hunt.stress import Hunt, hunt
-from grader.authoring.hunt.supply import SmallTest, Supply
-from grader.authoring.plan_edit import add_test, entry_for, next_name
+from grader.authoring.hunt.supply import Supply
 from grader.judging.trial import Trial
 from grader.judging.validator import open_validator
 from grader.languages.build import build
 from grader.languages.compiler import CompileError
 from grader.languages.sources import Source
 from grader.languages.toolchain import find_toolchain
-from grader.model.errors import InputError, suggestion
+from grader.model.errors import InputError
 from grader.model.limits import MAX_SECONDS, MIB, MIN_SECONDS, with_allowance
 from grader.model.messages import msg
 from grader.model.progress import Progress
 from grader.model.results import Verdict
-from grader.problem.cases import SECRET
 from grader.storage.cache import cache_folder
 from grader.storage.entries import trim
-from grader.storage.locks import FolderLock
-from grader.storage.yamlfile import Node
-from grader.testdata.generation import Job, generate
-from grader.testdata.plan import PLAN, Plan, has_plan, read_plan
-from grader.testdata.shelf import folder_to_write
+from grader.testdata.generation import Job
+from grader.testdata.plan import PLAN, has_plan, read_plan
 from grader.workspace.folders import open_workspace
 
 
@@ -67,7 +62,7 @@ def stress(
             msg("{path} does not exist, so there is nothing to generate.", path=folder / PLAN)
         )
     plan = read_plan(package)
-    groups = _groups_to_try(folder, cache, plan, group) if add or group else {}
+    groups = groups_to_try(folder, cache, plan, group) if add or group else {}
     limits = with_allowance(package.limits, package.allowances.get(source.language.key))
     pool = open_pool(
         place,
@@ -103,57 +98,6 @@ def stress(
             progress.warn(doubt)
         failure = outcome.failure
         if failure and groups and failure.result.verdict is not Verdict.JE:
-            found = structs.replace(found, added=_add(job, plan, supply, failure.test, groups))
+            found = structs.replace(found, added=add_found(job, plan, supply, failure.test, groups))
     trim(cache, place.settings.cache_size * MIB)
     return found
-
-
-def _groups_to_try(
-    folder: Path, cache: Path, plan: Plan, named: str | None
-) -> dict[str, Sequence[Node]]:
-    if folder_to_write(folder, cache) != folder:
-        raise InputError(
-            msg(
-                "{path} is read-only, so no test can be added. Use a copy: grader init DIR",
-                path=folder,
-            )
-        )
-    groups = {case.group: case.settings for case in plan.cases}
-    if named is None:
-        return {name: groups[name] for name in sorted(groups) if name.startswith(SECRET)} or groups
-    for name in filter(groups.__contains__, (named, f"{SECRET}/{named}")):
-        return {name: groups[name]}
-    raise InputError(
-        msg(
-            "{path} has no group '{name}'.{hint} Its groups are: {known}.",
-            path=folder / PLAN,
-            name=named,
-            hint=suggestion(named, groups),
-            known=", ".join(groups),
-        )
-    )
-
-
-def _add(
-    job: Job, plan: Plan, supply: Supply, test: SmallTest, groups: dict[str, Sequence[Node]]
-) -> str | None:
-    """To the first group in which it is valid. What was found is shown even if this fails."""
-    folder = job.problem.folder
-    for group, settings in groups.items():
-        if job.pool.submit(partial(supply.is_valid, test=test, settings=settings)).result():
-            name = next_name(folder, plan, group)
-            generator = str(test.pattern.generator.relative_to(folder / "generators"))
-            added = None
-            try:
-                with FolderLock(folder, job.cache, job.progress) as lock:
-                    lock.hold(exclusive=True)
-                    add_test(folder, group, entry_for(name, test.input, generator, test.args))
-                added = f"{group}/{name}"
-                generate(job)
-            except InputError as error:
-                job.progress.warn(error.message)
-            return added
-    job.progress.warn(
-        msg("The input is not valid in {group}, so it was not added.", group=", ".join(groups))
-    )
-    return None

@@ -18,8 +18,11 @@ def reader_language() -> str:
 
 
 class Message(Struct, frozen=True):
+    """`versions` holds somebody else's own translations of the whole text, by language."""
+
     template: str
     arguments: "dict[str, str | int | float | Message]" = {}
+    versions: dict[str, str] = {}
 
     def __str__(self) -> str:
         """In the language of the environment's locale."""
@@ -33,18 +36,23 @@ class Message(Struct, frozen=True):
             return ""
         chosen = (language or reader_language()).replace("-", "_")
         if chosen == "en":
-            return self._in(gettext.NullTranslations())
-        return self._in(gettext.translation(DOMAIN, LOCALE_FOLDER, [chosen], fallback=True))
+            return self._in(chosen, gettext.NullTranslations())
+        catalogue = gettext.translation(DOMAIN, LOCALE_FOLDER, [chosen], fallback=True)
+        return self._in(chosen[:2], catalogue)
 
-    def _in(self, catalogue: gettext.NullTranslations) -> str:
+    def _in(self, language: str, catalogue: gettext.NullTranslations) -> str:
+        if language in self.versions:
+            return self.versions[language]
+
         def shown(value: str | float | Message) -> str:
             if isinstance(value, Message):
-                return value._in(catalogue) if value else ""
+                return value._in(language, catalogue) if value else ""
             if isinstance(value, float):
                 whole, _, fraction = f"{value:.3f}".rstrip("0").partition(".")
                 if not fraction:
                     return whole
-                return msg("{whole}.{fraction}", whole=whole, fraction=fraction)._in(catalogue)
+                number = msg("{whole}.{fraction}", whole=whole, fraction=fraction)
+                return number._in(language, catalogue)
             return str(value)
 
         arguments = {name: shown(value) for name, value in self.arguments.items()}
@@ -70,6 +78,12 @@ def joined(messages: list[Message], separator: str = "\n") -> Message:
 def verbatim(text: str) -> Message:
     """Somebody else's words, which are not translated."""
     return Message("{text}", {"text": text})
+
+
+def in_languages(texts: dict[str, str]) -> Message:
+    """Somebody else's words, by codes such as `en` and `pt-BR`. Other readers get the first."""
+    versions = {code[:2].lower(): text for code, text in texts.items()}
+    return Message("{text}", {"text": next(iter(texts.values()))}, versions)
 
 
 NO_MESSAGE = Message("")

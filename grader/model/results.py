@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct, structs
 
+from grader.model.explanation import Explanation
 from grader.model.limits import Allowance, RunLimits
 from grader.model.messages import NO_MESSAGE, Message
 
@@ -83,12 +84,15 @@ class Result(Struct, frozen=True, kw_only=True):
     assumptions: tuple[Message, ...]
     groups: tuple[GroupResult, ...]
     tests: tuple[CaseResult, ...]
+    explanation: Explanation | None = None
 
     def as_dict(self) -> dict[str, Any]:
         """What `grader judge --json` prints."""
+        fields = structs.asdict(self)
+        del fields["explanation"]
         return {
             "format": JSON_FORMAT,
-            **structs.asdict(self),
+            **fields,
             "verdict": self.verdict.value,
             "limits": structs.asdict(self.limits),
             "allowance": structs.asdict(self.allowance) if self.allowance else None,
@@ -101,6 +105,7 @@ class Result(Struct, frozen=True, kw_only=True):
                 for group in self.groups
             ],
             "tests": [test.as_dict() for test in self.tests],
+            **(self.explanation.as_dict() if self.explanation else {}),
         }
 
 
