@@ -24,6 +24,7 @@ from grader.model.results import Result, Verdict
 _IN_MODULES = (
     "class",
     "export",
+    "harden",
     "import",
     "keys",
     "new",

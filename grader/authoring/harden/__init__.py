@@ -1,0 +1,1 @@
+"""Are the tests good enough? Wrong programs that pass them all show where they are not."""
