@@ -86,6 +86,7 @@ languages:
     out_of_memory: '^[\w.]*MemoryError\b'
     exception: '(?s:\A.*)^  File .*\n(?: .*\n)*([\w.]+(?::.*)?)$'
     exception_line: '(?s:\A.*)^  File ".*main\.py", line (\d+)'
+    end_of_input: '^EOFError: EOF when reading'
     flush: print(..., flush=True)
     install: sudo apt install python3
     example: |
@@ -127,6 +128,7 @@ languages:
     out_of_memory: '^(?:Exception in thread ".*"|Exception:|Caused by:) java\.lang\.OutOfMemoryError'
     exception: '^(?:Exception in thread ".*?" |Error: (?=Main method))(.*)'
     exception_line: '^\tat [^/\n]*\.java:(\d+)\)$'
+    end_of_input: 'NoSuchElementException.*\n\tat \S*java\.util\.Scanner\.'
     flush: System.out.flush()
     install: sudo apt install default-jdk-headless
     example: |

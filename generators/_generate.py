@@ -39,7 +39,12 @@ def build_input(shapes: Sequence[Shape], words: Sequence[str]) -> str:
     seed = options.pop("seed", "0")
     if not seed.isdecimal():
         raise UsageError(f"seed must be a non-negative integer, got {seed!r}")
-    return _render(shape(Random(int(seed)), **bind_options(shape, options)))
+    if (order := options.pop("_draws", None)) is None:
+        return _render(shape(Random(int(seed)), **bind_options(shape, options)))
+    from ._recording import Recorded
+
+    recorded = Recorded(int(seed), order)
+    return _render(shape(recorded, **bind_options(shape, options))) + recorded.record()
 
 
 def _render(result: Iterable[Iterable[object]]) -> str:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from grader._version import __version__
 from grader.model.errors import GraderError, InputError, JudgeError
+from grader.model.explanation import Advice, AdviceKind, Counterexample, Explanation
 from grader.model.limits import Allowance, RunLimits
 from grader.model.messages import Message
 from grader.model.progress import Progress
@@ -16,8 +17,12 @@ if TYPE_CHECKING:
     from grader._api.judge import judge, judge_many
 
 __all__ = [
+    "Advice",
+    "AdviceKind",
     "Allowance",
     "CaseResult",
+    "Counterexample",
+    "Explanation",
     "GraderError",
     "GroupResult",
     "InputError",

@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -6,6 +7,7 @@ from hypothesis import HealthCheck, settings
 from grader.sandbox.box import Sandbox
 from grader.sandbox.command import Tier
 from grader.sandbox.tiers import probe
+from sound_problem import make_sound_problem
 from support import make_problem, unavailable
 
 settings.register_profile(
@@ -64,3 +66,13 @@ def tier(request):
 @pytest.fixture
 def problem(tmp_path):
     return make_problem(tmp_path / "sum")
+
+
+@pytest.fixture(scope="session")
+def _sound(tmp_path_factory, _own_environment):
+    return make_sound_problem(tmp_path_factory.mktemp("sound"))
+
+
+@pytest.fixture
+def sound(_sound, tmp_path):
+    return shutil.copytree(_sound, tmp_path / "total")

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from grader._api.preparing import prepared_problem
-from grader._api.setup import open_pool, open_problem, with_limits
+from grader._api.preparing import materials_for, prepared_problem
+from grader._api.setup import explaining_budget, open_pool, open_problem, with_limits
 from grader.classroom import outputs
+from grader.classroom.explanations import Explanations
 from grader.classroom.gradebook import Column, Gradebook
 from grader.classroom.grades import grade_rows, max_total
 from grader.classroom.handed_in import Intake
@@ -51,6 +52,8 @@ class Request(Struct, frozen=True, kw_only=True):
     starters: Sequence[Path] = ()
     run_all: bool = False
     regrade: bool = False
+    explain: bool = False
+    budget: float | None = None
     time_limit: float | None = None
     memory_limit: int | None = None
     cluster: str | None = None
@@ -74,6 +77,7 @@ class Summary(Struct, frozen=True, kw_only=True):
 
 
 def grade_class(request: Request, progress: Progress) -> Summary:
+    budget_s = explaining_budget(request.explain, request.budget)
     place, cache, out = open_workspace(Path(), progress), cache_folder(), request.out
     settings, problems = place.settings, _open_problems(place, request, progress)
     policy_file, mapping_file = request.policy or out / POLICY, request.mapping or out / MAPPING
@@ -93,7 +97,7 @@ def grade_class(request: Request, progress: Progress) -> Summary:
         progress=progress,
     )
     with ExitStack() as stack:
-        prepared, judges = _ready(stack, place, problems, request, progress)
+        jobs, prepared, judges = _ready(stack, place, problems, request, progress)
         policy = read_policy(
             rules, {name: each.suite.max_score for name, each in prepared.items()}, intake.students
         )
@@ -116,6 +120,11 @@ def grade_class(request: Request, progress: Progress) -> Summary:
             prepared, settings.languages, judges, store, run_all=request.run_all, progress=progress
         )
         book = _gradebook(marking, intake, prepared, policy)
+        if request.explain:
+            materials = {name: materials_for(jobs[name], each) for name, each in prepared.items()}
+            explanations = Explanations(materials, marking, store, budget_s)
+            explanations.make(book.rows, jobs[problems[0].name].pool.jobs, progress)
+            book = structs.replace(book, result_of=explanations.result_of)
         progress.step(msg("Writing the grades"))
         outputs.write_results(book, out)
         sheets = write_sheets(book, out, request.gradebook, progress)
@@ -163,7 +172,7 @@ def _ready(
     problems: list[Problem],
     request: Request,
     progress: Progress,
-) -> tuple[dict[str, Prepared], Judges]:
+) -> tuple[dict[str, Job], dict[str, Prepared], Judges]:
     """Tests are generated here even for a cluster."""
     settings, cache = place.settings, cache_folder()
     remote = None
@@ -188,13 +197,13 @@ def _ready(
         progress=progress,
     )
     stack.enter_context(pool)
-    prepared = {}
+    jobs, prepared = {}, {}
     for problem in problems:
-        job = Job(
+        jobs[problem.name] = job = Job(
             problem=problem, languages=settings.languages, pool=pool, cache=cache, progress=progress
         )
         prepared[problem.name] = held.enter_context(prepared_problem(job, settings.limits))
-    return prepared, remote or LocalJudges(pool, cache, settings.cache_size * MIB)
+    return jobs, prepared, remote or LocalJudges(pool, cache, settings.cache_size * MIB)
 
 
 def _gradebook(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from grader._api.setup import PathLike, open_pool, open_problem, with_limits
+from grader._api.setup import PathLike, explaining_budget, open_pool, open_problem, with_limits
 from grader.authoring.benches import may_derive_time_limit, open_bench
 from grader.judging.skipping import Depth
 from grader.judging.submissions import judge_sources
@@ -40,6 +40,8 @@ def judge(
     run_all: bool = False,
     samples_only: bool = False,
     transcripts: bool = False,
+    explain: bool = False,
+    budget: float | None = None,
     jobs: int | None = None,
     isolation: str | None = None,
     workspace: PathLike | None = None,
@@ -55,6 +57,8 @@ def judge(
         run_all=run_all,
         samples_only=samples_only,
         transcripts=transcripts,
+        explain=explain,
+        budget=budget,
         jobs=jobs,
         isolation=isolation,
         workspace=workspace,
@@ -73,6 +77,8 @@ def judge_many(
     run_all: bool = False,
     samples_only: bool = False,
     transcripts: bool = False,
+    explain: bool = False,
+    budget: float | None = None,
     jobs: int | None = None,
     isolation: str | None = None,
     workspace: PathLike | None = None,
@@ -83,6 +89,7 @@ def judge_many(
         raise TypeError("judge_many takes a list of paths; for one, call judge")
     progress = progress or Progress()
     with plain_errors():
+        budget_s = explaining_budget(explain, budget)
         place = open_workspace(Path(workspace or "."), progress)
         settings, cache = place.settings, cache_folder()
         package = with_limits(open_problem(place, problem, progress), time_limit, memory_limit)
@@ -111,8 +118,8 @@ def judge_many(
         job = Job(
             problem=package, languages=settings.languages, pool=pool, cache=cache, progress=progress
         )
-        # A time limit is derived from all the tests, whichever are wanted now.
-        only_samples = samples_only and not may_derive_time_limit(package)
+        # A derived time limit and an explanation need all the tests, whichever are wanted now.
+        only_samples = samples_only and not explain and not may_derive_time_limit(package)
         with pool, current_data(job, samples_only=only_samples) as data:
             suite = (read_samples if only_samples else read_suite)(package, data, progress)
             bench = structs.replace(
@@ -123,7 +130,14 @@ def judge_many(
             )
             if samples_only and not only_samples:
                 bench = structs.replace(bench, suite=read_samples(package, data, Progress()))
-            for result in judge_sources(bench, read, progress):
+            results = judge_sources(bench, read, progress)
+            if explain:
+                from grader._api.explaining import explained
+
+                results = explained(
+                    job, structs.replace(bench, suite=suite), read, results, budget_s
+                )
+            for result in results:
                 trim(cache, settings.cache_size * MIB)
                 yield result
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec import structs
 
 from grader.model.errors import InputError
+from grader.model.explanation import BUDGET_S
 from grader.model.limits import MAX_MIB, MAX_SECONDS, MIB, MIN_SECONDS
 from grader.model.messages import msg
 from grader.model.progress import Progress
@@ -39,6 +40,15 @@ def with_limits(problem: Problem, seconds: float | None, mib: int | None) -> Pro
         limits = structs.replace(limits, memory=int(mib))
     given = {key for key, value in (("time_limit", seconds), ("memory", mib)) if value is not None}
     return structs.replace(problem, limits=limits, unstated=problem.unstated - given)
+
+
+def explaining_budget(explain: bool, seconds: float | None) -> float:
+    if seconds is None:
+        return BUDGET_S
+    if not explain:
+        raise InputError(msg("--budget is for use with --explain. Add that, or remove it."))
+    require_between("--budget", seconds, MIN_SECONDS, MAX_SECONDS)
+    return seconds
 
 
 def wanted_tier(workspace: Workspace, isolation: str | None) -> Tier | None:

@@ -9,7 +9,7 @@ from msgspec import Struct, structs
 from grader._api.judge import read_sources
 from grader._api.setup import PathLike, open_pool, open_problem, require_between
 from grader.authoring.hunt.adding import add_found, groups_to_try
-from grader.authoring.hunt.stress import Hunt, hunt
+from grader.authoring.hunt.stress import Hunt, Terms, hunt
 from grader.authoring.hunt.supply import Supply
 from grader.judging.trial import Trial
 from grader.judging.validator import open_validator
@@ -27,6 +27,7 @@ from grader.storage.entries import trim
 from grader.testdata.generation import Job
 from grader.testdata.plan import PLAN, has_plan, read_plan
 from grader.workspace.folders import open_workspace
+from reference.shrinking import numbers_in
 
 
 class Stressed(Struct, frozen=True, kw_only=True):
@@ -90,7 +91,8 @@ def stress(
             data_files=source.data_files,
             trust_answers=True,
         )
-        found = report(outcome=(outcome := hunt(job, supply, trial, budget, seed)))
+        terms = Terms(constants=numbers_in(source.text))
+        found = report(outcome=(outcome := hunt(job, supply, trial, budget, seed, terms)))
         if not outcome.tests:
             cause = pool.submit(supply.why_none).result()
             raise InputError(msg("{path}: {cause}", path=folder / PLAN, cause=cause))

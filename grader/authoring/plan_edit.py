@@ -20,10 +20,12 @@ _LITERAL_BYTES = 2000
 Entry = dict[str, str | list[str]]
 
 
-def entry_for(name: str, given: bytes, generator: str, args: Sequence[str]) -> Entry:
-    """A short input is written out, so that it outlives changes to the generator."""
+def entry_for(name: str, given: bytes, generator: str, args: Sequence[str] | None) -> Entry:
+    """A short input is written out, so that it outlives changes to the generator. So is one that
+    no `args` make."""
     text = given.decode(errors="replace")
-    if len(given) <= _LITERAL_BYTES and text.endswith("\n") and text.encode() == given:
+    short = len(given) <= _LITERAL_BYTES and text.endswith("\n") and text.encode() == given
+    if short or args is None:
         return {"name": name, "input": text}
     return {"name": name, "generator": generator, "args": list(args)}
 

@@ -10,7 +10,7 @@ from grader.classroom.gradebook import Attempt
 from grader.classroom.handed_in import Handin, Leftover
 from grader.classroom.store import Store
 from grader.farm.tasks import Judges, Outcome, Prepared, Task, samples_of, unjudged
-from grader.languages.sources import language_named, language_of, read_source
+from grader.languages.sources import Source, language_named, language_of, read_source
 from grader.model.errors import InputError
 from grader.model.language import Language
 from grader.model.messages import Message, msg
@@ -101,6 +101,12 @@ class Marking:
         assumed = self._problems[attempt.handin.problem or ""].problem.assumptions
         result = self._outcome(attempt.key).result
         return structs.replace(result, path=attempt.handin.path, assumptions=assumed)
+
+    def source_of(self, attempt: Attempt) -> Source:
+        task = self._task(attempt.handin, self._problems[attempt.handin.problem or ""])
+        if not isinstance(task, Task) or task.key != attempt.key:
+            raise InputError(msg("the file changed after it was judged"))
+        return task.source
 
     def faults(self) -> dict[str, Message]:
         return {key: outcome.result.message for key, outcome in self._unstored.items()}

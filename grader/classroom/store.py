@@ -12,6 +12,7 @@ import msgspec
 
 from grader.farm.tasks import Outcome
 from grader.model.errors import InputError, JudgeError, describe_os_error
+from grader.model.explanation import Explanation
 from grader.model.messages import msg
 from grader.model.results import Result
 
@@ -20,6 +21,7 @@ FORMAT = 1
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE results (key TEXT PRIMARY KEY, worker TEXT NOT NULL, result BLOB NOT NULL);
+CREATE TABLE explanations (key TEXT PRIMARY KEY, explanation BLOB NOT NULL);
 CREATE TABLE grades (student TEXT, part TEXT, points REAL, PRIMARY KEY (student, part));
 PRAGMA user_version = {FORMAT};
 COMMIT;
@@ -51,9 +53,23 @@ class Store:
         with self._database:
             self._database.execute("INSERT OR REPLACE INTO results VALUES (?, ?, ?)", row)
 
+    def explanation(self, key: str) -> Explanation | None:
+        query = "SELECT explanation FROM explanations WHERE key = ?"
+        row = self._database.execute(query, [key]).fetchone()
+        try:
+            return msgspec.msgpack.decode(row[0], type=Explanation) if row else None
+        except (msgspec.DecodeError, ValueError, TypeError):  # It will be explained again.
+            return None
+
+    def put_explanation(self, key: str, explanation: Explanation) -> None:
+        row = key, msgspec.msgpack.encode(explanation)
+        with self._database:
+            self._database.execute("INSERT OR REPLACE INTO explanations VALUES (?, ?)", row)
+
     def forget_results(self) -> None:
         with self._database:
             self._database.execute("DELETE FROM results")
+            self._database.execute("DELETE FROM explanations")
 
     def grades(self) -> Grades:
         """By student's key, and by problem or total."""

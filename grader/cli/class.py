@@ -6,7 +6,14 @@ from typing import Any, TypeVar
 
 import click
 
-from grader.cli.options import isolation_option, jobs_option, memory_limit_option, time_limit_option
+from grader.cli.options import (
+    budget_option,
+    explain_option,
+    isolation_option,
+    jobs_option,
+    memory_limit_option,
+    time_limit_option,
+)
 from grader.cli.terminal import TerminalProgress, show
 from grader.model.messages import Message, msg
 
@@ -64,6 +71,8 @@ def _path_option(*names: str, metavar: str, about: Message, **more: Any) -> Call
     "--all", "run_all", is_flag=True, help=str(msg("Run every test, even after a failure."))
 )
 @click.option("--regrade", is_flag=True, help=str(msg("Judge everything again.")))
+@explain_option
+@budget_option
 @time_limit_option
 @memory_limit_option
 @click.option(

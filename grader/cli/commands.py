@@ -10,6 +10,8 @@ import click
 
 from grader._version import __version__
 from grader.cli.options import (
+    budget_option,
+    explain_option,
     isolation_option,
     jobs_option,
     language_option,
@@ -75,6 +77,8 @@ def grader() -> None:
     is_flag=True,
     help=str(msg("Show what was said in an interactive problem.")),
 )
+@explain_option
+@budget_option
 @language_option
 @time_limit_option
 @memory_limit_option

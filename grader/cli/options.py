@@ -27,3 +27,14 @@ time_limit_option = click.option(
 memory_limit_option = click.option(
     "--memory-limit", type=int, metavar="MIB", help=str(msg("MiB, in place of the problem's."))
 )
+explain_option = click.option(
+    "--explain",
+    is_flag=True,
+    help=str(msg("Look for a small input that shows each failure, and name the mistake.")),
+)
+budget_option = click.option(
+    "--budget",
+    type=float,
+    metavar="S",
+    help=str(msg("Seconds for --explain to spend on a source; 10 by default.")),
+)

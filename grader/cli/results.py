@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import click
 
+from grader.cli.explanation import explanation_lines
 from grader.cli.terminal import shortened, table, width, wrapped
 from grader.model.limits import KIB
 from grader.model.messages import Message, msg
@@ -42,6 +43,7 @@ def result_lines(result: Result, *, every_test: bool, assumptions: bool = True) 
         heading = msg("First partial score, on test {name}:", name=partial.name)
         lines += ["", *wrapped(heading, "  "), *wrapped(partial.message, "    ")]
     lines += _transcripts(result, every_test=every_test)
+    lines += explanation_lines(result.explanation) if result.explanation else []
     closing = verdict_line(result.verdict)
     if result.max_score and result.verdict is not Verdict.JE:
         closing += f": {_score(result)}"

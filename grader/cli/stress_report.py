@@ -5,14 +5,13 @@ from typing import Any
 import click
 
 from grader._api.stress import Stressed
-from grader.authoring.hunt.stress import Failure
+from grader.authoring.hunt.subject import Failure
+from grader.cli.explanation import block
 from grader.cli.results import log_lines, verdict_line
 from grader.cli.terminal import shortened, width, wrapped
 from grader.languages.compiler import CompileError
-from grader.model.messages import Message, msg
+from grader.model.messages import msg
 from grader.model.results import JSON_FORMAT, Verdict
-
-_LINES_SHOWN = 30
 
 
 def stress_values(report: Stressed) -> dict[str, Any]:
@@ -47,7 +46,7 @@ def stress_values(report: Stressed) -> dict[str, Any]:
                 "output": _text(failure.output),
                 "transcript": failure.result.transcript,
                 "generator": failure.test.pattern.generator.name,
-                "args": failure.test.args,
+                "args": failure.test.args if failure.test.plain else None,
             },
         }
     return values
@@ -77,21 +76,13 @@ def stress_lines(report: Stressed) -> list[str]:
 
 
 def _evidence(failure: Failure) -> list[str]:
-    lines = _block(msg("Input, from {call}:", call=failure.test.call), _text(failure.test.input))
+    test = failure.test
+    heading = msg("Input, from {call}:", call=test.call) if test.plain else msg("Input:")
+    lines = block(heading, _text(test.input))
     if (said := failure.result.transcript) is not None:
-        return lines + _block(msg("Transcript (< the judge, > the submission):"), said)
-    lines += _block(msg("The reference's answer:"), _text(failure.test.answer))
-    return lines + _block(msg("Its output:"), _text(failure.output))
-
-
-def _block(heading: Message, text: str) -> list[str]:
-    rows = text.removesuffix("\n").split("\n", _LINES_SHOWN)
-    rows[_LINES_SHOWN:] = ["..."] * (len(rows) > _LINES_SHOWN)
-    return [
-        "",
-        *wrapped(heading, "  "),
-        *(f"  | {shortened(row[: width()], width() - 4)}" for row in rows),
-    ]
+        return lines + block(msg("Transcript (< the judge, > the submission):"), said)
+    lines += block(msg("The reference's answer:"), _text(failure.test.answer))
+    return lines + block(msg("Its output:"), _text(failure.output))
 
 
 def _text(data: bytes) -> str:

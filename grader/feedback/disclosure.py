@@ -39,7 +39,12 @@ def for_student(result: Result, suite: Suite, *, interactive: bool = False) -> S
             title = msg("Group {number}", number=number) if secret[1:] else msg("Secret tests")
             tests = [_secret(*each) for each in ran]
         groups.append(shown_group(title, group, scored, tests))
-    return Shown(verdict=result.verdict, limits=result.limits, groups=tuple(groups))
+    return Shown(
+        verdict=result.verdict,
+        limits=result.limits,
+        groups=tuple(groups),
+        explanation=result.explanation,
+    )
 
 
 def for_teacher(result: Result, suite: Suite) -> Shown:
@@ -49,6 +54,7 @@ def for_teacher(result: Result, suite: Suite) -> Shown:
         limits=result.limits,
         message=NO_MESSAGE if told_by_a_test else result.message,
         compile_log=result.compile_log,
+        explanation=result.explanation,
         groups=tuple(
             shown_group(
                 verbatim(group.name), group, scored, [_whole(*each, group.name) for each in ran]

@@ -3,6 +3,7 @@ what was left out."""
 
 from msgspec import Struct
 
+from grader.model.explanation import Explanation
 from grader.model.limits import RunLimits
 from grader.model.messages import NO_MESSAGE, Message
 from grader.model.results import CaseResult, GroupResult, Result, Verdict
@@ -41,6 +42,7 @@ class Shown(Struct, frozen=True, kw_only=True):
     message: Message = NO_MESSAGE
     compile_log: str = ""
     groups: tuple[ShownGroup, ...] = ()
+    explanation: Explanation | None = None
 
 
 Ran = list[tuple[int, CaseResult]]

@@ -24,6 +24,11 @@ WORDS = {
     "stderr": msg("The end of its error output:"),
     "sample_input": msg("Sample input"),
     "sample_answer": msg("Sample answer"),
+    "why": msg("What went wrong"),
+    "small_input": msg("A small input on which it fails:"),
+    "expected_output": msg("Expected output:"),
+    "its_output": msg("Its output:"),
+    "transcript": msg("Transcript (< the judge, > the submission):"),
     "source_code": msg("Source code"),
     "source_cut": msg("The source is too long, and only its start is shown."),
 }

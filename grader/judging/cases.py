@@ -3,10 +3,11 @@
 import io
 import os
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import closing
 from typing import IO
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 import checker
 from grader.judging.inputs import Inputs
@@ -33,6 +34,7 @@ from grader.storage.text import clean_chunks, decode
 _OUTPUT_IN_MEMORY_MIB = 64
 _RECODED_BYTES = 16 << 20
 _QUICK_S = 0.01
+Look = Callable[[IO[bytes]], None]
 
 
 class _Try(Struct):
@@ -43,18 +45,18 @@ class _Try(Struct):
 
 
 def judge_cases(
-    sandbox: Sandbox, trial: Trial, cases: Iterator[Case], inputs: Inputs
+    sandbox: Sandbox, trial: Trial, cases: Iterator[Case], inputs: Inputs, look: Look | None = None
 ) -> Iterator[CaseResult]:
-    """A result for each case, not always in order."""
+    """A result for each case, not always in order. `look` is shown the output of each run."""
     if trial.validator and trial.validator.interactive:
         from grader.judging.interaction import judge_interactions
 
         return judge_interactions(sandbox, trial, trial.validator, cases)
-    return _judge_outputs(sandbox, trial, cases, inputs)
+    return _judge_outputs(sandbox, trial, cases, inputs, look)
 
 
 def _judge_outputs(
-    sandbox: Sandbox, trial: Trial, cases: Iterator[Case], inputs: Inputs
+    sandbox: Sandbox, trial: Trial, cases: Iterator[Case], inputs: Inputs, look: Look | None
 ) -> Iterator[CaseResult]:
     """While runs are quick, the next waits in the sandbox as we compare the last, so that our own
     work costs no time. Behind a slow run that would gain little, and might waste a run."""
@@ -83,9 +85,9 @@ def _judge_outputs(
                 inputs.prepare_next()
             with outputs.popleft() as output:
                 facts = sandbox.finish(started[0].command)
-                ruling = (
-                    ACCEPTED if facts.failed else _rule(sandbox, trial, started[0].case, output)
-                )
+                ruling = ACCEPTED if facts.failed else rule(sandbox, trial, started[0].case, output)
+                if look:
+                    look(output)
         except (JudgeError, OSError) as error:
             sandbox.close_with_partner()
             while outputs:
@@ -102,6 +104,22 @@ def _judge_outputs(
             yield result_of(trial, current.case, facts, ruling)
 
 
+def judge_one(
+    sandbox: Sandbox, trial: Trial, case: Case, most_bytes: int
+) -> tuple[CaseResult, bytes]:
+    """With the start of the output that was judged. An interaction has its transcript instead."""
+    outputs = [b""]
+
+    def keep(output: IO[bytes]) -> None:
+        output.seek(0)
+        outputs.append(output.read(most_bytes))
+
+    with closing(Inputs(lambda: None)) as inputs:
+        told = structs.replace(trial, transcripts=True)
+        [result] = judge_cases(sandbox, told, iter([case]), inputs, keep)
+    return result, outputs[-1]
+
+
 def _after_fault(lost: deque[_Try], again: deque[_Try], fault: Message) -> Iterator[CaseResult]:
     """Each gets one more try, alone and with a new launcher."""
     while lost:
@@ -113,7 +131,7 @@ def _after_fault(lost: deque[_Try], again: deque[_Try], fault: Message) -> Itera
             yield CaseResult(name=current.case.name, verdict=Verdict.JE, message=fault)
 
 
-def _rule(sandbox: Sandbox, trial: Trial, case: Case, output: IO[bytes]) -> Ruling:
+def rule(sandbox: Sandbox, trial: Trial, case: Case, output: IO[bytes]) -> Ruling:
     if trial.trust_answers and compare_output(case, output) is ACCEPTED:
         return ACCEPTED
     if trial.validator:

@@ -7,6 +7,8 @@ from msgspec import Struct
 
 from grader.model.messages import NO_MESSAGE, Message
 
+BUDGET_S = 10.0
+
 
 class Counterexample(Struct, frozen=True, kw_only=True):
     """`message` says what is wrong with the run. An interactive problem has a `transcript` in place

@@ -37,6 +37,7 @@ class Language(Struct, frozen=True, kw_only=True):
     out_of_memory: str = ""
     exception: str = ""
     exception_line: str = ""
+    end_of_input: str = ""
     flush: str = ""
     install: str = ""
     example: str = ""

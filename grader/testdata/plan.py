@@ -25,6 +25,7 @@ FORMAT = 1
 PLAN = "generators/plan.yaml"
 _DEFAULT_REFERENCE = "submissions/accepted/reference.py"
 _TEST_KEYS = ("name", "input", "file", "generator", "args", "seed")
+_TRUTHS = ("true", "false")
 _MAX_NAME = 200
 _MAX_FILE_BYTES = 16 * MIB
 
@@ -63,6 +64,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     group_files: dict[str, bytes]
     settings: dict[str, Node]
     stress: Node
+    edit_inputs: bool
 
 
 def has_plan(folder: Path) -> bool:
@@ -79,7 +81,7 @@ def read_plan(problem: Problem) -> Plan:
     root = read_yaml(inside(folder, folder / PLAN))
     root = root.rewritten(filled) if problem.constants else root
     root.require_format(FORMAT)
-    root.refuse_unknown_keys(("format", "reference", "groups", "stress"))
+    root.refuse_unknown_keys(("format", "reference", "groups", "stress", "edit_inputs"))
     groups = root["groups"].entries()
 
     def settings_of(group: str) -> Node:
@@ -124,6 +126,7 @@ def read_plan(problem: Problem) -> Plan:
         group_files={name: _group_file(node) for name, node in settings.items()},
         settings=settings,
         stress=root["stress"],
+        edit_inputs=not root["edit_inputs"] or root["edit_inputs"].choice(_TRUTHS) == "true",
     )
 
 

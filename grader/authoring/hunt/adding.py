@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from grader.authoring.hunt.supply import SmallTest, Supply
+from grader.authoring.hunt.small_test import SmallTest
+from grader.authoring.hunt.supply import Supply
 from grader.authoring.plan_edit import add_test, entry_for, next_name
 from grader.model.errors import InputError, suggestion
 from grader.model.messages import msg
@@ -48,14 +49,14 @@ def add_found(
     """To the first group in which it is valid. What was found is shown even if this fails."""
     folder = job.problem.folder
     for group, settings in groups.items():
-        if job.pool.submit(partial(supply.is_valid, test=test, settings=settings)).result():
+        if job.pool.submit(partial(supply.oracle.is_valid, test=test, settings=settings)).result():
             name = next_name(folder, plan, group)
             generator = str(test.pattern.generator.relative_to(folder / "generators"))
-            added = None
+            added, args = None, test.args if test.plain else None
             try:
                 with FolderLock(folder, job.cache, job.progress) as lock:
                     lock.hold(exclusive=True)
-                    add_test(folder, group, entry_for(name, test.input, generator, test.args))
+                    add_test(folder, group, entry_for(name, test.input, generator, args))
                 added = f"{group}/{name}"
                 generate(job)
             except InputError as error:

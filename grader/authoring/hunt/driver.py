@@ -52,13 +52,17 @@ _WRITING = os.O_WRONLY | os.O_CREAT | os.O_TRUNC
 
 def _main() -> None:
     order = json.load(sys.stdin)
-    path = os.path.join(os.path.dirname(__file__), order["program"])
+    path = sys.argv[0] = sys.argv[1]
+    sys.path[0] = os.path.dirname(path)
     with open(path, "rb") as source:
         code = compile(source.read(), path, "exec", dont_inherit=True)
     deadline = time.monotonic() + order["seconds"]
     with open(os.dup(1), "wb") as results:
         for args, given in order["jobs"]:
+            started = time.process_time()
             status, output = _run(code, args, given.encode("latin-1"))
+            if time.process_time() - started > order["job_seconds"]:
+                break  # An ordinary run will show what becomes of it.
             results.write(b"%d %d\n%b" % (status, len(output), output))
             results.flush()
             if time.monotonic() > deadline:

@@ -136,7 +136,39 @@ def draw_args(pattern: Pattern, level: int, least: int, rng: random.Random) -> t
         arg if isinstance(arg, str) else f"{arg.prefix}{_draw(arg, level, least, rng)}"
         for arg in pattern.args
     ]
-    return (*args, *([f"{_SEED}{rng.randrange(2**31)}"] if pattern.seeded else []))
+    return (*args, *_seed(pattern, rng))
+
+
+def draw_large_args(pattern: Pattern, limits: Sequence[int], rng: random.Random) -> tuple[str, ...]:
+    """As large as in the plan, or larger: up to one of `limits`, which may be a bound."""
+
+    def drawn(number: Number) -> int:
+        high = number.high
+        beyond = [each for each in limits if each > high][:3] + [
+            each for each in limits[-1:] if each > high
+        ]
+        near = (high, high, high, max(number.low, high - 1), rng.randint(number.low, high))
+        return rng.choice((*near, *((2 * high, 8 * high, *beyond, *beyond) if beyond else ())))
+
+    args = [arg if isinstance(arg, str) else f"{arg.prefix}{drawn(arg)}" for arg in pattern.args]
+    return (*args, *_seed(pattern, rng))
+
+
+def lowered_args(
+    pattern: Pattern, args: Sequence[str], rng: random.Random
+) -> Iterator[tuple[str, ...]]:
+    """Calls with one number lower, sizes first. Each has a new seed."""
+    numbers = [(at, arg) for at, arg in enumerate(pattern.args) if isinstance(arg, Number)]
+    for at, number in sorted(numbers, key=lambda each: each[1].kind is Kind.VALUE):
+        span = int(args[at].removeprefix(number.prefix)) - number.low
+        for rise in sorted({0, 1, 2, span // 8, span // 4, span // 2, span * 3 // 4, span - 1}):
+            if 0 <= rise < span:
+                lowered = f"{number.prefix}{number.low + rise}"
+                yield (*args[:at], lowered, *args[at + 1 : len(pattern.args)], *_seed(pattern, rng))
+
+
+def _seed(pattern: Pattern, rng: random.Random) -> list[str]:
+    return [f"{_SEED}{rng.randrange(2**31)}"] if pattern.seeded else []
 
 
 def _draw(number: Number, level: int, least: int, rng: random.Random) -> int:

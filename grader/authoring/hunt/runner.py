@@ -1,12 +1,12 @@
-"""One of a problem's programs, run on many small jobs."""
+"""One program, run on many small jobs."""
 
 import io
 import json
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from grader.languages.commands import Program, command_for
 from grader.model.limits import MIB
@@ -20,7 +20,8 @@ from grader.testdata.workshop import open_workshop
 _SLICE_S = 1.0  # A slow program does fewer jobs, and leaves time for the next stage.
 JOB_S = 5.0
 _OUTPUT_MIB = 32
-_PROGRAM = "_program_.py"
+_EMPTY_BATCHES = 2  # in a row, from a program that cannot run in one
+_DRIVER = ".driver.py"
 Task = tuple[Sequence[str], bytes]
 
 
@@ -35,30 +36,28 @@ class Outcome(Struct, frozen=True):
 class Runner:
     """A Python program does its jobs in one process, for as long as that changes no outcome."""
 
-    def __init__(self, job: Job, tool: Tool, job_s: float = JOB_S) -> None:
-        self.tool, self._limits, self._job_s = tool, job.problem.limits, job_s
-        source, tools = tool.source, [tool]
-        if source.language.source.endswith(".py"):
-            driver = Path(__file__).with_name("driver.py")
-            beside = (*source.beside, (_PROGRAM, source.text.encode()))
-            batch = structs.replace(source, path=driver, text=driver.read_text(), beside=beside)
-            tools.append(Tool(batch, ""))
-        self.program, *rest = open_workshop(
-            job.pool, job.cache, tools, self._limits
-        ).programs.values()
-        self._driver = next(iter(rest), None)
-        self._compared = False
+    def __init__(
+        self, program: Program, files: Mapping[str, bytes], memory_mib: int, job_s: float
+    ) -> None:
+        self.program, self._files, self._memory_mib, self._job_s = program, files, memory_mib, job_s
+        *python, script = program.language.run
+        self._driver = [*python, f"{{scratch}}/{_DRIVER}", script] if script.endswith(".py") else []
+        self._compared, self._empty = False, 0
+
+    @property
+    def batches(self) -> bool:
+        return bool(self._driver)
 
     def distrust_batches(self) -> None:
-        self._driver = None
+        self._driver = []
 
-    def once(self, box: Sandbox, task: Task) -> Outcome:
-        return self._run(box, self.program, task, self._job_s)
+    def once(self, box: Sandbox, task: Task, cpu_s: float | None = None) -> Outcome:
+        return self._run(box, self.program.language.run, task, cpu_s or self._job_s, self._files)
 
     def many(self, box: Sandbox, tasks: Sequence[Task]) -> list[Outcome]:
         """The outcomes of the first tasks: as many as there is time for."""
         deadline = time.monotonic() + _SLICE_S
-        outcomes = self._batch(box, self._driver, tasks) if self._driver and tasks else []
+        outcomes = self.batch(box, tasks)
         # At least one more: a batch may have ended at a job that hangs, which must be seen.
         first = len(outcomes)
         while len(outcomes) < len(tasks) and (
@@ -67,12 +66,15 @@ class Runner:
             outcomes.append(self.once(box, tasks[len(outcomes)]))
         return outcomes
 
-    def _batch(self, box: Sandbox, driver: Program, tasks: Sequence[Task]) -> list[Outcome]:
+    def batch(self, box: Sandbox, tasks: Sequence[Task]) -> list[Outcome]:
+        """As `many`, but it may do none. A lone or long job gains nothing from a batch."""
+        if not (driver := self._driver) or len(tasks) < 2 or len(tasks[0][1]) > MIB:
+            return []
         jobs = [(args, given.decode("latin-1")) for args, given in tasks]
-        order = json.dumps({"program": _PROGRAM, "seconds": _SLICE_S, "jobs": jobs})
-        said = io.BytesIO(
-            self._run(box, driver, ((), order.encode()), _SLICE_S + self._job_s).output
-        )
+        order = json.dumps({"seconds": _SLICE_S, "job_seconds": self._job_s / 2, "jobs": jobs})
+        files = {**self._files, _DRIVER: Path(__file__).with_name("driver.py").read_bytes()}
+        ran = self._run(box, driver, ((), order.encode()), _SLICE_S + self._job_s, files)
+        said = io.BytesIO(ran.output)
         outcomes: list[Outcome] = []
         while len(heading := said.readline().split()) == 2 and all(map(bytes.isdigit, heading)):
             status, length = map(int, heading)
@@ -86,21 +88,37 @@ class Runner:
             # What one job leaves behind would show in the last.
             real, self._compared = self.once(box, tasks[len(outcomes) - 1]), True
             if (real.status, real.output) != (outcomes[-1].status, outcomes[-1].output):
-                outcomes = []
-        if not outcomes:
+                self.distrust_batches()
+                return []
+        self._empty = 0 if outcomes else self._empty + 1
+        if self._empty == _EMPTY_BATCHES:
             self.distrust_batches()
         return outcomes
 
-    def _run(self, box: Sandbox, program: Program, task: Task, cpu_s: float) -> Outcome:
+    def _run(
+        self,
+        box: Sandbox,
+        words: Sequence[str],
+        task: Task,
+        cpu_s: float,
+        files: Mapping[str, bytes],
+    ) -> Outcome:
         command = command_for(
-            program,
-            program.language.run,
+            self.program,
+            words,
             args=task[0],
             cpu_s=cpu_s,
-            memory_mib=self._limits.validation_memory,
+            memory_mib=self._memory_mib,
             output_mib=_OUTPUT_MIB,
         )
         with anonymous_file() as output:
-            facts = box.run(command, [task[1]], output, self.tool.source.data_files)
+            facts = box.run(command, [task[1]], output, files)
             output.seek(0)
             return Outcome(None if facts.stopped else facts.exit_code, output.read(), facts)
+
+
+def runner_for(job: Job, tool: Tool, job_s: float = JOB_S) -> Runner:
+    """For one of the problem's own programs."""
+    limits = job.problem.limits
+    [program] = open_workshop(job.pool, job.cache, [tool], limits).programs.values()
+    return Runner(program, tool.source.data_files, limits.validation_memory, job_s)

@@ -1,35 +1,47 @@
 """Looking for a small test that a solution fails."""
 
 import itertools
-import tempfile
+import random
 import time
 from collections import deque
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from grader.authoring.hunt.patterns import SIZES
-from grader.authoring.hunt.supply import SmallTest, Supply
-from grader.judging.cases import judge_cases
-from grader.judging.inputs import Inputs
-from grader.judging.trial import Trial, for_case, plain_command
+from grader.authoring.hunt.shrinking import Shrinker
+from grader.authoring.hunt.small_test import SmallTest, fingerprint
+from grader.authoring.hunt.subject import Failure, Subject
+from grader.authoring.hunt.supply import Supply
+from grader.judging.trial import Trial
 from grader.model.messages import msg
-from grader.model.results import CaseResult, Verdict
+from grader.model.results import Verdict
 from grader.sandbox.box import Sandbox
-from grader.storage.files import anonymous_file
 from grader.testdata.generation import Job
+from reference.shrinking import simplicity
 
+# Indexes of SIZES. Most mistakes show on the smallest, where they are easiest to understand.
+_LEVELS = (0, 1, 2, 1, 4, 6, 3, 8, 0, 10, 1, 5, 2, 7, 11, 9)
 _ROUND = 200
-_ROUND_IN_SIZES = 2000  # Fewer of the larger tests.
+_ROUND_IN_SIZES = 1200  # Fewer of the larger tests.
+_SLICES = 12  # of the budget: a slow solution must reach the other sizes too
+_LARGE_EVERY = 3
+_SECOND_LOOKS = 4
 
 
-class Failure(Struct, frozen=True):
-    test: SmallTest
-    result: CaseResult
-    output: bytes
+class Terms(Struct, frozen=True, kw_only=True):
+    """What counts as a find. `known` holds fingerprints of inputs that must not be the result.
+    With `large`, inputs as large as the plan's are tried too. `constants` are the solution's.
+    Shrinking gets what is left of the budget, and `shrink_s` more."""
+
+    verdicts: frozenset[Verdict] = frozenset(Verdict) - {Verdict.AC}
+    known: frozenset[str] = frozenset()
+    most_bytes: int | None = None
+    large: bool = False
+    constants: Sequence[int] = ()
+    shrink_s: float = 3.0
+    lanes: int | None = None
 
 
 class Hunt(Struct, frozen=True, kw_only=True):
@@ -38,81 +50,84 @@ class Hunt(Struct, frozen=True, kw_only=True):
     failure: Failure | None
 
 
-def hunt(job: Job, supply: Supply, trial: Trial, budget_s: float, seed: int) -> Hunt:
+def hunt(job: Job, supply: Supply, trial: Trial, budget_s: float, seed: int, terms: Terms) -> Hunt:
     """Goes from small to large, again and again, until the time is up or nothing new comes."""
     started, tests, barren = time.monotonic(), 0, 0
-    failure: Failure | None = None
-
-    def may_go_on() -> bool:
-        return failure is None and time.monotonic() < started + budget_s
-
-    rounds = (
-        job.pool.submit(partial(_round, supply, trial, number, seed, may_go_on))
-        for number in itertools.count()
-    )
-    running = deque(itertools.islice(rounds, job.pool.jobs))
+    search = _Search(supply, Subject(supply, trial), terms, seed, budget_s)
+    rounds = ((n, job.pool.submit(partial(search.round, n))) for n in itertools.count())
+    running = deque(itertools.islice(rounds, terms.lanes or job.pool.jobs))
+    failure, found_in = None, 0
     while running:
-        job.progress.step(
-            msg("Trying small inputs"), int(time.monotonic() - started), round(budget_s)
-        )
-        count, found = running.popleft().result()
+        elapsed = int(time.monotonic() - started)
+        job.progress.step(msg("Trying small inputs"), elapsed, round(budget_s))
+        number, future = running.popleft()
+        count, found = future.result()
         tests, barren = tests + count, 0 if count else barren + 1
-        if found and (failure is None or len(found.test.input) < len(failure.test.input)):
-            failure = found
-        if may_go_on() and barren < len(SIZES):
+        if found and not failure:
+            failure, found_in, search.ended = found, number, True
+        if search.may_go_on() and barren < 2 * len(_LEVELS):
             running.append(next(rounds))
+    if failure and failure.result.verdict is not Verdict.JE:
+        job.progress.step(msg("Shrinking the input"))
+        failure = job.pool.submit(partial(search.shrunk, failure, found_in)).result()
     return Hunt(tests=tests, seconds=time.monotonic() - started, failure=failure)
 
 
-def _round(
-    supply: Supply,
-    trial: Trial,
-    number: int,
-    seed: int,
-    may_go_on: Callable[[], bool],
-    box: Sandbox,
-) -> tuple[int, Failure | None]:
-    level = number % len(SIZES)
-    drawn = supply.draw(
-        box, level, min(_ROUND, _ROUND_IN_SIZES // SIZES[level]), f"{seed} {number}"
-    )
-    suspects: list[SmallTest] = []
-    with (
-        tempfile.TemporaryDirectory(prefix="grader-") as folder,
-        closing(Inputs(lambda: None)) as inputs,
-    ):
-        # However slow the drawing was, one test is tried.
-        wanted = itertools.takewhile(
-            lambda n: not n or (may_go_on() and not suspects), range(len(drawn))
+class _Search:
+    def __init__(
+        self, supply: Supply, subject: Subject, terms: Terms, seed: int, budget_s: float
+    ) -> None:
+        self._supply, self._subject, self._terms, self._seed = supply, subject, terms, seed
+        self._deadline, self._slice_s = time.monotonic() + budget_s, budget_s / _SLICES
+        self._seen: set[int] = set()
+        self.ended = False
+
+    def may_go_on(self) -> bool:
+        return not self.ended and time.monotonic() < self._deadline
+
+    def round(self, number: int, box: Sandbox) -> tuple[int, Failure | None]:
+        rng = random.Random(f"{self._seed} {number}")
+        if self._terms.large and number % _LARGE_EVERY == _LARGE_EVERY - 1:
+            tests = self._supply.draw_large(box, rng, self._seen)
+        else:
+            tests = self._small(box, _LEVELS[number % len(_LEVELS)], rng)
+        until = time.monotonic() + self._slice_s
+        count, suspect = self._subject.first_failing(
+            box, tests, self._terms.verdicts, lambda: self.may_go_on() and time.monotonic() < until
         )
-        cases = (supply.as_case(drawn[n], Path(folder, str(n))) for n in wanted)
-        count = 0
-        for result in judge_cases(box, trial, cases, inputs):
-            count += 1
-            if result.verdict is not Verdict.AC:
-                suspects.append(drawn[int(result.name.rpartition("/")[2])])
-        for suspect in suspects:
-            if failure := _confirmed(supply, trial, suspect, Path(folder, "again"), box):
-                return count, failure
-    return count, None
+        return count, suspect and self._subject.confirmed(box, suspect, self._terms.verdicts)
+
+    def shrunk(self, failure: Failure, found_in: int, box: Sandbox) -> Failure:
+        """Shrinking ends where no step helps. A shorter input of another shape may still fail."""
+        rng, terms = random.Random(self._seed), self._terms
+        deadline = self._deadline + terms.shrink_s
+        shrinker = partial(Shrinker, box, self._supply, self._subject)
+        failure = shrinker(failure, terms.known, deadline).shrunk(rng)
+        verdicts = [failure.result.verdict]
+        for look in range(min(found_in, _SECOND_LOOKS)):
+            if time.monotonic() > (until := min(deadline, time.monotonic() + self._slice_s)):
+                break
+            size = simplicity(failure.test.input)[:2]
+            drawn = self._small(box, (0, 1, 1, 2)[look], rng)
+            shorter = [test for test in drawn if simplicity(test.input)[:2] < size]
+            if not shorter:
+                break
+            _, suspect = self._subject.first_failing(
+                box, shorter, verdicts, partial(_before, until)
+            )
+            if found := suspect and self._subject.confirmed(box, suspect, verdicts):
+                failure = shrinker(found, terms.known, deadline).shrunk(rng)
+        return failure
+
+    def _small(self, box: Sandbox, level: int, rng: random.Random) -> list[SmallTest]:
+        terms, count = self._terms, min(_ROUND, _ROUND_IN_SIZES // SIZES[level])
+        return [
+            test
+            for test in self._supply.draw(box, level, count, rng, self._seen, terms.constants)
+            if len(test.input) <= (terms.most_bytes or len(test.input))
+            and fingerprint(test.input) not in terms.known
+        ]
 
 
-def _confirmed(
-    supply: Supply, trial: Trial, suspect: SmallTest, stem: Path, box: Sandbox
-) -> Failure | None:
-    test = supply.redone(box, suspect)
-    if test != suspect:
-        supply.distrust_batches()
-    if test is None:
-        return None
-    case = supply.as_case(test, stem)
-    with closing(Inputs(lambda: None)) as inputs:
-        [result] = judge_cases(box, structs.replace(trial, transcripts=True), iter([case]), inputs)
-    if result.verdict is Verdict.AC:
-        return None
-    if result.transcript is not None:
-        return Failure(test, result, b"")
-    with anonymous_file(in_memory=False) as output:
-        box.run(for_case(plain_command(trial), trial, case), [test.input], output, trial.data_files)
-        output.seek(0)
-        return Failure(test, result, output.read())
+def _before(deadline: float) -> bool:
+    return time.monotonic() < deadline

@@ -1,59 +1,47 @@
-"""Small tests, each with a valid input and the reference's answer."""
+"""Fresh tests, each with a valid input and the reference's answer."""
 
 import random
 from collections.abc import Sequence
 from pathlib import Path
 
-from msgspec import Struct, structs
+from msgspec import structs
 
+from grader.authoring.hunt.maker import Maker
+from grader.authoring.hunt.oracle import Oracle
 from grader.authoring.hunt.patterns import (
     SIZES,
     Pattern,
     derived_patterns,
     draw_args,
+    draw_large_args,
     listed_patterns,
 )
-from grader.authoring.hunt.runner import JOB_S, Outcome, Runner, Task
-from grader.languages.failures import describe_crash
+from grader.authoring.hunt.runner import Outcome
+from grader.authoring.hunt.small_test import MOST_EDITED_BYTES, SmallTest, as_case, edited
 from grader.model.errors import InputError
-from grader.model.limits import MIB, with_allowance
+from grader.model.limits import MIB
 from grader.model.messages import NO_MESSAGE, Message, msg
-from grader.problem.cases import SAMPLE, Case, case_like, nearest
+from grader.problem.cases import Case
 from grader.sandbox.box import Sandbox
 from grader.sandbox.command import Stop
-from grader.storage.yamlfile import Node
 from grader.testdata.generation import Job
 from grader.testdata.plan import PLAN, Plan
-from grader.testdata.programs import as_tool, input_validators, read_solution, read_tool
-from grader.testdata.workshop import VALID, validator_args
+from grader.testdata.programs import read_tool
+from reference.shrinking import vary_input
 
 _MAX_INPUT_BYTES = MIB
 _BYTES_FOR_SIZE_SQUARED = 100
-_TINY_BYTES = 4096
-_GENERATOR_S = 1.0
 _FAIR_TRIAL = 10
 _SAID_BYTES = 300
 
 
-class SmallTest(Struct, frozen=True):
-    pattern: Pattern
-    args: tuple[str, ...]
-    input: bytes
-    answer: bytes = b""
-
-    @property
-    def call(self) -> str:
-        return " ".join((self.pattern.generator.name, *self.args))
-
-
 class Supply:
-    """Workers may draw at the same time. No input is given twice."""
+    """Workers may draw at the same time, for one search or for several."""
 
     def __init__(self, job: Job, plan: Plan) -> None:
-        problem, languages = job.problem, job.languages
-        self._problem = problem
+        problem, self._problem, self._plan = job.problem, job.problem, plan
         self._patterns = listed_patterns(problem.folder, plan)
-        calls = [(p.generator, p.args) for p in self._patterns] or [
+        calls = [(p.generator, p.args) for p in self._patterns] + [
             (case.generator, case.generator_args) for case in plan.cases if case.generator
         ]
         if not calls:
@@ -62,110 +50,94 @@ class Supply:
         words: dict[Path, list[str]] = {}
         for path, args in calls:
             words.setdefault(path, []).extend(arg for arg in args if isinstance(arg, str))
-        self._generators = {
-            path: Runner(job, read_tool(problem, path, languages, words[path]), _GENERATOR_S)
-            for path in words
+        self.makers = {
+            path: Maker(job, read_tool(problem, path, job.languages, words[path])) for path in words
         }
-        self._validators = [
-            Runner(job, tool) for tool in input_validators(problem, languages).tools
-        ]
-        self._reference = None
-        if not problem.interactive:
-            source = read_solution(problem, plan.reference, languages)
-            limits = with_allowance(problem.limits, problem.allowances.get(source.language.key))
-            self._reference = Runner(job, as_tool(source), max(JOB_S, limits.time_s))
+        self.oracle = Oracle(job, plan)
         self._listed = bool(self._patterns)
+        self._derived: list[Pattern] | None = None
         if not self._patterns:
-            self._patterns = job.pool.submit(lambda box: self._derive(box, plan)).result()
-        self._seen: set[int] = set()
-        self._least = dict.fromkeys(self._generators, 1)
+            self._patterns = job.pool.submit(self._from_the_tests).result()
+        self._least = dict.fromkeys(self.makers, 1)
         self._refused: dict[int, list[SmallTest]] = {}  # by the id of their pattern
         self._fruitful: set[int] = set()
         self._hung: SmallTest | None = None
 
-    def draw(self, box: Sandbox, level: int, count: int, seed: str) -> list[SmallTest]:
-        """At most `count`, shortest first."""
-        rng = random.Random(seed)
-        chosen = rng.choices(self._patterns, k=count)
-        drawn = [
-            SmallTest(pattern, draw_args(pattern, level, self._least[pattern.generator], rng), b"")
-            for pattern in chosen
+    def draw(
+        self,
+        box: Sandbox,
+        level: int,
+        count: int,
+        rng: random.Random,
+        seen: set[int],
+        constants: Sequence[int] = (),
+    ) -> list[SmallTest]:
+        """About `count` at most, in no order. `seen` has the hashes of inputs not to give, and gets
+        these. Some values are the `constants` of the solution under test."""
+        made = self._made(box, level, count // 2, rng)
+        valid, refused = self.oracle.sift(box, [*{test.input: test for test in made}.values()])
+        for test in refused:
+            self._note_refused(test)
+        self._fruitful.update(id(test.pattern) for test in valid)
+        bases = [test for test in valid if len(test.input) <= MOST_EDITED_BYTES // 4]
+        varied = self.variants(box, bases, count, rng, constants)
+        fresh = {test.input: test for test in (*varied, *valid) if hash(test.input) not in seen}
+        tests = self.oracle.solved(box, rng.sample([*fresh.values()], min(count, len(fresh))))
+        seen.update(hash(test.input) for test in tests)
+        return tests
+
+    def variants(
+        self,
+        box: Sandbox,
+        bases: Sequence[SmallTest],
+        count: int,
+        rng: random.Random,
+        constants: Sequence[int],
+    ) -> list[SmallTest]:
+        """Those of `count` that are valid, without answers."""
+        if not bases or not self.oracle.may_edit(box, bases[0]):
+            return []
+        bounds = self.oracle.limits
+        both = sorted({*bounds, *(n for n in constants if not bounds or n <= bounds[-1])})
+        varied = {
+            (given := vary_input(base.input, rng, rng.choice((bounds, both)))): edited(base, given)
+            for base in rng.choices(bases, k=count)
+        }
+        return self.oracle.sift(box, [*varied.values()])[0]
+
+    def draw_large(self, box: Sandbox, rng: random.Random, seen: set[int]) -> list[SmallTest]:
+        """One as large as the plan's own, or none."""
+        pattern = rng.choice(self._from_the_tests(box) or self._patterns)
+        args = draw_large_args(pattern, self.oracle.limits, rng)
+        made = self.makers[pattern.generator].plainly(box, args, large=True)
+        if made.status != 0 or hash(made.output) in seen:
+            return []
+        seen.add(hash(made.output))
+        valid, _ = self.oracle.sift(box, [SmallTest(pattern, args, made.output)])
+        return self.oracle.solved(box, valid)
+
+    def _made(self, box: Sandbox, level: int, count: int, rng: random.Random) -> list[SmallTest]:
+        wishes = [
+            SmallTest(each, draw_args(each, level, self._least[each.generator], rng))
+            for each in rng.choices(self._patterns, k=count)
         ]
+        wishes[1::2] = [structs.replace(wish, plain=False) for wish in wishes[1::2]]
         longest = _MAX_INPUT_BYTES if self._listed else _BYTES_FOR_SIZE_SQUARED * SIZES[level] ** 2
         tests = []
-        for path, generator in self._generators.items():
-            own = [test for test in drawn if test.pattern.generator == path]
-            outcomes = generator.many(box, [(test.args, b"") for test in own])
-            for test, made in zip(own, outcomes, strict=False):
+        for path, maker in self.makers.items():
+            for test, made in maker.make(box, [w for w in wishes if w.pattern.generator == path]):
                 if made.facts and made.facts.stopped in (Stop.CPU, Stop.WALL):
                     # As when it draws two different vertices of one.
-                    self._hung, self._least[path] = (
-                        test,
-                        min(self._least[path] + 1, SIZES[level] + 1),
-                    )
+                    self._hung = test
+                    self._least[path] = min(self._least[path] + 1, SIZES[level] + 1)
                 if made.status != 0:
                     self._note_refused(test)
-                elif hash(made.output) in self._seen:
-                    self._fruitful.add(id(test.pattern))
-                elif len(made.output) <= longest:
-                    self._seen.add(hash(made.output))
-                    tests.append(structs.replace(test, input=made.output))
-        tests.sort(key=lambda test: len(test.input))
-        for validator in self._validators:
-            tasks = [_validation(validator, test, test.pattern.settings) for test in tests]
-            verdicts = list(zip(tests, validator.many(box, tasks), strict=False))
-            for test in (test for test, verdict in verdicts if verdict.status != VALID):
-                self._note_refused(test)
-            tests = [test for test, verdict in verdicts if verdict.status == VALID]
-        self._fruitful.update(id(test.pattern) for test in tests)
-        if not self._reference:
-            return tests
-        answers = self._reference.many(box, [_solving(test) for test in tests])
-        solved = (
-            structs.replace(test, answer=answer.output)
-            if answer.status == 0
-            else self.redone(box, test)
-            for test, answer in zip(tests, answers, strict=False)
-        )
-        return [test for test in solved if test]
-
-    def redone(self, box: Sandbox, test: SmallTest) -> SmallTest | None:
-        """By ordinary runs, which a batch only imitates. None where it is no good after all."""
-        if not self.is_valid(box, test, test.pattern.settings):
-            return None
-        if not self._reference:
-            return test
-        answer = self._reference.once(box, _solving(test))
-        facts, slow = answer.facts, msg("it does not finish")
-        if facts and facts.failed and (not facts.stopped or len(test.input) <= _TINY_BYTES):
-            raise InputError(
-                msg(
-                    "{path} fails on the valid input from '{call}': {cause}. Correct it, or make "
-                    "the validator refuse that input.",
-                    path=self._reference.tool.source.path,
-                    call=test.call,
-                    cause=slow if facts.stopped else describe_crash(self._reference.program, facts),
-                )
-            )
-        return structs.replace(test, answer=answer.output) if answer.status == 0 else None
-
-    def is_valid(self, box: Sandbox, test: SmallTest, settings: Sequence[Node]) -> bool:
-        return all(
-            each.once(box, _validation(each, test, settings)).status == VALID
-            for each in self._validators
-        )
-
-    def distrust_batches(self) -> None:
-        for runner in filter(None, [*self._validators, self._reference]):
-            runner.distrust_batches()
+                elif len(test.input) <= (longest if test.plain else MOST_EDITED_BYTES):
+                    tests.append(test)
+        return tests
 
     def as_case(self, test: SmallTest, stem: Path) -> Case:
-        """Named as a sample, since it has no score."""
-        given, answer = stem.with_suffix(".in"), stem.with_suffix(".ans")
-        given.write_bytes(test.input)
-        answer.write_bytes(test.answer)
-        like = case_like(test.pattern.settings, self._problem)
-        return like(name=f"{SAMPLE}/{stem.name}", input=str(given), answer=str(answer))
+        return as_case(test, self._problem, stem)
 
     def why_none(self, box: Sandbox) -> Message:
         refused = next((tests[-1] for tests in self._refused.values()), None)
@@ -200,29 +172,20 @@ class Supply:
         del self._refused[id(test.pattern)][_FAIR_TRIAL:]
 
     def _example(self, box: Sandbox, test: SmallTest) -> Message:
-        runs = [self._generators[test.pattern.generator].once(box, (test.args, b""))]
+        runs = [self.makers[test.pattern.generator].plainly(box, test.args)]
         if runs[0].status == 0:
-            runs += [
-                v.once(box, _validation(v, test, test.pattern.settings)) for v in self._validators
-            ]
+            runs += self.oracle.validations(box, test, test.pattern.settings)
         said = _said(runs) or msg("no message")
         return msg(" For example, '{call}' gives: {said}", call=test.call, said=said)
 
-    def _derive(self, box: Sandbox, plan: Plan) -> list[Pattern]:
+    def _from_the_tests(self, box: Sandbox) -> list[Pattern]:
         def measure(generator: Path, args: Sequence[str]) -> int | None:
-            made = self._generators[generator].once(box, (args, b""))
+            made = self.makers[generator].plainly(box, args)
             return len(made.output) if made.status == 0 else None
 
-        return derived_patterns(plan, measure)
-
-
-def _solving(test: SmallTest) -> Task:
-    return nearest(test.pattern.settings, "args").texts(), test.input
-
-
-def _validation(validator: Runner, test: SmallTest, settings: Sequence[Node]) -> Task:
-    listed, args = nearest(settings, "input_validator_args"), nearest(settings, "args").texts()
-    return validator_args(listed, validator.tool, args), test.input
+        if self._derived is None:
+            self._derived = derived_patterns(self._plan, measure)
+        return self._derived
 
 
 def _said(runs: Sequence[Outcome]) -> str:

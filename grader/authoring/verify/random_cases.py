@@ -1,5 +1,6 @@
 """The solutions that may never answer wrongly agree with the reference on random small tests."""
 
+import random
 import tempfile
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -7,7 +8,8 @@ from pathlib import Path
 
 from msgspec import structs
 
-from grader.authoring.hunt.supply import SmallTest, Supply
+from grader.authoring.hunt.small_test import SmallTest
+from grader.authoring.hunt.supply import Supply
 from grader.authoring.verify.solutions import Judged
 from grader.judging.skipping import Depth
 from grader.judging.submissions import Bench, judge_sources
@@ -45,11 +47,13 @@ def random_findings(
     job.progress.step(msg("Trying small inputs"))
     supply, count = Supply(job, plan), _WITH_A_VALIDATOR if bench.validator else _EACH_LEVEL
     rounds = [
-        job.pool.submit(partial(supply.draw, level=n, count=count, seed=str(n))) for n in _LEVELS
+        job.pool.submit(
+            partial(supply.draw, level=n, count=count, rng=random.Random(n), seen=set())
+        )
+        for n in _LEVELS
     ]
-    tests = sorted(
-        (test for each in rounds for test in each.result()), key=lambda t: (len(t.input), t.input)
-    )
+    drawn = {test.input: test for each in rounds for test in each.result()}
+    tests = sorted(drawn.values(), key=lambda test: (len(test.input), test.input))
     if not tests:
         cause, path = job.pool.submit(supply.why_none).result(), problem.folder / PLAN
         yield Finding(Level.SKIP, path, msg("{path}: {cause}", path=path, cause=cause))
@@ -75,12 +79,11 @@ def random_findings(
             if failed is None:
                 continue
             test = tests[int(failed.name.rpartition("/")[2])]
-            if job.pool.submit(partial(supply.redone, test=test)).result() == test:
+            if job.pool.submit(partial(supply.oracle.redone, test=test)).result() == test:
                 cause = msg(
-                    "it gets {verdict} on the input from '{call}', so it or {reference} is wrong: "
+                    "it gets {verdict} on this valid input, so it or {reference} is wrong: "
                     "{cause}\n{input}",
                     verdict=failed.verdict,
-                    call=test.call,
                     reference=plan.reference.name,
                     cause=failed.message,
                     input=_start_of(test),

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from grader.classroom.gradebook import Attempt, Column, Gradebook, Mark, Row
+from grader.classroom.pages.mistakes import Mistakes
 from grader.model.messages import Message
 from grader.model.results import Result, Verdict
 
@@ -42,8 +43,9 @@ class Findings:
     def __init__(self) -> None:
         self._ran, self._failed = Counter[str](), Counter[str]()
         self.assumptions: list[Message] = []
+        self.mistakes = Mistakes()
 
-    def note(self, results: Sequence[Result]) -> None:
+    def note(self, student: str, results: Sequence[Result]) -> None:
         """One student's counted results. A test that any of them passes is not failed."""
         tests = [test for each in results if each.verdict is not Verdict.JE for test in each.tests]
         ran = {test.name for test in tests}
@@ -51,6 +53,8 @@ class Findings:
         self._failed.update(ran - {test.name for test in tests if test.verdict is Verdict.AC})
         for result in results:
             self.assumptions += [a for a in result.assumptions if a not in self.assumptions]
+            if result.explanation:
+                self.mistakes.note(student, result.explanation)
 
     def hardest(self) -> list[Failures]:
         worst = sorted(self._failed.items(), key=lambda each: (-each[1], each[0]))[:_HARDEST]

@@ -64,7 +64,9 @@ class Views:
         for cell, findings in zip(cells, self._findings, strict=True):
             attempts = sorted(reversed(cell.mark.attempts), key=lambda each: not each.counts)
             read = [(a, self._book.result_of(a), self._listing(a)) for a in attempts]
-            findings.note([result for attempt, result, _ in read if attempt.counts])
+            findings.note(
+                row.student.key, [result for attempt, result, _ in read if attempt.counts]
+            )
             suite, interactive = cell.column.suite, cell.column.interactive
             whole.append([Work(a, for_teacher(result, suite), text) for a, result, text in read])
             own.append(

@@ -53,6 +53,10 @@ WORDS = {
     "bar": msg(
         "From {low} to {high}: {students}", low="{low}", high="{high}", students="{students}"
     ),
+    "mistakes": msg("Common mistakes"),
+    "many_students": msg("{count} students:", count="{count}"),
+    "one_student": msg("1 student:"),
+    "no_mistakes": msg("No mistake was named, and no two students fail alike."),
     "hardest": msg("Tests that fail most"),
     "hardest_help": msg(
         "Of the attempts that count. A group stops once its score is settled, so later tests ran "

@@ -1,6 +1,4 @@
-import shutil
-
-import pytest
+"""A problem with nothing wrong: the sum of a list, in two subtasks."""
 
 from support import make_problem, run, write
 
@@ -44,18 +42,10 @@ validate(check)
 }
 
 
-@pytest.fixture(scope="session")
-def _sound(tmp_path_factory, _own_environment):
-    top = tmp_path_factory.mktemp("sound")
+def make_sound_problem(top):
     settings = "uuid: 0b0a5d1e-3c0e-4d0f-9a57-6f1f5c1b7e11\ntype: scoring\n"
     folder = make_problem(top / "total", {"sample/1": ("2\n1 2\n", "3\n")}, settings)
     for name, text in FILES.items():
         write(folder / name, text)
     assert run("generate", folder, cwd=top).returncode == 0
     return folder
-
-
-@pytest.fixture
-def sound(_sound, tmp_path):
-    """A problem with nothing wrong: the sum of a list, in two subtasks."""
-    return shutil.copytree(_sound, tmp_path / "total")

@@ -1,0 +1,25 @@
+"""Results with their explanations."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec import structs
+
+from grader.explaining.explain import explain, failed_explanation
+from grader.explaining.materials import Materials
+from grader.judging.submissions import Bench
+from grader.languages.sources import Source
+from grader.model.results import Result
+from grader.testdata.generation import Job
+
+
+def explained(
+    job: Job, bench: Bench, sources: Sequence[Source], results: Iterable[Result], budget_s: float
+) -> Iterator[Result]:
+    """All are judged first, or the others' tests would use up the first one's budget."""
+    materials = Materials(structs.replace(job, problem=bench.problem), bench.suite, bench.validator)
+    for source, result in zip(sources, list(results), strict=True):
+        try:
+            explanation = explain(materials, source, result, budget_s)
+        except Exception as error:
+            explanation = failed_explanation(error)
+        yield structs.replace(result, explanation=explanation)

@@ -1,0 +1,56 @@
+"""What a program does on one test, in a form that two programs can be compared by."""
+
+import re
+
+from msgspec import Struct
+
+from grader.judging.cases import judge_one
+from grader.judging.trial import Trial
+from grader.model.limits import MIB
+from grader.model.messages import Message
+from grader.model.results import CaseResult, Verdict
+from grader.problem.cases import Case
+from grader.sandbox.box import Sandbox
+from grader.storage.files import digest
+
+FAILURES = frozenset([Verdict.WA, Verdict.RTE])
+OUTPUT_BYTES = MIB
+_EXCEPTION_NAME = re.compile(r"[\w.]*(?:Error|Exception)\b|std::\w+", re.ASCII)
+
+
+class Behaviour(Struct, frozen=True):
+    """`detail` stands for a wrong output, or names an exception. Crashes with no name look alike
+    whatever their causes, and so do right answers."""
+
+    verdict: Verdict
+    detail: str = ""
+
+    @property
+    def is_known(self) -> bool:
+        """Not where a limit ended it before it could show what it would do."""
+        return self.verdict is Verdict.AC or self.verdict in FAILURES
+
+
+class Run(Struct, frozen=True):
+    case: Case
+    result: CaseResult
+    output: bytes
+
+    @property
+    def behaviour(self) -> Behaviour:
+        result = self.result
+        if result.verdict is Verdict.WA:
+            said = self.output if result.transcript is None else result.transcript.encode()
+            return Behaviour(result.verdict, digest(b" ".join(said.lower().split())))
+        if result.verdict is Verdict.RTE:
+            return Behaviour(result.verdict, _exception_in(result.message))
+        return Behaviour(result.verdict)
+
+
+def run_on(box: Sandbox, trial: Trial, case: Case) -> Run:
+    return Run(case, *judge_one(box, trial, case, OUTPUT_BYTES))
+
+
+def _exception_in(message: Message) -> str:
+    named = _EXCEPTION_NAME.match(str(message.arguments.get("exception", "")))
+    return named[0] if named else ""

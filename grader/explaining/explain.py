@@ -1,0 +1,214 @@
+"""From a judged submission to its explanation."""
+
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from grader.authoring.hunt.small_test import MOST_EDITED_BYTES, SmallTest, as_case
+from grader.authoring.hunt.subject import Failure
+from grader.explaining.behaviour import FAILURES, Run, run_on
+from grader.explaining.lateness import about_time
+from grader.explaining.likeness import Lookalike, hint_of, still_alike
+from grader.explaining.materials import Materials
+from grader.explaining.overreading import shown_by_padding, told_by_the_crash
+from grader.explaining.sanitizer import sanitized_advice
+from grader.explaining.search import as_counterexample, hurried, search
+from grader.explaining.slips import slips_in
+from grader.judging.cases import rule
+from grader.judging.trial import Trial
+from grader.languages.sources import Source
+from grader.model.errors import GraderError, JudgeError, describe_os_error
+from grader.model.explanation import Advice, Explanation
+from grader.model.messages import NO_MESSAGE, msg
+from grader.model.results import Result, Verdict
+from grader.problem.cases import SAMPLE, Case
+from grader.sandbox.box import Sandbox
+from grader.storage.files import anonymous_file, digest
+
+_T = TypeVar("_T")
+# Shares of the budget. The search gets the rest.
+_FOR_TESTS, _FOR_LIKENESS = 0.15, 0.1
+_ALWAYS_RERUN = 20  # of the smallest tests, whatever the time
+
+
+def explain(
+    materials: Materials,
+    source: Source,
+    result: Result,
+    budget_s: float,
+    lanes: int | None = None,
+) -> Explanation:
+    """Not for the pool's threads. Building programs takes nothing from the budget."""
+    if not is_explainable(result):
+        return Explanation()
+    materials.job.progress.step(msg("Explaining {name}", name=source.name))
+    trial = materials.job.pool.submit(materials.builder.for_source(source)).result()
+    if trial is None:
+        raise JudgeError(msg("the source no longer compiles"))
+    with tempfile.TemporaryDirectory(prefix="grader-") as folder:
+        return _Inquiry(materials, source, result, trial, budget_s, Path(folder)).concluded(lanes)
+
+
+def is_explainable(result: Result) -> bool:
+    failed = any(test.verdict in (*FAILURES, Verdict.TLE) for test in result.tests)
+    return failed and result.verdict not in (Verdict.AC, Verdict.JE)
+
+
+def failed_explanation(error: BaseException) -> Explanation:
+    """Whatever went wrong here, the verdict stands."""
+    cause = msg("grader itself failed: {error}", error=repr(error))
+    if isinstance(error, GraderError | OSError):
+        cause = error.message if isinstance(error, GraderError) else describe_os_error(error)
+    return Explanation(why_none=msg("It could not be explained: {cause}", cause=cause))
+
+
+class _Inquiry:
+    def __init__(
+        self,
+        materials: Materials,
+        source: Source,
+        result: Result,
+        trial: Trial,
+        budget_s: float,
+        folder: Path,
+    ) -> None:
+        self._materials, self._source, self._result = materials, source, result
+        self._trial, self._quick = trial, hurried(trial, result)
+        self._budget_s, self._folder = budget_s, folder
+        self._problem = materials.job.problem
+        self._failed = {test.name for test in result.tests if test.verdict in FAILURES}
+
+    def concluded(self, lanes: int | None) -> Explanation:
+        if not self._failed:
+            return Explanation(advice=tuple(self._about_time()))
+        self._materials.supply()  # Its programs are built before the clock starts.
+        deadline = time.monotonic() + self._budget_s * (1 - _FOR_LIKENESS)
+        runs, signature = self._in_a_box(self._reruns)
+        left_s = max(deadline - time.monotonic(), self._budget_s / 2)
+        found = search(self._materials, self._source, self._quick, left_s, lanes)
+        shown = None
+        if isinstance(found, Failure):
+            shown = Run(self._case(found.test, "counterexample"), found.result, found.output)
+        advice = self._in_a_box(partial(self._slips, runs, shown)) or self._hint(runs, shown)
+        advice += self._in_a_box(partial(self._crash, shown))
+        return Explanation(
+            counterexample=as_counterexample(found) if isinstance(found, Failure) else None,
+            why_none=NO_MESSAGE if isinstance(found, Failure) else found,
+            advice=(*advice, *self._about_time()),
+            signature=signature,
+        )
+
+    def _reruns(self, box: Sandbox) -> tuple[list[Run], str]:
+        """Judging keeps no outputs, and stops a group at its first failure. So the smallest tests
+        are run again, and the smallest that it failed; then others, while there is time."""
+        cases, sizes = self._materials.cases, self._materials.sizes
+        until = time.monotonic() + self._budget_s * _FOR_TESTS
+        small = [case for case in cases if sizes[case.name] <= MOST_EDITED_BYTES]
+        failed = [case for case in cases if case.name in self._failed]
+        runs = {failed[0].name: run_on(box, self._trial, failed[0])}
+
+        def rerun(wanted: Sequence[Case], trial: Trial, until: float) -> None:
+            for case in (case for case in wanted if case.name not in runs):
+                if time.monotonic() > until:
+                    return
+                runs[case.name] = run_on(box, trial, case)
+                if not runs[case.name].behaviour.is_known:
+                    return
+
+        rerun(small[:_ALWAYS_RERUN], self._quick, float("inf"))
+        behaviours = [(name, run.behaviour) for name, run in runs.items()]
+        telling = any(behaviour.detail for _, behaviour in behaviours)
+        rerun(small, self._quick, until)
+        if sum(run.result.verdict in FAILURES for run in runs.values()) < len(self._failed) + 2:
+            rerun([*failed, *cases], self._trial, until)
+        return [*runs.values()], digest(repr(behaviours)) if telling else ""
+
+    def _slips(self, runs: Sequence[Run], shown: Run | None, box: Sandbox) -> list[Advice]:
+        def accepts(case: Case, output: bytes) -> bool:
+            with anonymous_file() as file:
+                file.write(output)
+                file.flush()
+                file.seek(0)
+                return rule(box, self._trial, case, file).verdict is Verdict.AC
+
+        if self._problem.interactive:
+            return []
+        failing = [run for run in (shown, *runs) if run and run.result.verdict in FAILURES]
+        samples = (run for run in failing if run.case.name.startswith(f"{SAMPLE}/"))
+        if slips := slips_in(runs, shown or next(samples, None), accepts):
+            return slips
+        told = (told_by_the_crash(self._trial, run) for run in failing)
+        small = (
+            r for r in failing[:2] if self._materials.sizes.get(r.case.name, 0) < MOST_EDITED_BYTES
+        )
+        padded = (shown_by_padding(box, self._quick, run) for run in small)
+        advice = next(filter(None, told), None) or next(filter(None, padded), None)
+        return [advice] if advice else []
+
+    def _hint(self, runs: Sequence[Run], shown: Run | None) -> list[Advice]:
+        if not any(run.behaviour.detail for run in runs):
+            return []
+        # The failures first, since they rule most out.
+        ordered = sorted(runs, key=lambda run: not run.behaviour.detail)
+        alike = self._materials.lookalikes()
+
+        def on_the_tests(box: Sandbox) -> list[Lookalike]:
+            left = still_alike(box, alike, shown, own_test=False) if shown else alike
+            for run in ordered:
+                left = still_alike(box, left, run, own_test=True)
+            return left
+
+        if alike := self._in_a_box(on_the_tests):
+            alike = self._in_a_box(partial(self._on_probes, alike, self._materials.probes()))
+        return [hint] if (hint := hint_of(alike)) else []
+
+    def _on_probes(
+        self, alike: list[Lookalike], probes: Sequence[SmallTest], box: Sandbox
+    ) -> list[Lookalike]:
+        until = time.monotonic() + self._budget_s * _FOR_LIKENESS
+        for probe in probes:
+            if alike and time.monotonic() < until:
+                run = run_on(box, self._quick, self._case(probe, "probe"))
+                alike = still_alike(box, alike, run, own_test=False)
+        return alike
+
+    def _crash(self, shown: Run | None, box: Sandbox) -> list[Advice]:
+        crashed = {test.name for test in self._result.tests if test.verdict is Verdict.RTE}
+        cases = [case for case in self._materials.cases if case.name in crashed][:1]
+        if shown and shown.result.verdict is Verdict.RTE:
+            cases.insert(0, shown.case)
+        job = self._materials.job
+        for case in cases:
+            advice = sanitized_advice(
+                box,
+                job.cache,
+                self._source,
+                self._trial,
+                case,
+                job.problem.limits,
+                self._budget_s / 2,
+            )
+            if advice:
+                return [advice]
+        return []
+
+    def _about_time(self) -> list[Advice]:
+        late = next((test for test in self._result.tests if test.verdict is Verdict.TLE), None)
+        if late is None or self._result.verdict is not Verdict.TLE:
+            return []
+        interactive = self._problem.interactive
+        advice = [about_time(late, self._result.limits.time_s, interactive=interactive)]
+        if late.name.startswith(f"{SAMPLE}/") and late.cpu_s > self._result.limits.time_s:
+            [case] = [case for case in self._materials.cases if case.name == late.name]
+            padding = partial(shown_by_padding, trial=self._quick, run=Run(case, late, b""))
+            advice += filter(None, [None if interactive else self._in_a_box(padding)])
+        return advice
+
+    def _case(self, test: SmallTest, name: str) -> Case:
+        return as_case(test, self._problem, self._folder / name)
+
+    def _in_a_box(self, work: Callable[[Sandbox], _T]) -> _T:
+        return self._materials.job.pool.submit(work).result()

@@ -1,0 +1,103 @@
+"""What the explanations for one problem share. Each part is made when it is first wanted."""
+
+import os
+import random
+import threading
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+from grader.authoring.hunt.small_test import MOST_EDITED_BYTES, SmallTest, fingerprint
+from grader.authoring.hunt.supply import Supply
+from grader.explaining.likeness import Lookalike, build_lookalikes
+from grader.explaining.programs import Builder
+from grader.judging.validator import Validator
+from grader.model.errors import InputError
+from grader.problem.groups import Suite
+from grader.problem.hints import read_hints
+from grader.storage.files import digest, file_digest
+from grader.storage.text import input_chunks
+from grader.testdata.generation import Job
+from grader.testdata.neighbours import files_at
+from grader.testdata.plan import has_plan, read_plan
+
+_T = TypeVar("_T")
+_PROBE_LEVELS = (0, 1, 2)
+_PROBES_EACH_LEVEL = 40
+_ROOM_FOR_SPACING = 4
+_SOURCES = ("grader.yaml", "generators", "input_validators", "submissions")
+
+
+class Materials:
+    """For any thread but the pool's. A fault in the problem's generators or hints is a warning to
+    the teacher, given once, and the rest still works."""
+
+    def __init__(self, job: Job, suite: Suite, validator: Validator | None) -> None:
+        self.job, self.builder = job, Builder(job, validator)
+        cases = [case for group in suite.groups for case in group.cases]
+        self.sizes = {case.name: os.path.getsize(case.input) for case in cases}
+        self.cases = sorted(cases, key=lambda case: self.sizes[case.name])
+        self._lock = threading.RLock()
+        self._made: dict[str, Any] = {}
+        self._warned: set[str] = set()
+
+    def key(self) -> str:
+        """Changes with whatever could change an explanation, beyond the tests and the limits."""
+        folder = self.job.problem.folder
+        files = [file for name in _SOURCES for file in files_at(folder / name) if file.is_file()]
+        return digest(*(f"{file.relative_to(folder)} {file_digest(file)}" for file in files))
+
+    def supply(self) -> Supply | None:
+        def make() -> Supply | None:
+            if not has_plan(self.job.problem.folder):
+                return None
+            plan = read_plan(self.job.problem)
+            has_generators = plan.stress or any(case.generator for case in plan.cases)
+            return Supply(self.job, plan) if has_generators else None
+
+        return self._once("supply", make, None)
+
+    def fingerprints(self) -> frozenset[str]:
+        """Of every test that a counterexample could equal."""
+        most = _ROOM_FOR_SPACING * MOST_EDITED_BYTES
+        short = (case.input for case in self.cases if self.sizes[case.name] <= most)
+        make = partial(frozenset, (fingerprint(b"".join(input_chunks(path))) for path in short))
+        return self._once("fingerprints", make, frozenset())
+
+    def lookalikes(self) -> list[Lookalike]:
+        def make() -> list[Lookalike]:
+            return build_lookalikes(self.job, self.builder, read_hints(self.job.problem))
+
+        return self._once("lookalikes", make, [])
+
+    def probes(self) -> list[SmallTest]:
+        """Fresh small tests, to tell apart mistakes that the problem's own do not."""
+
+        def make() -> list[SmallTest]:
+            if not (supply := self.supply()):
+                return []
+            draw = partial(supply.draw, count=_PROBES_EACH_LEVEL)
+            rounds = [
+                self.job.pool.submit(partial(draw, level=n, rng=random.Random(n), seen=set()))
+                for n in _PROBE_LEVELS
+            ]
+            tests = [test for each in rounds for test in each.result()]
+            return random.Random(0).sample(tests, len(tests))
+
+        return self._once("probes", make, [])
+
+    def warn(self, error: InputError) -> None:
+        if str(error) not in self._warned:
+            self._warned.add(str(error))
+            self.job.progress.warn(error.message)
+
+    def _once(self, name: str, make: Callable[[], _T], otherwise: _T) -> _T:
+        with self._lock:
+            if name not in self._made:
+                try:
+                    self._made[name] = make()
+                except InputError as error:
+                    self.warn(error)
+                    self._made[name] = otherwise
+            made: _T = self._made[name]
+            return made

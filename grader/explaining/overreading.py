@@ -1,0 +1,55 @@
+"""Whether a program tries to read more than its input has."""
+
+import re
+import tempfile
+from pathlib import Path
+
+from msgspec import structs
+
+from grader.explaining.behaviour import Run, run_on
+from grader.judging.trial import Trial
+from grader.model.explanation import Advice, AdviceKind
+from grader.model.messages import msg
+from grader.model.results import Verdict
+from grader.sandbox.box import Sandbox
+from grader.storage.text import input_chunks
+
+_PADDING_LINES = 200
+_PADDING_WORDS = 20
+_PAST_THE_END = Advice(
+    kind=AdviceKind.PAST_THE_END,
+    label=msg("it reads past the end of the input"),
+    text=msg(
+        "The program tries to read more than the input has. Compare what it reads, and in which "
+        "order, with the input format in the statement."
+    ),
+)
+
+
+def told_by_the_crash(trial: Trial, run: Run) -> Advice | None:
+    pattern = trial.program.language.end_of_input
+    told = pattern and re.search(pattern, run.result.stderr, re.MULTILINE)
+    return _PAST_THE_END if told else None
+
+
+def shown_by_padding(box: Sandbox, trial: Trial, run: Run) -> Advice | None:
+    """Lines are added after the end. To a program that reads all there is, the last of them matter
+    as much as the first. To one that reads a little too far, only the first do."""
+    given = b"".join(input_chunks(run.case.input))
+    width = min(len(given.rstrip().rpartition(b"\n")[2].split()) or 1, _PADDING_WORDS)
+    low, high = ((b" ".join([word] * width) + b"\n") * _PADDING_LINES for word in (b"0", b"99990"))
+    with tempfile.TemporaryDirectory(prefix="grader-") as folder:
+
+        def padded(padding: bytes) -> tuple[Verdict, bytes]:
+            (path := Path(folder, "padded.in")).write_bytes(given + padding)
+            # The output validator is not told of it.
+            plain = structs.replace(trial, validator=None)
+            again = run_on(box, plain, structs.replace(run.case, input=str(path)))
+            return again.result.verdict, again.output
+
+        first, second = padded(low), padded(high)
+        if first == second:
+            cured = first[0] is Verdict.AC and run.result.verdict is not Verdict.WA
+            return _PAST_THE_END if cured and padded(b"")[0] is not Verdict.AC else None
+        only_the_first = padded(low + high) == first and padded(high + low) == second
+        return _PAST_THE_END if only_the_first else None

@@ -1,0 +1,142 @@
+"""Shorter inputs. These are guesses at the format, and a validator must confirm each."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, islice, product
+from typing import TypeVar
+
+from reference._descent import spans
+from reference._rows import Place, Rows, integer, integers_in, replaced
+
+_HEADER_WORDS = 4
+_COUNTS_TRIED = 12
+_CROSSED = 8  # Up to this size, a square loses any row with any column.
+_BLOCK_LINES = 40
+_Span = tuple[int, int]
+_T = TypeVar("_T")
+
+
+def cuts(rows: Rows) -> Iterator[Rows]:
+    for place, count in islice(_counts(rows), _COUNTS_TRIED):
+        yield from _fewer_items(rows, place, count)
+        yield from _without_a_label(rows, place, count)
+    yield from _one_block(rows)
+    yield from _uncounted(rows)
+
+
+def _counts(rows: Rows) -> Iterator[tuple[Place, int]]:
+    """Numbers that may say how many things follow. A list of like lines has none inside it."""
+    most = sum(len(word) for row in rows for word in row) + 1
+    for (line, column), value in integers_in(rows).items():
+        short = len(rows[line]) <= _HEADER_WORDS
+        in_a_list = line > 1 and len(rows[line - 1]) == len(rows[line]) > 1
+        if 0 < value <= most and (short or not column) and not in_a_list:
+            yield (line, column), value
+
+
+def _fewer_items(rows: Rows, place: Place, count: int) -> Iterator[Rows]:
+    """The count is of lines, of the words or letters in lines, or of both, as in a square."""
+    line, column = place
+    wide = [n for n in range(line + 1, len(rows)) if _width(rows[n], count) == count]
+    nearest = [n for index, n in enumerate(wide) if n == wide[0] + index]
+    inline = len(rows[line]) == column + 1 + count
+    starts = _runs(rows, line, count)
+    for span in spans(count, max(count - 1, 1)):
+        length = span[1] - span[0]
+        shorter = replaced(rows, {place: count - length})
+        others = [(n, n + length) for n in range(count - length + 1) if count <= _CROSSED]
+        for start, other in product(starts, dict.fromkeys((span, *others)) if wide else ()):
+            yield _without(_narrowed(shorter, wide, other), start, span)
+        for start in starts:
+            yield _without(shorter, start, span)
+        for lines in filter(None, (wide, nearest)):
+            yield (narrow := _narrowed(shorter, lines, span))
+            yield [_ranked(row) if n in lines else row for n, row in enumerate(narrow)]
+        if inline:
+            yield [*shorter[:line], _without(shorter[line], column + 1, span), *shorter[line + 1 :]]
+
+
+def _width(row: Sequence[str], count: int) -> int:
+    return len(row[0]) if len(row) == 1 and count > 1 else len(row)
+
+
+def _runs(rows: Rows, after: int, count: int) -> list[int]:
+    """Where `count` lines may start."""
+    starts = (after + 1, after + 2, len(rows) - count)
+    fitting = (n for n in dict.fromkeys(starts) if after < n <= len(rows) - count)
+    return [
+        n for n in fitting if n + count == len(rows) or len({*map(len, rows[n : n + count])}) == 1
+    ]
+
+
+def _without(items: Sequence[_T], start: int, span: _Span) -> list[_T]:
+    return [*items[: start + span[0]], *items[start + span[1] :]]
+
+
+def _narrowed(rows: Rows, lines: Sequence[int], span: _Span) -> list[Sequence[str]]:
+    narrow = list(rows)
+    for n in lines:
+        row = rows[n]
+        letters = len(row) == 1 and len(row[0]) > 1
+        narrow[n] = ["".join(_without(row[0], 0, span))] if letters else _without(row, 0, span)
+    return narrow
+
+
+def _ranked(row: Sequence[str]) -> Sequence[str]:
+    """What is left of a permutation becomes one again."""
+    values = [value for word in row if (value := integer(word)) is not None]
+    if len(values) < len(row) or not values:
+        return row
+    ranks = {value: rank for rank, value in enumerate(sorted(set(values)), min(1, *values))}
+    return [str(ranks[value]) for value in values]
+
+
+def _without_a_label(rows: Rows, place: Place, count: int) -> Iterator[Rows]:
+    """The count is of vertices, and later lines are edges. One vertex goes, with its edges, or is
+    merged with a neighbour. Another count in the line may be of the edges."""
+    line, column = place
+    weights = [n for n in range(line + 1, min(line + 2, len(rows))) if len(rows[n]) == count > 3]
+    edges = {
+        n: ends
+        for n in range(line + 1 + len(weights), len(rows))
+        if len(ends := [v for v in map(integer, rows[n][:2]) if v is not None and v <= count]) == 2
+    }
+    if not edges or len(edges) < len(rows) - line - 2:
+        return
+    base = min(1, *map(min, edges.values()))
+    edge_counts = [
+        (line, c) for c, word in enumerate(rows[line]) if c != column and word == str(len(edges))
+    ]
+    for label in reversed(range(base, base + count)):
+        touching = [n for n, ends in edges.items() if label in ends]
+        neighbour = sum(edges[touching[0]]) - label if touching else label
+        for gone in (touching, touching[:1]):
+            words: dict[Place, int] = {
+                (n, c): (kept := neighbour if end == label else end) - (kept > label)
+                for n, ends in edges.items()
+                for c, end in enumerate(ends)
+            }
+            words |= {place: count - 1} | dict.fromkeys(edge_counts[:1], len(edges) - len(gone))
+            fewer = _narrowed(replaced(rows, words), weights, (label - base, label - base + 1))
+            yield [row for n, row in enumerate(fewer) if n not in gone]
+
+
+def _one_block(rows: Rows) -> Iterator[Rows]:
+    """The first line counts cases of several lines each. One case is kept, or one goes."""
+    if len(rows[0]) > 1 or not 1 < (count := integer(rows[0][0]) or 0) < len(rows) - 1:
+        return
+    heads = [n for n in range(1, len(rows)) if len(rows[n]) == len(rows[1])][:_BLOCK_LINES]
+    blocks = [*combinations((*heads, len(rows)), 2)] if len(heads) >= count else []
+    yield from ([["1"], *rows[first:last]] for first, last in blocks)
+    yield from ([[str(count - 1)], *rows[1:first], *rows[last:]] for first, last in blocks)
+
+
+def _uncounted(rows: Rows) -> Iterator[Rows]:
+    """Lines, words and letters that no number counts."""
+    for span in spans(len(rows), len(rows) // 2):
+        yield _without(rows, 0, span)
+    for n, row in enumerate(rows[:_COUNTS_TRIED]):
+        for span in spans(len(row), len(row) // 2):
+            yield _narrowed(rows, [n], span)
+        for column, word in enumerate(row[:_COUNTS_TRIED]):
+            for span in spans(len(word), len(word) // 2) if integer(word) is None else ():
+                yield replaced(rows, {(n, column): "".join(_without(word, 0, span))})

@@ -1,0 +1,45 @@
+"""An input as lines of words, which is all that we know of its format."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+Rows = Sequence[Sequence[str]]
+Place = tuple[int, int]
+_INTEGER = re.compile(r"0|-?[1-9]\d{0,39}", re.ASCII)
+
+
+def rows_of(given: bytes) -> list[list[str]]:
+    text = given.decode(errors="surrogateescape").removesuffix("\n")
+    return [line.split(" ") for line in text.split("\n")]
+
+
+def text_of(rows: Iterable[Sequence[str]]) -> bytes:
+    return "".join(" ".join(row) + "\n" for row in rows).encode(errors="surrogateescape")
+
+
+def integer(word: str) -> int | None:
+    return int(word) if _INTEGER.fullmatch(word) else None
+
+
+def integers_in(rows: Rows, first_line: int = 0) -> dict[Place, int]:
+    return {
+        (line, column): value
+        for line in range(first_line, len(rows))
+        for column, word in enumerate(rows[line])
+        if (value := integer(word)) is not None
+    }
+
+
+def replaced(rows: Rows, words: Mapping[Place, object]) -> list[list[str]]:
+    copy = [list(row) for row in rows]
+    for (line, column), word in words.items():
+        copy[line][column] = str(word)
+    return copy
+
+
+def simplicity(given: bytes) -> tuple[int, int, int, int, bytes]:
+    """Sorts inputs: by their words, then the letters of those that are not numbers, then values."""
+    words = given.decode(errors="surrogateescape").split()
+    values = [*map(integer, words)]
+    letters = sum(len(word) for word, value in zip(words, values, strict=True) if value is None)
+    return len(words), letters, len(given), sum(abs(value or 0) for value in values), given
