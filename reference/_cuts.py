@@ -5,7 +5,7 @@ from itertools import combinations, islice, product
 from typing import TypeVar
 
 from reference._descent import spans
-from reference._rows import Place, Rows, integer, integers_in, replaced
+from reference._rows import Place, Rows, integer, integers_in, is_number, replaced
 
 _HEADER_WORDS = 4
 _COUNTS_TRIED = 12
@@ -138,5 +138,5 @@ def _uncounted(rows: Rows) -> Iterator[Rows]:
         for span in spans(len(row), len(row) // 2):
             yield _narrowed(rows, [n], span)
         for column, word in enumerate(row[:_COUNTS_TRIED]):
-            for span in spans(len(word), len(word) // 2) if integer(word) is None else ():
+            for span in () if is_number(word) else spans(len(word), len(word) // 2):
                 yield replaced(rows, {(n, column): "".join(_without(word, 0, span))})

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 Rows = Sequence[Sequence[str]]
 Place = tuple[int, int]
+DECIMAL = re.compile(r"(-?\d{1,30})\.(\d+)", re.ASCII)
 _INTEGER = re.compile(r"0|-?[1-9]\d{0,39}", re.ASCII)
 
 
@@ -19,6 +20,10 @@ def text_of(rows: Iterable[Sequence[str]]) -> bytes:
 
 def integer(word: str) -> int | None:
     return int(word) if _INTEGER.fullmatch(word) else None
+
+
+def is_number(word: str) -> bool:
+    return bool(_INTEGER.fullmatch(word) or DECIMAL.fullmatch(word))
 
 
 def integers_in(rows: Rows, first_line: int = 0) -> dict[Place, int]:

@@ -1,13 +1,21 @@
 """Shrinking an input as text: first its size, then its values."""
 
-import re
 from collections.abc import Callable, Iterator
 
 from reference._cuts import cuts
 from reference._descent import FirstFailing, Step, descend, smaller_numbers, spans
-from reference._rows import Rows, integer, integers_in, replaced, rows_of, simplicity, text_of
+from reference._rows import (
+    DECIMAL,
+    Rows,
+    integer,
+    integers_in,
+    is_number,
+    replaced,
+    rows_of,
+    simplicity,
+    text_of,
+)
 
-_DECIMAL = re.compile(r"(-?\d{1,30})\.(\d+)", re.ASCII)
 _Edits = Callable[[Rows, int], Iterator[tuple[int, Rows]]]
 
 
@@ -67,7 +75,7 @@ def _simpler_numbers(word: str, others: list[int]) -> list[str]:
         # Where values must differ or keep an order, the least that works follows another.
         following = [other + 1 for other in others if 0 <= other < value - 1][-1:]
         return [str(each) for each in sorted({*smaller_numbers(value), *following}, key=abs)]
-    if decimal := _DECIMAL.fullmatch(word):
+    if decimal := DECIMAL.fullmatch(word):
         whole, fraction = int(decimal[1]), decimal[2]
         fractions = ("0" * len(fraction), "5".ljust(len(fraction), "0"), fraction)
         return [f"{w}.{f}" for w in (*smaller_numbers(whole), decimal[1]) for f in fractions]
@@ -79,7 +87,7 @@ def _letters(rows: Rows, start: int) -> Iterator[tuple[int, Rows]]:
         (line, column): word
         for line, row in enumerate(rows)
         for column, word in enumerate(row)
-        if integer(word) is None and not _DECIMAL.fullmatch(word)
+        if not is_number(word)
     }
     used = {*"".join(words.values())}
     letters = [(place, at) for place, word in words.items() for at in range(len(word))]

@@ -34,6 +34,7 @@ def test_a_small_failure_is_found_and_added_to_the_first_group_that_takes_it(sou
     found = report["counterexample"]
     count, *values = map(int, found["input"].split())
     assert (report["verdict"], count, report["added"]) == ("WA", 4, "secret/2-large/02-stress")
+    assert values == [1] * 4
     assert (int(found["expected"]), int(found["output"])) == (sum(values), sum(values) + 1)
     assert plan.read_text().startswith(before)
     assert run_json("judge", sound, source)["score"] == 40
@@ -54,12 +55,11 @@ def test_the_plan_can_say_what_to_draw(sound):
     edit(
         sound / "generators/plan.yaml",
         "groups:",
-        "stress: [{generator: lists.py, args: [numbers, n=7..9, low=99]}]\ngroups:",
+        "edit_inputs: false\nstress: [{generator: lists.py, args: [numbers, n=7..9, low=99]}]\ngroups:",
     )
     found = run_json("stress", sound, solution("sum++;"))["counterexample"]
     count, *values = map(int, found["input"].split())
-    assert count in (7, 8, 9)
-    assert min(values) >= 99
+    assert (count, values) == (7, [99] * 7)
 
 
 @pytest.mark.parametrize(

@@ -155,15 +155,16 @@ def draw_large_args(pattern: Pattern, limits: Sequence[int], rng: random.Random)
 
 
 def lowered_args(
-    pattern: Pattern, args: Sequence[str], rng: random.Random
+    pattern: Pattern, args: Sequence[str], least: int, rng: random.Random
 ) -> Iterator[tuple[str, ...]]:
     """Calls with one number lower, sizes first. Each has a new seed."""
     numbers = [(at, arg) for at, arg in enumerate(pattern.args) if isinstance(arg, Number)]
     for at, number in sorted(numbers, key=lambda each: each[1].kind is Kind.VALUE):
-        span = int(args[at].removeprefix(number.prefix)) - number.low
+        low = number.low if number.kind is Kind.RANGE else least
+        span = int(args[at].removeprefix(number.prefix)) - low
         for rise in sorted({0, 1, 2, span // 8, span // 4, span // 2, span * 3 // 4, span - 1}):
             if 0 <= rise < span:
-                lowered = f"{number.prefix}{number.low + rise}"
+                lowered = f"{number.prefix}{low + rise}"
                 yield (*args[:at], lowered, *args[at + 1 : len(pattern.args)], *_seed(pattern, rng))
 
 

@@ -60,9 +60,10 @@ class Shrinker:
     def _by_arguments(self, rng: random.Random) -> None:
         while True:
             best, wishes = self._path[-1], []
+            least = self._supply.least[best.pattern.generator]
             small = len(best.input) <= MOST_EDITED_BYTES
             for turn in range(_SEEDS if small else 1):
-                for args in lowered_args(best.pattern, best.args, rng):
+                for args in lowered_args(best.pattern, best.args, least, rng):
                     draws = best.draws if not turn and small else None
                     plain = draws is None and not turn % 2
                     wishes.append(SmallTest(best.pattern, args, plain=plain, draws=draws))

@@ -58,7 +58,7 @@ class Supply:
         self._derived: list[Pattern] | None = None
         if not self._patterns:
             self._patterns = job.pool.submit(self._from_the_tests).result()
-        self._least = dict.fromkeys(self.makers, 1)
+        self.least = dict.fromkeys(self.makers, 1)  # the lowest argument that does not hang it
         self._refused: dict[int, list[SmallTest]] = {}  # by the id of their pattern
         self._fruitful: set[int] = set()
         self._hung: SmallTest | None = None
@@ -118,7 +118,7 @@ class Supply:
 
     def _made(self, box: Sandbox, level: int, count: int, rng: random.Random) -> list[SmallTest]:
         wishes = [
-            SmallTest(each, draw_args(each, level, self._least[each.generator], rng))
+            SmallTest(each, draw_args(each, level, self.least[each.generator], rng))
             for each in rng.choices(self._patterns, k=count)
         ]
         wishes[1::2] = [structs.replace(wish, plain=False) for wish in wishes[1::2]]
@@ -129,7 +129,7 @@ class Supply:
                 if made.facts and made.facts.stopped in (Stop.CPU, Stop.WALL):
                     # As when it draws two different vertices of one.
                     self._hung = test
-                    self._least[path] = min(self._least[path] + 1, SIZES[level] + 1)
+                    self.least[path] = min(self.least[path] + 1, SIZES[level] + 1)
                 if made.status != 0:
                     self._note_refused(test)
                 elif len(test.input) <= (longest if test.plain else MOST_EDITED_BYTES):
