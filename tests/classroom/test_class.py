@@ -114,7 +114,7 @@ def test_a_fault_of_ours_is_ungraded_and_tried_again_next_time():
     assert (done.returncode, "no-such-zig" in done.stdout) == (0, True)
     assert [row[1:] for row in grades()] == [["", "0", ""], ["100", "0", "100"], ["0", "0", "0"]]
     assert [each["verdict"] for each in results()] == ["JE", "AC", "CE"]
-    edit(Path("config.yaml"), "no-such-zig", "python3")
+    edit(Path("config.yaml"), "no-such-zig", "/usr/bin/python3")
     assert "ana, soma: ungraded -> 100" in run(*COMMAND).stdout
 
 
