@@ -4,6 +4,7 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
@@ -21,7 +22,7 @@ from grader.judging.cases import rule
 from grader.judging.trial import Trial
 from grader.languages.sources import Source
 from grader.model.errors import GraderError, JudgeError, describe_os_error
-from grader.model.explanation import Advice, Explanation
+from grader.model.explanation import Advice, AdviceKind, Explanation
 from grader.model.messages import NO_MESSAGE, msg
 from grader.model.results import Result, Verdict
 from grader.problem.cases import SAMPLE, Case
@@ -93,7 +94,11 @@ class _Inquiry:
         if isinstance(found, Failure):
             shown = Run(self._case(found.test, "counterexample"), found.result, found.output)
         advice = self._in_a_box(partial(self._slips, runs, shown)) or self._hint(runs, shown)
-        advice += self._in_a_box(partial(self._crash, shown))
+        crashed = self._failing_with(Verdict.RTE)
+        if shown and shown.result.verdict is Verdict.RTE:
+            crashed.insert(0, shown.case)
+        # With nothing else to say: a write past an array's end may give a wrong answer, too.
+        advice += self._sanitized(crashed or ([] if advice or shown else [runs[0].case]))
         return Explanation(
             counterexample=as_counterexample(found) if isinstance(found, Failure) else None,
             why_none=NO_MESSAGE if isinstance(found, Failure) else found,
@@ -175,37 +180,39 @@ class _Inquiry:
                 alike = still_alike(box, alike, run, own_test=False)
         return alike
 
-    def _crash(self, shown: Run | None, box: Sandbox) -> list[Advice]:
-        crashed = {test.name for test in self._result.tests if test.verdict is Verdict.RTE}
-        cases = [case for case in self._materials.cases if case.name in crashed][:1]
-        if shown and shown.result.verdict is Verdict.RTE:
-            cases.insert(0, shown.case)
+    def _failing_with(self, verdict: Verdict) -> list[Case]:
+        """The smallest such test, if any."""
+        names = {test.name for test in self._result.tests if test.verdict is verdict}
+        return [case for case in self._materials.cases if case.name in names][:1]
+
+    def _sanitized(self, cases: Sequence[Case]) -> list[Advice]:
         job = self._materials.job
-        for case in cases:
-            advice = sanitized_advice(
-                box,
-                job.cache,
-                self._source,
-                self._trial,
-                case,
-                job.problem.limits,
-                self._budget_s / 2,
-            )
-            if advice:
-                return [advice]
-        return []
+        rerun = partial(
+            sanitized_advice,
+            cache=job.cache,
+            source=self._source,
+            trial=self._trial,
+            limits=job.problem.limits,
+            seconds=self._budget_s / 2,
+        )
+        found = (self._in_a_box(partial(rerun, case=case)) for case in cases)
+        return [*islice(filter(None, found), 1)]
 
     def _about_time(self) -> list[Advice]:
-        late = next((test for test in self._result.tests if test.verdict is Verdict.TLE), None)
-        if late is None or self._result.verdict is not Verdict.TLE:
+        if self._result.verdict is not Verdict.TLE:
             return []
-        interactive = self._problem.interactive
-        advice = [about_time(late, self._result.limits.time_s, interactive=interactive)]
-        if late.name.startswith(f"{SAMPLE}/") and late.cpu_s > self._result.limits.time_s:
-            [case] = [case for case in self._materials.cases if case.name == late.name]
-            padding = partial(shown_by_padding, trial=self._quick, run=Run(case, late, b""))
-            advice += filter(None, [None if interactive else self._in_a_box(padding)])
-        return advice
+        late = next(test for test in self._result.tests if test.verdict is Verdict.TLE)
+        [case] = [case for case in self._materials.cases if case.name == late.name]
+        advice = about_time(late, self._result.limits.time_s, interactive=self._problem.interactive)
+        if self._problem.interactive:
+            return [advice]
+        if advice.kind is AdviceKind.WAITING:
+            # A stray write can leave the C library waiting for a lock that nobody holds.
+            return self._sanitized([case]) or [advice]
+        if not late.name.startswith(f"{SAMPLE}/"):
+            return [advice]
+        padding = partial(shown_by_padding, trial=self._quick, run=Run(case, late, b""))
+        return [*filter(None, (advice, self._in_a_box(padding)))]
 
     def _case(self, test: SmallTest, name: str) -> Case:
         return as_case(test, self._problem, self._folder / name)
