@@ -9,7 +9,7 @@ import click
 
 from grader.authoring.harden.run import Report
 from grader.authoring.harden.suspects import Status, Suspect
-from grader.authoring.hunt.stress import Failure
+from grader.authoring.hunt.subject import Failure
 from grader.cli.terminal import shortened, width, wrapped
 from grader.model.messages import Message, msg
 from grader.model.results import JSON_FORMAT
@@ -154,7 +154,10 @@ def _listing(report: Report, suspects: Sequence[Suspect]) -> list[str]:
     for each in suspects:
         if each.path != path:
             lines += wrapped(_place(report, path := each.path), "  ")
-        lines += wrapped(_change(each), "    ") + wrapped(each.message, "      ")
+        # On a busy machine there may have been few, and then "maybe" means less.
+        tried = msg("inputs tried: {count}", count=each.inputs_tried) if each.inputs_tried else ""
+        lines += wrapped("; ".join(filter(None, (_change(each), str(tried)))), "    ")
+        lines += wrapped(each.message, "      ")
     return lines
 
 

@@ -10,7 +10,8 @@ from grader.authoring.harden.exams import Exam, cases_by_size
 from grader.authoring.harden.killing import examined
 from grader.authoring.harden.suspects import Status, Suspect
 from grader.authoring.hunt.adding import add_found, groups_to_try
-from grader.authoring.hunt.supply import SmallTest, Supply
+from grader.authoring.hunt.small_test import SmallTest
+from grader.authoring.hunt.supply import Supply
 from grader.judging.submissions import Bench
 from grader.model.messages import msg
 from grader.model.progress import Progress

@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Collection, Sequence
-from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -10,19 +9,21 @@ from msgspec import Struct, structs
 
 from grader.authoring.harden.exams import built_again
 from grader.authoring.harden.suspects import Status, Suspect
-from grader.authoring.hunt.stress import Failure, Hunt, hunt
-from grader.authoring.hunt.supply import SmallTest, Supply
-from grader.judging.cases import judge_cases
-from grader.judging.inputs import Inputs
+from grader.authoring.hunt.small_test import SmallTest
+from grader.authoring.hunt.stress import Terms, hunt
+from grader.authoring.hunt.subject import Failure
+from grader.authoring.hunt.supply import Supply
+from grader.judging.cases import judge_one
 from grader.judging.submissions import Bench
-from grader.judging.trial import Trial, for_case, plain_command
+from grader.judging.trial import Trial
+from grader.model.limits import MIB
 from grader.model.messages import NO_MESSAGE, Message, msg
 from grader.model.progress import Progress
 from grader.model.results import Verdict
 from grader.sandbox.box import Sandbox
-from grader.storage.files import anonymous_file
 from grader.testdata.generation import Job
 from grader.testdata.plan import PLAN, Plan
+from reference.shrinking import numbers_in
 
 
 class Hunted(Struct, frozen=True):
@@ -69,29 +70,22 @@ def hunt_each(
         job.progress.step(msg("Hunting for inputs that the survivors fail"), done, len(order))
         if not _is_open(suspects[n]):
             continue
-        trial = built_again(bench, suspects[n].source)
-        used, outcome = _hunt_afresh(quiet, plan, trial, budget_s, seed)
+        source = suspects[n].source
+        terms = Terms(large=True, constants=numbers_in(source.text))
+        outcome = hunt(quiet, supply, built_again(bench, source), budget_s, seed, terms)
         if not done and not outcome.tests:
-            cause = job.pool.submit(used.why_none).result()
+            cause = job.pool.submit(supply.why_none).result()
             path = job.problem.folder / PLAN
             return Hunted(suspects, msg("{path}: {cause}", path=path, cause=cause))
-        for doubt in job.pool.submit(used.doubts).result() if not done else ():
-            job.progress.warn(doubt)
         status = Status.MAYBE_EQUIVALENT if outcome.tests else Status.NOT_HUNTED
         suspects[n] = structs.replace(suspects[n], status=status, inputs_tried=outcome.tests)
         if failure := outcome.failure:
             suspects[n] = _with_failure(suspects[n], failure)
             if suspects[n].status is Status.HOLE:
                 suspects = [_retried(bench, supply, each, failure.test) for each in suspects]
+    for doubt in job.pool.submit(supply.doubts).result():
+        job.progress.warn(doubt)
     return Hunted(suspects)
-
-
-def _hunt_afresh(
-    job: Job, plan: Plan, trial: Trial, budget_s: float, seed: int
-) -> tuple[Supply, Hunt]:
-    """A supply gives no input twice, so each hunt needs its own."""
-    supply = Supply(job, plan)
-    return supply, hunt(job, supply, trial, budget_s, seed)
 
 
 def _is_open(suspect: Suspect) -> bool:
@@ -113,18 +107,6 @@ def _retried(bench: Bench, supply: Supply, suspect: Suspect, test: SmallTest) ->
 
 
 def _failure_on(supply: Supply, trial: Trial, test: SmallTest, box: Sandbox) -> Failure | None:
-    with (
-        tempfile.TemporaryDirectory(prefix="grader-") as folder,
-        closing(Inputs(lambda: None)) as inputs,
-    ):
-        case = supply.as_case(test, Path(folder, "found"))
-        [result] = judge_cases(box, structs.replace(trial, transcripts=True), iter([case]), inputs)
-        if result.verdict is Verdict.AC:
-            return None
-        if result.transcript is not None or result.verdict in (Verdict.TLE, Verdict.JE):
-            return Failure(test, result, b"")
-        with anonymous_file(in_memory=False) as output:
-            command = for_case(plain_command(trial), trial, case)
-            box.run(command, [test.input], output, trial.data_files)
-            output.seek(0)
-            return Failure(test, result, output.read())
+    with tempfile.TemporaryDirectory(prefix="grader-") as folder:
+        result, output = judge_one(box, trial, supply.as_case(test, Path(folder, "found")), MIB)
+    return None if result.verdict is Verdict.AC else Failure(test, result, output)

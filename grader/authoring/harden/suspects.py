@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from grader.authoring.hunt.stress import Failure
+from grader.authoring.hunt.subject import Failure
 from grader.languages.sources import Source
 from grader.model.messages import NO_MESSAGE, Message
 from reference import Mutant
