@@ -54,7 +54,8 @@ from grader.model.messages import msg
 @isolation_option
 def command(problem: str, submissions: tuple[str, ...], as_json: bool, **options: Any) -> int:
     from grader._api.harden import harden
-    from grader.cli.harden_report import exit_status, harden_lines, harden_values
+    from grader.cli.harden_report import harden_lines
+    from grader.cli.harden_values import exit_status, harden_values
 
     with TerminalProgress() as progress:
         report = harden(problem, submissions, progress=progress, **options)

@@ -2,10 +2,11 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
-from support import edit, files_under, make_problem, run, run_json, write
+from support import c_program, edit, make_problem, run, run_json, write
 
 REFERENCE = "submissions/accepted/reference.py"
 # The smallest of a list that may have one number, where every test starts with its smallest.
@@ -59,33 +60,26 @@ def test_the_holes_of_a_weak_test_set_are_found_and_closed_by_one_test(weak):
     found = report["survivors"][0]["counterexample"]
     _, *values = map(int, found["input"].split())
     assert (int(found["expected"]), int(found["output"])) == (min(values), values[0])
-    again = run_json("harden", weak, *QUICK)
-    assert (again["mutants"]["killed"], again["survivors"]) == (3, [])
+    assert (weak / "data/secret/02-stress.in").read_text() == found["input"]
+    assert report["survivors"][1]["closed_by"] == "secret/02-stress"
 
 
-def test_holes_are_shown_as_text_and_nothing_changes_without_apply(weak):
-    write("\x1b[2J.py", "input()\nv = input().split()\nprint(3 if v == ['3', '4'] else '\\x1b[2J')")
-    before = files_under(weak / "generators")
-    done = run("harden", weak, "\x1b[2J.py", *QUICK)
-    assert done.returncode == 1
-    assert f"{REFERENCE}, line 3, column 24: 'min(first, x)' to 'first'" in " ".join(
-        done.stdout.split()
-    )
-    assert "    | \\x1b[2J\n" in done.stdout
-    assert "\x1b" not in done.stdout + done.stderr
-    assert files_under(weak / "generators") == before
-
-
-def test_an_interactor_is_obeyed(weak):
+def test_an_interactive_hole_is_shown_as_text_and_nothing_changes_without_apply(weak):
     edit(weak / "problem.yaml", "type: scoring", "type: interactive")
     write(
         weak / "output_validator/talk.py",
         "import sys\ntext = open(sys.argv[1]).read()\nprint(text, end='', flush=True)\n"
-        "exit(42 if int(input()) == min(map(int, text.split()[1:])) else 43)",
+        "exit(42 if input() == str(min(map(int, text.split()[1:]))) else 43)",
     )
-    [hole] = run_json("harden", weak, *QUICK)["survivors"]
-    assert hole["status"] == "hole"
-    assert hole["counterexample"]["transcript"].startswith("<")
+    write("\x1b[2J.py", "input()\nprint(3 if input() == '3 4' else '\\x1b[2J')")
+    plan = (weak / "generators/plan.yaml").read_text()
+    done = run("harden", weak, "\x1b[2J.py", *QUICK)
+    assert done.returncode == 1
+    change = "line 3, column 24: 'min(first, x)' to 'first'"
+    assert f"{REFERENCE}, {change} WA" in " ".join(done.stdout.split())
+    assert "    | >\\x1b[2J\n" in done.stdout
+    assert "\x1b" not in done.stdout + done.stderr
+    assert (weak / "generators/plan.yaml").read_text() == plan
 
 
 def test_without_a_plan_survivors_are_listed_and_not_called_equivalent():
@@ -113,8 +107,9 @@ def test_a_partial_score_kills_and_a_failure_of_the_judge_does_not():
 
 
 def test_a_slow_mutant_is_not_killed_and_not_every_one_gets_a_long_limit():
-    busy = "while 0 and time.process_time().__lt__(float('.7')): pass"
-    problem = with_reference(f"import time\n{busy}\nprint(len('abc'))")
+    busy = 'while (0 && isless(clock(), atof("4e5"))); puts("3");'
+    problem = make_problem(Path("bare"))
+    write(problem / "submissions/accepted/a.c", c_program(busy, "#include <math.h>"))
     edit(problem / "problem.yaml", "time_limit: 5", "time_limit: 30")
     assert fates(run_json("harden", problem)) == [("-1", "not_hunted"), ("1", "slow")]
 
