@@ -55,22 +55,30 @@ def _counts(report: Report) -> list[str]:
                 msg(
                     "This is an even sample: {tried} of {possible} mutants. --max-mutants sets "
                     "its size.",
-                    **mutants,
+                    tried=mutants["tried"],
+                    possible=mutants["possible"],
                 )
             )
         said.append(
             msg(
                 "Mutants: {tried}. Killed: {killed}; not compiled: {not_compiled}; compiled to the "
                 "same program: {same_program}; survived: {survived}.",
-                **mutants,
+                tried=mutants["tried"],
+                killed=mutants["killed"],
+                not_compiled=mutants["not_compiled"],
+                same_program=mutants["same_program"],
+                survived=mutants["survived"],
             )
         )
     if order.submissions:
+        sources = submission_counts(report)
         said.append(
             msg(
                 "Accepted submissions: {accepted}. Skipped: {not_accepted} not accepted, "
                 "{not_sources} not usable as sources.",
-                **submission_counts(report),
+                accepted=sources["accepted"],
+                not_accepted=sources["not_accepted"],
+                not_sources=sources["not_sources"],
             )
         )
     seconds = round(report.seconds, 1)
