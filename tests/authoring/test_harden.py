@@ -18,7 +18,7 @@ groups:
       - {name: 01-rising, input: "2\\n3 4\\n"}
 stress: [{generator: lists.py, args: [numbers, n=2..4]}]
 """
-QUICK = ("--seed", 1, "--budget", 0.2)
+UNTIL_FOUND = ("--seed", 1, "--budget", 60)
 
 
 @pytest.fixture
@@ -45,23 +45,27 @@ def fates(report):
 
 def test_the_holes_of_a_weak_test_set_are_found_and_closed_by_one_test(weak):
     write("class/a/first.py", "input()\nprint(input().split()[0])")
-    write("class/right.py", "input()\nprint(min(map(int, input().split())))")
     write("class/wrong.py", "print(0)")
     write("class/notes.pdf", "")
-    done = run("harden", weak, "class", "--apply", "--json", *QUICK)
+    done = run("harden", weak, "class", "--apply", "--json", *UNTIL_FOUND)
     report = json.loads(done.stdout)
     assert fates(report) == [
         ("first", "closed"),
         ("class/a/first.py", "closed"),
-        ("class/right.py", "maybe_equivalent"),
     ]
     assert (done.returncode, report["added"]) == (0, ["secret/02-stress"])
-    assert report["submissions"] == {"accepted": 2, "not_accepted": 1, "not_sources": 1}
+    assert report["submissions"] == {"accepted": 1, "not_accepted": 1, "not_sources": 1}
     found = report["survivors"][0]["counterexample"]
     _, *values = map(int, found["input"].split())
     assert (int(found["expected"]), int(found["output"])) == (min(values), values[0])
     assert (weak / "data/secret/02-stress.in").read_text() == found["input"]
     assert report["survivors"][1]["closed_by"] == "secret/02-stress"
+
+
+def test_a_right_program_is_no_hole(weak):
+    write("class/right.py", "input()\nprint(min(map(int, input().split())))")
+    report = run_json("harden", weak, "class", "--max-mutants", 0, "--budget", 0.01, "--seed", 1)
+    assert (report["ok"], fates(report)) == (True, [("class/right.py", "maybe_equivalent")])
 
 
 def test_an_interactive_hole_is_shown_as_text_and_nothing_changes_without_apply(weak):
@@ -73,7 +77,7 @@ def test_an_interactive_hole_is_shown_as_text_and_nothing_changes_without_apply(
     )
     write("\x1b[2J.py", "input()\nprint(3 if input() == '3 4' else '\\x1b[2J')")
     plan = (weak / "generators/plan.yaml").read_text()
-    done = run("harden", weak, "\x1b[2J.py", *QUICK)
+    done = run("harden", weak, "\x1b[2J.py", *UNTIL_FOUND)
     assert done.returncode == 1
     change = "line 3, column 24: 'min(first, x)' to 'first'"
     assert f"{REFERENCE}, {change} WA" in " ".join(done.stdout.split())
