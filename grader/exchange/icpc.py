@@ -45,7 +45,7 @@ COMMON_PARTS = (
 ASIDE = "extras"
 _SET_ASIDE = ("submissions", "solution")
 _COPIED = (
-    *("grader.yaml", "attachments", "include", "solution", "input_visualizer", "output_visualizer"),
+    *("attachments", "include", "solution", "input_visualizer", "output_visualizer"),
     *("data/invalid_input", "data/invalid_output", "data/valid_output"),
 )
 

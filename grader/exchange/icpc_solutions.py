@@ -9,6 +9,7 @@ from grader.authoring.verify.rules import (
     read_listing,
 )
 from grader.exchange.bundle import Bundle
+from grader.exchange.hints import extras_after_moves, extras_with_valid_names
 from grader.exchange.naming import unique_paths
 from grader.exchange.parts import copy_of, merged, number, yaml_bytes
 from grader.exchange.validators import is_python_2
@@ -24,7 +25,8 @@ def current_solutions(job: Job) -> Bundle:
     """The legacy folders ask less than the current ones, so submissions.yaml says what they ask."""
     problem = job.problem
     if problem.form is not Form.LEGACY:
-        return copy_of(job, problem.folder / "submissions", "submissions")
+        copies = copy_of(job, problem.folder / "submissions", "submissions")
+        return merged(copies, extras_with_valid_names(job))
     given = read_listing(problem.folder)
     solutions = find_solutions(problem, given)
     names = unique_paths(solution.name for solution in solutions)
@@ -48,6 +50,7 @@ def current_solutions(job: Job) -> Bundle:
     return merged(
         *(copy_of(job, each.path, f"submissions/{names[each.name]}") for each in solutions),
         Bundle(files={LISTING: yaml_bytes(listing)} if listing else {}),
+        extras_after_moves(job, names),
     )
 
 

@@ -2,6 +2,7 @@
 
 from grader.exchange.bundle import Bundle, Content
 from grader.exchange.flattening import flattened
+from grader.exchange.hints import extras_with_valid_names
 from grader.exchange.icpc import ASIDE, COMMON_PARTS, is_scoring
 from grader.exchange.icpc_data import SHOWN, data_as_it_is
 from grader.exchange.legacy_data import input_args, legacy_data
@@ -56,7 +57,7 @@ def legacy_bundle(job: Job, data: Data, suite: Suite) -> Bundle:
     core = (_kept if as_it_is else _converted)(job, data, suite, title)
     if problem.form is Form.PLAIN:
         return merged(core, assumed_limits(problem))
-    copied = ("grader.yaml", "attachments", "include", *["graders", ASIDE] * as_it_is)
+    copied = ("attachments", "include", *["graders", ASIDE] * as_it_is)
     return merged(
         core,
         _statements(job, data),
@@ -87,6 +88,7 @@ def _kept(job: Job, data: Data, suite: Suite, title: str) -> Bundle:
         standalone_input_validators(job),
         under(_VALIDATOR, standalone(job, source)) if source else notes(),
         copy_of(job, problem.folder / "submissions", "submissions"),
+        extras_with_valid_names(job),
     )
 
 

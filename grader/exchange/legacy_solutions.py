@@ -7,6 +7,7 @@ from grader.authoring.verify.collector import Collector
 from grader.authoring.verify.rules import Solution, find_solutions, read_listing
 from grader.authoring.verify.solutions import read_solutions
 from grader.exchange.bundle import Bundle
+from grader.exchange.hints import extras_after_moves
 from grader.exchange.icpc import ASIDE
 from grader.exchange.naming import valid_name
 from grader.exchange.nesting import Nested
@@ -55,8 +56,10 @@ def legacy_solutions(
         while f"{kind}/{name}" in places:  # In a folder, so that a Java file keeps its name.
             kind += f"/{valid_name(each.path.parent.name)}_{name.partition('.')[0]}"
         places[f"{kind}/{name}"] = each
+    moved = {each.name: _name_of_solution_at(place) for place, each in places.items()}
     return merged(
         *(copy_of(job, each.path, place, fill=True) for place, each in places.items()),
+        extras_after_moves(job, moved),
         notes(
             msg("Only its folder now says what is expected of a solution.")
             if (problem.folder / "submissions/submissions.yaml").exists()
@@ -75,6 +78,11 @@ def legacy_solutions(
             else None,
         ),
     )
+
+
+def _name_of_solution_at(place: str) -> str | None:
+    top, *parts = place.split("/")
+    return "/".join(parts[:2]) if top == "submissions" else None
 
 
 def _favoured(problem: Problem, solutions: list[Solution], sources: dict[str, Source]) -> list[str]:

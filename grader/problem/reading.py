@@ -11,6 +11,7 @@ from grader.model.limits import MAX_MIB, MAX_SECONDS, Allowance, Limits
 from grader.model.messages import Message, msg
 from grader.problem.constants import read_constants
 from grader.problem.domjudge import INI, read_domjudge
+from grader.problem.extras import extras_for_judging
 from grader.problem.package import Form, Problem, inside, optional_yaml, refusal, unsupported
 from grader.problem.validation import read_validation
 from grader.storage.cache import cache_folder
@@ -76,7 +77,7 @@ def _read_folder(
     kinds = _types(root["type"])
     if any(folder.glob("static_validator/[!.]*")):
         raise refusal(folder / "static_validator", "static_validator")
-    extras = optional_yaml(folder, folder / "grader.yaml")
+    extras = extras_for_judging(folder)
     extras.require_format(GRADER_YAML_FORMAT)
     allowed = " ".join(root["languages"].one_or_more_texts()).split()
     problem = Problem(
@@ -167,6 +168,5 @@ def _read_allowance(node: Node) -> Allowance:
 
 
 def _doubts_about(extras: Node, languages: Collection[str]) -> list[Message]:
-    return extras.unknown_keys(("format", "allowances")) + extras["allowances"].unknown_keys(
-        languages
-    )
+    unknown = extras.unknown_keys(("format", "allowances", "hints"))
+    return unknown + extras["allowances"].unknown_keys(languages)

@@ -39,7 +39,9 @@ from grader.model.messages import msg
 from grader.model.progress import Progress
 from grader.model.results import Verdict
 from grader.problem.cases import SAMPLE, SECRET, Case, Data
+from grader.problem.extras import EXTRAS
 from grader.problem.groups import Suite
+from grader.problem.hints import hint_entries, read_hint
 from grader.problem.package import Form, Problem, optional_yaml
 from grader.problem.plain import list_plain
 from grader.problem.reading import is_current, package_in, read_problem
@@ -96,6 +98,7 @@ def verify_problem(path: Path, workbench: Workbench) -> Report:
     if problem:
         for warning in problem.warnings:
             found.note(Level.ERROR if problem.form is Form.CURRENT else Level.WARNING, warning)
+        _check_hints(problem, found)
         report = _check_by_running(problem, margins, report, found, workbench)
     if report.suite is None:
         cause = msg("The solutions can be judged only when the other findings are mended.")
@@ -112,6 +115,13 @@ def _check_files(folder: Path, found: Collector) -> Margins:
         margins = read_margins(root)
     found.add(layout_findings(folder, current=current))
     return margins
+
+
+def _check_hints(problem: Problem, found: Collector) -> None:
+    with found.checking(EXTRAS):
+        for entry in hint_entries(problem):
+            with found.checking(EXTRAS):
+                read_hint(problem, entry)
 
 
 def _check_by_running(

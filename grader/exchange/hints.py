@@ -1,0 +1,45 @@
+"""grader.yaml, where an export moves the solutions that its hints name."""
+
+from collections.abc import Mapping
+from pathlib import PurePosixPath
+
+from grader.exchange.bundle import Bundle
+from grader.exchange.naming import valid_path
+from grader.exchange.parts import copy_of, listed, merged, notes, yaml_bytes
+from grader.model.errors import InputError
+from grader.model.messages import msg
+from grader.problem.extras import EXTRAS, extras_for_judging
+from grader.problem.hints import hint_entries
+from grader.testdata.generation import Job
+
+
+def extras_with_valid_names(job: Job) -> Bundle:
+    """For a plain copy of submissions/."""
+    top = job.problem.folder / "submissions"
+    names = (str(path.relative_to(top)) for path in top.glob("*/*"))
+    return extras_after_moves(job, {name: valid_path(name) for name in names})
+
+
+def extras_after_moves(job: Job, moved: Mapping[str, str | None]) -> Bundle:
+    """`moved` gives solutions' new names under submissions/, and None for those that leave it."""
+    problem = job.problem
+    as_it_is = copy_of(job, problem.folder / EXTRAS, EXTRAS)
+    try:
+        entries = {str(PurePosixPath(each.key)): each for each in hint_entries(problem)}
+    except InputError:
+        return as_it_is  # `verify` tells of that, in the copy as in the original.
+    names = {old: moved.get(old, old) for old in entries}
+    if all(old == new for old, new in names.items()):
+        return as_it_is
+    kept = {old: new for old, new in names.items() if new and not new.startswith("accepted/")}
+    extras = {
+        key: node.plain() for key, node in extras_for_judging(problem.folder).entries().items()
+    }
+    extras["hints"] = {new: entries[old].plain() for old, new in kept.items()}
+    lost = listed(old for old in names if old not in kept)
+    return merged(
+        Bundle(files={EXTRAS: yaml_bytes(extras)}),
+        notes(msg("The hints of these solutions are left out: {names}", names=lost))
+        if lost
+        else notes(),
+    )

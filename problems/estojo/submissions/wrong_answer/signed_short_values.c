@@ -1,0 +1,18 @@
+// Stores values of up to 100,000 in 16 bits, with a sign.
+#include <stdio.h>
+
+static short box[50][50];
+
+int main(void) {
+    int n;
+    if (scanf("%d", &n) != 1) return 1;
+    for (int r = 0; r < n; r++)
+        for (int c = 0; c < n; c++)
+            if (scanf("%hd", &box[r][c]) != 1) return 1;
+    int corners[] = {box[0][0], box[0][n - 1], box[n - 1][n - 1], box[n - 1][0]};
+    int turns = 0;
+    for (int i = 1; i < 4; i++)
+        if (corners[i] < corners[turns]) turns = i;
+    printf("%d\n", turns);
+    return 0;
+}
