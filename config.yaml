@@ -33,6 +33,10 @@ languages:
               -Wno-error=implicit-function-declaration, -Wno-error=implicit-int,
               -Wno-error=int-conversion, -Wno-error=incompatible-pointer-types,
               main.c, -o, main, -lm]
+    # Added for `--explain`, to find the line of a crash. Without -no-pie, older sanitizers fail at
+    # random on kernels that spread addresses widely.
+    sanitize: [-O0, -g1, -w, -no-pie, "-fsanitize=address,undefined", -fsanitize-recover=address,
+               -U_FORTIFY_SOURCE]
     keep: [main]
     run: ["{program}/main"]
     exception: '^\S+ \S+ .*: (Assertion .* failed)'
@@ -53,6 +57,8 @@ languages:
               main.cpp, -o, main]
     compile_fallback: [g++, -std=gnu++20, -O2, -static, -s, -pipe, -fsigned-char, -DONLINE_JUDGE,
                        main.cpp, -o, main]
+    sanitize: [-O0, -g1, -w, -no-pie, "-fsanitize=address,undefined", -fsanitize-recover=address,
+               -U_FORTIFY_SOURCE, -fno-sanitize=vptr, -D_GLIBCXX_ASSERTIONS]
     # A precompiled header, only where nothing but plain comments comes before its #include.
     warm_up:
       when: '\A(?>(?:\s|//[^\n\\]*\n|/\*(?>(?:[^*\\]|\*(?!/))*)\*/)*)#[ \t]*include[ \t]*<bits/stdc\+\+\.h>'

@@ -25,6 +25,7 @@ class Language(Struct, frozen=True, kw_only=True):
     aliases: tuple[str, ...] = ()
     compile: tuple[str, ...] = ()
     compile_fallback: tuple[str, ...] = ()
+    sanitize: tuple[str, ...] = ()
     multi_file: bool = False
     keep: tuple[str, ...] = ()
     warm_up: WarmUp | None = None
