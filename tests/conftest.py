@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, settings
 from grader.sandbox.box import Sandbox
 from grader.sandbox.command import Tier
 from grader.sandbox.tiers import probe
-from support import make_problem, unavailable
+from support import make_problem, path_with_a_plain_python, unavailable
 
 settings.register_profile(
     "seeded",
@@ -29,6 +29,7 @@ def shared_folder(tmp_path_factory):
 def _own_environment(shared_folder):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(shared_folder / "cache"))
+        patch.setenv("PATH", path_with_a_plain_python())
         patch.setenv("LANGUAGE", "en")
         patch.setenv("COLUMNS", "80")
         patch.delenv("NO_COLOR", raising=False)

@@ -11,12 +11,14 @@ from pathlib import Path
 import pytest
 
 import grader
+from forking import TIMEOUT_S, run_forked
 from grader.languages.toolchain import MissingToolchainError, find_toolchain
 from grader.workspace.folders import open_workspace, shipped_folder
 
 TESTS = Path(__file__).parent
 GRADER = [sys.executable, "-m", "grader"]
 LANGUAGES = open_workspace(shipped_folder(), grader.Progress()).settings.languages
+USER_S_PATH = os.environ["PATH"]
 PYTHON_SUM = "print(sum(map(int, input().split())))\n"
 C_SUM = 'int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b);'
 _C_HEADERS = (
@@ -40,6 +42,16 @@ def _missing(language):
 def need(language):
     if reason := _missing(language):
         unavailable(reason)
+
+
+def path_with_a_plain_python():
+    """A version manager's shim takes ten times as long to start as the system's Python."""
+
+    def stands_in(folder):
+        shims, settings = Path(folder).name == "shims", Path(folder).parent / "pyvenv.cfg"
+        return os.path.exists(f"{folder}/python3") and (shims or os.path.exists(settings))
+
+    return os.pathsep.join(sorted(USER_S_PATH.split(os.pathsep), key=stands_in))
 
 
 def write(path, content):
@@ -79,16 +91,21 @@ def judge_text(problem, language, text, **options):
     return grader.judge(problem, source, language=language, **{"jobs": 1, **options})
 
 
-def run(*arguments, env=(), prefix=(), **options):
-    done = subprocess.run(
-        [*prefix, *GRADER, *map(str, arguments)],
-        capture_output=True,
-        text=True,
-        stdin=subprocess.DEVNULL,
-        env=os.environ | dict(env),
-        timeout=200,
-        **options,
-    )
+def run(*arguments, cwd=".", env=(), prefix=(), fresh=False):
+    """Forks share a hash seed and their imports, so `fresh` asks for a new Python."""
+    arguments = [*map(str, arguments)]
+    if fresh or env or prefix:
+        done = subprocess.run(
+            [*prefix, *GRADER, *arguments],
+            capture_output=True,
+            text=True,
+            stdin=subprocess.DEVNULL,
+            cwd=cwd,
+            env=os.environ | dict(env),
+            timeout=TIMEOUT_S,
+        )
+    else:
+        done = run_forked(arguments, cwd)
     assert "Traceback" not in done.stderr or "no test was changed" in done.stderr
     return done
 

@@ -13,7 +13,9 @@ BLOCK = re.compile(r"(?:^`([^`\n]+)`:\n\n)?^```(\w+)\n(.*?)^```", re.DOTALL | re
 
 def test_the_tutorial():
     here, printed, shown = Path.cwd(), "", 0
-    env = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    (tools := here / "bin").mkdir()
+    (tools / "grader").symlink_to(Path(sys.executable).with_name("grader"))
+    env = os.environ | {"PATH": f"{tools}:{os.environ['PATH']}"}
     for name, kind, text in BLOCK.findall((TESTS.parent / "docs/tutorial.md").read_text()):
         if name:
             write(here / name, text)
