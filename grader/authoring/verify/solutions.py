@@ -1,5 +1,6 @@
 """Every solution under submissions/, judged."""
 
+import functools
 from collections.abc import Sequence
 
 from msgspec import Struct, structs
@@ -33,6 +34,7 @@ class Judged(Struct, frozen=True, kw_only=True):
 def read_solutions(job: Job, solutions: Sequence[Solution], found: Collector) -> list[Judged]:
     """Those that can be judged have a source."""
     read = []
+    require_toolchain = functools.cache(find_toolchain)  # A version manager is slow to ask.
     for solution in solutions:
         path, source, ok = solution.path, None, None
         with found.checking(f"submissions/{solution.name}"):
@@ -43,7 +45,7 @@ def read_solutions(job: Job, solutions: Sequence[Solution], found: Collector) ->
             except InputError as error:
                 ok = None if isinstance(error, MissingToolchainError) else False
                 raise
-            find_toolchain(candidate.language)
+            require_toolchain(candidate.language)
             source = candidate
         read.append(Judged(solution=solution, ok=ok, source=source))
     return read
