@@ -1,11 +1,13 @@
 """The message templates in the source code."""
 
 import ast
+import functools
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent.parent / "grader"
 
 
+@functools.cache
 def templates():
     found = {}
     for path in sorted(PACKAGE.rglob("*.py")):

@@ -18,6 +18,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """The longest test goes first, so that no worker is left to finish it alone."""
+    items.sort(key=lambda item: item.path.name != "test_installed.py")
+
+
 @pytest.fixture(scope="session")
 def shared_folder(tmp_path_factory):
     """One folder for all of xdist's workers."""

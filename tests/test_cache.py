@@ -7,8 +7,10 @@ import time
 from pathlib import Path
 
 import pytest
+from msgspec import structs
 
 import grader
+from grader.languages.compiler import run_compiler
 from grader.languages.linking import takes_a_library_name
 from grader.languages.sources import Source
 from grader.storage.entries import Lease, note_added, trim
@@ -103,9 +105,13 @@ def test_a_system_with_no_static_libraries_links_dynamically(problem, tmp_path):
     assert run("judge", problem, source, env={"PATH": f"{tmp_path}/tool/bin"}).returncode == 0
 
 
-def test_the_header_is_really_used(isolating_tier, problem):
-    # -H makes the compiler list what it reads, with "!" before a precompiled header.
-    write("config.yaml", "languages: {cpp: {compile: [g++, -H, main.cpp, -o, main]}}")
+def test_the_header_is_really_used(isolating_tier, problem, monkeypatch):
+    # -H makes the compiler list what it reads, with "!" before a precompiled header. In
+    # config.yaml, it would call for another header than the one that the shipped flags make.
+    def listing(sandbox, job):
+        return run_compiler(sandbox, structs.replace(job, words=[*job.words, "-H"]))
+
+    monkeypatch.setattr("grader.languages.build.run_compiler", listing)
 
     def used():
         text = f"{BITS}{MAIN}// {os.urandom(8).hex()}"

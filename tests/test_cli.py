@@ -109,7 +109,7 @@ def test_messages_follow_the_locale_but_keys_and_codes_do_not(problem):
 
 
 def test_init_makes_a_workspace_that_list_and_judge_use():
-    assert "shipped" in run("list").stdout
+    assert "shipped" in run("list", fresh=True).stdout
     assert run("init", "course").returncode == 0
     make_problem(Path("course/problems/soma"))
     write("course/problems/broken/problem.yaml", "[")
@@ -137,7 +137,7 @@ def test_doctor_tries_each_language():
 
 
 def test_version():
-    assert run("--version").stdout == f"grader {grader.__version__}\n"
+    assert run("--version", fresh=True).stdout == f"grader {grader.__version__}\n"
 
 
 def test_start_up_imports_nothing_heavy():

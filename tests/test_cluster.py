@@ -333,7 +333,7 @@ def test_an_address_is_refused_before_any_use_of_the_network(given, complaint, m
 
 
 def test_keys_are_private_and_never_replaced():
-    assert run("keys", "keys").returncode == 0
+    assert run("keys", "keys", fresh=True).returncode == 0
     made = files_under(keys := Path("keys"))
     assert {path.stat().st_mode & 0o077 for path in (keys, *keys.iterdir())} == {0}
     assert (run("keys", "keys").returncode, files_under(keys)) == (2, made)

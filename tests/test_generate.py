@@ -47,9 +47,8 @@ validate(check)
 """
 
 
-@pytest.fixture
-def planned(tmp_path):
-    folder = make_problem(tmp_path / "planned", {"sample/1": ("1 1\n", "2\n")}, "type: scoring\n")
+def make_planned(top):
+    folder = make_problem(top / "planned", {"sample/1": ("1 1\n", "2\n")}, "type: scoring\n")
     write(folder / "generators/plan.yaml", PLAN)
     write(folder / "generators/pairs.py", PAIRS)
     write(folder / "generators/bounds.py", "HIGH = 50\n")
@@ -60,13 +59,24 @@ def planned(tmp_path):
 
 
 @pytest.fixture
-def generated(planned):
-    assert updated(planned) == 3
-    return planned
+def planned(tmp_path):
+    return make_planned(tmp_path)
 
 
-def updated(folder):
-    done = run("generate", folder)
+@pytest.fixture(scope="session")
+def _generated(tmp_path_factory, _own_environment):
+    folder = make_planned(top := tmp_path_factory.mktemp("generated"))
+    assert updated(folder, cwd=top, fresh=True) == 3  # Later runs have another hash seed.
+    return folder
+
+
+@pytest.fixture
+def generated(_generated, tmp_path):
+    return shutil.copytree(_generated, tmp_path / "planned")
+
+
+def updated(folder, **options):
+    done = run("generate", folder, **options)
     assert done.returncode == 0, done.stderr
     return int(done.stdout.split()[1])
 

@@ -18,7 +18,7 @@ NOT_SOURCE = shutil.ignore_patterns(".*", "__pycache__", "bin", "*.mo", "*.so", 
 
 def python_for_anybody():
     for python in (sys._base_executable, "/usr/bin/python3"):
-        check = [python, "-c", "import sys, ensurepip; assert sys.version_info >= (3, 11)"]
+        check = [python, "-c", "import sys, venv; assert sys.version_info >= (3, 11)"]
         try:
             if not subprocess.run(check, capture_output=True, cwd="/", **NOBODY).returncode:
                 return python
@@ -37,9 +37,9 @@ def top():
 
 def test_an_ordinary_user_of_the_installed_package(top):
     shutil.copytree(TESTS.parent, top / "source", ignore=NOT_SOURCE)
-    subprocess.run([python_for_anybody(), "-m", "venv", top / "venv"], check=True)
-    pip = [top / "venv/bin/pip", "install", "-q", "--retries", "1", f"{top}/source[pdf]"]
-    pip += ["pytest", "hypothesis", "pypdf"]
+    subprocess.run([python_for_anybody(), "-m", "venv", "--without-pip", top / "venv"], check=True)
+    pip = [sys.executable, "-m", "pip", "--python", top / "venv", "install", "-q", "--no-compile"]
+    pip += ["--retries", "1", f"{top}/source[pdf]", "pytest", "hypothesis", "pypdf"]
     if (installed := subprocess.run(pip, capture_output=True, text=True)).returncode:
         unavailable(f"pip could not install it: {installed.stderr[-1000:]}")
     shutil.move(top / "source/tests", top)
@@ -52,11 +52,17 @@ def test_an_ordinary_user_of_the_installed_package(top):
     def as_user(*command):
         env = {"PATH": f"{top}/venv/bin:/usr/bin:/bin", "HOME": str(home), "LANG": "C.UTF-8"}
         env |= {"PYTHONPATH": str(top / "tests"), "CI": os.environ.get("CI", "")}
+        # Only the modules in use are compiled, and the installation stays read-only.
+        env |= {"PYTHONPYCACHEPREFIX": str(home / "bytecode")}
+        env |= {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
         done = subprocess.run(command, cwd=home, env=env, capture_output=True, text=True, **NOBODY)
         assert done.returncode == 0, done.stdout[-5000:] + done.stderr[-2000:]
         return done.stdout
 
     [shipped] = top.glob("venv/lib/*/site-packages/grader/shipped")
+    for data in (shipped, shipped.with_name("workspace")):  # as a plain `pip install` leaves them
+        subprocess.run([top / "venv/bin/python", "-m", "compileall", "-qq", data])
+    assert list(shipped.rglob("__pycache__"))
     before = files_under(shipped)
     assert not list(shipped.glob("problems/*/data/secret"))
     (home / "class").mkdir()

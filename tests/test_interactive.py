@@ -59,7 +59,8 @@ def test_a_long_dialogue(tier, transcripts, tmp_path):
     ],
 )
 def test_the_order_of_verdicts(source, verdict, words, tmp_path):
-    result = judge_text(interactive(tmp_path / "p"), "python", source, time_limit=1)
+    limit = 0.4 if verdict == "TLE" else 1
+    result = judge_text(interactive(tmp_path / "p"), "python", source, time_limit=limit)
     assert result.verdict == verdict
     assert words in str(result.message)
 

@@ -6,7 +6,18 @@ import sys
 
 import pytest
 
-from support import LANGUAGES, PYTHON_SUM, c_program, edit, judge_text, need, run, run_json, write
+from support import (
+    LANGUAGES,
+    PYTHON_SUM,
+    USER_S_PATH,
+    c_program,
+    edit,
+    judge_text,
+    need,
+    run,
+    run_json,
+    write,
+)
 
 
 def java(body, members=""):
@@ -146,6 +157,12 @@ def test_a_shim_is_resolved_to_the_real_toolchain(isolating_tier, problem, tmp_p
     source = write("a.py", f"import sys\nassert sys.version == {sys.version!r}\n{PYTHON_SUM}")
     result = run_json("judge", problem, source, "--isolation", isolating_tier, env=path)
     assert result["verdict"] == "AC"
+
+
+def test_the_python_on_the_user_s_own_path_works(problem):
+    """The other tests put version managers and virtual environments last."""
+    source = write("a.py", PYTHON_SUM)
+    assert run_json("judge", problem, source, env={"PATH": USER_S_PATH})["verdict"] == "AC"
 
 
 @pytest.mark.parametrize(

@@ -145,7 +145,7 @@ def test_a_plain_folder_keeps_its_order_and_always_gives_the_same_zip():
     assert "33, 33, 34" in lost
     assert (folder / "data/secret/02/in1.in").read_text() == "2 1\n"
     assert outcome("out.zip", write("eleven.py", "print(11)"))[:3] == ("WA", 34, 100)
-    done = run("export", "plain", "--format", "icpc")
+    done = run("export", "plain", "--format", "icpc", fresh=True)
     assert done.stdout.startswith("plain.zip\n")
     assert Path("plain.zip").read_bytes() == Path("out.zip").read_bytes()
 

@@ -38,7 +38,8 @@ def test_a_zip_of_bare_tests():
         "2/1.sol": "4",
     }.items():
         write(f"tests/{name}", text)
-    done = run("import", shutil.make_archive("soma", "zip", "tests"), "made", "--time-limit", "3")
+    archive = shutil.make_archive("soma", "zip", "tests")
+    done = run("import", archive, "made", "--time-limit", "3", fresh=True)
     assert "Tests: 2." in done.stdout
     assert "an accepted solution" in " ".join(done.stdout.split())
     result = judge_text("made", "python", "print(3)")
