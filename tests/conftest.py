@@ -8,7 +8,7 @@ from grader.sandbox.box import Sandbox
 from grader.sandbox.command import Tier
 from grader.sandbox.tiers import probe
 from sound_problem import make_sound_problem
-from support import make_problem, unavailable
+from support import make_problem, path_with_a_plain_python, unavailable
 
 settings.register_profile(
     "seeded",
@@ -18,6 +18,12 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """The longest test goes first, so that no worker is left to finish it alone."""
+    items.sort(key=lambda item: item.path.name != "test_installed.py")
 
 
 @pytest.fixture(scope="session")
@@ -31,6 +37,7 @@ def shared_folder(tmp_path_factory):
 def _own_environment(shared_folder):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(shared_folder / "cache"))
+        patch.setenv("PATH", path_with_a_plain_python())
         patch.setenv("LANGUAGE", "en")
         patch.setenv("COLUMNS", "80")
         patch.delenv("NO_COLOR", raising=False)
