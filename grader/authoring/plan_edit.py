@@ -36,7 +36,7 @@ def next_name(folder: Path, plan: Plan, group: str) -> str:
     names |= {path.stem for path in (folder / "data" / group).glob("*.in")}
     numbers = [found[0] for name in names if (found := re.match(r"\d{1,9}", name))]
     last = max(numbers, key=int, default="00")
-    candidates = (f"{n:0{len(last)}}-stress" for n in itertools.count(int(last) + 1))
+    candidates = (f"{n:0{len(last)}}-found" for n in itertools.count(int(last) + 1))
     return next(name for name in candidates if name not in names)
 
 

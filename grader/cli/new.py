@@ -88,5 +88,6 @@ def _purposes(language: str) -> dict[str, Message]:
         "generators/plan.yaml": msg("lists the secret tests"),
         "submissions/wrong_answer/": msg("solutions that the tests must catch"),
         "submissions/submissions.yaml": msg("the score that each solution must get"),
+        "grader.yaml": msg("hints for students who make those mistakes"),
         "generators/tests.sha256": msg("the tests' checksums; do not edit it"),
     }

@@ -24,7 +24,7 @@ from grader.languages.sources import Source
 from grader.model.errors import GraderError, JudgeError, describe_os_error
 from grader.model.explanation import Advice, AdviceKind, Explanation
 from grader.model.messages import NO_MESSAGE, msg
-from grader.model.results import Result, Verdict
+from grader.model.results import UNBOUNDED, Result, Verdict
 from grader.problem.cases import SAMPLE, Case
 from grader.sandbox.box import Sandbox
 from grader.storage.files import anonymous_file, digest
@@ -54,8 +54,9 @@ def explain(
 
 
 def is_explainable(result: Result) -> bool:
-    failed = any(test.verdict in (*FAILURES, Verdict.TLE) for test in result.tests)
-    return failed and result.verdict not in (Verdict.AC, Verdict.JE)
+    if result.verdict is Verdict.AC:
+        return result.score < result.max_score < UNBOUNDED
+    return bool(result.tests) and result.verdict is not Verdict.JE
 
 
 def failed_explanation(error: BaseException) -> Explanation:
@@ -80,11 +81,17 @@ class _Inquiry:
         self._trial, self._quick = trial, hurried(trial, result)
         self._budget_s, self._folder = budget_s, folder
         self._problem = materials.job.problem
-        self._failed = {test.name for test in result.tests if test.verdict in FAILURES}
+        worths = {case.name: case.worth or 0 for case in materials.cases}
+        self._failed = {
+            test.name
+            for test in result.tests
+            if test.verdict in FAILURES
+            or (test.score is not None and test.score < worths[test.name] < UNBOUNDED)
+        }
 
     def concluded(self, lanes: int | None) -> Explanation:
         if not self._failed:
-            return Explanation(advice=tuple(self._about_time()))
+            return Explanation(advice=tuple(self._about_limits()))
         self._materials.supply()  # Its programs are built before the clock starts.
         deadline = time.monotonic() + self._budget_s * (1 - _FOR_LIKENESS)
         runs, signature = self._in_a_box(self._reruns)
@@ -102,7 +109,7 @@ class _Inquiry:
         return Explanation(
             counterexample=as_counterexample(found) if isinstance(found, Failure) else None,
             why_none=NO_MESSAGE if isinstance(found, Failure) else found,
-            advice=(*advice, *self._about_time()),
+            advice=(*advice, *self._about_limits()),
             signature=signature,
         )
 
@@ -198,7 +205,9 @@ class _Inquiry:
         found = (self._in_a_box(partial(rerun, case=case)) for case in cases)
         return [*islice(filter(None, found), 1)]
 
-    def _about_time(self) -> list[Advice]:
+    def _about_limits(self) -> list[Advice]:
+        if self._result.verdict is Verdict.MLE:  # As endless recursion is, in C.
+            return self._sanitized(self._failing_with(Verdict.MLE))
         if self._result.verdict is not Verdict.TLE:
             return []
         late = next(test for test in self._result.tests if test.verdict is Verdict.TLE)

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
+from msgspec import structs
+
 from grader.authoring.hunt.small_test import MOST_EDITED_BYTES, SmallTest, fingerprint
 from grader.authoring.hunt.supply import Supply
 from grader.explaining.likeness import Lookalike, build_lookalikes
@@ -34,7 +36,7 @@ class Materials:
 
     def __init__(self, job: Job, suite: Suite, validator: Validator | None) -> None:
         self.job, self.builder = job, Builder(job, validator)
-        cases = [case for group in suite.groups for case in group.cases]
+        cases = [structs.replace(c, whole_only=True) for group in suite.groups for c in group.cases]
         self.sizes = {case.name: os.path.getsize(case.input) for case in cases}
         self.cases = sorted(cases, key=lambda case: self.sizes[case.name])
         self._lock = threading.RLock()

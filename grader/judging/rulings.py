@@ -46,13 +46,20 @@ def ruling_from(case: Case, status: int, feedback: Mapping[str, bytes], stderr: 
     score = None if unscored else _score(case, status, scores)
     if isinstance(score, Message):
         return structs.replace(failed_ruling(score), judge_message=judge)
+    partial = score is not None and score < (case.worth or 0) < UNBOUNDED
+    if status == RIGHT and case.whole_only and (partial or _is_a_fraction(scores.get(_SHARE, ""))):
+        why = _words(judge or team) or msg("it earns only part of the score")
+        return Ruling(Verdict.WA, why, None, judge, team)
     if status == RIGHT:
-        partial = score is not None and score < (case.worth or 0) < UNBOUNDED
         said = (judge or team) if partial else ""
         return Ruling(Verdict.AC, _words(said), score, judge, team)
     said = judge or team or clean_text(stderr).strip()[-_MESSAGE_CHARACTERS:]
     message = _words(said) or msg("the output validator rejected the output")
     return Ruling(Verdict.WA, message, None, judge, team)
+
+
+def _is_a_fraction(text: str) -> bool:
+    return bool(_NUMBER.fullmatch(text)) and float(text) < 1 - _ROUNDING
 
 
 def _words(text: str) -> Message:

@@ -48,7 +48,8 @@ class Data(Struct, frozen=True):
 class Case(Struct, frozen=True, kw_only=True):
     """`worth` is the most that the test can score, or None where it has no score of its own.
     With `any_score`, as in the legacy format, a validator may give a negative one or none.
-    `files` holds the name and path of each file for the program's working folder."""
+    `files` holds the name and path of each file for the program's working folder.
+    With `whole_only`, for a search, a partial score is WA."""
 
     name: str
     input: str
@@ -60,6 +61,7 @@ class Case(Struct, frozen=True, kw_only=True):
     worth: float | None = None
     any_score: bool = False
     files: tuple[tuple[str, str], ...] = ()
+    whole_only: bool = False
 
 
 @contextmanager

@@ -53,13 +53,13 @@ def test_the_holes_of_a_weak_test_set_are_found_and_closed_by_one_test(weak):
         ("first", "closed"),
         ("class/a/first.py", "closed"),
     ]
-    assert (done.returncode, report["added"]) == (0, ["secret/02-stress"])
+    assert (done.returncode, report["added"]) == (0, ["secret/02-found"])
     assert report["submissions"] == {"accepted": 1, "not_accepted": 1, "not_sources": 1}
     found = report["survivors"][0]["counterexample"]
     _, *values = map(int, found["input"].split())
     assert (int(found["expected"]), int(found["output"])) == (min(values), values[0])
-    assert (weak / "data/secret/02-stress.in").read_text() == found["input"]
-    assert report["survivors"][1]["closed_by"] == "secret/02-stress"
+    assert (weak / "data/secret/02-found.in").read_text() == found["input"]
+    assert report["survivors"][1]["closed_by"] == "secret/02-found"
 
 
 def test_a_right_program_is_no_hole(weak):

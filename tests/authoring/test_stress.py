@@ -33,7 +33,7 @@ def test_a_small_failure_is_found_and_added_to_the_first_group_that_takes_it(sou
     report = run_json("stress", sound, source, "--add", "--seed", 1)
     found = report["counterexample"]
     count, *values = map(int, found["input"].split())
-    assert (report["verdict"], count, report["added"]) == ("WA", 4, "secret/2-large/02-stress")
+    assert (report["verdict"], count, report["added"]) == ("WA", 4, "secret/2-large/02-found")
     assert values == [1] * 4
     assert (int(found["expected"]), int(found["output"])) == (sum(values), sum(values) + 1)
     assert plan.read_text().startswith(before)

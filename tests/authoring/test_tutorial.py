@@ -29,5 +29,5 @@ def test_the_tutorial():
             assert set(text.splitlines()) <= set(printed.splitlines()), printed
             shown += 1
     assert shown == 1
-    assert "03-stress" in (here / "generators/plan.yaml").read_text()
+    assert "03-found" in (here / "generators/plan.yaml").read_text()
     assert "100000" in (here / "socks.html").read_text()

@@ -40,7 +40,7 @@ def as_case(test: SmallTest, problem: Problem, stem: Path) -> Case:
     given.write_bytes(test.input)
     answer.write_bytes(test.answer)
     like = case_like(test.pattern.settings, problem)
-    return like(name=f"{SAMPLE}/{stem.name}", input=str(given), answer=str(answer))
+    return like(name=f"{SAMPLE}/{stem.name}", input=str(given), answer=str(answer), whole_only=True)
 
 
 def fingerprint(given: bytes) -> str:

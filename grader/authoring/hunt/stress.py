@@ -95,7 +95,9 @@ class _Search:
         count, suspect = self._subject.first_failing(
             box, tests, self._terms.verdicts, lambda: self.may_go_on() and time.monotonic() < until
         )
-        return count, suspect and self._subject.confirmed(box, suspect, self._terms.verdicts)
+        if suspect is None:
+            return count, None
+        return count, self._subject.confirmed(box, suspect, self._terms.verdicts)
 
     def shrunk(self, failure: Failure, found_in: int, box: Sandbox) -> Failure:
         """Shrinking ends where no step helps. A shorter input of another shape may still fail."""
