@@ -32,6 +32,7 @@ from grader.storage.files import anonymous_file, digest
 _T = TypeVar("_T")
 # Shares of the budget. The search gets the rest.
 _FOR_TESTS, _FOR_LIKENESS = 0.15, 0.1
+_SANITIZED_SLOWDOWN = 4
 _ALWAYS_RERUN = 20  # of the smallest tests, whatever the time
 
 
@@ -200,7 +201,7 @@ class _Inquiry:
             source=self._source,
             trial=self._trial,
             limits=job.problem.limits,
-            seconds=self._budget_s / 2,
+            seconds=min(self._budget_s / 2, _SANITIZED_SLOWDOWN * self._trial.limits.time_s + 1),
         )
         found = (self._in_a_box(partial(rerun, case=case)) for case in cases)
         return [*islice(filter(None, found), 1)]

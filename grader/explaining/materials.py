@@ -62,8 +62,11 @@ class Materials:
     def fingerprints(self) -> frozenset[str]:
         """Of every test that a counterexample could equal."""
         most = _ROOM_FOR_SPACING * MOST_EDITED_BYTES
-        short = (case.input for case in self.cases if self.sizes[case.name] <= most)
-        make = partial(frozenset, (fingerprint(b"".join(input_chunks(path))) for path in short))
+        short = [case.input for case in self.cases if self.sizes[case.name] <= most]
+
+        def make() -> frozenset[str]:
+            return frozenset(fingerprint(b"".join(input_chunks(path))) for path in short)
+
         return self._once("fingerprints", make, frozenset())
 
     def lookalikes(self) -> list[Lookalike]:

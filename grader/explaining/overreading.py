@@ -48,6 +48,10 @@ def shown_by_padding(box: Sandbox, trial: Trial, run: Run) -> Advice | None:
             return again.result.verdict, again.output
 
         first, second = padded(low), padded(high)
+        if run.result.verdict is Verdict.TLE and first[0] is not Verdict.TLE:
+            # It may be looking for a zero that ends the input.
+            ends_there = padded(low + high) == first and padded(b"")[0] is Verdict.TLE
+            return _PAST_THE_END if ends_there else None
         if first == second:
             cured = first[0] is Verdict.AC and run.result.verdict is not Verdict.WA
             return _PAST_THE_END if cured and padded(b"")[0] is not Verdict.AC else None

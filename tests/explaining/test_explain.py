@@ -145,6 +145,7 @@ def test_a_budget_needs_explain(problem):
 
 
 def test_a_class_is_grouped_by_its_mistakes_and_a_changed_hint_reaches_the_pages(hinted):
+    hinted = hinted.rename(hinted.with_name("soma"))  # "total" is a column of the grades.
     for student, answer in {
         "ana": "sum(set(values))",
         "bia": "sum({*values})",
@@ -152,7 +153,7 @@ def test_a_class_is_grouped_by_its_mistakes_and_a_changed_hint_reaches_the_pages
         "davi": "sorted(values)[-1]",
         "eva": "sum(values)",
     }.items():
-        write(f"turma/{student}/total.py", f"{SUM}print({answer})")
+        write(f"turma/{student}/soma.py", f"{SUM}print({answer})")
     command = ("class", "turma", "-p", hinted, "--out", "notas", "--explain", "--budget=60")
     assert run(*command).returncode == 0
     index = Path("notas/index.html").read_text()
@@ -165,6 +166,6 @@ def test_a_class_is_grouped_by_its_mistakes_and_a_changed_hint_reaches_the_pages
     assert [bool(json.loads(line)["counterexample"]) for line in lines] == [True] * 4 + [False]
     edit(hinted / "grader.yaml", "Count <b>", "Add <b>")
     for student in ("bia", "caio", "davi"):
-        Path(f"turma/{student}/total.py").unlink()
+        Path(f"turma/{student}/soma.py").unlink()
     run(*command)
     assert "Add &lt;b&gt;" in page.read_text()
