@@ -1,6 +1,7 @@
 """Making a failing test smaller and simpler: by its generator's arguments, then by the generator's
 random choices, then as text."""
 
+import itertools
 import random
 import time
 from collections.abc import Container, Sequence
@@ -17,7 +18,9 @@ from reference.shrinking import shrink_draws, shrink_input, simplicity
 
 _SEEDS = 6  # for each lower argument
 _ANSWERED_AT_ONCE = 40
-_TURNS_BEFORE_TEXT = 6  # Text edits go further, where they are allowed.
+# Text edits go further, where they are allowed, so they get most of the time.
+_TURNS_BEFORE_TEXT, _SHARE_BEFORE_TEXT = 6, 0.1
+_DRAWS_AT_ONCE = 4000  # over all the candidates of one such turn
 _CONFIRMED = 3
 
 
@@ -47,7 +50,7 @@ class Shrinker:
         with suppress(_Enough):
             self._by_arguments(rng)
         with suppress(_Enough):
-            self._by_draws(_TURNS_BEFORE_TEXT if editable else None)
+            self._by_draws(briefly=editable)
         with suppress(_Enough):
             if editable and len(self._path[-1].input) <= MOST_EDITED_BYTES:
                 shrink_input(self._path[-1].input, self._try_texts)
@@ -72,13 +75,15 @@ class Shrinker:
             if not self._take([test for test in made if simplicity(test.input)[:2] < words]):
                 return
 
-    def _by_draws(self, turns: int | None) -> None:
-        best, taken = self._path[-1], 0
+    def _by_draws(self, *, briefly: bool) -> None:
+        best, turns, now = self._path[-1], itertools.count(1), time.monotonic()
+        until = now + (self._deadline - now) * _SHARE_BEFORE_TEXT
 
         def first_failing(candidates: Sequence[tuple[int, ...]]) -> int | None:
-            nonlocal taken
-            if (taken := taken + 1) > (turns or taken):
-                raise _Enough
+            if briefly:
+                if next(turns) > _TURNS_BEFORE_TEXT or time.monotonic() > until:
+                    raise _Enough
+                candidates = candidates[: _DRAWS_AT_ONCE // len(best.draws or (0,)) + 1]
             wishes = [structs.replace(best, plain=False, draws=draws) for draws in candidates]
             made = self._supply.makers[best.pattern.generator].make(self._box, wishes)
             return self._index([test if run.status == 0 else None for test, run in made])
