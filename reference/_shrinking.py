@@ -17,12 +17,14 @@ from reference._rows import (
 )
 
 _Edits = Callable[[Rows, int], Iterator[tuple[int, Rows]]]
+_LARGE = 64
+_SCALED_AT_ONCE = 6
 
 
 def shrink_input(given: bytes, first_failing: FirstFailing[bytes]) -> bytes:
     """`first_failing` gives the index of the first candidate that is valid and still fails, or
     None. Many candidates are not valid."""
-    edits = (_shorter, _in_bulk, _equal_values, _one_value, _letters)
+    edits = (_shorter, _in_bulk, _scaled, _equal_values, _one_value, _letters)
     return descend(given, [*map(_as_step, edits)], first_failing)
 
 
@@ -51,6 +53,16 @@ def _in_bulk(rows: Rows, _start: int) -> Iterator[tuple[int, Rows]]:
     for first, last in spans(len(places), len(places)):
         for value in (1, 0) if last - first > 1 else ():
             yield 0, replaced(rows, dict.fromkeys(places[first:last], value))
+
+
+def _scaled(rows: Rows, _start: int) -> Iterator[tuple[int, Rows]]:
+    """Large values that must keep their proportions, and so cannot fall one at a time."""
+    large = {at: value for at, value in integers_in(rows).items() if abs(value) > _LARGE}
+    if not 1 < len(large) <= _SCALED_AT_ONCE:
+        return
+    for shift in reversed(range(1, max(map(abs, large.values())).bit_length(), 2)):
+        for raised in (None, *large):
+            yield 0, replaced(rows, {at: (v >> shift) + (at == raised) for at, v in large.items()})
 
 
 def _equal_values(rows: Rows, start: int) -> Iterator[tuple[int, Rows]]:

@@ -26,9 +26,12 @@ def numbers_in(source: str) -> list[int]:
     return sorted(value for value in found if value <= _LARGEST)
 
 
-def vary_input(given: bytes, rng: random.Random, limits: Sequence[int]) -> bytes:
+def vary_input(
+    given: bytes, rng: random.Random, limits: Sequence[int], *, signed: bool = False
+) -> bytes:
     """`limits` are numbers at which something may change: the problem's bounds, or a solution's
-    constants. The result keeps the layout of `given`, and a validator must confirm it."""
+    constants. With `signed`, values are often negative even where none of `given` is. The result
+    keeps its layout, and a validator must confirm it."""
     rows = rows_of(given)
     values = integers_in(rows, first_line=len(rows) > 1 and rng.random() < 0.9)
     if rng.random() < 0.3:  # A column may have a meaning of its own, such as an edge's weight.
@@ -39,6 +42,8 @@ def vary_input(given: bytes, rng: random.Random, limits: Sequence[int]) -> bytes
     top = rng.choice([max(values.values()), *[each for each in limits if each > 1][-4:]])
     change = rng.choice((_from_a_palette, _from_a_palette, _in_the_same_order, _shifted, _swapped))
     changed = change([*values.values()], rng, max(top, 2), limits)
+    if signed and (share := rng.choice((0, 0, 0.5, 1))):
+        changed = [-abs(value) if rng.random() < share else value for value in changed]
     return text_of(replaced(rows, dict(zip(values, changed, strict=True))))
 
 

@@ -21,5 +21,5 @@ def explained(
         try:
             explanation = explain(materials, source, result, budget_s)
         except Exception as error:
-            explanation = failed_explanation(error)
+            explanation = failed_explanation(error, result.path, job.progress)
         yield structs.replace(result, explanation=explanation)

@@ -48,7 +48,9 @@ def harden(
     progress: Progress,
 ) -> Report:
     require_between("--budget", budget, MIN_SECONDS, MAX_SECONDS)
-    require_between("--max-mutants", max_mutants, 0 if submissions else 1, _MOST_MUTANTS)
+    require_between("--max-mutants", max_mutants, 0, _MOST_MUTANTS)
+    if not max_mutants and not submissions:
+        raise InputError(msg("With --max-mutants 0 there is nothing to try. Add SUBMISSIONS."))
     place, cache = open_workspace(Path(), progress), cache_folder()
     package, languages = open_problem(place, problem, progress), place.settings.languages
     folder = package.folder

@@ -10,8 +10,7 @@ from grader.explaining.materials import Materials
 from grader.farm.tasks import Prepared, prepare
 from grader.judging.validator import open_validator
 from grader.model.limits import Limits
-from grader.model.messages import Message
-from grader.model.progress import Progress
+from grader.model.progress import OnlyWarnings
 from grader.problem.suite import read_suite
 from grader.testdata.generation import Job, current_data
 
@@ -27,13 +26,5 @@ def prepared_problem(job: Job, defaults: Limits) -> Iterator[Prepared]:
 
 def materials_for(job: Job, prepared: Prepared) -> Materials:
     """For many explanations at once, of which none tells its own steps."""
-    job = structs.replace(job, problem=prepared.problem, progress=_OnlyWarnings(job.progress))
+    job = structs.replace(job, problem=prepared.problem, progress=OnlyWarnings(job.progress))
     return Materials(job, prepared.suite, open_validator(job))
-
-
-class _OnlyWarnings(Progress):
-    def __init__(self, progress: Progress) -> None:
-        self._progress = progress
-
-    def warn(self, warning: Message) -> None:
-        self._progress.warn(warning)

@@ -11,7 +11,7 @@ from grader.classroom.store import Store
 from grader.explaining.explain import explain, failed_explanation, is_explainable
 from grader.explaining.materials import Materials
 from grader.model.explanation import Explanation
-from grader.model.messages import Message, msg
+from grader.model.messages import msg
 from grader.model.progress import Progress
 from grader.model.results import Result
 from grader.storage.files import digest
@@ -44,9 +44,8 @@ class Explanations:
             for future in wait(running, _PROGRESS_S, FIRST_COMPLETED).done:
                 key, done = running.pop(future), done + 1
                 if error := future.exception():
-                    # The cause may name the teacher's files, so the student is not told it.
-                    self._unstored[key] = Explanation(why_none=msg("It could not be explained."))
-                    progress.warn(_warning(wanted[key], error))
+                    path = wanted[key].handin.path
+                    self._unstored[key] = failed_explanation(error, path, progress)
                 else:
                     self._store.put_explanation(key, future.result())
         threads.shutdown()
@@ -68,9 +67,3 @@ class Explanations:
 
     def _key(self, attempt: Attempt) -> str:
         return digest(attempt.key, self._keys[attempt.handin.problem or ""], str(self._budget_s))
-
-
-def _warning(attempt: Attempt, error: BaseException) -> Message:
-    return msg(
-        "{path}: {cause}", path=attempt.handin.path, cause=failed_explanation(error).why_none
-    )

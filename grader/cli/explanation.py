@@ -10,10 +10,13 @@ _LINES_SHOWN = 30
 def explanation_lines(explanation: Explanation) -> list[str]:
     lines = ["", *wrapped(explanation.why_none, "  ")] if explanation.why_none else []
     if found := explanation.counterexample:
-        lines += block(msg("A small input on which it fails:"), found.input)
         if found.transcript is not None:
+            lines += block(
+                msg("A small case on which it fails, as the judge holds it:"), found.input
+            )
             lines += block(msg("Transcript (< the judge, > the submission):"), found.transcript)
         else:
+            lines += block(msg("A small input on which it fails:"), found.input)
             lines += block(msg("Expected output:"), found.expected)[1:]
             lines += block(msg("Its output:"), found.output)[1:]
         lines += wrapped(found.message, "  ")

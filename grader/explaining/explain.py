@@ -8,6 +8,8 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
+from msgspec import structs
+
 from grader.authoring.hunt.small_test import MOST_EDITED_BYTES, SmallTest, as_case
 from grader.authoring.hunt.subject import Failure
 from grader.explaining.behaviour import FAILURES, Run, run_on
@@ -21,9 +23,10 @@ from grader.explaining.slips import slips_in
 from grader.judging.cases import rule
 from grader.judging.trial import Trial
 from grader.languages.sources import Source
-from grader.model.errors import GraderError, JudgeError, describe_os_error
+from grader.model.errors import JudgeError, describe_failure
 from grader.model.explanation import Advice, AdviceKind, Explanation
 from grader.model.messages import NO_MESSAGE, msg
+from grader.model.progress import Progress
 from grader.model.results import UNBOUNDED, Result, Verdict
 from grader.problem.cases import SAMPLE, Case
 from grader.sandbox.box import Sandbox
@@ -60,12 +63,16 @@ def is_explainable(result: Result) -> bool:
     return bool(result.tests) and result.verdict is not Verdict.JE
 
 
-def failed_explanation(error: BaseException) -> Explanation:
-    """Whatever went wrong here, the verdict stands."""
-    cause = msg("grader itself failed: {error}", error=repr(error))
-    if isinstance(error, GraderError | OSError):
-        cause = error.message if isinstance(error, GraderError) else describe_os_error(error)
-    return Explanation(why_none=msg("It could not be explained: {cause}", cause=cause))
+def failed_explanation(error: BaseException, path: str, progress: Progress) -> Explanation:
+    """The verdict stands. The cause may name the teacher's files, so only the teacher is told."""
+    cause = msg("It could not be explained: {cause}", cause=describe_failure(error))
+    progress.warn(msg("{path}: {cause}", path=path, cause=cause))
+    return Explanation(why_none=msg("It could not be explained."))
+
+
+def _as_a_guess(advice: Advice) -> Advice:
+    text = msg("This may or may not be what makes the answer wrong. {text}", text=advice.text)
+    return structs.replace(advice, text=text)
 
 
 class _Inquiry:
@@ -101,12 +108,19 @@ class _Inquiry:
         shown = None
         if isinstance(found, Failure):
             shown = Run(self._case(found.test, "counterexample"), found.result, found.output)
-        advice = self._in_a_box(partial(self._slips, runs, shown)) or self._hint(runs, shown)
+        failing = [run for run in (shown, *runs) if run and run.result.verdict in FAILURES]
+        advice = (
+            self._in_a_box(partial(self._slips, runs, shown, failing))
+            or self._hint(runs, shown)
+            or self._in_a_box(partial(self._overreading, failing))
+        )
         crashed = self._failing_with(Verdict.RTE)
         if shown and shown.result.verdict is Verdict.RTE:
             crashed.insert(0, shown.case)
-        # With nothing else to say: a write past an array's end may give a wrong answer, too.
-        advice += self._sanitized(crashed or ([] if advice or shown else [runs[0].case]))
+        if crashed:
+            advice += self._sanitized(crashed)
+        elif not advice and not shown:  # A write past an array's end may give a wrong answer, too.
+            advice = [*map(_as_a_guess, self._sanitized([runs[0].case]))]
         return Explanation(
             counterexample=as_counterexample(found) if isinstance(found, Failure) else None,
             why_none=NO_MESSAGE if isinstance(found, Failure) else found,
@@ -139,7 +153,9 @@ class _Inquiry:
             rerun([*failed, *cases], self._trial, until)
         return [*runs.values()], digest(repr(behaviours)) if telling else ""
 
-    def _slips(self, runs: Sequence[Run], shown: Run | None, box: Sandbox) -> list[Advice]:
+    def _slips(
+        self, runs: Sequence[Run], shown: Run | None, failing: Sequence[Run], box: Sandbox
+    ) -> list[Advice]:
         def accepts(case: Case, output: bytes) -> bool:
             with anonymous_file() as file:
                 file.write(output)
@@ -149,17 +165,17 @@ class _Inquiry:
 
         if self._problem.interactive:
             return []
-        failing = [run for run in (shown, *runs) if run and run.result.verdict in FAILURES]
         samples = (run for run in failing if run.case.name.startswith(f"{SAMPLE}/"))
         if slips := slips_in(runs, shown or next(samples, None), accepts):
             return slips
         told = (told_by_the_crash(self._trial, run) for run in failing)
-        small = (
-            r for r in failing[:2] if self._materials.sizes.get(r.case.name, 0) < MOST_EDITED_BYTES
-        )
+        return [*islice(filter(None, told), 1)]
+
+    def _overreading(self, failing: Sequence[Run], box: Sandbox) -> list[Advice]:
+        sizes = self._materials.sizes
+        small = (run for run in failing[:2] if sizes.get(run.case.name, 0) < MOST_EDITED_BYTES)
         padded = (shown_by_padding(box, self._quick, run) for run in small)
-        advice = next(filter(None, told), None) or next(filter(None, padded), None)
-        return [advice] if advice else []
+        return [] if self._problem.interactive else [*islice(filter(None, padded), 1)]
 
     def _hint(self, runs: Sequence[Run], shown: Run | None) -> list[Advice]:
         if not any(run.behaviour.detail for run in runs):

@@ -37,7 +37,10 @@ def shown_by_padding(box: Sandbox, trial: Trial, run: Run) -> Advice | None:
     as much as the first. To one that reads a little too far, only the first do."""
     given = b"".join(input_chunks(run.case.input))
     width = min(len(given.rstrip().rpartition(b"\n")[2].split()) or 1, _PADDING_WORDS)
-    low, high = ((b" ".join([word] * width) + b"\n") * _PADDING_LINES for word in (b"0", b"99990"))
+    low, high, one, higher = (
+        (b" ".join([word] * width) + b"\n") * _PADDING_LINES
+        for word in (b"0", b"99990", b"1", b"99999")
+    )
     with tempfile.TemporaryDirectory(prefix="grader-") as folder:
 
         def padded(padding: bytes) -> tuple[Verdict, bytes]:
@@ -55,5 +58,14 @@ def shown_by_padding(box: Sandbox, trial: Trial, run: Run) -> Advice | None:
         if first == second:
             cured = first[0] is Verdict.AC and run.result.verdict is not Verdict.WA
             return _PAST_THE_END if cured and padded(b"")[0] is not Verdict.AC else None
-        only_the_first = padded(low + high) == first and padded(high + low) == second
+        # A loop that stops at a zero or at the end takes the high lines for more input. It then
+        # fails on them, or answers them too.
+        if first == padded(b"") and (
+            second[0] not in (Verdict.AC, Verdict.WA)
+            or (first[1].strip() and second[1].startswith(first[1]))
+        ):
+            return None
+        only_the_first = padded(low + high) == first and all(
+            padded(high + later) == second for later in (one, higher)
+        )
         return _PAST_THE_END if only_the_first else None

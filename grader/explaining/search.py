@@ -16,7 +16,7 @@ from grader.model.results import Result, Verdict
 from reference.shrinking import numbers_in
 
 _SEARCHING = 0.7  # of the time; the rest is kept for shrinking a late find
-_CANNOT_SEARCH = msg("No input was looked for, since this problem has no generators that work.")
+_CANNOT_SEARCH = msg("No input was looked for, since new tests cannot be made for this problem.")
 
 
 def search(

@@ -1,5 +1,6 @@
 """Slips in the form of an answer. Each is proved: with it undone, the judge accepts the output."""
 
+import math
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
@@ -39,7 +40,7 @@ def slips_in(runs: Sequence[Run], public: Run | None, accepts: Accepts) -> list[
 
     def cures(mend: _Mend, comma: bool) -> bool:
         """Most of them: with few possible answers, one cure may be luck."""
-        needed, left = len(tried) * 3 // 4 or 1, len(tried)
+        needed, left = math.ceil(len(tried) * 3 / 4) or 1, len(tried)
         for run in tried:
             before = run.output.decode(errors="replace")
             after = mend(_COMMA.sub(".", before) if comma else before, words)

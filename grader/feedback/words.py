@@ -26,6 +26,7 @@ WORDS = {
     "sample_answer": msg("Sample answer"),
     "why": msg("What went wrong"),
     "small_input": msg("A small input on which it fails:"),
+    "hidden_input": msg("A small case on which it fails, as the judge holds it:"),
     "expected_output": msg("Expected output:"),
     "its_output": msg("Its output:"),
     "transcript": msg("Transcript (< the judge, > the submission):"),

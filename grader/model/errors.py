@@ -52,6 +52,15 @@ def describe_fault(error: JudgeError | OSError) -> Message:
     return error.message if isinstance(error, JudgeError) else describe_os_error(error)
 
 
+def describe_failure(error: BaseException) -> Message:
+    """For work that must go on, whatever was raised."""
+    if isinstance(error, GraderError):
+        return error.message
+    if isinstance(error, OSError):
+        return describe_os_error(error)
+    return msg("grader itself failed: {error}", error=repr(error))
+
+
 @contextmanager
 def plain_errors() -> Iterator[None]:
     """The system's refusals, as errors of our own family."""

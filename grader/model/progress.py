@@ -11,3 +11,24 @@ class Progress:
 
     def warn(self, warning: Message) -> None:
         """Something is doubtful, and the work goes on."""
+
+
+class OnlyWarnings(Progress):
+    """For the parts of a larger work, whose one bar says more than a bar for each."""
+
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
+
+    def warn(self, warning: Message) -> None:
+        self._progress.warn(warning)
+
+
+class Heard(Progress):
+    """Keeps each warning, once."""
+
+    def __init__(self) -> None:
+        self.warnings: list[Message] = []
+
+    def warn(self, warning: Message) -> None:
+        if warning not in self.warnings:
+            self.warnings.append(warning)

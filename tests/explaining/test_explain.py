@@ -1,6 +1,7 @@
 """`--explain`, on a problem that the machinery knows nothing of."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -53,6 +54,17 @@ def test_a_test_is_never_the_counterexample(sound):
     only_there = explained(sound, SUM + "print(sum(values) + (values == [1]))", budget=0.5)
     assert only_there.explanation.counterexample is None
     assert "No small failing input" in str(only_there.explanation.why_none)
+
+
+def test_no_counterexample_comes_from_a_test_that_the_plan_gives_no_seed(sound):
+    edit(sound / "generators/plan.yaml", "n=3, low=100], seed: 1", "n=3]")
+    edit(sound / "generators/plan.yaml", "        seed: 2\n", "")
+    assert run("generate", sound).returncode == 0
+    _, *secret = map(int, (sound / "data/secret/1-small/02-most.in").read_text().split())
+    wrong = f"print(sum(values) + (sorted(values) == {sorted(secret)}))"
+    source = SUM + re.sub(r"\d+", lambda n: f"len('{'x' * int(n[0])}')", wrong)  # No constants.
+    result = explained(sound, source, budget=1.5)
+    assert (result.verdict, result.explanation.counterexample) == ("WA", None)
 
 
 def test_a_generator_of_another_kind_is_enough_and_extreme_values_are_tried(sound):
@@ -119,6 +131,17 @@ HALF = "a, b = map(int, input().split())\nhalf = f'{(a + b) / 2:.1f}'\n"
             ["past_the_end"],
         ),
         ("a.c", c_program('int a = 1; while (a) scanf("%d", &a);'), ["computing", "past_the_end"]),
+        (
+            "a.c",
+            c_program('int a, b; while (scanf("%d%d", &a, &b) == 2 && a) printf("%d\\n", b);'),
+            [],
+        ),
+        (
+            "a.c",
+            c_program('int a, b = 0; while (scanf("%d", &a) == 1 && a) b += a; printf("%d", b);'),
+            [],
+        ),
+        ("a.py", HALF + "print('Resposta:', half if a == 1 else a)", []),
         ("a.c", c_program("for (;;);"), ["computing"]),
         ("a.c", c_program("pause();"), ["waiting"]),
         ("a.py", HALF + "print(half)", []),

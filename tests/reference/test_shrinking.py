@@ -147,3 +147,20 @@ def test_skewed_draws_and_variants_reach_the_ends_of_a_range():
 def test_constants_are_read_as_programs_write_them():
     found = numbers_in("a[100_005]; x1 = 2 * 10**5; y = 1e9; z = 1LL << 20; w = 1'000; 3.25")
     assert found == [1000, 100_000, 100_005, 200_000, 2**20, 10**9]
+
+
+def test_values_that_must_keep_their_proportions_fall_together():
+    turns = []
+
+    def just_past_the_middle(text):
+        turns.append(text)
+        [[n, place]] = numbers(text)
+        return n > 2 and n / 2 < place <= n / 2 + n / 100 + 1
+
+    assert numbers(shrink_input(b"999999999 500008348\n", first(just_past_the_middle))) <= [[9, 9]]
+    assert len(turns) < 200
+
+
+def test_signed_variants_of_a_positive_input_reach_the_lower_bound():
+    rng = random.Random(0)
+    assert b"1\n-1000\n" in [vary_input(b"1\n5\n", rng, [1000], signed=True) for _ in range(100)]

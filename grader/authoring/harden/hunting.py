@@ -18,7 +18,7 @@ from grader.judging.submissions import Bench
 from grader.judging.trial import Trial
 from grader.model.limits import MIB
 from grader.model.messages import NO_MESSAGE, Message, msg
-from grader.model.progress import Progress
+from grader.model.progress import OnlyWarnings
 from grader.model.results import Verdict
 from grader.sandbox.box import Sandbox
 from grader.testdata.generation import Job
@@ -31,16 +31,6 @@ class Hunted(Struct, frozen=True):
 
     suspects: list[Suspect]
     obstacle: Message = NO_MESSAGE
-
-
-class _OnlyWarnings(Progress):
-    """One bar over all the hunts says more than a bar for each."""
-
-    def __init__(self, progress: Progress) -> None:
-        self._progress = progress
-
-    def warn(self, warning: Message) -> None:
-        self._progress.warn(warning)
 
 
 def why_no_hunt(folder: Path, plan: Plan | None) -> Message:
@@ -64,7 +54,7 @@ def hunt_each(
     """What one fails is tried on all the others first, so that few inputs show many holes. Those
     that are `trusted` get only that."""
     suspects, supply = list(suspects), Supply(job, plan)
-    quiet = structs.replace(job, progress=_OnlyWarnings(job.progress))
+    quiet = structs.replace(job, progress=OnlyWarnings(job.progress))
     order = [n for n, each in enumerate(suspects) if _is_open(each) and each not in trusted]
     for done, n in enumerate(order):
         job.progress.step(msg("Hunting for inputs that the survivors fail"), done, len(order))

@@ -26,12 +26,15 @@ class Maker:
     def plainly(self, box: Sandbox, args: Sequence[str], *, large: bool = False) -> Outcome:
         return self._runner.once(box, (args, b""), _LARGE_S if large else None)
 
+    def uses_the_library(self, box: Sandbox, wishes: Sequence[SmallTest]) -> bool:
+        if self._records is None:
+            self._records = self._probe(box, wishes)
+        return bool(self._records)
+
     def make(self, box: Sandbox, wishes: Sequence[SmallTest]) -> list[tuple[SmallTest, Outcome]]:
         """As many as there is time for. A wish that is not plain replays its draws, or else has
         them skewed towards the ends of their ranges."""
-        if self._records is None:
-            self._records = self._probe(box, wishes)
-        if not self._records:
+        if not self.uses_the_library(box, wishes):
             outcomes = self._runner.many(box, [(wish.args, b"") for wish in wishes])
             return [
                 (SmallTest(wish.pattern, wish.args, made.output), made)

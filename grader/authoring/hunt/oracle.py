@@ -1,5 +1,6 @@
 """Whether an input is valid, and what its answer is."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec import structs
@@ -20,16 +21,18 @@ from grader.testdata.workshop import VALID, validator_args
 from reference.shrinking import numbers_in
 
 _TINY_BYTES = 4096
+_NEGATIVE_BOUND = re.compile(r"[(,=<]\s*-\s*(\d[\d*e]|[A-Z(])")
 
 
 class Oracle:
-    """`limits` are the numbers that the validators mention."""
+    """`limits` are the numbers that the validators mention, and `signed` that one is negative."""
 
     def __init__(self, job: Job, plan: Plan) -> None:
         problem, languages = job.problem, job.languages
         found = input_validators(problem, languages)
         self._validators = [(tool, runner_for(job, tool)) for tool in found.tools]
-        self.limits = numbers_in(" ".join(tool.source.text for tool in found.tools))
+        text = " ".join(tool.source.text for tool in found.tools)
+        self.limits, self.signed = numbers_in(text), bool(_NEGATIVE_BOUND.search(text))
         self._reference, self._reference_path = None, plan.reference
         if not problem.interactive:
             source = read_solution(problem, plan.reference, languages)

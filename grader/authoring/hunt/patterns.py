@@ -22,6 +22,7 @@ _SEED = "seed="
 _SMALL = 8
 _PROBE, _GROWTH = 20, 5
 _SHRINKS_TO = 0.75
+_BEYOND = 0.7
 Measure = Callable[[Path, Sequence[str]], int | None]
 
 
@@ -148,7 +149,9 @@ def draw_large_args(pattern: Pattern, limits: Sequence[int], rng: random.Random)
             each for each in limits[-1:] if each > high
         ]
         near = (high, high, high, max(number.low, high - 1), rng.randint(number.low, high))
-        return rng.choice((*near, *((2 * high, 8 * high, *beyond, *beyond) if beyond else ())))
+        if beyond and rng.random() < _BEYOND:
+            return rng.choice((2 * high, 8 * high, *beyond * 3))
+        return rng.choice(near)
 
     args = [arg if isinstance(arg, str) else f"{arg.prefix}{drawn(arg)}" for arg in pattern.args]
     return (*args, *_seed(pattern, rng))

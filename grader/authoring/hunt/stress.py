@@ -125,7 +125,9 @@ class _Search:
         terms, count = self._terms, min(_ROUND, _ROUND_IN_SIZES // SIZES[level])
         return [
             test
-            for test in self._supply.draw(box, level, count, rng, self._seen, terms.constants)
+            for test in self._supply.draw(
+                box, level, count, rng, self._seen, terms.constants, terms.known
+            )
             if len(test.input) <= (terms.most_bytes or len(test.input))
             and fingerprint(test.input) not in terms.known
         ]

@@ -1,7 +1,7 @@
 """Fresh tests, each with a valid input and the reference's answer."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
 
 from msgspec import structs
@@ -17,7 +17,13 @@ from grader.authoring.hunt.patterns import (
     listed_patterns,
 )
 from grader.authoring.hunt.runner import Outcome
-from grader.authoring.hunt.small_test import MOST_EDITED_BYTES, SmallTest, as_case, edited
+from grader.authoring.hunt.small_test import (
+    MOST_EDITED_BYTES,
+    SmallTest,
+    as_case,
+    edited,
+    fingerprint,
+)
 from grader.model.errors import InputError
 from grader.model.limits import MIB
 from grader.model.messages import NO_MESSAGE, Message, msg
@@ -32,6 +38,7 @@ from reference.shrinking import vary_input
 _MAX_INPUT_BYTES = MIB
 _BYTES_FOR_SIZE_SQUARED = 100
 _FAIR_TRIAL = 10
+_LARGE_VARIANTS = 16
 _SAID_BYTES = 300
 
 
@@ -71,10 +78,14 @@ class Supply:
         rng: random.Random,
         seen: set[int],
         constants: Sequence[int] = (),
+        secret: Container[str] = (),
     ) -> list[SmallTest]:
         """About `count` at most, in no order. `seen` has the hashes of inputs not to give, and gets
-        these. Some values are the `constants` of the solution under test."""
-        made = self._made(box, level, count // 2, rng)
+        these. Some values are the `constants` of the solution under test. None is a variant of an
+        input whose fingerprint is `secret`."""
+        made = [
+            t for t in self._made(box, level, count // 2, rng) if fingerprint(t.input) not in secret
+        ]
         valid, refused = self.oracle.sift(box, [*{test.input: test for test in made}.values()])
         for test in refused:
             self._note_refused(test)
@@ -99,14 +110,15 @@ class Supply:
             return []
         bounds = self.oracle.limits
         both = sorted({*bounds, *(n for n in constants if not bounds or n <= bounds[-1])})
-        varied = {
-            (given := vary_input(base.input, rng, rng.choice((bounds, both)))): edited(base, given)
-            for base in rng.choices(bases, k=count)
-        }
+        varied = {}
+        for base in rng.choices(bases, k=count):
+            limits = rng.choice((bounds, both))
+            given = vary_input(base.input, rng, limits, signed=self.oracle.signed)
+            varied[given] = edited(base, given)
         return self.oracle.sift(box, [*varied.values()])[0]
 
     def draw_large(self, box: Sandbox, rng: random.Random, seen: set[int]) -> list[SmallTest]:
-        """One as large as the plan's own, or none."""
+        """One as large as the plan's own, or none. Where it is short enough, variants too."""
         pattern = rng.choice(self._from_the_tests(box) or self._patterns)
         args = draw_large_args(pattern, self.oracle.limits, rng)
         made = self.makers[pattern.generator].plainly(box, args, large=True)
@@ -114,6 +126,8 @@ class Supply:
             return []
         seen.add(hash(made.output))
         valid, _ = self.oracle.sift(box, [SmallTest(pattern, args, made.output)])
+        if len(made.output) <= MOST_EDITED_BYTES:
+            valid += self.variants(box, valid, _LARGE_VARIANTS, rng, ())
         return self.oracle.solved(box, valid)
 
     def _made(self, box: Sandbox, level: int, count: int, rng: random.Random) -> list[SmallTest]:
@@ -184,8 +198,21 @@ class Supply:
             return len(made.output) if made.status == 0 else None
 
         if self._derived is None:
-            self._derived = derived_patterns(self._plan, measure)
+            self._derived = self._seeded(box, derived_patterns(self._plan, measure))
         return self._derived
+
+    def _seeded(self, box: Sandbox, patterns: list[Pattern]) -> list[Pattern]:
+        """The library's generators take a seed even where the plan gives none. Without one, their
+        inputs would be few, and would repeat the values of the tests."""
+        rng = random.Random(0)
+        for path, maker in self.makers.items():
+            bare = [each for each in patterns if each.generator == path and not each.seeded]
+            wishes = [SmallTest(each, draw_args(each, len(SIZES) // 2, 1, rng)) for each in bare]
+            if wishes and maker.uses_the_library(box, wishes):
+                patterns = [
+                    structs.replace(p, seeded=p.seeded or p.generator == path) for p in patterns
+                ]
+        return patterns
 
 
 def _said(runs: Sequence[Outcome]) -> str:

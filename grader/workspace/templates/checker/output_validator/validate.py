@@ -16,7 +16,7 @@ def check(case: Case) -> None:
     found = chosen_value(case.output)
     if found > best:
         case.beats_jury(f"{found} is more than {best}")
-    # Only you see the message. Add team="..." to tell the student something.
+    # On a secret test, only you see the message. Add team="..." to tell the student something.
     case.output.require(found == best, f"it chose {found}, but the largest is {best}")
     # Reaching the end accepts the output, unless it has words left over.
 

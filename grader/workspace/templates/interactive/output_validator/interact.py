@@ -20,7 +20,7 @@ def talk(game: Dialogue) -> None:
         first, second = chosen_value(), chosen_value()
         game.send(1 if first > second else 0)
 
-    # Only you see the message. Add team="..." to tell the student something.
+    # On the problem's tests, only you see the message. Add team="..." to tell the student.
     game.output.require(chosen_value() == max(values), "that is not the largest")
     # Reaching the end accepts, unless the student prints more.
 
