@@ -311,10 +311,10 @@ def test_a_worker_s_cache_keeps_to_its_cap_once_a_problem_is_done(prepare, pool,
         assert sum(len(piece.data) for piece in batch) <= BATCH_BYTES
         assert station.receive("key", batch) is None
     station.complete_problem("key")
-    assert station.judge("key", source, False).verdict.value == "AC"
+    assert station.judge("key", source, False, False).verdict.value == "AC"
     station.release()
     assert list(cache.glob("received/*")) == []
-    assert station.judge("key", source, False) is None
+    assert station.judge("key", source, False, False) is None
 
 
 @pytest.mark.parametrize(

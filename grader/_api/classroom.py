@@ -11,14 +11,14 @@ from grader._api.preparing import materials_for, prepared_problem
 from grader._api.setup import explaining_budget, open_pool, open_problem, with_limits
 from grader.classroom import outputs
 from grader.classroom.explanations import Explanations
-from grader.classroom.gradebook import Column, Gradebook
-from grader.classroom.grades import grade_rows, max_total
+from grader.classroom.gradebook import Gradebook
+from grader.classroom.grades import column_of, grade_rows, max_total
 from grader.classroom.handed_in import Intake
 from grader.classroom.intake.mapping import MAPPING, note_unsettled
 from grader.classroom.intake.reading import read_intake
 from grader.classroom.marking import Marking, Tally, text_of
 from grader.classroom.pages.writing import write_pages
-from grader.classroom.policy import POLICY, TOTAL, Policy, blank_policy, read_policy
+from grader.classroom.policy import POLICY, RESERVED, Policy, blank_policy, read_policy
 from grader.classroom.sheets.writing import check_gradebook, write_sheets
 from grader.classroom.similarity.search import find_likenesses
 from grader.classroom.starters import read_starters
@@ -27,7 +27,7 @@ from grader.farm.local import LocalJudges
 from grader.farm.tasks import Judges, Prepared
 from grader.model.errors import InputError
 from grader.model.limits import MIB
-from grader.model.messages import Message, msg, reader_language
+from grader.model.messages import Message, msg
 from grader.model.progress import Progress
 from grader.problem.package import Problem
 from grader.storage.cache import cache_folder
@@ -35,8 +35,6 @@ from grader.storage.files import write_atomically
 from grader.storage.yamlfile import Node, absent, read_yaml
 from grader.testdata.generation import Job
 from grader.workspace.folders import Workspace, open_workspace
-
-_RESERVED = (TOTAL, "student", "id", "note", "late")
 
 
 class Request(Struct, frozen=True, kw_only=True):
@@ -151,7 +149,7 @@ def _open_problems(place: Workspace, request: Request, progress: Progress) -> li
         problem = with_limits(
             open_problem(place, given, progress), request.time_limit, request.memory_limit
         )
-        if problem.name in _RESERVED or problems.setdefault(problem.name, problem) is not problem:
+        if problem.name in RESERVED or problems.setdefault(problem.name, problem) is not problem:
             raise InputError(
                 msg(
                     "{path}: the name '{name}' is taken. Give each problem once, or rename it.",
@@ -211,16 +209,7 @@ def _gradebook(
 ) -> Gradebook:
     handins, undecided = marking.settle(intake.handins)
     leftovers = (*undecided, *intake.leftovers)
-    columns = tuple(
-        Column(
-            name=name,
-            title=_title(each.problem),
-            weight=policy.weights.get(name, 1),
-            suite=each.suite,
-            interactive=each.problem.interactive,
-        )
-        for name, each in prepared.items()
-    )
+    columns = tuple(column_of(each, policy) for each in prepared.values())
     return Gradebook(
         columns=columns,
         rows=grade_rows(intake.students, marking.attempts(handins), leftovers, columns, policy),
@@ -229,8 +218,3 @@ def _gradebook(
         result_of=marking.result_of,
         text_of=text_of,
     )
-
-
-def _title(problem: Problem) -> str:
-    titles = sorted(problem.titles.items(), key=lambda each: each[0][:2] != reader_language())
-    return titles[0][1] if titles else problem.name

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from msgspec import structs
 
-from grader.model.errors import InputError
+from grader.model.errors import InputError, JudgeError
 from grader.model.explanation import BUDGET_S
 from grader.model.limits import MAX_MIB, MAX_SECONDS, MIB, MIN_SECONDS
-from grader.model.messages import msg
+from grader.model.messages import Message, msg
 from grader.model.progress import Progress
 from grader.problem.package import Problem
 from grader.problem.reading import read_problem
@@ -91,6 +91,31 @@ def open_pool(
         require_between("jobs", jobs, 1, MAX_JOBS)
     hidden = {INSTALLED_COPIES, *private, *([workspace.folder] if workspace.folder else [])}
     return Pool(tier, jobs or workspace.settings.jobs or default_jobs(memory_mib * MIB), hidden)
+
+
+def open_isolated_pool(
+    workspace: Workspace,
+    *,
+    isolation: str | None,
+    jobs: int | None,
+    private: Iterable[Path],
+    progress: Progress,
+    refusal: Message,
+) -> Pool:
+    """For whatever problem may come, and for strangers' code."""
+    if wanted_tier(workspace, isolation) is Tier.NONE:
+        raise InputError(refusal)
+    try:
+        return open_pool(
+            workspace,
+            isolation=isolation,
+            jobs=jobs,
+            memory_mib=workspace.settings.limits.memory,
+            private=private,
+            progress=progress,
+        )
+    except JudgeError:  # Its own advice is to do without.
+        raise JudgeError(refusal) from None
 
 
 def require_between(name: str, value: float, low: float, high: float) -> None:

@@ -4,16 +4,14 @@ import socket
 from collections.abc import Callable
 from pathlib import Path
 
-from grader._api.setup import open_pool, wanted_tier
+from grader._api.setup import open_isolated_pool
 from grader.farm.cluster.address import read_address
 from grader.farm.cluster.extra import require_extra
 from grader.farm.cluster.station import Station
-from grader.languages.toolchain import MissingToolchainError, find_toolchain
-from grader.model.errors import InputError, JudgeError
-from grader.model.language import Language
+from grader.languages.toolchain import is_installed
+from grader.model.errors import InputError
 from grader.model.messages import Message, msg
 from grader.model.progress import Progress
-from grader.sandbox.command import Tier
 from grader.storage.cache import cache_folder
 from grader.workspace.folders import open_workspace
 
@@ -42,32 +40,19 @@ def run_worker(
         )
     workspace, cache = open_workspace(Path(), progress), cache_folder()
     settings = workspace.settings
-    if wanted_tier(workspace, isolation) is Tier.NONE:
-        raise InputError(_NO_ISOLATION)
     require_extra()
-    try:
-        pool = open_pool(
-            workspace,
-            isolation=isolation,
-            jobs=jobs,
-            memory_mib=settings.limits.memory,
-            private=[cache, *([where.keys] if where.keys else [])],
-            progress=progress,
-        )
-    except JudgeError:  # Its own advice is to do without.
-        raise JudgeError(_NO_ISOLATION) from None
+    pool = open_isolated_pool(
+        workspace,
+        isolation=isolation,
+        jobs=jobs,
+        private=[cache, *([where.keys] if where.keys else [])],
+        progress=progress,
+        refusal=_NO_ISOLATION,
+    )
     with pool:
         from grader.farm.cluster.worker import work
 
-        offered = [key for key, language in settings.languages.items() if _installed(language)]
+        offered = [key for key, language in settings.languages.items() if is_installed(language)]
         tell(msg("Isolation: {tier}. Jobs: {count}.", tier=pool.tier, count=pool.jobs))
         tell(msg("Languages offered: {names}.", names=", ".join(offered)))
         work(where, Station(pool, cache, settings), name, cache, tell)
-
-
-def _installed(language: Language) -> bool:
-    try:
-        find_toolchain(language)
-    except MissingToolchainError:
-        return False
-    return True

@@ -9,12 +9,25 @@ from msgspec import structs
 from grader.classroom.gradebook import Attempt, Column, Mark, Override, Row
 from grader.classroom.handed_in import Handin, Leftover, Student, plain_name
 from grader.classroom.policy import TOTAL, Attempts, Exceptions, Lateness, Policy
+from grader.farm.tasks import Prepared
 from grader.model.results import Verdict
+from grader.problem.package import title_of
 
 # Files saved together are one attempt: copying a folder dates them in no useful order.
 _TOGETHER = timedelta(minutes=2)
 _DAY = timedelta(days=1)
 _DECIMALS = 2
+
+
+def column_of(prepared: Prepared, policy: Policy) -> Column:
+    problem = prepared.problem
+    return Column(
+        name=problem.name,
+        title=title_of(problem) or problem.name,
+        weight=policy.weights.get(problem.name, 1),
+        suite=prepared.suite,
+        interactive=problem.interactive,
+    )
 
 
 def grade_rows(

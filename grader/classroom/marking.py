@@ -9,19 +9,18 @@ from msgspec import Struct, structs
 from grader.classroom.gradebook import Attempt
 from grader.classroom.handed_in import Handin, Leftover
 from grader.classroom.store import Store
-from grader.farm.tasks import Judges, Outcome, Prepared, Task, samples_of, unjudged
+from grader.farm.tasks import TRIES, Judges, Outcome, Prepared, Task, samples_of, unjudged
 from grader.languages.sources import Source, language_named, language_of, read_source
 from grader.model.errors import InputError
 from grader.model.language import Language
 from grader.model.messages import Message, msg
 from grader.model.progress import Progress
 from grader.model.results import Result, Verdict
-from grader.problem.package import allows
+from grader.problem.package import require_allowed
 from grader.storage.files import read_small_file
 from grader.storage.text import clean_text
 from grader.testdata.included import with_included
 
-_TRIES = 3
 _PROGRESS_S = 0.5
 _SHOWN_BYTES = 1 << 20
 _Wanted = tuple[Handin, Prepared]
@@ -152,7 +151,7 @@ class Marking:
                 (task, tries), outcome = running.pop(future), future.result()
                 if outcome.result.verdict is not Verdict.JE:
                     self._store.put(task.key, outcome)
-                elif tries < _TRIES:
+                elif tries < TRIES:
                     running[self._judges.submit(task)] = task, tries + 1
                     continue
                 else:
@@ -180,12 +179,7 @@ class Marking:
             source = read_source(
                 handin.file, self._languages, chosen, problem.limits.code, Path(handin.name)
             )
-            if not allows(problem, source.language):
-                raise InputError(
-                    msg(
-                        "This problem allows only: {allowed}.", allowed=", ".join(problem.languages)
-                    )
-                )
+            require_allowed(problem, source.language)
             verdict = Verdict.JE
             return Task(
                 prepared=prepared, source=with_included(problem, source), run_all=self._run_all

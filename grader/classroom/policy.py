@@ -18,6 +18,7 @@ from grader.storage.yamlfile import Node
 FORMAT = 1
 POLICY = "class.yaml"
 TOTAL = "total"
+RESERVED = (TOTAL, "student", "id", "note", "late")  # as the name of a problem
 _MOST = 1e9
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d)? ?(Z|[+-]\d\d:?\d\d)?)?", re.ASCII)
 
@@ -81,17 +82,19 @@ def read_policy(root: Node, max_scores: Mapping[str, float], students: Sequence[
     )
 
 
-def blank_policy(problems: Sequence[str]) -> str:
+def blank_policy(problems: Sequence[str], usual: Attempts = Attempts.LAST) -> str:
     """With every setting as a comment."""
     first = json.dumps(problems[0], ensure_ascii=False)
     weights = ", ".join(f"{json.dumps(name, ensure_ascii=False)}: 1" for name in problems)
+    first_other, second_other = (each for each in Attempts if each is not usual)
+    others = msg("or {first}, or {second}", first=first_other, second=second_other)
     lines = (
-        f"# {msg('Remove the # from what you want, and run the same command again.')}",
+        f"# {msg('Remove the # from what you want, and make the grades again.')}",
         f"format: {FORMAT}",
         "",
         f"# scale: 10          # {msg('the highest total; without it, the total is the sum')}",
         f"# weights: {{{weights}}}",
-        f"# attempts: last     # {msg('or best, or best-of-each-subtask')}",
+        f"# attempts: {usual:8} # {others}",
         "# late:",
         "#   deadline: 2030-12-31 23:59",
         f"#   penalty: 20      # {msg('percent, once')}",

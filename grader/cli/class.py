@@ -8,9 +8,11 @@ import click
 
 from grader.cli.options import (
     budget_option,
+    cluster_option,
     explain_option,
     isolation_option,
     jobs_option,
+    keys_option,
     memory_limit_option,
     time_limit_option,
 )
@@ -75,12 +77,8 @@ def _path_option(*names: str, metavar: str, about: Message, **more: Any) -> Call
 @budget_option
 @time_limit_option
 @memory_limit_option
-@click.option(
-    "--cluster",
-    metavar="ADDRESS",
-    help=str(msg("Judge on the machines that run: grader worker ADDRESS")),
-)
-@_path_option("--keys", metavar="DIR", about=msg("The cluster's keys, from: grader keys DIR"))
+@cluster_option
+@keys_option
 @jobs_option
 @isolation_option
 def command(**options: Any) -> int:

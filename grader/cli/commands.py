@@ -24,12 +24,15 @@ from grader.model.results import Result, Verdict
 
 # Each is the `command` of its own module, which loads only when it is wanted.
 _IN_MODULES = (
+    "backup",
     "class",
     "export",
     "harden",
     "import",
     "keys",
     "new",
+    "password",
+    "serve",
     "statement",
     "stress",
     "verify",

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from grader.cli.terminal import TerminalProgress, shortened, show, table
 from grader.model.errors import InputError
-from grader.model.messages import msg, reader_language
-from grader.problem.package import Problem
+from grader.model.messages import msg
+from grader.problem.package import Problem, title_of
 from grader.problem.reading import read_problem
 from grader.workspace.folders import known_problems, open_workspace
 
@@ -32,9 +32,8 @@ def show_problems() -> int:
 
 
 def _facts(problem: Problem) -> list[str]:
-    titles = sorted(problem.titles.items(), key=lambda each: each[0][:2] != reader_language())
     return [
-        titles[0][1] if titles else "",
+        title_of(problem),
         str(msg("{seconds} s", seconds=problem.limits.time_limit)),
         f"{problem.limits.memory} MiB",
         str(msg("points") if problem.scoring else msg("pass-fail")),

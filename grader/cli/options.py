@@ -1,5 +1,7 @@
 """The options that several commands share."""
 
+from pathlib import Path
+
 import click
 
 from grader.model.messages import msg
@@ -37,4 +39,21 @@ budget_option = click.option(
     type=float,
     metavar="S",
     help=str(msg("Seconds for --explain to spend on a source; 10 by default.")),
+)
+cluster_option = click.option(
+    "--cluster",
+    metavar="ADDRESS",
+    help=str(msg("Judge on the machines that run: grader worker ADDRESS")),
+)
+keys_option = click.option(
+    "--keys",
+    type=click.Path(path_type=Path, readable=False),
+    metavar="DIR",
+    help=str(msg("The cluster's keys, from: grader keys DIR")),
+)
+database_option = click.option(
+    "--database",
+    metavar="URL",
+    envvar="GRADER_DATABASE",
+    help=str(msg("A postgresql:// URL, in place of SQLite. Or set GRADER_DATABASE.")),
 )

@@ -13,9 +13,8 @@ from grader.judging.skipping import Depth
 from grader.judging.submissions import Bench, judge_sources
 from grader.judging.validator import build_validator
 from grader.languages.toolchain import Toolchain, find_toolchain
-from grader.model.errors import GraderError, describe_os_error
+from grader.model.errors import describe_failure
 from grader.model.language import Language
-from grader.model.messages import msg
 from grader.model.progress import Progress
 from grader.model.results import Result, Verdict
 from grader.sandbox.pool import Pool
@@ -45,12 +44,8 @@ class LocalJudges:
         try:
             [result] = judge_sources(self._bench_for(task), [source], Progress())
             trim(self._cache, self._cache_bytes)
-        except GraderError as error:
-            why = error.message
-        except OSError as error:
-            why = describe_os_error(error)
         except Exception as error:  # One bad submission must not stop the rest.
-            why = msg("grader itself failed: {error}", error=repr(error))
+            why = describe_failure(error)
         else:
             return result
         return unjudged(task.prepared, path_text(source.path), source.language.key, Verdict.JE, why)
@@ -71,6 +66,7 @@ class LocalJudges:
             suite=prepared.suite,
             toolchains={language.key: self._toolchains[language]},
             depth=Depth.ALL if task.run_all else Depth.SCORE,
+            in_turns=task.in_turns,
         )
 
     def _built(self, prepared: Prepared) -> Bench:

@@ -22,6 +22,8 @@ from grader.storage.files import digest
 from grader.testdata.generation import Job
 from grader.testdata.programs import Tool, as_tool
 
+TRIES = 3  # before a JE is given
+
 
 class Prepared(Struct, frozen=True, kw_only=True):
     """A problem, as all that judging needs. It reads only the files in `checksums`, which maps each
@@ -37,9 +39,12 @@ class Prepared(Struct, frozen=True, kw_only=True):
 
 
 class Task(Struct, frozen=True, kw_only=True):
+    """`in_turns` is for where people wait: it shares the cores, and changes no result."""
+
     prepared: Prepared
     source: Source
     run_all: bool = False
+    in_turns: bool = False
 
     @property
     def key(self) -> str:

@@ -1,5 +1,7 @@
 """The rule of who may see what of a result. Nothing here does input or output."""
 
+from msgspec import structs
+
 from grader.feedback.shown import Shown, ShownTest, by_group, shown_group
 from grader.model.messages import NO_MESSAGE, Message, msg, verbatim
 from grader.model.results import CaseResult, Result, Verdict
@@ -44,6 +46,26 @@ def for_student(result: Result, suite: Suite, *, interactive: bool = False) -> S
         limits=result.limits,
         groups=tuple(groups),
         explanation=result.explanation,
+    )
+
+
+def for_contestant(
+    result: Result, suite: Suite, *, interactive: bool, secret_tests: bool, explained: bool
+) -> Shown:
+    """For a student who can submit again. A checker that quotes the output would hand a secret
+    input to a program that prints it, so even its words for the team are withheld."""
+    shown = for_student(result, suite, interactive=interactive)
+    groups = (
+        group
+        if group.samples
+        else structs.replace(
+            group, tests=tuple(structs.replace(t, team_message="") for t in group.tests)
+        )
+        for group in shown.groups
+        if group.samples or secret_tests
+    )
+    return structs.replace(
+        shown, groups=tuple(groups), explanation=shown.explanation if explained else None
     )
 
 

@@ -4,6 +4,8 @@ Workers run ahead, in any order. The result is then read off in test order, drop
 single worker would not have run, so it is the same for any number of jobs.
 """
 
+import math
+import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -44,10 +46,12 @@ from grader.storage.text import path_text
 _T = TypeVar("_T")
 _AHEAD_PER_JOB = 4  # Submissions in hand at once; each holds its build in the cache.
 _PROGRESS_S = 0.1
+_TURN_S = 0.5
 
 
 class Bench(Struct, frozen=True, kw_only=True):
-    """What the submissions to one problem share."""
+    """What the submissions to one problem share. With `in_turns`, a submission has one worker at a
+    time, and lets others have it between tests, so that a slow one delays them by one test."""
 
     pool: Pool
     cache: Path
@@ -61,6 +65,7 @@ class Bench(Struct, frozen=True, kw_only=True):
     overtime: float = BORDERLINE
     transcripts: bool = False
     trust_answers: bool = False
+    in_turns: bool = False
 
 
 class _Fault(Struct, frozen=True):
@@ -123,14 +128,15 @@ class _Submission:
             ),
             sandbox,
         )
-        if isinstance(built, Program):
+        if isinstance(built, Program) and not bench.in_turns:
             work = partial(self._run_tests, built)
             self._lanes = [bench.pool.submit(work, (self._rank, 0)) for _ in range(bench.pool.jobs)]
         return built
 
     def _claim_tests(self) -> Iterator[Case]:
         """Every worker on this submission draws from the one queue."""
-        while True:
+        until = time.monotonic() + (_TURN_S if self._bench.in_turns else math.inf)
+        while time.monotonic() < until:
             try:
                 group, index = self._unclaimed.popleft()
             except IndexError:
@@ -185,7 +191,9 @@ class _Submission:
             if done:  # No test is left for a worker that has been busy elsewhere.
                 lanes = {lane for lane in lanes if not lane.cancel()}
 
-    def _collect(self, progress: Progress) -> list[CaseResult]:
+    def _collect(self, program: Program, progress: Progress) -> list[CaseResult]:
+        while self._bench.in_turns and self._unclaimed:
+            self._bench.pool.submit(partial(self._run_tests, program), (self._rank, 0)).result()
         self._wait_for_tests(progress)
         cases = []
         in_order = Skipper(self._bench.depth, self._limits, self._bench.overtime)
@@ -224,7 +232,7 @@ class _Submission:
         bench, source = self._bench, self._source
         progress.step(msg("Compiling {name}", name=source.name))
         built = self._built.result()
-        cases = self._collect(progress) if isinstance(built, Program) else []
+        cases = self._collect(built, progress) if isinstance(built, Program) else []
         if isinstance(built, Program):
             end, message = self._conclusion(cases)
         else:

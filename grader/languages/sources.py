@@ -87,7 +87,17 @@ def read_source(
 ) -> Source:
     """`known_as` takes the place of a name that a download gave it."""
     data = read_small_file(path, (limit_kib * KIB + 1) * _WIDEST_ENCODING)
-    path = known_as or path
+    return source_from(data, known_as or path, languages, chosen, limit_kib)
+
+
+def source_from(
+    data: bytes | None,
+    path: Path,
+    languages: Mapping[str, Language],
+    chosen: Language | None,
+    limit_kib: int,
+) -> Source:
+    """`data` is None where it was too large to read."""
     language = chosen or language_of(path, languages)
     if language is None:
         raise InputError(

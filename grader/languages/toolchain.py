@@ -45,6 +45,14 @@ def how_to_install(language: Language) -> Message:
     return msg(" On Debian or Ubuntu, install it with: {command}", command=language.install)
 
 
+def is_installed(language: Language) -> bool:
+    try:
+        find_toolchain(language)
+    except MissingToolchainError:
+        return False
+    return True
+
+
 def find_toolchain(language: Language) -> Toolchain:
     commands = (language.compile, language.compile_fallback, language.run)
     names = [command[0] for command in commands if command and not command[0].startswith("{")]

@@ -2,18 +2,32 @@
 
 import gettext
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from msgspec import Struct
 
 DOMAIN = "grader"
 LOCALE_FOLDER = Path(__file__).parent.parent / "locale"
+_READER = ContextVar("reader", default="")
+
+
+@contextmanager
+def reading_in(language: str) -> Iterator[None]:
+    """Takes the locale's place, for this thread alone: a server has many readers at once."""
+    token = _READER.set(language)
+    try:
+        yield
+    finally:
+        _READER.reset(token)
 
 
 def reader_language() -> str:
     """`en` or `pt`. Left to itself, gettext would read LANGUAGE=en:pt as Portuguese."""
     settings = map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
-    wishes = next(filter(None, settings), "").split(":")
+    wishes = (_READER.get() or next(filter(None, settings), "")).split(":")
     return next((wish[:2] for wish in wishes if wish.startswith(("en", "pt"))), "en")
 
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 from grader.model.errors import InputError
 from grader.model.language import Language
 from grader.model.limits import Allowance, Limits
-from grader.model.messages import Message, msg
+from grader.model.messages import Message, msg, reader_language
 from grader.storage.yamlfile import Node, absent, read_yaml
 
 
@@ -43,10 +43,23 @@ class Problem(Struct, frozen=True, kw_only=True):
     keeper: object = None
 
 
+def title_of(problem: Problem) -> str:
+    """In the reader's language, where it has one. Empty where it has no title."""
+    titles = sorted(problem.titles.items(), key=lambda each: each[0][:2] != reader_language())
+    return titles[0][1] if titles else ""
+
+
 def allows(problem: Problem, language: Language) -> bool:
     return not problem.languages or not {language.key, *language.aliases}.isdisjoint(
         problem.languages
     )
+
+
+def require_allowed(problem: Problem, language: Language) -> None:
+    if not allows(problem, language):
+        raise InputError(
+            msg("This problem allows only: {allowed}.", allowed=", ".join(problem.languages))
+        )
 
 
 def unsupported(what: object) -> Message:

@@ -1,7 +1,5 @@
 """The PDF writer. Typst runs only our templates, which read the author's text as JSON data."""
 
-import importlib.util
-import shlex
 import subprocess
 import sys
 import tempfile
@@ -12,6 +10,7 @@ from pathlib import Path
 import msgspec
 
 from grader.model.errors import InputError
+from grader.model.extras import command_to_install
 from grader.model.messages import msg
 from grader.statements import symbols
 from grader.statements.document import Content, Element, Sheet
@@ -22,11 +21,11 @@ _TEMPLATES = ("booklet.typ", "text.typ", "listings.typ", "formulas.typ")
 
 
 def require_typst() -> None:
-    if importlib.util.find_spec("typst") is None:
+    if command := command_to_install({"typst": "typst>=0.15,<0.16"}):
         raise InputError(
             msg(
                 "A PDF needs grader's 'pdf' extra, which is Typst. Run: {command}",
-                command=f"{shlex.quote(sys.executable)} -m pip install 'typst>=0.15,<0.16'",
+                command=command,
             )
         )
 

@@ -9,6 +9,7 @@ from grader.classroom.handed_in import Lms, Student, plain_name
 from grader.classroom.intake.flat_names import squeezed
 from grader.classroom.intake.roster import Person
 from grader.classroom.sheets.filling import some_of
+from grader.classroom.sheets.lms import LmsSheet
 from grader.model.errors import suggestion
 from grader.model.messages import msg
 from grader.model.progress import Progress
@@ -22,6 +23,15 @@ def spellings(person: Person) -> set[str]:
     logins = [alias.partition("@")[0] for alias in ids]
     both = [form for each in ids for form in (each + person.name, person.name + each)]
     return {*map(squeezed, (person.name, turned, *ids, *logins, *both))} - {""}
+
+
+def people_of(sheet: LmsSheet) -> list[Person]:
+    return list(
+        {
+            each.id: Person(name=each.name, id=each.id, aliases=each.aliases, lms=sheet.lms)
+            for each in sheet.entries
+        }.values()
+    )
 
 
 class People:

@@ -14,7 +14,7 @@ from grader.classroom.intake.layouts import Owned, is_lms_name, with_owners
 from grader.classroom.intake.mapping import Rules
 from grader.classroom.intake.matching import Matcher
 from grader.classroom.intake.opening import Opener
-from grader.classroom.intake.people import People, spellings
+from grader.classroom.intake.people import People, people_of, spellings
 from grader.classroom.intake.roster import Person, read_roster
 from grader.classroom.intake.sorting import Sorter
 from grader.classroom.intake.times import worksheet_times, zip_times
@@ -51,7 +51,7 @@ def read_intake(
     matcher = Matcher(problems)
     rules = Rules(mapping, matcher.names, languages)
     sheet = read_lms_sheet(gradebook) if gradebook else None
-    lists = [_people_of(sheet)] if sheet else []
+    lists = [people_of(sheet)] if sheet else []
     lists += [read_roster(roster)] if roster else []
     known = {name for people in lists for person in people for name in spellings(person)}
     teachers = (
@@ -212,15 +212,6 @@ def _people(
     for key, node in ties.items():
         people.tie(key, node)
     return people
-
-
-def _people_of(sheet: LmsSheet) -> list[Person]:
-    return list(
-        {
-            each.id: Person(name=each.name, id=each.id, aliases=each.aliases, lms=sheet.lms)
-            for each in sheet.entries
-        }.values()
-    )
 
 
 def _refuse_another_class(path: Path, sheet: LmsSheet, owned: list[Owned]) -> None:

@@ -49,7 +49,8 @@ class Member:
         key = f"{parcel.key} {self._id}"  # Another coordinator may be sending the same problem.
         while not (refusal := await self._refusal(task.source.language, key, parcel)):
             sendings = self._sendings
-            if answer := await self._run(pack(("judge", key, task.source, task.run_all))):
+            call = ("judge", key, task.source, task.run_all, task.in_turns)
+            if answer := await self._run(pack(call)):
                 return answer
             if sendings == self._sendings:  # Else another task has sent it again meanwhile.
                 self._refusals.pop(key, None)

@@ -96,14 +96,16 @@ class Station:
         if held := self._held.pop(key, None):
             held.shelf.tidy()
 
-    def judge(self, key: str, source: Source, run_all: bool) -> Result | None:
+    def judge(self, key: str, source: Source, run_all: bool, in_turns: bool) -> Result | None:
         """None where the problem must be opened again."""
         held = self._held.get(key)
         if not held or not held.ready or not held.shelf.folder.is_dir():
             return None
         held.used = time.monotonic()
         return self._judges.judge(
-            Task(prepared=held.prepared, source=self._own(source), run_all=run_all)
+            Task(
+                prepared=held.prepared, source=self._own(source), run_all=run_all, in_turns=in_turns
+            )
         )
 
     def release(self, idle_s: float = 0) -> None:

@@ -1,0 +1,99 @@
+"""Who may see what, and when. Views get contests and submissions only through here."""
+
+from datetime import datetime, timedelta
+from enum import StrEnum
+
+from django.db.models import Q, QuerySet
+from msgspec import Struct
+
+from grader.web.models import Account, Contest, ExtraTime, Submission
+from grader.web.refusal import not_found
+
+
+class Phase(StrEnum):
+    BEFORE = "before"
+    OPEN = "open"
+    ENDED = "ended"
+
+
+class Seat(Struct, frozen=True):
+    """An account in a contest, at one moment. `end` has its extra time in it."""
+
+    account: Account
+    contest: Contest
+    end: datetime | None
+    now: datetime
+
+    @property
+    def phase(self) -> Phase:
+        if self.now < self.contest.start:
+            return Phase.BEFORE
+        return Phase.ENDED if self.end and self.now >= self.end else Phase.OPEN
+
+    @property
+    def problems(self) -> list[str]:
+        """Before the start, not even their names."""
+        hidden = self.phase is Phase.BEFORE and not self.account.is_instructor
+        return [] if hidden else list(self.contest.problems)
+
+    @property
+    def may_submit(self) -> bool:
+        return self.account.is_instructor or self.phase is Phase.OPEN
+
+    @property
+    def sees_scoreboard(self) -> bool:
+        shown = self.contest.shows_scoreboard and self.phase is not Phase.BEFORE
+        return self.account.is_instructor or shown
+
+    @property
+    def sees_explanations(self) -> bool:
+        return self.account.is_instructor or self.contest.explains
+
+    @property
+    def results_hidden_from(self) -> datetime | None:
+        """On the scoreboard. A student always sees the results of their own submissions."""
+        return None if self.account.is_instructor else freeze_of(self.contest)
+
+
+def freeze_of(contest: Contest) -> datetime | None:
+    if not contest.end or not contest.freeze_minutes or contest.unfrozen:
+        return None
+    return contest.end - timedelta(minutes=contest.freeze_minutes)
+
+
+def seats_of(account: Account, now: datetime, number: int | None = None) -> list[Seat]:
+    contests = Contest.objects.all() if number is None else Contest.objects.filter(pk=number)
+    if not account.is_instructor:
+        contests = contests.filter(Q(group=None) | Q(group__members=account)).distinct()
+    extra = dict(ExtraTime.objects.filter(account=account).values_list("contest", "minutes"))
+    return [
+        Seat(account, each, each.end and each.end + timedelta(minutes=extra.get(each.pk, 0)), now)
+        for each in contests.order_by("-start", "-pk")
+    ]
+
+
+def seat_in(number: int, account: Account, now: datetime) -> Seat:
+    if not (seats := seats_of(account, now, number)):
+        raise not_found()
+    return seats[0]
+
+
+def submissions_for(seat: Seat) -> QuerySet[Submission]:
+    found = Submission.objects.filter(contest=seat.contest)
+    if seat.account.is_instructor:
+        return found
+    return found.filter(account=seat.account, problem__in=seat.problems)
+
+
+def submission_for(seat: Seat, number: int) -> Submission:
+    found = submissions_for(seat).select_related("details", "account").filter(pk=number).first()
+    if not found:
+        raise not_found()
+    return found
+
+
+def students_of(contest: Contest) -> QuerySet[Account]:
+    """Those who may take part, and those who did."""
+    may = Q(is_active=True, groups=contest.group_id) if contest.group_id else Q(is_active=True)
+    did = Q(pk__in=Submission.objects.filter(contest=contest, trial=False).values("account"))
+    return Account.objects.filter(may | did, is_instructor=False).distinct()

@@ -1,0 +1,113 @@
+"""Making accounts, and giving out passwords."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Sequence
+from itertools import count
+
+from msgspec import Struct
+
+from grader.classroom.handed_in import plain_name
+from grader.classroom.intake.roster import Person
+from grader.model.errors import InputError, suggestion
+from grader.model.messages import msg
+from grader.web.ledger import Ledger
+from grader.web.limits import LONGEST_NAME, LONGEST_USERNAME
+from grader.web.models import Account, Group
+from grader.web.passwords import new_password
+
+_ROOM_FOR_A_NUMBER = 8
+
+
+class Slip(Struct, frozen=True):
+    """The only place where a password is ever readable."""
+
+    account: Account
+    password: str
+
+
+def as_username(typed: str) -> str:
+    """Phones add capitals and spaces."""
+    return "".join(filter(str.isprintable, plain_name(typed)))[: LONGEST_USERNAME + 1]
+
+
+def by_name(accounts: Iterable[Account]) -> list[Account]:
+    return sorted(accounts, key=lambda each: (plain_name(each.name), each.username))
+
+
+def with_new_password(account: Account) -> Slip:
+    """Not saved yet. Hashing is slow, so it is done outside any transaction."""
+    account.set_password(password := new_password())
+    return Slip(account, password)
+
+
+def give_password_to(username: str) -> str:
+    if not (account := Account.objects.filter(username=as_username(username)).first()):
+        hint = suggestion(username, Account.objects.values_list("username", flat=True))
+        instructors = Account.objects.filter(is_instructor=True).values_list("username", flat=True)
+        raise InputError(
+            msg(
+                "There is no account '{name}'.{hint} The instructors are: {known}.",
+                name=username,
+                hint=hint,
+                known=", ".join(instructors) or "-",
+            )
+        )
+    slip = with_new_password(account)
+    account.save(update_fields=["password"])
+    return slip.password
+
+
+def enrol(people: Sequence[Person], group_name: str, ledger: Ledger) -> tuple[list[Slip], int]:
+    """The new accounts, and how many had one already. Those keep their passwords."""
+    _, unknown = _sorted_out(people, group_name)
+    spare = [with_new_password(Account()) for _ in unknown]
+    with ledger.writing():
+        known, unknown = _sorted_out(people, group_name)  # The same form may have come twice.
+        taken, slips = set(Account.objects.values_list("username", flat=True)), []
+        for person in unknown:
+            slips.append(slip := spare.pop() if spare else with_new_password(Account()))
+            account = slip.account
+            account.name, account.roster_id = person.name[:LONGEST_NAME], person.id[:LONGEST_NAME]
+            account.username = free_username(person, taken)
+            account.save()
+            taken.add(account.username)
+        if group_name:
+            group_named(group_name).members.add(*known, *(slip.account for slip in slips))
+    return slips, len(known)
+
+
+def group_named(name: str) -> Group:
+    same = (group for group in Group.objects.all() if plain_name(group.name) == plain_name(name))
+    return next(same, None) or Group.objects.create(name=name)
+
+
+def free_username(person: Person, taken: Collection[str]) -> str:
+    """The id, else the first and last names; with a number where that is taken."""
+    words = re.findall(r"[a-z0-9]+", _ascii(person.name))
+    stem = re.sub(r"[^a-z0-9._@-]", "", _ascii(person.id)) or ".".join(words[:1] + words[1:][-1:])
+    stem = stem[: LONGEST_USERNAME - _ROOM_FOR_A_NUMBER] or "student"
+    names = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
+    return next(name for name in names if name not in taken)
+
+
+def _ascii(text: str) -> str:
+    return unicodedata.normalize("NFKD", plain_name(text)).encode("ascii", "ignore").decode()
+
+
+def _sorted_out(people: Sequence[Person], group_name: str) -> tuple[list[Account], list[Person]]:
+    """An id counts only with the name, since two lists may both number from 1. A name alone counts
+    only within the class."""
+    free: dict[tuple[str, str], list[Account]] = {}
+    students = Account.objects.filter(is_instructor=False).prefetch_related("groups")
+    for account in students.order_by("-pk"):
+        classes = {plain_name(group.name) for group in account.groups.all()} or {""}
+        if account.roster_id or plain_name(group_name) in classes:
+            free.setdefault((plain_name(account.name), account.roster_id), []).append(account)
+    known, unknown = [], []
+    for person in people:
+        if same := free.get((plain_name(person.name[:LONGEST_NAME]), person.id[:LONGEST_NAME])):
+            known.append(same.pop())
+        else:
+            unknown.append(person)
+    return known, unknown

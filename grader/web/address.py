@@ -1,0 +1,107 @@
+"""Where the server listens, and the names by which it is reached."""
+
+import socket
+from urllib.parse import urlsplit
+
+import psutil
+from msgspec import Struct
+
+from grader.farm.cluster.address import is_loopback
+from grader.model.errors import InputError
+from grader.model.messages import msg
+
+_LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
+_USUAL_PORTS = {"http": 80, "https": 443}
+_BACKLOG = 2048
+
+
+class Address(Struct, frozen=True):
+    """`public` is the origin of a proxy on this machine, or empty."""
+
+    host: str
+    port: int
+    public: str
+
+    @property
+    def is_local(self) -> bool:
+        return is_loopback(self.host)
+
+    @property
+    def is_secure(self) -> bool:
+        return self.public.startswith("https:")
+
+
+def read_origin(url: str | None) -> str:
+    """As a browser would send it."""
+    if url is None:
+        return ""
+    try:
+        parts = urlsplit(url)
+        extras = parts.path.strip("/") or parts.query or parts.fragment or parts.username
+        if parts.scheme not in _USUAL_PORTS or not parts.hostname or extras:
+            raise ValueError
+        port = "" if parts.port in (None, _USUAL_PORTS[parts.scheme]) else f":{parts.port}"
+        return f"{parts.scheme}://{_bracketed(parts.hostname.encode('idna').decode())}{port}"
+    except ValueError:
+        raise InputError(
+            msg("--url must be like https://judge.example.org, with no path.")
+        ) from None
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+        family, _, _, _, where = min(found, key=lambda each: each[0] != socket.AF_INET)
+        return socket.create_server(where, family=family, backlog=_BACKLOG)
+    except (OSError, UnicodeError) as error:
+        raise InputError(
+            msg(
+                "The server cannot listen on {host}, port {port}: {cause}. "
+                "Choose another --host or --port.",
+                host=host,
+                port=str(port),
+                cause=str(getattr(error, "strerror", error)).partition(" (")[0],
+            )
+        ) from None
+
+
+def links_to(address: Address) -> list[str]:
+    """The likeliest first."""
+    if address.public:
+        return [address.public]
+    hosts = [address.host]
+    if address.host in ("0.0.0.0", "::"):
+        family, own = (
+            (socket.AF_INET6, "::1") if ":" in address.host else (socket.AF_INET, "127.0.0.1")
+        )
+        found = (each for card in psutil.net_if_addrs().values() for each in card)
+        others = {each.address for each in found if each.family == family}
+        hosts = [own, *sorted(each for each in others if each != own and "%" not in each)]
+    return [f"http://{_bracketed(host)}:{address.port}" for host in hosts]
+
+
+def link_for_others(address: Address) -> str:
+    """Empty where it is only a guess, as with no network or with several."""
+    links = links_to(address)
+    return (
+        f"{links[-1]}/"
+        if len(links) <= 2 and not is_loopback(urlsplit(links[-1]).hostname or "")
+        else ""
+    )
+
+
+def django_settings_for(address: Address) -> dict[str, object]:
+    """On loopback, any other name is a page elsewhere that has pointed its own name at us."""
+    names = [*_LOOPBACK_NAMES, _bracketed(address.host)]
+    if address.public:
+        names.append(_bracketed(urlsplit(address.public).hostname or ""))
+    return {
+        "ALLOWED_HOSTS": names if address.is_local else ["*"],
+        "CSRF_TRUSTED_ORIGINS": [address.public] if address.public else [],
+        "CSRF_COOKIE_SECURE": address.is_secure,
+        "SESSION_COOKIE_SECURE": address.is_secure,
+    }
+
+
+def _bracketed(host: str) -> str:
+    return f"[{host}]" if ":" in host else host

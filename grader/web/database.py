@@ -1,0 +1,108 @@
+"""Which database, and setting Django up on it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import django
+from django.conf import settings as django_settings
+from django.core.management import call_command
+from django.db import Error, connection
+from django.db.migrations.loader import MigrationLoader
+from msgspec import Struct
+
+from grader.model.errors import InputError
+from grader.model.extras import command_to_install
+from grader.model.messages import msg
+from grader.web import settings
+
+_CONNECT_S = 10
+_BUSY_S = 30
+
+
+class Database(Struct, frozen=True):
+    """SQLite in `file`, unless `postgres` has libpq's parameters."""
+
+    file: Path
+    postgres: dict[str, str] | None
+
+    def __str__(self) -> str:
+        return f"PostgreSQL ({self.postgres['dbname']})" if self.postgres else str(self.file)
+
+
+def database_at(folder: Path, url: str | None) -> Database:
+    return Database(folder / "judge.sqlite", _read_url(url) if url else None)
+
+
+def set_up_django(database: Database, **more: object) -> None:
+    fixed = {name: value for name, value in vars(settings).items() if name.isupper()}
+    django_settings.configure(DATABASES={"default": _for_django(database)}, **fixed, **more)
+    django.setup()
+
+
+def migrate(database: Database) -> None:
+    """The migrations that were applied are the database's version."""
+    known = MigrationLoader(connection)
+    if any(
+        each[0] == "web" and each not in known.disk_migrations for each in known.applied_migrations
+    ):
+        cause = msg("this file is for a newer grader. Upgrade grader.")
+        raise InputError(msg("{path}: {cause}", path=database, cause=cause))
+    call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+@contextmanager
+def plain_database_errors(database: Database) -> Iterator[None]:
+    try:
+        yield
+    except Error as error:
+        raise InputError(
+            msg(
+                "{database} cannot be used: {detail}. Check that, or restore a backup.",
+                database=database,
+                detail=" ".join(str(error).split()),
+            )
+        ) from None
+
+
+def _read_url(url: str) -> dict[str, str]:
+    """No message quotes it, since it may hold a password."""
+    wrong = InputError(msg("--database must be like postgresql://USER:PASSWORD@HOST:PORT/NAME."))
+    if not url.startswith(("postgresql://", "postgres://")):
+        raise wrong
+    if command := command_to_install({"psycopg": "psycopg[binary]>=3.2"}):
+        raise InputError(
+            msg("PostgreSQL needs grader's 'postgres' extra. Run: {command}", command=command)
+        )
+    import psycopg
+
+    try:
+        parts = psycopg.conninfo.conninfo_to_dict(url)
+    except (psycopg.Error, UnicodeError):
+        raise wrong from None
+    if not parts.get("dbname"):
+        raise wrong
+    return {"connect_timeout": str(_CONNECT_S)} | {key: str(value) for key, value in parts.items()}
+
+
+def _for_django(database: Database) -> dict[str, Any]:
+    """On either, a commit is on the disk before it returns."""
+    if database.postgres:
+        return {
+            "ENGINE": "django.db.backends.postgresql",
+            "NAME": database.postgres["dbname"],
+            "OPTIONS": dict(database.postgres),
+            "CONN_MAX_AGE": None,
+            "CONN_HEALTH_CHECKS": True,
+        }
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": database.file,
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            "transaction_mode": "IMMEDIATE",
+            "timeout": _BUSY_S,
+        },
+    }

@@ -1,0 +1,50 @@
+"""server/, in the workspace: the database and the secret."""
+
+import fcntl
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from grader.model.errors import InputError
+from grader.model.messages import msg
+from grader.storage.files import replacing, write_atomically
+from grader.workspace.folders import Workspace
+
+_SECRET_BYTES = 48
+
+
+def server_folder(workspace: Workspace) -> Path:
+    if workspace.folder is None:
+        raise InputError(
+            msg("This is not a workspace. Make one with 'grader init DIR', and run this in it.")
+        )
+    return workspace.folder / "server"
+
+
+@contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    """For one server at a time."""
+    folder.mkdir(mode=0o700, exist_ok=True)
+    with (folder / "lock").open("a") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(
+                msg("Another 'grader serve' is using {path}. Stop it first.", path=folder)
+            ) from None
+        os.chmod(folder, 0o700)  # One that was restored by hand may be open to all.
+        if not (folder / ".gitignore").exists():
+            write_atomically(folder / ".gitignore", b"*\n")
+        yield
+
+
+def secret_in(folder: Path) -> str:
+    """It signs the sessions and nothing else, so a new one only signs everybody out."""
+    path = folder / "secret"
+    if not path.exists() or path.stat().st_size < _SECRET_BYTES:
+        with replacing(path) as partial:
+            partial.touch(mode=0o600)
+            partial.write_text(secrets.token_urlsafe(_SECRET_BYTES))
+    return path.read_bytes().decode("latin-1")

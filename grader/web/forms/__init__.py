@@ -1,0 +1,1 @@
+"""What people type, checked. Django words the usual faults, in both languages."""

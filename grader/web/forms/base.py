@@ -1,0 +1,78 @@
+"""What all forms share."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import Any, TypeVar
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+from django.http import HttpRequest
+
+from grader.model.errors import InputError
+from grader.model.messages import Message, msg, verbatim
+
+_LONGEST_FILE_NAME = 60  # characters, which may have four bytes each
+_YEARS = range(1971, 3000)
+
+
+class Form(forms.Form):
+    """Labels and help are in the templates."""
+
+    @property
+    def status(self) -> int:
+        return 400 if self.is_bound else 200
+
+    def refuse(self, why: Message, field: str | None = None) -> None:
+        self.add_error(field, str(why))
+
+
+_F = TypeVar("_F", bound=Form)
+
+
+def bound(kind: type[_F], request: HttpRequest, **options: Any) -> _F:
+    if request.method != "POST":
+        return kind(**options)
+    return kind(request.POST, request.FILES, **options)
+
+
+def invalid(why: Message) -> forms.ValidationError:
+    return forms.ValidationError(str(why))
+
+
+class Moment(forms.Field):
+    """In this machine's time zone."""
+
+    widget = forms.TextInput({"type": "datetime-local"})
+
+    def prepare_value(self, value: object) -> object:
+        if isinstance(value, datetime):
+            return value.astimezone().strftime("%Y-%m-%dT%H:%M")
+        return value
+
+    def to_python(self, value: str | None) -> datetime | None:
+        if not value:
+            return None
+        try:
+            if (moment := datetime.fromisoformat(value.strip())).year in _YEARS:
+                return moment.astimezone()
+        except ValueError:
+            pass
+        raise invalid(msg("Give a date and a time, like 2030-12-31 23:59."))
+
+
+def name_of(upload: "UploadedFile[bytes]") -> str:
+    return (upload.name or "file")[-_LONGEST_FILE_NAME:]
+
+
+@contextmanager
+def as_file(upload: "UploadedFile[bytes]") -> Iterator[Path]:
+    """For our readers, which take paths. Their errors then name the file as its sender knows it."""
+    with tempfile.TemporaryDirectory(prefix="grader-") as folder:
+        (path := Path(folder, name_of(upload))).write_bytes(upload.read())
+        try:
+            yield path
+        except InputError as error:
+            raise InputError(verbatim(str(error).replace(f"{folder}/", ""))) from None

@@ -1,0 +1,112 @@
+"""The instructor's forms about a contest."""
+
+import math
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+from django import forms
+
+from grader.model.messages import msg
+from grader.storage.yamlfile import MAX_BYTES
+from grader.web.forms.base import Form, Moment
+from grader.web.limits import LONGEST_ANNOUNCEMENT, LONGEST_NAME, MOST_MINUTES
+from grader.web.models import Account, Contest, Group, Kind
+
+_KINDS = {
+    Kind.PRACTICE: msg("Practice list: the best of each subtask counts"),
+    Kind.OBI: msg("Timed contest, OBI style: the best of each subtask counts"),
+    Kind.ICPC: msg("Timed contest, ICPC style: problems solved, then penalty time"),
+}
+
+
+def _minutes(*, required: bool = False) -> forms.IntegerField:
+    return forms.IntegerField(min_value=0, max_value=MOST_MINUTES, required=required)
+
+
+class ContestForm(Form):
+    """Its fixed fields are the contest's. Each problem also has a `place-NAME`, for their order."""
+
+    title = forms.CharField(max_length=LONGEST_NAME)
+    kind = forms.ChoiceField(
+        choices=lambda: [(kind.value, str(words)) for kind, words in _KINDS.items()],
+        widget=forms.RadioSelect,
+    )
+    problems = forms.MultipleChoiceField(widget=forms.CheckboxSelectMultiple)
+    group = forms.ModelChoiceField(Group.objects.order_by("name"), required=False)
+    start = Moment()
+    end = Moment(required=False)
+    freeze_minutes = _minutes()
+    penalty_minutes = _minutes()
+    shows_scoreboard = forms.BooleanField(required=False)
+    explains = forms.BooleanField(required=False)
+
+    def __init__(self, *data: Any, contest: Contest, known: Sequence[str]) -> None:
+        super().__init__(*data)
+        self.initial = {name: getattr(contest, name) for name in self.base_fields}
+        self._contest, names = contest, [*dict.fromkeys([*contest.problems, *known])]
+        problems, group = self.fields["problems"], self.fields["group"]
+        assert isinstance(problems, forms.ChoiceField) and isinstance(group, forms.ModelChoiceField)
+        problems.choices, group.empty_label = (
+            [(name, name) for name in names],
+            str(msg("All students")),
+        )
+        for place, name in enumerate(names, 1):
+            self.fields[f"place-{name}"] = forms.IntegerField(
+                required=False,
+                min_value=1,
+                max_value=len(names),
+                initial=place if name in contest.problems else None,
+                widget=forms.NumberInput({"aria-label": msg("Place of {name}", name=name)}),
+            )
+
+    def clean(self) -> None:
+        values = self.cleaned_data
+        for name in ("freeze_minutes", "penalty_minutes"):
+            values[name] = values.get(name) or 0
+        if "end" not in values or "start" not in values:
+            return
+        start, end = values["start"], values["end"]
+        if not end and values.get("kind") in (Kind.OBI, Kind.ICPC):
+            self.refuse(msg("A timed contest needs an end."), "end")
+        elif end and end <= start:
+            self.refuse(msg("The end must come after the start."), "end")
+        elif timedelta(minutes=values["freeze_minutes"]) > (end or start) - start:
+            self.refuse(
+                msg("A freeze needs an end, and cannot begin before the start."), "freeze_minutes"
+            )
+
+    def save(self) -> None:
+        values, contest = self.cleaned_data, self._contest
+        chosen = dict.fromkeys(values["problems"])
+        values["problems"] = sorted(chosen, key=lambda name: values[f"place-{name}"] or math.inf)
+        for name in self.base_fields:
+            setattr(contest, name, values[name])
+        contest.save(update_fields=[*self.base_fields] if contest.pk else None)
+
+
+class AnnouncementForm(Form):
+    text = forms.CharField(max_length=LONGEST_ANNOUNCEMENT, widget=forms.Textarea({"rows": 3}))
+
+
+class ExtraTimeForm(Form):
+    student = forms.ChoiceField()
+    minutes = _minutes(required=True)
+
+    def __init__(self, *data: Any, students: Sequence[Account]) -> None:
+        super().__init__(*data)
+        choices = [("", ""), *((str(each.pk), str(each)) for each in students)]
+        self.fields["student"] = forms.ChoiceField(choices=choices)
+
+
+class GradesForm(Form):
+    policy = forms.CharField(
+        max_length=MAX_BYTES,
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 15, "class": "code", "spellcheck": "false", "wrap": "off"}),
+    )
+    gradebook = forms.FileField(required=False)
+    download = forms.ChoiceField(
+        choices=[(each, each) for each in ("csv", "xlsx", "zip")], required=False
+    )

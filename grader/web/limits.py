@@ -1,0 +1,18 @@
+"""What the online judge allows. docs/serve.md states each figure."""
+
+from grader.model.limits import MIB
+
+REQUEST_BYTES = 8 * MIB
+CONNECTIONS = 4000
+SUBMISSIONS_A_MINUTE = 10  # for one account; as many again on the samples
+SIGN_IN_WINDOW_S = 300
+FAILURES_FOR_ACCOUNT_AT_ADDRESS = 10
+FAILURES_FOR_ACCOUNT = 100
+FAILURES_AT_ADDRESS = 500  # A whole school may share one address.
+SHORTEST_PASSWORD = 10
+LONGEST_PASSWORD = 200
+LONGEST_USERNAME = 64
+LONGEST_NAME = 200
+LONGEST_ANNOUNCEMENT = 5000
+ROSTER_ROWS = 2000
+MOST_MINUTES = 366 * 24 * 60

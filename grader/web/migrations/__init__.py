@@ -1,0 +1,1 @@
+"""Made by Django's makemigrations. One that was released is never edited."""

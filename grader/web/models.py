@@ -1,0 +1,131 @@
+"""What the database holds."""
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+
+from grader.web.limits import LONGEST_NAME, LONGEST_USERNAME
+
+
+class Group(models.Model):
+    """A class of students."""
+
+    name = models.CharField(max_length=LONGEST_NAME, unique=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Account(AbstractBaseUser):
+    username = models.CharField(max_length=LONGEST_USERNAME, unique=True)
+    name = models.CharField(max_length=LONGEST_NAME)
+    roster_id = models.CharField(max_length=LONGEST_NAME, blank=True)
+    is_instructor = models.BooleanField(default=False)
+    is_active = models.BooleanField(default=True)
+    groups = models.ManyToManyField(Group, related_name="members", blank=True)
+
+    objects = BaseUserManager["Account"]()
+    USERNAME_FIELD = "username"
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.username})"
+
+
+class Kind(models.TextChoices):
+    PRACTICE = "practice"
+    OBI = "obi"
+    ICPC = "icpc"
+
+
+class Contest(models.Model):
+    """A practice list is one too. With no `group`, it is for every student. `problems` lists names
+    in the workspace. `policy` is the text of a class.yaml."""
+
+    title = models.CharField(max_length=LONGEST_NAME)
+    kind = models.CharField(max_length=16)
+    group = models.ForeignKey(Group, models.PROTECT, null=True)
+    problems = models.JSONField(default=list)
+    start = models.DateTimeField()
+    end = models.DateTimeField(null=True)
+    freeze_minutes = models.PositiveIntegerField(default=0)
+    unfrozen = models.BooleanField(default=False)
+    penalty_minutes = models.PositiveIntegerField(default=20)
+    shows_scoreboard = models.BooleanField(default=False)
+    explains = models.BooleanField(default=False)
+    policy = models.TextField(blank=True)
+
+
+class ExtraTime(models.Model):
+    contest = models.ForeignKey(Contest, models.CASCADE)
+    account = models.ForeignKey(Account, models.CASCADE)
+    minutes = models.PositiveIntegerField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["contest", "account"], name="one_extra_time")
+        ]
+
+
+class Announcement(models.Model):
+    contest = models.ForeignKey(Contest, models.CASCADE)
+    text = models.TextField()
+    posted = models.DateTimeField()
+
+
+class Waiting(models.IntegerChoices):
+    """The lower is served first."""
+
+    FOR_JUDGING = 1
+    FOR_REJUDGING = 2
+
+
+class Submission(models.Model):
+    """The rows that are `waiting` are the queue. Nothing marks one as running, so a crash leaves
+    nothing to repair. A rejudge raises `round`, and keeps the old result until there is a new one.
+
+    A `trial` runs on the samples, and never counts. `receipt` makes a form that is sent twice one
+    submission. `groups` is MessagePack. `edition` is the key of the problem that it was judged on.
+    """
+
+    account = models.ForeignKey(Account, models.PROTECT)
+    contest = models.ForeignKey(Contest, models.CASCADE)
+    problem = models.CharField(max_length=255)
+    language = models.CharField(max_length=LONGEST_NAME)
+    file_name = models.CharField(max_length=255)
+    trial = models.BooleanField()
+    received = models.DateTimeField()
+    receipt = models.CharField(max_length=64, unique=True)
+    waiting = models.PositiveSmallIntegerField(null=True, db_index=True)
+    round = models.PositiveIntegerField(default=1)
+    verdict = models.CharField(max_length=8, blank=True)
+    score = models.FloatField(default=0)
+    max_score = models.FloatField(default=0)
+    groups = models.BinaryField(default=b"")
+    edition = models.CharField(max_length=64, blank=True)
+    worker = models.CharField(max_length=255, blank=True)
+    explanation_wanted = models.DateTimeField(null=True, db_index=True)
+
+
+class Details(models.Model):
+    """A submission's large parts, which lists do without. `source` is UTF-8, in bytes because
+    PostgreSQL's text has no NUL. The others are MessagePack, or empty."""
+
+    submission = models.OneToOneField(Submission, models.CASCADE, primary_key=True)
+    source = models.BinaryField()
+    result = models.BinaryField(default=b"")
+    explanation = models.BinaryField(default=b"")
+
+
+class Rejudge(models.Model):
+    contest = models.ForeignKey(Contest, models.CASCADE)
+    started = models.DateTimeField()
+
+
+class Change(models.Model):
+    """One submission of a rejudge. `verdict_after` is empty until it is judged."""
+
+    rejudge = models.ForeignKey(Rejudge, models.CASCADE)
+    submission = models.ForeignKey(Submission, models.CASCADE)
+    verdict_before = models.CharField(max_length=8)
+    score_before = models.FloatField()
+    verdict_after = models.CharField(max_length=8, blank=True)
+    score_after = models.FloatField(default=0)

@@ -1,0 +1,51 @@
+"""The templates, and the one style sheet and one script that they load."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from functools import partial
+from importlib.resources import files
+
+from django.urls import reverse
+from jinja2 import Environment
+
+from grader.feedback.rendering import environment
+from grader.statements.html import stylesheet
+from grader.statements.words import letter
+from grader.storage.files import digest
+from grader.web.problems.handout import LANGUAGES
+from grader.web.words import WORDS
+
+_DAYS = {"en": "%Y-%m-%d", "pt": "%d/%m/%Y"}
+
+
+def assets() -> dict[str, bytes]:
+    """Each name has a digest in it, so that browsers may keep the file for ever."""
+    own, feedback = files("grader.web") / "static", files("grader.feedback") / "templates"
+    styles = [
+        (feedback / "feedback.css").read_bytes(),
+        stylesheet().encode(),
+        (own / "judge.css").read_bytes(),
+    ]
+    contents = {"css": b"".join(styles), "js": (own / "judge.js").read_bytes()}
+    return {f"{digest(content)[:12]}.{kind}": content for kind, content in contents.items()}
+
+
+def environments(assets: Mapping[str, bytes]) -> dict[str, Environment]:
+    found = {language: environment("grader.web", WORDS, language) for language in LANGUAGES}
+    for language, pages in found.items():
+        pages.filters.update(moment=partial(_moment, _DAYS[language]), letter=letter, zone=_zone)
+        pages.globals.update(url=url, asset={name.partition(".")[2]: name for name in assets})
+    return found
+
+
+def url(route: str, *arguments: object) -> str:
+    return reverse(route, args=arguments)
+
+
+def _moment(day: str, when: datetime, seconds: bool = False) -> str:
+    return when.astimezone().strftime(f"{day} %H:%M" + ":%S" * seconds)
+
+
+def _zone(when: datetime) -> str:
+    offset = when.astimezone().strftime("%z")
+    return f"UTC{offset[:3]}:{offset[3:5]}"

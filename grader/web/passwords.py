@@ -1,0 +1,21 @@
+"""Making and keeping passwords."""
+
+import secrets
+
+from django.contrib.auth.hashers import Argon2PasswordHasher
+
+from grader.web.limits import SHORTEST_PASSWORD
+
+_UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
+
+
+class Hasher(Argon2PasswordHasher):
+    """OWASP's least. Django's own costs would keep a class waiting as it signs in all at once."""
+
+    time_cost = 2
+    memory_cost = 19 * 1024
+    parallelism = 1
+
+
+def new_password() -> str:
+    return "".join(secrets.choice(_UNMISTAKABLE) for _ in range(SHORTEST_PASSWORD))

@@ -1,0 +1,1 @@
+"""The workspace's problems, as the server holds them."""

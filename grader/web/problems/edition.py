@@ -1,0 +1,94 @@
+"""A problem as its files were at one moment.
+
+No lock is kept on them, or `grader generate` would wait for the server to end. Their stamp tells
+when they have changed instead."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from msgspec import Struct, structs
+
+from grader._api.preparing import prepared_problem
+from grader._api.setup import open_problem
+from grader.farm.tasks import Prepared
+from grader.feedback.samples import SampleText, sample_texts
+from grader.model.errors import InputError
+from grader.model.messages import msg
+from grader.model.progress import Progress
+from grader.sandbox.pool import Pool
+from grader.storage.files import digest
+from grader.testdata.generation import Job
+from grader.web.problems.handout import Handout, read_handout
+from grader.workspace.folders import Workspace
+
+_READINGS = 3  # The first may generate the tests, and so change the stamp.
+
+
+class Edition(Struct, frozen=True, kw_only=True):
+    """`elsewhere` has the tests that are in the cache."""
+
+    job: Job
+    prepared: Prepared
+    handout: Handout
+    samples: dict[int, SampleText]
+    folder: Path
+    elsewhere: tuple[str, ...]
+    stamps: tuple[str, str]
+
+
+def read_edition(
+    workspace: Workspace, folder: Path, pool: Pool, cache: Path, progress: Progress
+) -> Edition:
+    settings = workspace.settings
+    for _ in range(_READINGS):
+        before = stamp_of(folder)
+        problem = structs.replace(open_problem(workspace, folder, progress), name=folder.name)
+        job = Job(
+            problem=problem, languages=settings.languages, pool=pool, cache=cache, progress=progress
+        )
+        with prepared_problem(job, settings.limits) as prepared:
+            elsewhere = tuple(
+                p for p in prepared.checksums if not p.startswith(f"{problem.folder}/")
+            )
+            stamps = before, _stamp(elsewhere)
+            samples = sample_texts(prepared.suite, interactive=problem.interactive)
+        job = structs.replace(job, problem=prepared.problem)
+        edition = Edition(
+            job=job,
+            prepared=prepared,
+            handout=read_handout(job),
+            samples=samples,
+            folder=folder,
+            elsewhere=elsewhere,
+            stamps=stamps,
+        )
+        if is_current(edition):
+            return edition
+    raise InputError(msg("{path} keeps changing. It will be read when it stops.", path=folder))
+
+
+def is_current(edition: Edition) -> bool:
+    return edition.stamps == (stamp_of(edition.folder), _stamp(edition.elsewhere))
+
+
+def stamp_of(folder: Path) -> str:
+    return _stamp(_files_in(folder))
+
+
+def _files_in(folder: Path) -> Iterator[str]:
+    for top, folders, names in os.walk(folder):
+        folders[:] = sorted(each for each in folders if not each.startswith((".", "__pycache__")))
+        yield from (f"{top}/{name}" for name in sorted(names))
+
+
+def _stamp(paths: Iterable[str]) -> str:
+    return digest(*(f"{path} {_facts_of(path)}" for path in paths))
+
+
+def _facts_of(path: str) -> tuple[int, ...]:
+    try:
+        facts = os.stat(path)
+    except OSError:
+        return ()
+    return facts.st_ino, facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns

@@ -1,0 +1,65 @@
+"""All that a student may see of a problem's folder."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from markupsafe import Markup
+from msgspec import Struct
+
+from grader.model.errors import InputError
+from grader.model.messages import msg
+from grader.problem.package import Problem, inside
+from grader.statements.html import html_fragment
+from grader.statements.sheets import read_sheet
+from grader.statements.sources import choose_source, find_sources
+from grader.testdata.generation import Job, current_data
+
+LANGUAGES = ("en", "pt")
+
+
+class Handout(Struct, frozen=True):
+    """`statements` is by the reader's language, and empty with no Markdown. `files` has the PDF
+    statements and the attachments, by name."""
+
+    statements: dict[str, Markup]
+    files: dict[str, Path]
+
+
+def read_handout(job: Job) -> Handout:
+    """A fault in the statement is a warning, since submissions can still be judged."""
+    with current_data(job, samples_only=True) as data:
+        try:
+            statements = _statements(job, data.files)
+        except InputError as error:
+            job.progress.warn(error.message)
+            statements = {}
+    files = _files(job.problem)
+    if not statements and not files:
+        job.progress.warn(
+            msg("Students will see only the samples. Add a statement in Markdown or PDF.")
+        )
+    return Handout(statements, files)
+
+
+def _statements(job: Job, files: Mapping[str, str]) -> dict[str, Markup]:
+    if not any(source.format == "md" for source in find_sources(job.problem, editorial=False)):
+        return {}
+    statements = {}
+    for language in LANGUAGES:
+        source = choose_source(job.problem, language, job.progress, editorial=False)
+        sheet = read_sheet(job.problem, source, files, job.languages)
+        for finding in sheet.text.findings:
+            job.progress.warn(finding.message)
+        statements[language] = Markup(html_fragment(sheet))
+    return statements
+
+
+def _files(problem: Problem) -> dict[str, Path]:
+    sources = find_sources(problem, editorial=False)
+    files = {source.path.name: source.path for source in sources if source.format == "pdf"}
+    attachments = problem.folder / "attachments"
+    for path in sorted(inside(problem.folder, attachments).rglob("*")):
+        name = path.relative_to(attachments).as_posix()
+        if path.is_file() and name.isprintable() and "/." not in f"/{name}":
+            files.setdefault(name, path)
+    return {name: inside(problem.folder, path) for name, path in files.items()}

@@ -1,0 +1,102 @@
+"""Each problem in use, read again in the background when its files change."""
+
+import math
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from msgspec import Struct, structs
+
+from grader.classroom.policy import RESERVED
+from grader.model.errors import InputError, describe_failure
+from grader.model.messages import NO_MESSAGE, Message, msg
+from grader.model.progress import Heard, Progress
+from grader.sandbox.pool import Pool
+from grader.web.problems.edition import Edition, is_current, read_edition, stamp_of
+from grader.workspace.folders import Workspace, known_problems
+
+_BETWEEN_LOOKS_S = 1
+_BETWEEN_TRIES_S = 30  # A fault may pass with no change to the files.
+
+
+class Shelved(Struct, frozen=True, kw_only=True):
+    """`edition` is the last that could be read, which pages go on showing. Submissions are judged
+    only while it is `ready`, and wait otherwise."""
+
+    edition: Edition | None = None
+    ready: bool = False
+    fault: Message = NO_MESSAGE
+    warnings: tuple[Message, ...] = ()
+
+
+class _Slot(Struct):
+    shelved: Shelved = Shelved()
+    busy: bool = False
+    looked: float = -math.inf
+    failed: float = -math.inf
+    failed_on: str = ""
+
+
+class Shelf:
+    def __init__(
+        self,
+        workspace: Workspace,
+        pool: Pool,
+        cache: Path,
+        progress: Progress,
+        on_change: Callable[[], None],
+    ) -> None:
+        self._workspace, self._pool, self._cache = workspace, pool, cache
+        self._progress, self._on_change = progress, on_change
+        self._slots: dict[str, _Slot] = {}
+        self._lock = threading.Lock()
+
+    def folders(self) -> dict[str, Path]:
+        known = known_problems(self._workspace).items()
+        return {name: path for name, path in known if name.isprintable() and name not in RESERVED}
+
+    def get(self, name: str, *, look_now: bool = False) -> Shelved:
+        """It never waits for a reading."""
+        with self._lock:
+            slot, now = self._slots.setdefault(name, _Slot()), time.monotonic()
+            if slot.busy or (now - slot.looked < _BETWEEN_LOOKS_S and not look_now):
+                return slot.shelved
+            slot.looked, slot.busy = now, True
+        if self._is_outdated(name, slot):
+            slot.shelved = structs.replace(slot.shelved, ready=False)
+            threading.Thread(target=self._read, args=(name, slot), daemon=True).start()
+        else:
+            slot.busy = False
+        return slot.shelved
+
+    def _is_outdated(self, name: str, slot: _Slot) -> bool:
+        if slot.shelved.ready and slot.shelved.edition:
+            return not is_current(slot.shelved.edition)
+        return time.monotonic() - slot.failed > _BETWEEN_TRIES_S or slot.failed_on != self._stamp(
+            name
+        )
+
+    def _stamp(self, name: str) -> str:
+        folder = self.folders().get(name)
+        return stamp_of(folder) if folder else ""
+
+    def _read(self, name: str, slot: _Slot) -> None:
+        heard, stamp = Heard(), ""
+        try:
+            stamp = self._stamp(name)
+            if not (folder := self.folders().get(name)):
+                raise InputError(msg("problems/{name} is gone. Put it back.", name=name))
+            edition = read_edition(self._workspace, folder, self._pool, self._cache, heard)
+            warnings = (*heard.warnings, *edition.prepared.problem.assumptions)
+            slot.shelved = Shelved(edition=edition, ready=True, warnings=warnings)
+        except Exception as error:
+            fault = describe_failure(error)
+            if fault != slot.shelved.fault:
+                self._progress.warn(
+                    msg("Submissions to {name} will wait. {why}", name=name, why=fault)
+                )
+            slot.shelved = Shelved(edition=slot.shelved.edition, fault=fault)
+            slot.failed, slot.failed_on = time.monotonic(), stamp
+        slot.busy = False
+        self._on_change()

@@ -1,0 +1,159 @@
+"""Putting the server's parts together, and taking them apart in order."""
+
+import logging
+import os
+import secrets
+import socket
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack, nullcontext
+from pathlib import Path
+
+from django.contrib.sessions.backends.db import SessionStore
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from msgspec import structs
+
+from grader.farm import cluster as farm
+from grader.farm.local import LocalJudges
+from grader.farm.tasks import Judges
+from grader.languages.toolchain import is_installed
+from grader.model.limits import MIB
+from grader.model.messages import Message, msg
+from grader.model.progress import OnlyWarnings, Progress
+from grader.sandbox.pool import Pool
+from grader.storage.cache import cache_folder
+from grader.web.address import Address, link_for_others, links_to
+from grader.web.ledger import Ledger
+from grader.web.models import Account, Contest
+from grader.web.pages import assets, environments
+from grader.web.problems.shelf import Shelf
+from grader.web.scores.boards import Boards
+from grader.web.server import make_server
+from grader.web.site import Site
+from grader.web.throttle import Throttle
+from grader.web.work.explaining import Explainer
+from grader.web.work.judging import Dispatcher
+from grader.web.work.loop import looping
+from grader.web.work.requests import retry_judge_errors
+from grader.workspace.folders import Workspace
+
+_FOR_PROBLEMS_S = 3
+_FOR_THE_LAST_RESULT_S = 5
+# A page gives the interpreter up at each query, and waits this long for a busy thread each time.
+_SWITCH_S = 0.0005
+
+
+def run(
+    workspace: Workspace,
+    pool: Pool,
+    listener: socket.socket,
+    address: Address,
+    cluster: str | None,
+    keys: Path | None,
+    progress: Progress,
+    tell: Callable[[Message], None],
+) -> None:
+    sys.setswitchinterval(_SWITCH_S)
+    if not os.environ.get("GRADER_DEBUG"):  # Their logs are of 404s; our faults are warnings.
+        for name in ("django", "waitress"):
+            logging.getLogger(name).setLevel(logging.CRITICAL)
+    progress, cache, stopping = OnlyWarnings(progress), cache_folder(), threading.Event()
+    site = _site(workspace, pool, cache, address, progress, every_language=bool(cluster))
+
+    def connect() -> AbstractContextManager[Judges]:
+        if cluster:
+            return farm.connect(cluster, keys, progress)
+        return nullcontext(LocalJudges(pool, cache, site.settings.cache_size * MIB))
+
+    with site.ledger.writing():
+        retry_judge_errors()
+        SessionStore.clear_expired()
+    with ExitStack() as stack:
+        dispatcher = Dispatcher(connect, site.shelf, site.ledger, stopping)
+        stack.callback(dispatcher.close)
+        stack.callback(lambda: judging.join(_FOR_THE_LAST_RESULT_S))
+        judging = stack.enter_context(looping(dispatcher.step, site.ledger, stopping, progress))
+        explainer = Explainer(site.shelf, site.ledger, stopping, progress)
+        stack.enter_context(looping(explainer.step, site.ledger, stopping, progress))
+        _read_open_problems(site.shelf)
+        server = make_server(site, listener, address)
+        _announce(site, pool, address, tell)
+        server.run()
+    raise KeyboardInterrupt  # which is what ended waitress
+
+
+def _site(
+    workspace: Workspace,
+    pool: Pool,
+    cache: Path,
+    address: Address,
+    progress: Progress,
+    *,
+    every_language: bool,
+) -> Site:
+    ledger, files, settings = Ledger(), assets(), workspace.settings
+    return Site(
+        settings=settings,
+        languages={
+            key: each
+            for key, each in settings.languages.items()
+            if every_language or is_installed(each)
+        },
+        ledger=ledger,
+        shelf=Shelf(workspace, pool, cache, progress, ledger.changed),
+        boards=Boards(),
+        throttle=Throttle(),
+        reporting=threading.Lock(),
+        pages=environments(files),
+        assets=files,
+        setup_token=secrets.token_urlsafe(24),
+        link=link_for_others(address),
+        progress=progress,
+    )
+
+
+def _read_open_problems(shelf: Shelf) -> None:
+    """After a crash, the first pages should have their statements."""
+    contests = Contest.objects.filter(Q(end=None) | Q(end__gt=timezone.now()))
+    names = {name for names in contests.values_list("problems", flat=True) for name in names}
+    until = time.monotonic() + _FOR_PROBLEMS_S
+    while time.monotonic() < until:
+        if all(each.ready or each.fault for each in [*map(shelf.get, names)]):
+            return
+        time.sleep(0.02)
+
+
+def _announce(site: Site, pool: Pool, address: Address, tell: Callable[[Message], None]) -> None:
+    links = links_to(address)
+    tell(msg("Isolation: {tier}. Jobs: {count}.", tier=pool.tier, count=pool.jobs))
+    tell(msg("Languages offered: {names}.", names=", ".join(site.languages)))
+    if not address.is_local and not address.is_secure:
+        site.progress.warn(
+            msg(
+                "Without TLS, others on this network may read passwords. Use a network that you "
+                "trust."
+            )
+        )
+    if address.public:
+        direct = links_to(structs.replace(address, public=""))[0]
+        tell(msg("The proxy must pass requests to {link}", link=f"{direct}/"))
+    elif address.is_local:
+        tell(msg("Only this machine can reach it. For a whole room, add: --host 0.0.0.0"))
+    if not Account.objects.filter(is_instructor=True).exists():
+        link = links[0] + reverse("setup", args=[site.setup_token])
+        tell(
+            msg(
+                "To create the instructor's account, open this link. It works once:\n{link}",
+                link=link,
+            )
+        )
+    tell(
+        msg(
+            "The judge is running, until Ctrl-C, at:\n{links}",
+            links="\n".join(f"{each}/" for each in links),
+        )
+    )

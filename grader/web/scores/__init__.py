@@ -1,0 +1,1 @@
+"""From submissions to scoreboards and grades."""

@@ -1,0 +1,131 @@
+"""The scoreboard's figures. Nothing here does input or output."""
+
+import math
+from collections.abc import Iterable, Sequence
+from datetime import datetime, timedelta
+
+from msgspec import Struct, structs
+
+from grader.classroom.gradebook import Column
+from grader.classroom.grades import grade_rows
+from grader.classroom.handed_in import plain_name
+from grader.classroom.policy import Policy
+from grader.model.results import UNBOUNDED, Verdict
+from grader.problem.groups import Suite
+from grader.web.models import Account, Contest, Kind, Submission
+from grader.web.scores.attempts import attempt_of, rule_of, student_of
+
+_MINUTE = timedelta(minutes=1)
+
+
+class Cell(Struct, frozen=True, kw_only=True):
+    """`tries` are those that count, and `pending` those whose result is not known or not shown.
+    `points` is for OBI's style, and `minute` for ICPC's."""
+
+    tries: int = 0
+    pending: int = 0
+    solved: bool = False
+    points: float = 0
+    minute: int = 0
+
+
+class Standing(Struct, frozen=True, kw_only=True):
+    """`total` is points, or problems solved. `last` is the minute of the last of those."""
+
+    account: Account
+    cells: tuple[Cell, ...]
+    total: float
+    penalty: int = 0
+    last: int = 0
+    rank: int = 0
+
+
+def standings(
+    contest: Contest,
+    accounts: Iterable[Account],
+    submissions: Iterable[Submission],
+    hidden_from: datetime | None,
+) -> list[Standing]:
+    """`submissions` are in the order of receipt. Ties share a rank."""
+    own: dict[int, list[Submission]] = {}
+    for each in submissions:
+        if hidden_from and each.received >= hidden_from:
+            # A copy with no result, so that nothing below can depend on it.
+            each = Submission(account_id=each.account_id, problem=each.problem)
+        own.setdefault(each.account_id, []).append(each)
+    standing_of = _by_penalty if contest.kind == Kind.ICPC else _by_points
+    found = [standing_of(contest, account, own.get(account.pk, [])) for account in accounts]
+    found.sort(key=lambda each: (_merit(each), plain_name(each.account.name), each.account.pk))
+    ranks: dict[tuple[float, int, int], int] = {}
+    return [
+        structs.replace(each, rank=ranks.setdefault(_merit(each), place))
+        for place, each in enumerate(found, 1)
+    ]
+
+
+def _merit(standing: Standing) -> tuple[float, int, int]:
+    return -standing.total, standing.penalty, standing.last
+
+
+def _is_known(submission: Submission) -> bool:
+    return submission.verdict not in ("", Verdict.JE)
+
+
+def _is_full(points: float, most: float) -> bool:
+    return most == UNBOUNDED or points > most or math.isclose(points, most)
+
+
+def _by_points(contest: Contest, account: Account, own: Sequence[Submission]) -> Standing:
+    """The very points of the grades."""
+    known = [each for each in own if _is_known(each)]
+    [row] = grade_rows(
+        [student_of(account)],
+        (attempt_of(each, account.username, order) for order, each in enumerate(known)),
+        (),
+        [
+            Column(name=name, title=name, weight=1, suite=Suite(groups=()))
+            for name in contest.problems
+        ],
+        Policy(attempts=rule_of(contest)),
+    )
+    cells = []
+    for name, mark in zip(contest.problems, row.marks, strict=True):
+        most = max((each.max_score for each in known if each.problem == name), default=0)
+        points = mark.points or 0
+        cells.append(
+            Cell(
+                tries=len(mark.attempts),
+                pending=sum(each.problem == name for each in own) - len(mark.attempts),
+                solved=points > 0 and _is_full(points, round(most, 2)),
+                points=points,
+            )
+        )
+    return Standing(account=account, cells=tuple(cells), total=row.total or 0)
+
+
+def _by_penalty(contest: Contest, account: Account, own: Sequence[Submission]) -> Standing:
+    cells = [
+        _until_solved(contest, [each for each in own if each.problem == name])
+        for name in contest.problems
+    ]
+    solved = [cell for cell in cells if cell.solved]
+    return Standing(
+        account=account,
+        cells=tuple(cells),
+        total=len(solved),
+        penalty=sum(cell.minute + (cell.tries - 1) * contest.penalty_minutes for cell in solved),
+        last=max((cell.minute for cell in solved), default=0),
+    )
+
+
+def _until_solved(contest: Contest, submissions: Iterable[Submission]) -> Cell:
+    tries = pending = 0
+    for each in submissions:
+        if not _is_known(each):
+            pending += 1
+        elif each.verdict != Verdict.CE:
+            tries += 1
+            if each.verdict == Verdict.AC and _is_full(each.score, each.max_score):
+                minute = max(0, (each.received - contest.start) // _MINUTE)
+                return Cell(tries=tries, pending=pending, solved=True, minute=minute)
+    return Cell(tries=tries, pending=pending)

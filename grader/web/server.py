@@ -1,0 +1,81 @@
+"""waitress, made to tell when each request arrived."""
+
+import resource
+import socket
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import Any
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+from django.core.handlers.wsgi import WSGIHandler
+from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
+from waitress.server import BaseWSGIServer, create_server
+from waitress.task import WSGITask
+
+from grader.web.address import Address
+from grader.web.limits import CONNECTIONS, REQUEST_BYTES
+from grader.web.site import RECEIVED, SITE, Site
+
+_THREADS = 8
+_IDLE_S = 30
+_FILES_FOR_JUDGING = 512
+
+
+class _Parser(HTTPRequestParser):
+    """A request may wait for a thread, and that must not make a submission late. The last byte
+    counts, so that starting early and finishing late gains nothing."""
+
+    def received(self, data: bytes) -> int:
+        self.last_byte = datetime.now(UTC)
+        return super().received(data)
+
+
+class _Task(WSGITask):
+    def get_environment(self) -> dict[str, Any]:
+        assert isinstance(self.request, _Parser)
+        return {**super().get_environment(), RECEIVED: self.request.last_byte}
+
+
+class _Channel(HTTPChannel):
+    parser_class = _Parser
+    task_class = _Task
+
+
+def make_server(site: Site, listener: socket.socket, address: Address) -> BaseWSGIServer:
+    django = WSGIHandler()
+
+    def application(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
+        environ[SITE] = site
+        return django(environ, start)
+
+    behind_a_proxy: dict[str, Any] = {
+        "trusted_proxy": address.host if address.is_local else "127.0.0.1",
+        "trusted_proxy_headers": {"x-forwarded-for"},
+        "url_scheme": "https" if address.is_secure else "http",
+    }
+    server = create_server(
+        application,
+        sockets=[listener],
+        threads=_THREADS,
+        ident="grader",
+        connection_limit=_room_for_connections(),
+        channel_timeout=_IDLE_S,
+        cleanup_interval=_IDLE_S // 3,
+        max_request_body_size=REQUEST_BYTES,
+        asyncore_use_poll=True,
+        **(behind_a_proxy if address.public else {}),
+    )
+    assert isinstance(server, BaseWSGIServer)
+    server.channel_class = _Channel
+    return server
+
+
+def _room_for_connections() -> int:
+    """Each may hold two more files, for a large request and a large reply."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = 3 * CONNECTIONS + _FILES_FOR_JUDGING
+    files = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+    if 0 <= soft < files:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (files, hard))
+    return max(files - _FILES_FOR_JUDGING, files // 2) // 3

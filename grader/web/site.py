@@ -1,0 +1,37 @@
+"""What a running server's requests share."""
+
+import threading
+
+from jinja2 import Environment
+from msgspec import Struct
+
+from grader.model.language import Language
+from grader.model.progress import Progress
+from grader.web.ledger import Ledger
+from grader.web.problems.shelf import Shelf
+from grader.web.scores.boards import Boards
+from grader.web.throttle import Throttle
+from grader.workspace.settings import Settings
+
+# Keys of a request's WSGI environment.
+SITE = "grader.site"
+RECEIVED = "grader.received"
+
+
+class Site(Struct, frozen=True, kw_only=True):
+    """`languages` are those on offer. `pages` is by the reader's language, and `assets` by file
+    name. `setup_token` serves only while there is no instructor. `link` is the address for
+    students, where it may differ from the one that the instructor uses."""
+
+    settings: Settings
+    languages: dict[str, Language]
+    ledger: Ledger
+    shelf: Shelf
+    boards: Boards
+    throttle: Throttle
+    reporting: threading.Lock
+    pages: dict[str, Environment]
+    assets: dict[str, bytes]
+    setup_token: str
+    link: str
+    progress: Progress

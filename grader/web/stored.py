@@ -1,0 +1,65 @@
+"""Results, to and from their rows."""
+
+import msgspec
+
+from grader.farm.tasks import Outcome
+from grader.model.explanation import Explanation
+from grader.model.results import GroupResult, Result
+from grader.web.models import Change, Details, Submission
+
+
+def store_outcome(submission: Submission, outcome: Outcome, edition: str) -> bool:
+    """In a transaction. False where the result is no longer wanted."""
+    result = outcome.result
+    wanted = Submission.objects.filter(pk=submission.pk, round=submission.round).exclude(
+        waiting=None
+    )
+    if not wanted.update(
+        waiting=None,
+        verdict=result.verdict.value,
+        score=result.score,
+        max_score=result.max_score,
+        groups=msgspec.msgpack.encode(result.groups),
+        edition=edition,
+        worker=outcome.worker,
+        explanation_wanted=None,
+    ):
+        return False
+    Details.objects.filter(pk=submission.pk).update(
+        result=msgspec.msgpack.encode(result), explanation=b""
+    )
+    if submission.verdict:
+        Change.objects.filter(submission=submission, verdict_after="").update(
+            verdict_after=result.verdict.value, score_after=result.score
+        )
+    return True
+
+
+def store_explanation(submission: Submission, explanation: Explanation) -> None:
+    """In a transaction. It is dropped if the submission is being judged again."""
+    same = Submission.objects.filter(pk=submission.pk, round=submission.round, waiting=None)
+    if same.update(explanation_wanted=None):
+        Details.objects.filter(pk=submission.pk).update(
+            explanation=msgspec.msgpack.encode(explanation)
+        )
+
+
+def result_in(details: Details) -> Result | None:
+    """With its explanation, if it has one."""
+    if not details.result:
+        return None
+    result = msgspec.msgpack.decode(details.result, type=Result)
+    if not details.explanation:
+        return result
+    explanation = msgspec.msgpack.decode(details.explanation, type=Explanation)
+    return msgspec.structs.replace(result, explanation=explanation)
+
+
+def groups_of(submission: Submission) -> tuple[GroupResult, ...]:
+    if not submission.groups:
+        return ()
+    return msgspec.msgpack.decode(submission.groups, type=tuple[GroupResult, ...])
+
+
+def text_in(details: Details) -> str:
+    return bytes(details.source).decode()

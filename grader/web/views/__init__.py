@@ -1,0 +1,1 @@
+"""One function a route. `routes` has checked the role."""

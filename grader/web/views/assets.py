@@ -1,0 +1,18 @@
+"""The style sheet and the script."""
+
+from django.http import HttpResponse
+
+from grader.web.refusal import not_found
+from grader.web.visit import Visit
+
+_TYPES = {"css": "text/css", "js": "text/javascript"}
+
+
+def asset(visit: Visit, name: str) -> HttpResponse:
+    if name not in visit.site.assets:
+        raise not_found()
+    return HttpResponse(
+        visit.site.assets[name],
+        content_type=f"{_TYPES[name.partition('.')[2]]}; charset=utf-8",
+        headers={"Cache-Control": "max-age=31536000, immutable"},
+    )

@@ -1,0 +1,78 @@
+"""What everybody sees of the contests."""
+
+from collections.abc import Mapping
+
+from django.http import HttpResponse
+from markupsafe import Markup
+
+from grader.model.messages import reader_language
+from grader.problem.package import title_of
+from grader.web.access import Phase, Seat, freeze_of, seats_of, students_of
+from grader.web.models import Account, Announcement
+from grader.web.refusal import not_found
+from grader.web.scores.attempts import counting_in
+from grader.web.scores.standings import standings
+from grader.web.visit import Visit
+
+_BOARD_AGAIN_S = 15
+_NEWS_AGAIN_S = 20
+
+
+def frame(seat: Seat) -> dict[str, object]:
+    """What every page of a contest is given."""
+    news = Announcement.objects.filter(contest=seat.contest).order_by("-pk")
+    return {"seat": seat, "contest": seat.contest, "news": news, "news_again": _NEWS_AGAIN_S}
+
+
+def titles_in(visit: Visit, seat: Seat) -> Mapping[str, str]:
+    editions = {name: visit.site.shelf.get(name).edition for name in seat.problems}
+    return {
+        name: (each and title_of(each.prepared.problem)) or name for name, each in editions.items()
+    }
+
+
+def home(visit: Visit) -> HttpResponse:
+    order = (Phase.OPEN, Phase.BEFORE, Phase.ENDED)
+    seats = sorted(seats_of(visit.account, visit.now), key=lambda seat: order.index(seat.phase))
+    no_students = not Account.objects.filter(is_instructor=False).exists()
+    return visit.page("home.html", seats=seats, no_students=no_students)
+
+
+def overview(visit: Visit, contest: int) -> HttpResponse:
+    seat = visit.seat(contest)
+    own = counting_in(seat.contest).filter(account=visit.account)
+    [standing] = standings(seat.contest, [visit.account], own, None)
+    return visit.page(
+        "contest.html", 200, titles=titles_in(visit, seat), standing=standing, **frame(seat)
+    )
+
+
+def news(visit: Visit, contest: int) -> HttpResponse:
+    return visit.page("parts/news.html", 200, again=_NEWS_AGAIN_S, **frame(visit.seat(contest)))
+
+
+def scoreboard(visit: Visit, contest: int) -> HttpResponse:
+    if not (seat := visit.seat(contest)).sees_scoreboard:
+        raise not_found()
+    held, hidden_from = seat.contest, seat.results_hidden_from
+    if "as-student" in visit.request.GET:  # for the room's projector
+        hidden_from = freeze_of(held)
+
+    def draw() -> Markup:
+        students = students_of(held).filter(is_active=True)
+        rows = standings(held, students, counting_in(held), hidden_from)
+        return Markup(visit.template("parts/board.html").render(contest=held, rows=rows))
+
+    key = held.pk, held.kind, tuple(held.problems), hidden_from, reader_language()
+    board = visit.site.boards.get(key, visit.site.ledger.revision, draw)
+    row = f'<tr id="account-{visit.account.pk}"'
+    freeze = freeze_of(held)
+    return visit.page(
+        "parts/scoreboard.html" if visit.wants_part else "scoreboard.html",
+        200,
+        board=Markup(str(board).replace(row, f'{row} aria-current="true"')),
+        frozen_since=freeze if freeze and freeze <= visit.now else None,
+        hiding=bool(hidden_from),
+        again=_BOARD_AGAIN_S,
+        **frame(seat),
+    )

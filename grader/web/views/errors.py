@@ -1,0 +1,52 @@
+"""The pages that say no. They need no database, since that may be what failed."""
+
+import os
+import sys
+import traceback
+
+from django.http import HttpRequest, HttpResponse
+
+from grader.model.errors import describe_failure
+from grader.model.messages import msg
+from grader.web.refusal import Refusal, not_found
+from grader.web.visit import Visit
+
+
+def refused(visit: Visit, refusal: Refusal) -> HttpResponse:
+    """What a student typed comes back with it, so that it is not lost."""
+    request = visit.request
+    typed = request.POST.get("text", "") if refusal.status != 400 else ""
+    return visit.page("notice.html", refusal.status, notice=refusal.message, typed=typed)
+
+
+def no_such_page(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return Visit(request, None).page("notice.html", 404, notice=not_found().message, typed="")
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    why = msg("The request could not be read. Go back, and try again.")
+    return refused(Visit(request, None), Refusal(400, why))
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    why = msg("That form is out of date, or cookies are off. Load its page again, and resend it.")
+    return refused(Visit(request, None), Refusal(403, why))
+
+
+def our_fault(request: HttpRequest) -> HttpResponse:
+    visit, error = Visit(request, None), sys.exception() or Exception()
+    if os.environ.get("GRADER_DEBUG"):
+        traceback.print_exception(error)
+    visit.site.progress.warn(
+        msg("{path}: {cause}", path=request.path, cause=describe_failure(error))
+    )
+    why = msg(
+        "The server failed, and what you sent may not be stored. Try again, and tell your "
+        "instructor."
+    )
+    return refused(visit, Refusal(500, why))
+
+
+def wrong_host() -> HttpResponse:
+    why = msg("The judge is not served under this name. Its instructor can give it with --url.")
+    return HttpResponse(f"{why}\n", status=400, content_type="text/plain; charset=utf-8")

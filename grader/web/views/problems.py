@@ -1,0 +1,113 @@
+"""Reading a problem, and submitting to it."""
+
+import secrets
+from pathlib import PurePosixPath
+
+from django.http import FileResponse, HttpResponse
+
+from grader.farm.tasks import samples_of
+from grader.model.messages import msg, reader_language
+from grader.problem.package import allows, inside
+from grader.storage.files import digest
+from grader.web.access import Seat, submissions_for
+from grader.web.forms.submitting import SubmitForm
+from grader.web.models import Submission
+from grader.web.problems.edition import Edition
+from grader.web.refusal import Refusal, not_found
+from grader.web.views.contests import frame, titles_in
+from grader.web.visit import Visit, go_to
+from grader.web.work.requests import enqueue
+
+_RECENT = 10
+
+
+def problem(visit: Visit, contest: int, name: str) -> HttpResponse:
+    seat = visit.seat(contest)
+    own = Submission.objects.filter(account=visit.account).order_by("-pk")
+    language = own.values_list("language", flat=True).first()
+    return _page(visit, seat, name, submit_form(visit, seat, name, language=language or ""), 200)
+
+
+def submit(visit: Visit, contest: int, name: str) -> HttpResponse:
+    """The reply is sent only once the submission is on the disk."""
+    seat = visit.seat(contest)
+    if not (form := submit_form(visit, seat, name)).is_valid():
+        return _page(visit, seat, name, form, form.status)
+    source, trial = form.source, "trial" in visit.request.POST
+    ticket = form.cleaned_data["ticket"] or secrets.token_hex()
+    where = f"{visit.account.pk} {contest} {trial} {ticket}"
+    submission = Submission(
+        account=visit.account,
+        contest=seat.contest,
+        problem=name,
+        language=source.language.key,
+        file_name=source.name,
+        trial=trial,
+        received=visit.now,
+        receipt=digest(where, name, source.language.key, source.text),
+    )
+    try:
+        with visit.site.ledger.writing():
+            if same := Submission.objects.filter(receipt=submission.receipt).first():
+                submission = same
+            elif not seat.may_submit:
+                raise Refusal(403, msg("Your time is over, so this was not submitted."))
+            elif trial and not form.has_samples:
+                raise Refusal(400, msg("This problem has no samples."))
+            else:
+                enqueue(submission, source.text)
+    except Refusal as refusal:
+        form.refuse(refusal.message)
+        return _page(visit, seat, name, form, refusal.status)
+    return go_to("submission", contest, submission.pk)
+
+
+def download(visit: Visit, contest: int, name: str, file: str) -> FileResponse:
+    edition = _edition(visit, visit.seat(contest), name)
+    if not edition or not (path := edition.handout.files.get(file)) or not path.is_file():
+        raise not_found()
+    return FileResponse(
+        inside(edition.prepared.problem.folder, path).open("rb"),
+        as_attachment=True,
+        filename=PurePosixPath(file).name,
+        content_type="application/octet-stream",  # As a page or a script, it would act as ours.
+    )
+
+
+def submit_form(visit: Visit, seat: Seat, name: str, **initial: str) -> SubmitForm:
+    """A submission is taken even while its problem cannot be read."""
+    site, request, edition = visit.site, visit.request, _edition(visit, seat, name)
+    problem, posted = edition and edition.prepared.problem, request.method == "POST"
+    return SubmitForm(
+        request.POST if posted else None,
+        request.FILES if posted else None,
+        initial=initial | {"ticket": secrets.token_hex(8)},
+        languages={k: v for k, v in site.languages.items() if not problem or allows(problem, v)},
+        limit_kib=(problem.limits if problem else site.settings.limits).code,
+        has_samples=not edition or bool(samples_of(edition.prepared)),
+    )
+
+
+def _edition(visit: Visit, seat: Seat, name: str) -> Edition | None:
+    if name not in seat.problems:
+        raise not_found()
+    return visit.site.shelf.get(name).edition
+
+
+def _page(visit: Visit, seat: Seat, name: str, form: SubmitForm, status: int) -> HttpResponse:
+    edition = _edition(visit, seat, name)
+    own = submissions_for(seat).filter(account=visit.account, problem=name)
+    return visit.page(
+        "problem.html",
+        status,
+        name=name,
+        titles=titles_in(visit, seat),
+        ready=bool(edition),
+        statement=edition and edition.handout.statements.get(reader_language()),
+        files=list(edition.handout.files) if edition else [],
+        samples=edition.samples if edition else {},
+        form=form,
+        submissions=own.order_by("-pk")[:_RECENT],
+        languages=visit.site.settings.languages,
+        **frame(seat),
+    )

@@ -1,0 +1,135 @@
+"""From the queue to the judges, and their results back."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import AbstractContextManager, ExitStack
+from itertools import count
+from pathlib import Path
+
+from django.db.models import Min
+from msgspec import Struct, structs
+
+from grader.explaining.explain import is_explainable
+from grader.farm.tasks import TRIES, Judges, Outcome, Task, samples_of, unjudged
+from grader.languages.sources import Source, language_named
+from grader.model.errors import InputError, JudgeError, describe_failure
+from grader.model.messages import msg
+from grader.model.results import Verdict
+from grader.problem.package import require_allowed
+from grader.testdata.included import with_included
+from grader.web.ledger import Ledger
+from grader.web.models import Submission, Waiting
+from grader.web.problems.edition import Edition, is_current
+from grader.web.problems.shelf import Shelf
+from grader.web.stored import store_outcome, text_in
+from grader.web.work.requests import want_explanation
+
+Connect = Callable[[], AbstractContextManager[Judges]]
+
+
+class _Running(Struct, frozen=True):
+    submission: Submission
+    edition: Edition
+    future: Future[Outcome]
+    tries: int = 1
+
+
+class Dispatcher:
+    """Each account has at most one submission with the judges, and the one that was served longest
+    ago goes next. So whoever floods the queue delays only themselves."""
+
+    def __init__(
+        self, connect: Connect, shelf: Shelf, ledger: Ledger, stopping: threading.Event
+    ) -> None:
+        self._connect, self._shelf, self._ledger, self._stopping = connect, shelf, ledger, stopping
+        self._connection = ExitStack()
+        self._judges: Judges | None = self._connection.enter_context(connect())
+        self._running: dict[int, _Running] = {}  # by account
+        self._served: dict[int, int] = {}
+        self._turns = count(1)
+
+    def close(self) -> None:
+        self._judges = None
+        self._running.clear()
+        self._connection.close()
+
+    def step(self) -> None:
+        self._judges = judges = self._judges or self._connection.enter_context(self._connect())
+        try:
+            for account, running in list(self._running.items()):
+                # A run that our own ending cut short says nothing about the program.
+                if running.future.done() and not self._stopping.is_set():
+                    self._finish(account, running, judges)
+        except JudgeError:  # The cluster is lost. What it had is still in the queue.
+            self.close()
+            raise
+        for submission in self._next(judges.capacity - len(self._running)):
+            if edition := self._shelf.get(submission.problem).edition:
+                self._served[submission.account_id] = next(self._turns)
+                future = self._submit(submission, edition, judges)
+                self._running[submission.account_id] = _Running(submission, edition, future)
+
+    def _next(self, room: int) -> list[Submission]:
+        if room <= 0:
+            return []
+        queue = Submission.objects.filter(waiting__in=Waiting.values)
+        heads = list(queue.values_list("waiting", "account", "problem").annotate(Min("id")))
+        ready = {name for name in {head[2] for head in heads} if self._shelf.get(name).ready}
+        heads.sort(key=lambda head: (head[0], self._served.get(head[1], 0), head[3]))
+        chosen: dict[int, int] = {}
+        for _, account, problem, number in heads:
+            if problem in ready and account not in self._running and len(chosen) < room:
+                chosen.setdefault(account, number)
+        found = Submission.objects.select_related("details", "contest").in_bulk(chosen.values())
+        return [found[number] for number in chosen.values() if number in found]
+
+    def _submit(self, submission: Submission, edition: Edition, judges: Judges) -> Future[Outcome]:
+        try:
+            task = _task_of(submission, edition)
+        except Exception as error:  # It was fit to be judged when it was received.
+            name, language = submission.file_name, submission.language
+            result = unjudged(edition.prepared, name, language, Verdict.JE, describe_failure(error))
+            future = Future[Outcome]()
+            future.set_result(Outcome(result, ""))
+        else:
+            future = judges.submit(task)
+        future.add_done_callback(lambda _: self._ledger.changed())
+        return future
+
+    def _finish(self, account: int, running: _Running, judges: Judges) -> None:
+        submission, edition, outcome = running.submission, running.edition, running.future.result()
+        if not is_current(edition):  # It may have met half of an edit, so it stays in the queue.
+            self._shelf.get(submission.problem, look_now=True)
+        elif outcome.result.verdict is Verdict.JE and running.tries < TRIES:
+            again = self._submit(submission, edition, judges)
+            self._running[account] = structs.replace(running, future=again, tries=running.tries + 1)
+            return
+        else:
+            is_new = not submission.verdict and not submission.trial
+            with self._ledger.writing():
+                stored = store_outcome(submission, outcome, edition.prepared.key)
+                if (
+                    stored
+                    and is_new
+                    and submission.contest.explains
+                    and is_explainable(outcome.result)
+                ):
+                    want_explanation(submission)
+        del self._running[account]
+
+
+def source_of(submission: Submission, edition: Edition) -> Source:
+    language = language_named(submission.language, edition.job.languages)
+    require_allowed(edition.prepared.problem, language)
+    text = text_in(submission.details)
+    source = Source(path=Path(submission.file_name), language=language, text=text)
+    return with_included(edition.prepared.problem, source)
+
+
+def _task_of(submission: Submission, edition: Edition) -> Task:
+    prepared = samples_of(edition.prepared) if submission.trial else edition.prepared
+    if prepared is None:
+        raise InputError(msg("This problem has no samples."))
+    source = source_of(submission, edition)
+    return Task(prepared=prepared, source=source, run_all=submission.trial, in_turns=True)

@@ -1,0 +1,45 @@
+"""A thread that works whenever something has changed, and outlives any failure."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from django.db import connection
+
+from grader.model.errors import describe_failure
+from grader.model.messages import NO_MESSAGE, msg
+from grader.model.progress import Progress
+from grader.web.ledger import Ledger
+
+_IDLE_S = 1
+_AFTER_A_FAILURE_S = 2
+
+
+@contextmanager
+def looping(
+    step: Callable[[], None], ledger: Ledger, stopping: threading.Event, progress: Progress
+) -> Iterator[threading.Thread]:
+    """Leaving sets `stopping`, and does not wait for the step in hand."""
+
+    def loop() -> None:
+        told = NO_MESSAGE
+        while not stopping.is_set():
+            seen = ledger.revision
+            try:
+                step()
+            except Exception as error:
+                connection.close()
+                if (why := describe_failure(error)) != told and not stopping.is_set():
+                    progress.warn(msg("The queue waits, and will try again. {why}", why=why))
+                told = why
+                stopping.wait(_AFTER_A_FAILURE_S)
+            else:
+                ledger.wait_past(seen, _IDLE_S)
+
+    thread = threading.Thread(target=loop, daemon=True)
+    thread.start()
+    try:
+        yield thread
+    finally:
+        stopping.set()
+        ledger.changed()

@@ -1,0 +1,152 @@
+"""A school on a real server: an instructor, students, and small problems."""
+
+import re
+import sqlite3
+from contextlib import closing
+from datetime import datetime, timedelta
+from itertools import count
+
+from benchmarks.online import Server, passwords_in
+from support import LANGUAGES, make_problem, need, wait_for, write
+
+SECRET_INPUT, SECRET_ANSWER = "70707 10101", "80808"
+TESTS = {"sample/1": ("1 2\n", "3\n"), "secret/trick": (f"{SECRET_INPUT}\n", f"{SECRET_ANSWER}\n")}
+PARTS = {
+    "sample/1": ("1 2\n", "3\n"),
+    "secret/a/1": ("2 2\n", "4\n"),
+    "secret/b/1": ("5 5\n", "10\n"),
+}
+WRONG = "print(3)"
+
+
+def only_for(*firsts):
+    """Right on the sample, and where the first number is one of these."""
+    return f"a, b = map(int, input().split())\nprint(a + b if a in {(1, *firsts)} else 0)"
+
+
+def make_workspace(folder):
+    """With Python and C alone, since finding each toolchain takes a moment."""
+    need("python")
+    absent = {key: {"run": ["absent"], "compile": []} for key in LANGUAGES.keys() - {"python", "c"}}
+    write(folder / "config.yaml", f"format: 1\njobs: 2\nlanguages: {absent}\n")
+    soma = make_problem(folder / "problems/soma", TESTS)
+    write(soma / "statement/problem.en.md", "Add $A$ and $B$, whispered-statement.\n")
+    write(soma / "statement/problem.pt-BR.md", "Some $A$ e $B$.\n")
+    write(soma / "attachments/tool.py", "# whispered-attachment\n")
+    parts = make_problem(folder / "problems/partes", PARTS, "type: scoring\n")
+    for name, points in (("a", 30), ("b", 70)):
+        write(parts / f"data/secret/{name}/test_group.yaml", f"max_score: {points}\n")
+    return folder
+
+
+def minutes_from_now(minutes):
+    return (datetime.now() + timedelta(minutes=minutes)).isoformat()
+
+
+class School:
+    def __init__(self, workspace, *options, **more):
+        self.server = Server(workspace, *options, **more)
+        self.workspace, self._numbers, self._settings = workspace, count(1), {}
+        self.teacher = self.server.first_instructor()
+
+    def close(self):
+        self.server.close()
+
+    def students(self, how_many, group=""):
+        """Signed in. Each has a `username`, a `password` and a `name`."""
+        rows = "".join(
+            f"Sample Student {n},s{n}\n"
+            for _, n in zip(range(how_many), self._numbers, strict=False)
+        )
+        reply = self.teacher.post(
+            "/accounts/roster",
+            {"group": group},
+            {"file": ("class.csv", f"name,id\n{rows}".encode())},
+        )
+        visitors = []
+        for username, password in passwords_in(reply.text).items():
+            visitors.append(visitor := self.server.visitor())
+            assert visitor.sign_in(username, password).location == "/"
+            visitor.username, visitor.password, visitor.name = (
+                username,
+                password,
+                f"Sample Student {username[1:]}",
+            )
+        assert len(visitors) == how_many
+        return visitors
+
+    def key_of(self, student):
+        return re.search(
+            rf'/accounts/(\d+)"><bdi>{student.name}<', self.teacher.get("/accounts/").text
+        )[1]
+
+    def group_key(self, name):
+        return re.search(rf'value="(\d+)">{name}<', self.teacher.get("/contests/new").text)[1]
+
+    def contest(self, **settings):
+        """Its address. By default, an open practice list."""
+        settings = {
+            "title": "Sample list",
+            "kind": "practice",
+            "problems": ["soma"],
+            "start": minutes_from_now(-60),
+        } | settings
+        address = self.teacher.post("/contests/new", settings).location.removesuffix("manage")
+        self._settings[address] = settings
+        wait_for(
+            lambda: "Being prepared" not in self.teacher.get(address + "manage", part=True).text
+        )
+        return address
+
+    def change(self, contest, **settings):
+        """None unticks."""
+        self._settings[contest] = {
+            k: v for k, v in (self._settings[contest] | settings).items() if v is not None
+        }
+        assert self.teacher.post(contest + "settings", self._settings[contest]).status == 303
+
+    def sql(self, query, *values):
+        with (
+            closing(
+                sqlite3.connect(self.workspace / "server/judge.sqlite", timeout=30)
+            ) as database,
+            database,
+        ):
+            return database.execute(query, values).fetchall()
+
+
+def send(visitor, contest, text, problem="soma", **fields):
+    return visitor.post(
+        f"{contest}problems/{problem}", {"text": text, "language": "python"} | fields
+    )
+
+
+def settled(visitor, address):
+    """The live part of a page, once it no longer asks to be fetched again."""
+
+    def part():
+        reply = visitor.get(address, part=True)
+        return reply.headers["X-Again"] == "0" and reply.text
+
+    text = wait_for(part, 90)
+    assert text
+    return text
+
+
+def verdict_of(visitor, address):
+    return re.search(r'class="outcome"><span class="verdict (\w+)', settled(visitor, address))[1]
+
+
+def judged(visitor, contest, text, problem="soma", **fields):
+    """The submission's address, once it has its result."""
+    address = send(visitor, contest, text, problem, **fields).location
+    settled(visitor, address)
+    return address
+
+
+def rows_of(page):
+    """The words of each row of a page's tables, but for the headings."""
+    rows = re.findall(
+        r"<tr\b(?:(?!<tr\b|</table>).)*", re.sub(r"<thead>.*?</thead>", "", page, flags=re.S), re.S
+    )
+    return [" ".join(re.sub(r"<[^>]*>", " ", row).split()) for row in rows]

@@ -1,0 +1,31 @@
+from contextlib import ExitStack, closing
+
+import pytest
+
+from serving import School, make_workspace
+
+
+@pytest.fixture(scope="session")
+def school(tmp_path_factory, _own_environment):
+    """Shared, so each test makes its own students and contests, and its own problem to edit."""
+    with closing(School(make_workspace(tmp_path_factory.mktemp("school") / "course"))) as school:
+        yield school
+        assert "grader itself failed" not in school.server.said()
+
+
+@pytest.fixture
+def stack():
+    with ExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return make_workspace(tmp_path / "course")
+
+
+@pytest.fixture
+def own_school(workspace, stack):
+    return lambda *options, **more: stack.enter_context(
+        closing(School(workspace, *options, **more))
+    )

@@ -1,0 +1,122 @@
+"""A small contest in Chromium, from the first start to the grades."""
+
+import shutil
+import zipfile
+from contextlib import closing
+
+from playwright.sync_api import expect, sync_playwright
+
+from benchmarks.online import Server, passwords_in
+from serving import minutes_from_now, only_for
+from support import PYTHON_SUM, unavailable, write
+
+PATIENT = {"timeout": 60_000}
+
+
+def test_a_contest_from_first_start_to_grades(workspace, stack):
+    if not (chromium := shutil.which("chromium")):
+        unavailable("chromium is not installed")
+    server = stack.enter_context(closing(Server(workspace)))
+    home, requests, complaints = f"http://127.0.0.1:{server.port}", [], []
+    browser = stack.enter_context(sync_playwright()).chromium.launch(executable_path=chromium)
+
+    def fits(page):
+        if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+            complaints.append(f"{page.url} is too wide")
+        if page.evaluate(
+            "[...document.querySelectorAll('input:not([type=hidden]), select, textarea')].some(e => !e.labels.length && !e.ariaLabel)"
+        ):
+            complaints.append(f"{page.url} has a field with no label")
+
+    def opened(path, **options):
+        page = browser.new_page(viewport={"width": 360, "height": 700}, **options)
+        page.on("request", lambda request: requests.append(request.url))
+        page.on("console", lambda message: complaints.append(message.text))
+        page.on("pageerror", lambda error: complaints.append(error))
+        page.clock.install()
+        page.goto(home + path)
+        return page
+
+    def press(page, name, role="button"):
+        fits(page)
+        page.get_by_role(role, name=name, exact=True).first.click()
+        page.wait_for_load_state()
+
+    teacher = opened(server.setup_path(), locale="en")
+    for label, text in (
+        ("Name", "Sample Teacher"),
+        ("User name", "teacher"),
+        ("New password", "a sample password"),
+        ("The same again", "a sample password"),
+    ):
+        teacher.get_by_label(label, exact=True).fill(text)
+    press(teacher, "Create")
+    press(teacher, "Make accounts from a roster", "link")
+    teacher.get_by_label("The class list").set_input_files(
+        write("turma.csv", "nome;ra\nAluna Exemplo;11\nAluno Ausente;12\n")
+    )
+    press(teacher, "Create")
+    expect(teacher.get_by_role("button", name="Print")).to_be_visible()
+    passwords = passwords_in(teacher.content())
+    press(teacher, "grader", "link")
+    press(teacher, "New timed contest", "link")
+    teacher.get_by_label("Title").fill("Sample contest")
+    for name in ("soma", "partes"):
+        teacher.get_by_label(name, exact=True).check()
+    teacher.get_by_label("Start").fill(minutes_from_now(30)[:16])
+    teacher.get_by_label("End", exact=True).fill(minutes_from_now(60)[:16])
+    press(teacher, "Save")
+
+    # By keyboard alone, as far as the contest.
+    student = opened("/", locale="pt-BR")
+    for _ in ("skip", "grader", "language", "user name"):
+        student.keyboard.press("Tab")
+    student.keyboard.type("11")
+    student.keyboard.press("Tab")
+    student.keyboard.type(passwords["11"] + "\n")
+    student.get_by_role("link", name="Sample contest").press("Enter")
+    expect(student.get_by_text("Os problemas vão aparecer")).to_be_visible()
+    expect(student.get_by_role("timer")).to_contain_text("00:2")
+
+    teacher.get_by_label("Shown on every page").fill("We start early.")
+    press(teacher, "Post")
+    press(teacher, "Settings", "link")
+    teacher.get_by_label("Start").fill(minutes_from_now(-1)[:16])
+    press(teacher, "Save")
+    student.clock.fast_forward(21_000)
+    expect(student.get_by_text("We start early.")).to_be_visible()
+
+    press(student, "B. Sum", "link")
+    expect(student.locator(".statement math").first).to_be_visible()
+    student.get_by_label("Cole o seu código").fill(PYTHON_SUM)
+    student.get_by_label("Linguagem").select_option("python")
+    press(student, "Testar nos exemplos")
+    expect(student.locator(".outcome")).to_contain_text("Aceito", **PATIENT)
+    student.get_by_label("Cole o seu código").fill(f"import time\ntime.sleep(0.2)\n{PYTHON_SUM}")
+    press(student, "Enviar")
+    expect(student.get_by_role("status")).to_contain_text("100 / 100", **PATIENT)
+    press(student, "Problemas", "link")
+    press(student, "A. Sum", "link")
+    student.get_by_label("Linguagem").select_option("c")
+    student.get_by_label("Ou envie um arquivo").set_input_files(write("partes.py", only_for(2)))
+    press(student, "Enviar")
+    expect(student.locator(".outcome")).to_contain_text("30 / 100", **PATIENT)
+    press(student, "Envios", "link")
+    expect(student.locator("tbody tr")).to_have_count(3)
+    press(student, "Placar", "link")
+    expect(student.locator("tr[aria-current]")).to_contain_text("Aluna Exemplo130")
+    press(student, "Sair")
+
+    for tab in ("Submissions", "Scoreboard", "Grades"):
+        press(teacher, tab, "link")
+        expect(teacher.locator("tbody")).to_contain_text("Aluna Exemplo")
+    with teacher.expect_download() as download:
+        press(teacher, "Download grades and reports")
+    with zipfile.ZipFile(download.value.path()) as archive:
+        assert archive.read("grades.csv").decode().splitlines() == [
+            "student,id,partes,soma,total",
+            "Aluna Exemplo,11,30,100,130",
+            "Aluno Ausente,12,0,0,0",
+        ]
+    assert [url for url in requests if not url.startswith(home)] == []
+    assert complaints == []
