@@ -14,6 +14,15 @@ from support import TESTS, files_under, unavailable
 
 NOBODY = {"user": 65534, "group": 65534, "extra_groups": []} if os.geteuid() == 0 else {}
 NOT_SOURCE = shutil.ignore_patterns(".*", "__pycache__", "bin", "*.mo", "*.so", "dist")
+SERVING = """
+import pathlib, serving
+school = serving.School(serving.make_workspace(pathlib.Path("course").resolve()))
+try:
+    [ana], contest = school.students(1), school.contest()
+    assert serving.verdict_of(ana, serving.send(ana, contest, serving.WRONG).location) == "WA"
+finally:
+    school.close()
+"""
 
 
 def python_for_anybody():
@@ -39,10 +48,11 @@ def test_an_ordinary_user_of_the_installed_package(top):
     shutil.copytree(TESTS.parent, top / "source", ignore=NOT_SOURCE)
     subprocess.run([python_for_anybody(), "-m", "venv", "--without-pip", top / "venv"], check=True)
     pip = [sys.executable, "-m", "pip", "--python", top / "venv", "install", "-q", "--no-compile"]
-    pip += ["--retries", "1", f"{top}/source[pdf]", "pytest", "hypothesis", "pypdf"]
+    pip += ["--retries", "1", f"{top}/source[pdf,web]", "pytest", "hypothesis", "pypdf"]
     if (installed := subprocess.run(pip, capture_output=True, text=True)).returncode:
         unavailable(f"pip could not install it: {installed.stderr[-1000:]}")
     shutil.move(top / "source/tests", top)
+    shutil.move(top / "source/benchmarks", top / "tests")
     shutil.rmtree(top / "source")
     home = top / "home"
     home.mkdir()
@@ -72,6 +82,7 @@ def test_an_ordinary_user_of_the_installed_package(top):
     as_user("grader", "new", "mine")
     as_user("grader", "verify", "mine")
     as_user("grader", "statement", "mine", "varal", "--out", "both.pdf")
+    as_user("python", "-c", SERVING)
     assert files_under(shipped) == before
     assert "Opções" in as_user("env", "LANGUAGE=pt_BR", "grader", "--help")
 

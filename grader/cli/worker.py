@@ -15,8 +15,8 @@ from grader.model.messages import msg
     "worker",
     help=str(
         msg(
-            "Lend this machine to a cluster.\n\nADDRESS is the HOST:PORT given to 'grader class "
-            "--cluster'. The worker waits for each run, until Ctrl-C."
+            "Lend this machine to a cluster.\n\nADDRESS is the HOST:PORT given to --cluster, in "
+            "'grader class' or 'grader serve'. The worker waits for each run, until Ctrl-C."
         )
     ),
 )

@@ -51,6 +51,7 @@ WORDS = {
     "your_solution": msg("Your solution"),
     "closed": msg("Submissions are closed."),
     "paste": msg("Paste your code"),
+    "edit": msg("You can change it here, and send it again"),
     "upload": msg("Or send a file in its place"),
     "language": msg("Language"),
     "submit": msg("Submit"),

@@ -195,6 +195,8 @@ def test_a_frozen_scoreboard_is_the_same_whatever_the_results_behind_it(school):
         assert boards[0] == boards[1]
         assert "2 pending" in boards[0]
         assert verdict_of(ana, own[1]) == "WA"
+        school.change(contest, end=minutes_from_now(90))
+        assert "2 pending" in bia.get(contest + "scoreboard").text
         assert "2 pending" in school.teacher.get(contest + "scoreboard?as-student").text
         school.teacher.post(contest + "freeze", {"unfreeze": ""})
         assert "pending" not in bia.get(contest + "scoreboard").text

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django import forms
 
 from grader.model.messages import msg
 from grader.storage.yamlfile import MAX_BYTES
+from grader.web.access import freeze_of
 from grader.web.forms.base import Form, Moment
 from grader.web.limits import LONGEST_ANNOUNCEMENT, LONGEST_NAME, MOST_MINUTES
 from grader.web.models import Account, Contest, Group, Kind
@@ -62,8 +63,9 @@ class ContestForm(Form):
 
     def clean(self) -> None:
         values = self.cleaned_data
-        for name in ("freeze_minutes", "penalty_minutes"):
-            values[name] = values.get(name) or 0
+        values["freeze_minutes"] = values.get("freeze_minutes") or 0
+        if values.get("penalty_minutes") is None:
+            values["penalty_minutes"] = self._contest.penalty_minutes
         if "end" not in values or "start" not in values:
             return
         start, end = values["start"], values["end"]
@@ -76,8 +78,13 @@ class ContestForm(Form):
                 msg("A freeze needs an end, and cannot begin before the start."), "freeze_minutes"
             )
 
-    def save(self) -> None:
+    def save(self, now: datetime) -> None:
         values, contest = self.cleaned_data, self._contest
+        since = freeze_of(contest)
+        if since and since <= now and values["freeze_minutes"] == contest.freeze_minutes:
+            # A later end would move a freeze that has begun, and show what it hid.
+            needed = math.ceil((values["end"] - since) / timedelta(minutes=1))
+            values["freeze_minutes"] = max(needed, contest.freeze_minutes)
         chosen = dict.fromkeys(values["problems"])
         values["problems"] = sorted(chosen, key=lambda name: values[f"place-{name}"] or math.inf)
         for name in self.base_fields:

@@ -43,7 +43,7 @@ def edit(visit: Visit, contest: int | None = None) -> HttpResponse:
     if not form.is_valid():
         return visit.page("settings.html", form.status, form=form, seat=seat)
     with visit.site.ledger.writing():
-        form.save()
+        form.save(visit.now)
     for name in held.problems:  # so that their tests are ready by the start
         visit.site.shelf.get(name)
     return go_to("manage", held.pk)
