@@ -92,7 +92,7 @@ def test_a_contest_from_first_start_to_grades(workspace, stack):
     student.get_by_label("Linguagem").select_option("python")
     press(student, "Testar nos exemplos")
     expect(student.locator(".outcome")).to_contain_text("Aceito", **PATIENT)
-    student.get_by_label("Cole o seu código").fill(f"import time\ntime.sleep(0.2)\n{PYTHON_SUM}")
+    student.get_by_label("enviar de novo").fill(f"import time\ntime.sleep(0.2)\n{PYTHON_SUM}")
     press(student, "Enviar")
     expect(student.get_by_role("status")).to_contain_text("100 / 100", **PATIENT)
     press(student, "Problemas", "link")
