@@ -167,12 +167,18 @@ def _best_of_each(attempts: list[Attempt]) -> tuple[float, list[Attempt]]:
         for each in attempts
     ):
         return 0, []
-    best: dict[str, tuple[float, Attempt]] = {}
+    # A problem's groups may have changed between two results, which then cannot be mixed.
+    layouts: dict[object, dict[str, tuple[float, Attempt]]] = {}
     for attempt in attempts:
+        best = layouts.setdefault(tuple((g.name, g.max_score) for g in attempt.groups), {})
         for group in attempt.groups:
             if (points := group.score * attempt.kept) > best.get(group.name, (0,))[0]:
                 best[group.name] = points, attempt
-    return sum(points for points, _ in best.values()), [attempt for _, attempt in best.values()]
+    mixes = (
+        (sum(points for points, _ in best.values()), [attempt for _, attempt in best.values()])
+        for best in layouts.values()
+    )
+    return max(mixes, key=lambda mix: mix[0], default=(0, []))
 
 
 def _kept(handin: Handin, late: Lateness) -> float:

@@ -28,9 +28,11 @@ _BENCHES_KEPT = 64
 class LocalJudges:
     """Its threads only wait for the pool's, so they end when the pool is left."""
 
-    def __init__(self, pool: Pool, cache: Path, cache_bytes: int) -> None:
+    def __init__(
+        self, pool: Pool, cache: Path, cache_bytes: int, in_hand_per_job: int = _IN_HAND_PER_JOB
+    ) -> None:
         self._pool, self._cache, self._cache_bytes = pool, cache, cache_bytes
-        self.capacity = _IN_HAND_PER_JOB * pool.jobs
+        self.capacity = in_hand_per_job * pool.jobs
         self._threads = ThreadPoolExecutor(self.capacity)
         self._lock = threading.Lock()
         self._benches: dict[str, Bench] = {}

@@ -58,7 +58,8 @@ class Seat(Struct, frozen=True):
 def freeze_of(contest: Contest) -> datetime | None:
     if not contest.end or not contest.freeze_minutes or contest.unfrozen:
         return None
-    return contest.end - timedelta(minutes=contest.freeze_minutes)
+    planned = contest.end - timedelta(minutes=contest.freeze_minutes)
+    return min(planned, contest.frozen_since or planned)
 
 
 def seats_of(account: Account, now: datetime, number: int | None = None) -> list[Seat]:

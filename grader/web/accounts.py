@@ -99,15 +99,38 @@ def _sorted_out(people: Sequence[Person], group_name: str) -> tuple[list[Account
     """An id counts only with the name, since two lists may both number from 1. A name alone counts
     only within the class."""
     free: dict[tuple[str, str], list[Account]] = {}
+    classmates = set()
     students = Account.objects.filter(is_instructor=False).prefetch_related("groups")
     for account in students.order_by("-pk"):
-        classes = {plain_name(group.name) for group in account.groups.all()} or {""}
-        if account.roster_id or plain_name(group_name) in classes:
-            free.setdefault((plain_name(account.name), account.roster_id), []).append(account)
+        if plain_name(group_name) in ({plain_name(g.name) for g in account.groups.all()} or {""}):
+            classmates.add(account)
+        if account.roster_id or account in classmates:
+            free.setdefault(_signs(account.name, account.roster_id), []).append(account)
     known, unknown = [], []
     for person in people:
-        if same := free.get((plain_name(person.name[:LONGEST_NAME]), person.id[:LONGEST_NAME])):
+        if same := free.get(_signs(person.name, person.id)):
             known.append(same.pop())
         else:
             unknown.append(person)
+    _refuse_a_second_account(unknown, classmates.difference(known))
     return known, unknown
+
+
+def _signs(name: str, roster_id: str) -> tuple[str, str]:
+    """A spreadsheet drops an id's first zeros."""
+    return plain_name(name[:LONGEST_NAME]), re.sub("^0+(?=.)", "", roster_id[:LONGEST_NAME])
+
+
+def _refuse_a_second_account(unknown: Iterable[Person], unlisted: Iterable[Account]) -> None:
+    by_id = {_signs("", each.roster_id): each for each in unlisted if each.roster_id}
+    for person in unknown:
+        if account := by_id.get(_signs("", person.id)):
+            raise InputError(
+                msg(
+                    "The id {id} is {new}'s here, but already {old}'s. If they are one student, "
+                    "change the account's name first. If not, give this list a class of its own.",
+                    id=person.id,
+                    new=person.name,
+                    old=account.name,
+                )
+            )

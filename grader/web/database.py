@@ -12,9 +12,9 @@ from django.db import Error, connection
 from django.db.migrations.loader import MigrationLoader
 from msgspec import Struct
 
-from grader.model.errors import InputError
+from grader.model.errors import InputError, describe_failure
 from grader.model.extras import command_to_install
-from grader.model.messages import msg
+from grader.model.messages import Message, msg
 from grader.web import settings
 
 _CONNECT_S = 10
@@ -64,6 +64,12 @@ def plain_database_errors(database: Database) -> Iterator[None]:
                 detail=" ".join(str(error).split()),
             )
         ) from None
+
+
+def describe(error: BaseException) -> Message:
+    if not isinstance(error, Error):
+        return describe_failure(error)
+    return msg("The database failed: {detail}", detail=" ".join(str(error).split()))
 
 
 def _read_url(url: str) -> dict[str, str]:

@@ -38,7 +38,8 @@ class Kind(models.TextChoices):
 
 class Contest(models.Model):
     """A practice list is one too. With no `group`, it is for every student. `problems` lists names
-    in the workspace. `policy` is the text of a class.yaml."""
+    in the workspace. `policy` is the text of a class.yaml. `frozen_since` keeps a freeze that had
+    begun when the times were changed."""
 
     title = models.CharField(max_length=LONGEST_NAME)
     kind = models.CharField(max_length=16)
@@ -47,6 +48,7 @@ class Contest(models.Model):
     start = models.DateTimeField()
     end = models.DateTimeField(null=True)
     freeze_minutes = models.PositiveIntegerField(default=0)
+    frozen_since = models.DateTimeField(null=True)
     unfrozen = models.BooleanField(default=False)
     penalty_minutes = models.PositiveIntegerField(default=20)
     shows_scoreboard = models.BooleanField(default=False)

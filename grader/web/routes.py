@@ -74,6 +74,7 @@ ROUTES = (
     Route(_INSTRUCTOR, "new_account", "accounts/new", accounts.edit, accounts.edit),
     Route(_INSTRUCTOR, "passwords", "accounts/passwords", post=accounts.passwords),
     Route(_INSTRUCTOR, "account", "accounts/<key:number>", accounts.edit, accounts.edit),
+    Route(_INSTRUCTOR, "delete_account", "accounts/<key:number>/delete", post=accounts.delete),
     Route(_INSTRUCTOR, "new_contest", "contests/new", managing.edit, managing.edit),
     Route(_INSTRUCTOR, "settings", _C + "settings", managing.edit, managing.edit),
     Route(_INSTRUCTOR, "delete", _C + "delete", post=managing.delete),
@@ -96,6 +97,11 @@ def _guarded(route: Route) -> _View:
         views = {"GET": route.get, "HEAD": route.get, "POST": route.post}
         try:
             if route.role > Role.ANYBODY and not visit.signed_in:
+                if request.POST.get("text"):
+                    why = msg(
+                        "You were signed out, so nothing was sent. Sign in, and send it again."
+                    )
+                    raise Refusal(403, why)
                 back = f"?{urlencode({'next': request.path})}" * bool(route.get)
                 return HttpResponseRedirect(url("sign_in") + back, status=303)
             if route.role is Role.INSTRUCTOR and not visit.account.is_instructor:

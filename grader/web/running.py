@@ -41,6 +41,9 @@ from grader.web.work.loop import looping
 from grader.web.work.requests import retry_judge_errors
 from grader.workspace.folders import Workspace
 
+_TURNS_PER_JOB = (
+    8  # So many slow submissions share a core before a quick one waits for a whole one.
+)
 _FOR_PROBLEMS_S = 3
 _FOR_THE_LAST_RESULT_S = 5
 # A page gives the interpreter up at each query, and waits this long for a busy thread each time.
@@ -67,7 +70,7 @@ def run(
     def connect() -> AbstractContextManager[Judges]:
         if cluster:
             return farm.connect(cluster, keys, progress)
-        return nullcontext(LocalJudges(pool, cache, site.settings.cache_size * MIB))
+        return nullcontext(LocalJudges(pool, cache, site.settings.cache_size * MIB, _TURNS_PER_JOB))
 
     with site.ledger.writing():
         retry_judge_errors()

@@ -60,7 +60,7 @@ class Visit(Struct, frozen=True):
             "now": self.now,
             "path": self.request.get_full_path(),
             "csrf_token": lambda: get_token(self.request),
-            "other_language": f"?{query.urlencode()}",
+            "other_language": f"?{query.urlencode()}" * (self.request.method == "GET"),
             "again": 0,
         } | values
         text = self.template(template).render(values)

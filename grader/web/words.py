@@ -79,6 +79,8 @@ WORDS = {
     "trial_help": msg(
         "This ran only on the samples, and does not count. To hand it in, submit it below."
     ),
+    "needs_full_score": msg("In this contest, a problem is solved only with the full score."),
+    "earlier_edition": msg("The problem or the judge has changed since this was judged."),
     "explaining": msg("Looking for what went wrong…"),
     "explain": msg("Find what went wrong"),
     "edit_and_send": msg("Your code"),
@@ -131,6 +133,7 @@ WORDS = {
     "had_accounts": msg(
         "Already had an account, and keep their password: {count}.", count="{count}"
     ),
+    "lost_slips": msg("If their slips are lost, use 'Give new passwords', under 'Accounts'."),
     "print": msg("Print"),
     "address": msg("Address"),
     "new_one": msg("New list or contest"),
@@ -157,7 +160,8 @@ WORDS = {
     "broken_help": msg("Submissions are stored, and will be judged once you mend its files."),
     "in_queue": msg("In the queue: {count}", count="{count}"),
     "outdated": msg(
-        "Judged before the problem or grader changed: {count}. Rejudge them below.", count="{count}"
+        "Judged before the problem or grader changed: {count}. Rejudge them, under 'Manage'.",
+        count="{count}",
     ),
     "judge_errors": msg("Ungraded, as the judge failed: {count}", count="{count}"),
     "announcements": msg("Announcements"),
@@ -167,9 +171,9 @@ WORDS = {
     "minutes": msg("Minutes"),
     "give": msg("Give"),
     "freeze_state": msg(
-        "The scoreboard hides the results of the last {minutes} minutes from students, until you "
+        "The scoreboard hides from students the results of submissions from {time} on, until you "
         "unfreeze it.",
-        minutes="{minutes}",
+        time="{time}",
     ),
     "unfrozen_help": msg("The scoreboard shows every result."),
     "unfreeze": msg("Unfreeze"),

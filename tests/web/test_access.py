@@ -66,7 +66,7 @@ EXPECTED = {
     **dict.fromkeys(("passwords", "announce", "extra_time"), (for_instructors(WRONG_KIND), for_instructors(400))),
     **dict.fromkeys(("retract", "freeze", "rejudge"), (for_instructors(WRONG_KIND), for_instructors(303))),
     "grades": (for_instructors(200), for_instructors(303)),
-    "delete": (for_instructors(WRONG_KIND), for_instructors(409)),
+    **dict.fromkeys(("delete", "delete_account"), (for_instructors(WRONG_KIND), for_instructors(409))),
     "sign_out": ((WRONG_KIND,) * 6, (IN,) * 6),
 }  # fmt: skip
 
@@ -85,7 +85,8 @@ def test_every_route_against_every_role(school):
     instructor.sign_in("teacher", "a sample password")
     visitors = school.server.visitor(), disabled, outsider, classmate, owner, instructor
     asset = re.search(r"/assets/([^.]+\.js)", owner.get("/").text)[1]
-    numbers = {"account": school.key_of(owner), "changes": rejudge.split("/")[-1]}
+    numbers = dict.fromkeys(("account", "delete_account"), school.key_of(owner))
+    numbers["changes"] = rejudge.split("/")[-1]
 
     def outcome(reply):
         return IN if reply.headers.get("Location", "").startswith("/sign-in") else reply.status
@@ -195,7 +196,8 @@ def test_a_frozen_scoreboard_is_the_same_whatever_the_results_behind_it(school):
         assert boards[0] == boards[1]
         assert "2 pending" in boards[0]
         assert verdict_of(ana, own[1]) == "WA"
-        school.change(contest, end=minutes_from_now(90))
+        for _ in range(2):
+            school.change(contest, end=minutes_from_now(90))
         assert "2 pending" in bia.get(contest + "scoreboard").text
         assert "2 pending" in school.teacher.get(contest + "scoreboard?as-student").text
         school.teacher.post(contest + "freeze", {"unfreeze": ""})

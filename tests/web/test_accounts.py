@@ -2,6 +2,7 @@
 
 import http.client
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
@@ -27,6 +28,20 @@ def test_a_roster_makes_each_account_once_however_it_was_saved(school):
     assert not any(
         made["2031001"] in row[0] for row in school.sql("SELECT password FROM web_account")
     )
+
+
+def test_a_known_id_under_another_name_makes_no_second_account(school):
+    upload(school, b"name,id\nSample Renamed,007\n", "Renamed")
+    assert (
+        "keep their password: 1" in upload(school, b"name,id\nSample Renamed,7\n", "Renamed").text
+    )
+    corrected = b"name,id\nSample Renamed Twice,007\n"
+    refused = upload(school, corrected, "Renamed")
+    assert (refused.status, "already Sample Renamed" in refused.text) == (400, True)
+    key = school.key_of(SimpleNamespace(name="Sample Renamed"))
+    assert school.teacher.post(f"/accounts/{key}", {"name": "A", "groups": "9" * 30}).status == 400
+    assert school.teacher.post(f"/accounts/{key}/delete").status == 303
+    assert list(passwords_in(upload(school, corrected, "Renamed").text)) == ["007"]
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,9 @@ def test_a_contest_from_first_start_to_grades(workspace, stack):
     teacher.get_by_label("The class list").set_input_files(
         write("turma.csv", "nome;ra\nAluna Exemplo;11\nAluno Ausente;12\n")
     )
-    press(teacher, "Create")
+    teacher.get_by_role("button", name="Create").evaluate(
+        "b => { b.click(); setTimeout(() => b.click(), 10) }"
+    )
     expect(teacher.get_by_role("button", name="Print")).to_be_visible()
     passwords = passwords_in(teacher.content())
     press(teacher, "grader", "link")

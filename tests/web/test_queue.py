@@ -3,11 +3,12 @@
 import shutil
 import signal
 from functools import partial
+from itertools import count
 
 import psutil
 
 from serving import WRONG, judged, rows_of, send, verdict_of
-from support import PYTHON_SUM, make_problem, run, wait_for
+from support import PYTHON_SUM, make_problem, run, wait_for, write
 
 SLOW = f"import time\ntime.sleep(0.3)\n{PYTHON_SUM}"
 
@@ -70,6 +71,21 @@ def test_one_student_cannot_starve_the_queue_even_on_one_core(own_school):
     assert verdict_of(ana, judged(ana, contest, WRONG)) == "WA"
     assert "In the queue" in hog.get(first).text
     assert school.sql("SELECT count(*) FROM web_submission WHERE waiting") == [(10,)]
+
+
+def test_writing_the_statement_or_an_editor_s_own_files_delays_no_result(school):
+    problem = make_problem(school.workspace / "problems/edited")
+    [ana], contest = school.students(1), school.contest(problems=["edited"])
+    address, saves = send(ana, contest, SLOW, "edited").location, count()
+
+    def judged_meanwhile():
+        for name in ("statement/problem.en.md", ".problem.yaml.swp", "problem.yaml~"):
+            write(problem / name, f"Draft {next(saves)}")
+        return "In the queue" not in ana.get(address, part=True).text
+
+    assert wait_for(judged_meanwhile)
+    write(problem / "statement/problem.en.md", "The last draft")
+    assert wait_for(lambda: "The last draft" in ana.get(contest + "problems/edited").text)
 
 
 def test_a_judge_error_is_no_zero_and_hides_its_cause(school):

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import shutil
 import zipfile
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -112,3 +113,16 @@ def test_obi_adds_the_best_of_each_subtask_and_gives_the_files_of_grader_class(s
     archive = zipfile.ZipFile(io.BytesIO(reply.body))
     assert f"Participant 77,{bia.name},,5.00,10.00" in archive.read("moodle.csv").decode()
     assert ana.name in archive.read("warnings.txt").decode()
+
+
+def test_results_from_before_a_subtask_was_renamed_are_not_added_to_later_ones(school):
+    problem = shutil.copytree(
+        school.workspace / "problems/partes", school.workspace / "problems/renamed"
+    )
+    [ana], contest = school.students(1), school.contest(problems=["renamed"])
+    before = judged(ana, contest, PYTHON_SUM, "renamed")
+    (problem / "data/secret/b").rename(problem / "data/secret/big")
+    judged(ana, contest, PYTHON_SUM, "renamed")
+    assert rows_of(ana.get(contest).text) == ["A. Sum 100"]
+    assert "has changed since" in ana.get(before).text
+    assert "or grader changed: 1." in school.teacher.get(contest + "grades").text

@@ -50,7 +50,9 @@ def test_what_cannot_be_judged_is_refused_with_the_text_kept(school):
         raw.sendall(b"POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9000000\r\n\r\n")
         assert raw.recv(12) == b"HTTP/1.1 413"
     stale = send(ana, contest, "my evening", csrfmiddlewaretoken="x" * 32)
-    assert (stale.status, "my evening" in stale.text) == (403, True)
+    del ana.cookies["grader_session"]
+    for reply in (stale, send(ana, contest, "my evening")):
+        assert (reply.status, "my evening" in reply.text) == (403, True)
 
 
 def test_the_rate_is_limited_and_a_form_sent_twice_is_one_submission(school):
@@ -70,6 +72,7 @@ def test_a_try_on_the_samples_shows_why_and_never_counts(school):
     assert verdict_of(ana, send(ana, contest, WRONG, trial="").location) == "AC"
     shown = settled(ana, judged(ana, contest, "print(4)", trial=""))
     assert "expected &#34;3&#34;, found &#34;4&#34;" in shown
+    assert "Not run" not in shown
     assert rows_of(ana.get(contest).text) == ["A. Sum"]
 
 

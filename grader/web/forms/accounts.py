@@ -78,8 +78,10 @@ class AccountForm(Form):
     name = forms.CharField(max_length=LONGEST_NAME)
     username = _username(required=False)
     roster_id = forms.CharField(max_length=LONGEST_NAME, required=False)
-    groups = forms.ModelMultipleChoiceField(
-        Group.objects.order_by("name"), required=False, widget=forms.CheckboxSelectMultiple
+    groups = forms.MultipleChoiceField(
+        choices=lambda: Group.objects.order_by("name").values_list("pk", "name"),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
     )
     new_group = forms.CharField(max_length=LONGEST_NAME, required=False)
     is_instructor = forms.BooleanField(required=False)
@@ -89,7 +91,9 @@ class AccountForm(Form):
         kept = ("name", "username", "roster_id", "is_instructor", "is_active")
         initial = {name: getattr(account, name) for name in kept}
         super().__init__(*data)
-        self.initial = initial | {"groups": account.pk and account.groups.all()}
+        self.initial = initial | {
+            "groups": account.pk and [each.pk for each in account.groups.all()]
+        }
         self._own = account.pk
         for name in ("is_instructor", "is_active"):  # So there is always one instructor.
             self.fields[name].disabled = account == editor

@@ -81,15 +81,14 @@ class ContestForm(Form):
     def save(self, now: datetime) -> None:
         values, contest = self.cleaned_data, self._contest
         since = freeze_of(contest)
-        if since and since <= now and values["freeze_minutes"] == contest.freeze_minutes:
-            # A later end would move a freeze that has begun, and show what it hid.
-            needed = math.ceil((values["end"] - since) / timedelta(minutes=1))
-            values["freeze_minutes"] = max(needed, contest.freeze_minutes)
+        # A later end would move a freeze that has begun, and show what it hid.
+        goes_on = since and max(since, values["start"]) <= now and values["freeze_minutes"]
+        contest.frozen_since = since if goes_on else None
         chosen = dict.fromkeys(values["problems"])
         values["problems"] = sorted(chosen, key=lambda name: values[f"place-{name}"] or math.inf)
         for name in self.base_fields:
             setattr(contest, name, values[name])
-        contest.save(update_fields=[*self.base_fields] if contest.pk else None)
+        contest.save(update_fields=[*self.base_fields, "frozen_since"] if contest.pk else None)
 
 
 class AnnouncementForm(Form):

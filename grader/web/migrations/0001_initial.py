@@ -48,6 +48,7 @@ class Migration(migrations.Migration):
                 ("start", models.DateTimeField()),
                 ("end", models.DateTimeField(null=True)),
                 ("freeze_minutes", models.PositiveIntegerField(default=0)),
+                ("frozen_since", models.DateTimeField(null=True)),
                 ("unfrozen", models.BooleanField(default=False)),
                 ("penalty_minutes", models.PositiveIntegerField(default=20)),
                 ("shows_scoreboard", models.BooleanField(default=False)),

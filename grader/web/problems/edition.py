@@ -22,11 +22,13 @@ from grader.testdata.generation import Job
 from grader.web.problems.handout import Handout, read_handout
 from grader.workspace.folders import Workspace
 
+_FOR_READING = ("statement", "problem_statement", "solution", "attachments")
 _READINGS = 3  # The first may generate the tests, and so change the stamp.
 
 
 class Edition(Struct, frozen=True, kw_only=True):
-    """`elsewhere` has the tests that are in the cache."""
+    """`elsewhere` has the tests that are in the cache. The `stamps` are of those, and of the
+    folder's files for judging and for reading."""
 
     job: Job
     prepared: Prepared
@@ -34,7 +36,7 @@ class Edition(Struct, frozen=True, kw_only=True):
     samples: dict[int, SampleText]
     folder: Path
     elsewhere: tuple[str, ...]
-    stamps: tuple[str, str]
+    stamps: tuple[str, str, str]
 
 
 def read_edition(
@@ -42,7 +44,7 @@ def read_edition(
 ) -> Edition:
     settings = workspace.settings
     for _ in range(_READINGS):
-        before = stamp_of(folder)
+        before = stamps_of(folder)
         problem = structs.replace(open_problem(workspace, folder, progress), name=folder.name)
         job = Job(
             problem=problem, languages=settings.languages, pool=pool, cache=cache, progress=progress
@@ -51,7 +53,7 @@ def read_edition(
             elsewhere = tuple(
                 p for p in prepared.checksums if not p.startswith(f"{problem.folder}/")
             )
-            stamps = before, _stamp(elsewhere)
+            stamps = _stamp(elsewhere), *before
             samples = sample_texts(prepared.suite, interactive=problem.interactive)
         job = structs.replace(job, problem=prepared.problem)
         edition = Edition(
@@ -68,18 +70,30 @@ def read_edition(
     raise InputError(msg("{path} keeps changing. It will be read when it stops.", path=folder))
 
 
-def is_current(edition: Edition) -> bool:
-    return edition.stamps == (stamp_of(edition.folder), _stamp(edition.elsewhere))
+def is_current(edition: Edition, *, for_judging: bool = False) -> bool:
+    now, parts = (_stamp(edition.elsewhere), *stamps_of(edition.folder)), 2 if for_judging else 3
+    return edition.stamps[:parts] == now[:parts]
 
 
-def stamp_of(folder: Path) -> str:
-    return _stamp(_files_in(folder))
+def stamps_of(folder: Path) -> tuple[str, str]:
+    files, texts = [*_files_in(folder)], tuple(f"{folder}/{name}/" for name in _FOR_READING)
+    return (
+        _stamp(path for path in files if not path.startswith(texts)),
+        _stamp(path for path in files if path.startswith(texts)),
+    )
 
 
 def _files_in(folder: Path) -> Iterator[str]:
     for top, folders, names in os.walk(folder):
-        folders[:] = sorted(each for each in folders if not each.startswith((".", "__pycache__")))
-        yield from (f"{top}/{name}" for name in sorted(names))
+        folders[:] = sorted(filter(_matters, folders))
+        yield from (f"{top}/{name}" for name in sorted(filter(_matters, names)))
+
+
+def _matters(name: str) -> bool:
+    """Editors write beside an open file every few seconds."""
+    return name == ".timelimit" or not (
+        name.startswith((".", "#", "__pycache__")) or name[-1] == "~"
+    )
 
 
 def _stamp(paths: Iterable[str]) -> str:

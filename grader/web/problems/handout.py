@@ -35,9 +35,7 @@ def read_handout(job: Job) -> Handout:
             statements = {}
     files = _files(job.problem)
     if not statements and not files:
-        job.progress.warn(
-            msg("Students will see only the samples. Add a statement in Markdown or PDF.")
-        )
+        job.progress.warn(msg("Students will see no statement. Add one in Markdown or PDF."))
     return Handout(statements, files)
 
 

@@ -13,7 +13,7 @@ from grader.model.errors import InputError, describe_failure
 from grader.model.messages import NO_MESSAGE, Message, msg
 from grader.model.progress import Heard, Progress
 from grader.sandbox.pool import Pool
-from grader.web.problems.edition import Edition, is_current, read_edition, stamp_of
+from grader.web.problems.edition import Edition, is_current, read_edition, stamps_of
 from grader.workspace.folders import Workspace, known_problems
 
 _BETWEEN_LOOKS_S = 1
@@ -35,7 +35,7 @@ class _Slot(Struct):
     busy: bool = False
     looked: float = -math.inf
     failed: float = -math.inf
-    failed_on: str = ""
+    failed_on: object = None
 
 
 class Shelf:
@@ -77,16 +77,20 @@ class Shelf:
             name
         )
 
-    def _stamp(self, name: str) -> str:
-        folder = self.folders().get(name)
-        return stamp_of(folder) if folder else ""
+    def _stamp(self, name: str) -> object:
+        try:
+            folder = self.folders().get(name)
+        except OSError:  # The reading will tell of it.
+            return None
+        return folder and stamps_of(folder)
 
     def _read(self, name: str, slot: _Slot) -> None:
-        heard, stamp = Heard(), ""
+        heard, stamp = Heard(), self._stamp(name)
         try:
-            stamp = self._stamp(name)
             if not (folder := self.folders().get(name)):
                 raise InputError(msg("problems/{name} is gone. Put it back.", name=name))
+            if folder.parent.parent != self._workspace.folder:
+                heard.warn(msg("It is not in this workspace, so the shipped copy is used."))
             edition = read_edition(self._workspace, folder, self._pool, self._cache, heard)
             warnings = (*heard.warnings, *edition.prepared.problem.assumptions)
             slot.shelved = Shelved(edition=edition, ready=True, warnings=warnings)

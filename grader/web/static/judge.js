@@ -72,6 +72,23 @@ function followFile(file, language) {
   });
 }
 
+// A second click would throw away the reply to the first, which may be the only list of passwords.
+function guardForms() {
+  let sent = null;
+  const justSent = () => sent && performance.now() < sent.until;
+  addEventListener("pageshow", () => (sent = null));
+  addEventListener("submit", (event) => {
+    if (event.submitter?.name === "download") return;
+    if (justSent() && sent.by === event.submitter) event.preventDefault();
+    else sent = { by: event.submitter, until: performance.now() + PATIENCE_MS };
+  });
+  addEventListener("beforeunload", (event) => {
+    const code = document.querySelector("#submit textarea");
+    if (code && code.value !== code.defaultValue && !justSent()) event.preventDefault();
+  });
+}
+
+guardForms();
 document.querySelectorAll("[data-live]").forEach(keepFresh);
 for (const language of document.querySelectorAll("[data-endings]")) {
   followFile(language.form.elements.file, language);

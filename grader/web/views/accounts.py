@@ -10,8 +10,8 @@ from grader.web.accounts import Slip, by_name, enrol, free_username, group_named
 from grader.web.forms.accounts import AccountForm, PasswordsForm, RosterForm
 from grader.web.forms.base import as_file, bound
 from grader.web.limits import ROSTER_ROWS
-from grader.web.models import Account, Group
-from grader.web.refusal import not_found
+from grader.web.models import Account, Group, Submission
+from grader.web.refusal import Refusal, not_found
 from grader.web.visit import Visit, go_to
 
 
@@ -32,10 +32,9 @@ def roster(visit: Visit) -> HttpResponse:
                             count=ROSTER_ROWS,
                         )
                     )
+            return _slips(visit, *enrol(people, form.cleaned_data["group"], visit.site.ledger))
         except InputError as error:
             form.refuse(error.message, "file")
-        else:
-            return _slips(visit, *enrol(people, form.cleaned_data["group"], visit.site.ledger))
     return visit.page("roster.html", form.status, form=form, groups=Group.objects.order_by("name"))
 
 
@@ -51,6 +50,14 @@ def edit(visit: Visit, number: int | None = None) -> HttpResponse:
     if not form.is_valid():
         return visit.page("account.html", form.status, form=form, account=account)
     return _slips(visit, [slip]) if slip else go_to("accounts")
+
+
+def delete(visit: Visit, number: int) -> HttpResponse:
+    with visit.site.ledger.writing():
+        if number == visit.account.pk or Submission.objects.filter(account=number).exists():
+            raise Refusal(409, msg("Your own account, or one with submissions, cannot be deleted."))
+        Account.objects.filter(pk=number).delete()
+    return go_to("accounts")
 
 
 def passwords(visit: Visit) -> HttpResponse:
@@ -76,7 +83,7 @@ def _save(account: Account, form: AccountForm) -> None:
     person = Person(name=account.name, id=account.roster_id)
     account.username = values["username"] or free_username(person, taken)
     account.save(update_fields=(*fields, "username") if account.pk else None)
-    new = [group_named(values["new_group"])] if values["new_group"] else []
+    new = [group_named(values["new_group"]).pk] if values["new_group"] else []
     account.groups.set([*values["groups"], *new])
 
 

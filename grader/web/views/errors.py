@@ -6,8 +6,8 @@ import traceback
 
 from django.http import HttpRequest, HttpResponse
 
-from grader.model.errors import describe_failure
 from grader.model.messages import msg
+from grader.web.database import describe
 from grader.web.refusal import Refusal, not_found
 from grader.web.visit import Visit
 
@@ -37,9 +37,7 @@ def our_fault(request: HttpRequest) -> HttpResponse:
     visit, error = Visit(request, None), sys.exception() or Exception()
     if os.environ.get("GRADER_DEBUG"):
         traceback.print_exception(error)
-    visit.site.progress.warn(
-        msg("{path}: {cause}", path=request.path, cause=describe_failure(error))
-    )
+    visit.site.progress.warn(msg("{path}: {cause}", path=request.path, cause=describe(error)))
     why = msg(
         "The server failed, and what you sent may not be stored. Try again, and tell your "
         "instructor."

@@ -17,6 +17,7 @@ from grader.storage.files import write_atomically
 from grader.web.forms.base import as_file, bound
 from grader.web.forms.contests import GradesForm
 from grader.web.models import Contest
+from grader.web.problems.health import health_of
 from grader.web.scores.attempts import rule_of
 from grader.web.scores.reports import gradebook_of, pack, write_reports
 from grader.web.views.contests import frame
@@ -36,8 +37,17 @@ def grades(visit: Visit, contest: int) -> HttpResponseBase:
         book = gradebook_of(held, _problems(visit, held), None, Heard())
     except InputError as error:
         trouble = error.message
+    outdated = sum(each.outdated for each in health_of(held, visit.site.shelf))
     status = 400 if form.is_bound else 200
-    return visit.page("grades.html", status, form=form, book=book, trouble=trouble, **frame(seat))
+    return visit.page(
+        "grades.html",
+        status,
+        form=form,
+        book=book,
+        trouble=trouble,
+        outdated=outdated,
+        **frame(seat),
+    )
 
 
 def _problems(visit: Visit, contest: Contest) -> list[Prepared]:

@@ -1,34 +1,20 @@
 """Opening a contest, and running it."""
 
-from collections import Counter
-
 from django.http import HttpResponse
-from msgspec import Struct
 
 from grader.model.messages import msg
-from grader.model.results import Verdict
-from grader.web.access import students_of
+from grader.web.access import freeze_of, students_of
 from grader.web.accounts import by_name
 from grader.web.forms.base import Form, bound
 from grader.web.forms.contests import AnnouncementForm, ContestForm, ExtraTimeForm
 from grader.web.forms.submitting import FilterForm
 from grader.web.models import Announcement, Contest, ExtraTime, Kind, Rejudge, Submission
-from grader.web.problems.shelf import Shelved
+from grader.web.problems.health import health_of
 from grader.web.refusal import Refusal
 from grader.web.views.contests import frame, titles_in
 from grader.web.visit import Visit, go_to
 
 _AGAIN_S = 3
-
-
-class _Health(Struct, frozen=True):
-    """Of one problem. `outdated` counts the results of an earlier edition."""
-
-    name: str
-    shelved: Shelved
-    waiting: int
-    errors: int
-    outdated: int
 
 
 def edit(visit: Visit, contest: int | None = None) -> HttpResponse:
@@ -61,7 +47,7 @@ def delete(visit: Visit, contest: int) -> HttpResponse:
 def desk(visit: Visit, contest: int, status: int = 200, **forms: Form) -> HttpResponse:
     seat = visit.seat(contest)
     held = seat.contest
-    values = frame(seat) | {"problems": _health_of(visit, held), "again": _AGAIN_S}
+    values = frame(seat) | {"problems": health_of(held, visit.site.shelf), "again": _AGAIN_S}
     if visit.wants_part:
         return visit.page("parts/health.html", 200, **values)
     return visit.page(
@@ -71,6 +57,7 @@ def desk(visit: Visit, contest: int, status: int = 200, **forms: Form) -> HttpRe
         extra=forms.get("extra") or ExtraTimeForm(students=by_name(students_of(held))),
         extra_times=ExtraTime.objects.filter(contest=held).select_related("account").order_by("pk"),
         which=FilterForm(titles=titles_in(visit, seat), students=[]),
+        freeze=freeze_of(held),
         rejudges=Rejudge.objects.filter(contest=held).order_by("-pk"),
         **values,
     )
@@ -110,20 +97,3 @@ def freeze(visit: Visit, contest: int) -> HttpResponse:
     with visit.site.ledger.writing():
         held.save(update_fields=["unfrozen"])
     return go_to("manage", contest, anchor="freeze")
-
-
-def _health_of(visit: Visit, contest: Contest) -> list[_Health]:
-    rows = Submission.objects.filter(contest=contest)
-    kinds = Counter(rows.values_list("problem", "trial", "waiting", "verdict", "edition"))
-    found = []
-    for name in contest.problems:
-        shelved, waiting, errors, outdated = visit.site.shelf.get(name), 0, 0, 0
-        key = shelved.edition and shelved.edition.prepared.key
-        for (problem, trial, waits, verdict, edition), count in kinds.items():
-            if problem == name and waits:
-                waiting += count
-            elif problem == name and not trial:
-                errors += count * (verdict == Verdict.JE)
-                outdated += count * (shelved.ready and edition != key)
-        found.append(_Health(name, shelved, waiting, errors, outdated))
-    return found

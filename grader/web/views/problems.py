@@ -102,7 +102,7 @@ def _page(visit: Visit, seat: Seat, name: str, form: SubmitForm, status: int) ->
         status,
         name=name,
         titles=titles_in(visit, seat),
-        ready=bool(edition),
+        problem=edition and edition.prepared.problem,
         statement=edition and edition.handout.statements.get(reader_language()),
         files=list(edition.handout.files) if edition else [],
         samples=edition.samples if edition else {},

@@ -3,6 +3,7 @@
 from django.http import HttpResponse
 
 from grader.explaining.explain import is_explainable
+from grader.farm.tasks import Prepared, samples_of
 from grader.feedback.disclosure import for_contestant, for_teacher
 from grader.feedback.listing import listing_of
 from grader.feedback.shown import Shown
@@ -11,7 +12,6 @@ from grader.web.access import Seat, students_of, submission_for, submissions_for
 from grader.web.accounts import by_name
 from grader.web.forms.submitting import FilterForm
 from grader.web.models import Kind, Submission
-from grader.web.problems.edition import Edition
 from grader.web.refusal import not_found
 from grader.web.stored import result_in, text_in
 from grader.web.views.contests import frame, titles_in
@@ -56,9 +56,12 @@ def one(visit: Visit, contest: int, number: int) -> HttpResponse:
     is_explaining = seat.sees_explanations and bool(submission.explanation_wanted)
     waited_s = (visit.now - submission.received).total_seconds()
     is_live = submission.waiting or is_explaining or not edition
+    prepared = edition and (samples_of(edition.prepared) if submission.trial else edition.prepared)
     values = frame(seat) | {
         "submission": submission,
-        "shown": _shown(seat, result, edition) if result and edition else None,
+        "shown": _shown(seat, result, prepared) if result and prepared else None,
+        "is_outdated": prepared
+        and submission.edition not in ("", edition and edition.prepared.key),
         "samples": edition.samples if edition else {},
         "is_explaining": is_explaining,
         "may_explain": _may_explain(seat, submission, result),
@@ -97,8 +100,7 @@ def _may_explain(seat: Seat, submission: Submission, result: Result | None) -> b
     return seat.sees_explanations and is_explainable(result)
 
 
-def _shown(seat: Seat, result: Result, edition: Edition) -> Shown:
-    prepared = edition.prepared
+def _shown(seat: Seat, result: Result, prepared: Prepared) -> Shown:
     if seat.account.is_instructor:
         return for_teacher(result, prepared.suite)
     return for_contestant(

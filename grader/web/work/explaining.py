@@ -41,7 +41,7 @@ class Explainer:
             shelved = self._shelf.get(submission.problem)
             if shelved.ready and shelved.edition:
                 explanation = self._explain(submission, shelved.edition)
-                if is_current(shelved.edition) and not self._stopping.is_set():
+                if is_current(shelved.edition, for_judging=True) and not self._stopping.is_set():
                     with self._ledger.writing():
                         store_explanation(submission, explanation)
                 return

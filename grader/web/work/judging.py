@@ -99,7 +99,8 @@ class Dispatcher:
 
     def _finish(self, account: int, running: _Running, judges: Judges) -> None:
         submission, edition, outcome = running.submission, running.edition, running.future.result()
-        if not is_current(edition):  # It may have met half of an edit, so it stays in the queue.
+        # If it may have met half of an edit, it stays in the queue.
+        if not is_current(edition, for_judging=True):
             self._shelf.get(submission.problem, look_now=True)
         elif outcome.result.verdict is Verdict.JE and running.tries < TRIES:
             again = self._submit(submission, edition, judges)

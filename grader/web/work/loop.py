@@ -6,9 +6,9 @@ from contextlib import contextmanager
 
 from django.db import connection
 
-from grader.model.errors import describe_failure
 from grader.model.messages import NO_MESSAGE, msg
 from grader.model.progress import Progress
+from grader.web.database import describe
 from grader.web.ledger import Ledger
 
 _IDLE_S = 1
@@ -29,7 +29,7 @@ def looping(
                 step()
             except Exception as error:
                 connection.close()
-                if (why := describe_failure(error)) != told and not stopping.is_set():
+                if (why := describe(error)) != told and not stopping.is_set():
                     progress.warn(msg("The queue waits, and will try again. {why}", why=why))
                 told = why
                 stopping.wait(_AFTER_A_FAILURE_S)
