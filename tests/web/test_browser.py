@@ -38,8 +38,11 @@ def test_a_contest_from_first_start_to_grades(workspace, stack):
         return page
 
     def press(page, name, role="button"):
+        control = page.get_by_role(role, name=name, exact=True).first
+        control.wait_for()
+        page.wait_for_load_state()
         fits(page)
-        page.get_by_role(role, name=name, exact=True).first.click()
+        control.click()
         page.wait_for_load_state()
 
     teacher = opened(server.setup_path(), locale="en")

@@ -24,12 +24,17 @@ class Boards:
 
     def get(self, key: Hashable, revision: int, draw: Callable[[], Markup]) -> Markup:
         """`key` has all that decides what may be shown. Results may be a moment old."""
-        with self._drawing:
-            board, start = self._boards.pop(key, None), time.monotonic()
-            if not board or (board.revision != revision and start > board.good_until):
-                markup, now = draw(), time.monotonic()
-                board = _Board(markup, revision, now + _REST * (now - start))
-            self._boards[key] = board
-            if len(self._boards) > _KEPT:
-                del self._boards[next(iter(self._boards))]
+        board = self._boards.get(key)
+        if board and (board.revision == revision or time.monotonic() < board.good_until):
             return board.markup
+        if board and self._drawing.locked():  # Nobody waits for another's drawing.
+            return board.markup
+        with self._drawing:
+            if (latest := self._boards.get(key)) and latest is not board:
+                return latest.markup
+            start, markup = time.monotonic(), draw()
+            end = time.monotonic()
+            self._boards[key] = _Board(markup, revision, end + _REST * (end - start))
+            if len(self._boards) > _KEPT:
+                del self._boards[min(self._boards, key=lambda each: self._boards[each].good_until)]
+            return markup

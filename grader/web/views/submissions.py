@@ -21,8 +21,8 @@ from grader.web.work.requests import want_explanation
 
 _ON_A_PAGE = 50
 _LIST_AGAIN_S = 5
-_AGAIN_S = (1, 5)  # The longer one has waited, the less often it asks.
-_PATIENCE = 10
+_AGAIN_S = (1, 15)  # The longer one has waited, the less often it asks.
+_PATIENCE = 5
 
 
 def listing(visit: Visit, contest: int) -> HttpResponse:
