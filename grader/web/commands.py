@@ -47,7 +47,7 @@ def serve(request: Request, progress: Progress, tell: Callable[[Message], None])
         raise InputError(msg("--keys is for use with --cluster. Add that, or remove it."))
     public = read_origin(request.url)
     workspace, database = _open(request.database, progress)
-    from grader.web.database import migrate, plain_database_errors, set_up_django
+    from grader.web.database import migrate, plain_database_errors, set_up_django, whole_afterwards
 
     folder, cache = server_folder(workspace), cache_folder()
     keys = [request.keys.resolve()] if request.keys else []
@@ -68,7 +68,7 @@ def serve(request: Request, progress: Progress, tell: Callable[[Message], None])
         set_up_django(database, SECRET_KEY=secret_in(folder), **django_settings_for(address))
         from grader.web.running import run
 
-        with plain_database_errors(database):
+        with plain_database_errors(database), whole_afterwards(database):
             migrate(database)
             run(workspace, pool, listener, address, request.cluster, request.keys, progress, tell)
 

@@ -1,7 +1,7 @@
 """Which database, and setting Django up on it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -50,6 +50,17 @@ def migrate(database: Database) -> None:
         cause = msg("this file is for a newer grader. Upgrade grader.")
         raise InputError(msg("{path}: {cause}", path=database, cause=cause))
     call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+@contextmanager
+def whole_afterwards(database: Database) -> Iterator[None]:
+    """Somebody will copy the file of a stopped server, and leave its log behind."""
+    try:
+        yield
+    finally:
+        if not database.postgres:
+            with suppress(Error), connection.cursor() as cursor:
+                cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 @contextmanager

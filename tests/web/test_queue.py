@@ -2,6 +2,8 @@
 
 import shutil
 import signal
+import sqlite3
+from contextlib import closing
 from functools import partial
 from itertools import count
 
@@ -42,6 +44,9 @@ def test_a_kill_or_an_interrupt_loses_and_doubles_nothing_and_a_backup_restores(
     assert backup.stat().st_mode & 0o077 == 0
     assert "Another 'grader serve'" in run("serve", "--port=0", cwd=school.workspace).stderr
     server.stop()
+    alone = shutil.copy(school.workspace / "server/judge.sqlite", tmp_path)
+    with closing(sqlite3.connect(alone)) as copy:
+        assert copy.execute("SELECT count(*) FROM web_submission").fetchone() == (16,)
 
     shutil.rmtree(school.workspace / "server")
     (school.workspace / "server").mkdir()
