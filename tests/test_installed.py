@@ -93,4 +93,5 @@ def test_an_ordinary_user_of_the_installed_package(top):
             "statements/test_faults.py",  # This Python may be an older one.
         ]
         options = ["-q", "-p", "no:cacheprovider", "--import-mode=importlib"]
+        options += ["-k", "not none and not killed_launcher"]  # Those are the same for any user.
         assert " passed" in as_user("pytest", *options, *(f"{top}/tests/{g}" for g in guarantees))

@@ -129,10 +129,10 @@ def test_any_chunking_agrees_with_reading_it_all(start, end, other_end, case, sp
 
 
 @pytest.mark.parametrize(
-    "piece", [b"x" * 10, b"123456789 ", b" " * 10], ids=["token", "many", "space"]
+    "piece", [b"x" * 50, b"1" * 49 + b" ", b" " * 50], ids=["token", "many", "space"]
 )
 def test_memory_is_bounded(piece):
-    answer, output = BytesIO(piece * 600_000 + b"a"), BytesIO(piece * 600_000 + b"b")
+    answer, output = BytesIO(piece * 120_000 + b"a"), BytesIO(piece * 120_000 + b"b")
     tracemalloc.start()
     try:
         assert compare(answer, output) is not None

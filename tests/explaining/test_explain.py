@@ -36,7 +36,7 @@ def hinted(sound):
 
 def test_a_failure_gets_its_smallest_input_and_the_hint_of_its_lookalike(hinted):
     source = write("mine.py", SUM + "print(sum(dict.fromkeys(values)))")
-    result = run_json("judge", hinted, source, "--explain", "--budget=60", env={"LANGUAGE": "pt"})
+    result = run_json("judge", hinted, source, "--explain", "--budget=15", env={"LANGUAGE": "pt"})
     found = result["counterexample"]
     assert (found["input"], found["expected"], found["output"]) == ("2\n1 1\n", "2\n", "1\n")
     assert (result["verdict"], result["hint"]) == ("WA", "Conte os repetidos.")
@@ -177,7 +177,7 @@ def test_a_class_is_grouped_by_its_mistakes_and_a_changed_hint_reaches_the_pages
         "eva": "sum(values)",
     }.items():
         write(f"turma/{student}/soma.py", f"{SUM}print({answer})")
-    command = ("class", "turma", "-p", hinted, "--out", "notas", "--explain", "--budget=60")
+    command = ("class", "turma", "-p", hinted, "--out", "notas", "--explain", "--budget=15")
     assert run(*command).returncode == 0
     index = Path("notas/index.html").read_text()
     assert "2 students:</b>repeats are dropped" in index

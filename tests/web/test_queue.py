@@ -12,7 +12,7 @@ import psutil
 from serving import WRONG, judged, rows_of, send, verdict_of
 from support import PYTHON_SUM, make_problem, run, wait_for, write
 
-SLOW = f"import time\ntime.sleep(0.3)\n{PYTHON_SUM}"
+SLOW = f"import time\ntime.sleep(0.15)\n{PYTHON_SUM}"
 
 
 def have_ended(processes):
@@ -69,7 +69,7 @@ def test_one_student_cannot_starve_the_queue_even_on_one_core(own_school):
     school = own_school("--jobs=1")
     make_problem(
         school.workspace / "problems/long",
-        {f"secret/{n}": (f"{n} 1\n", f"{n + 1}\n") for n in range(300)},
+        {f"secret/{n}": (f"{n} 1\n", f"{n + 1}\n") for n in range(500)},
     )
     (hog, ana), contest = school.students(2), school.contest(problems=["soma", "long"])
     first, *_ = [send(hog, contest, SLOW, "long").location for _ in range(10)]
