@@ -1,6 +1,7 @@
 import os
 import shutil
 import signal
+from contextlib import ExitStack
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -75,6 +76,17 @@ def isolating_tier(request):
 @pytest.fixture(scope="session", params=["namespaces", "landlock", "none"])
 def tier(request):
     return _working(request.param)
+
+
+@pytest.fixture
+def stack():
+    with ExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def chromium():
+    return shutil.which("chromium") or unavailable("chromium is not installed")
 
 
 @pytest.fixture

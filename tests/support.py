@@ -19,6 +19,7 @@ TESTS = Path(__file__).parent
 GRADER = [sys.executable, "-m", "grader"]
 LANGUAGES = open_workspace(shipped_folder(), grader.Progress()).settings.languages
 USER_S_PATH = os.environ["PATH"]
+NOBODY = {"user": 65534, "group": 65534, "extra_groups": []} if os.geteuid() == 0 else {}
 PYTHON_SUM = "print(sum(map(int, input().split())))\n"
 C_SUM = 'int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b);'
 _C_HEADERS = (

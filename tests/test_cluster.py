@@ -9,7 +9,7 @@ import sqlite3
 import subprocess
 import sys
 from collections import Counter
-from contextlib import ExitStack, closing, suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import psutil
@@ -101,12 +101,6 @@ class Worker:
         """How many times each file arrived."""
         moves = [line for line in self.audit("os.rename") if ".arriving-" in line]
         return Counter(line.split("'")[1].rpartition("/")[2] for line in moves)
-
-
-@pytest.fixture
-def stack():
-    with ExitStack() as stack:
-        yield stack
 
 
 @pytest.fixture

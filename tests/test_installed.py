@@ -10,9 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from support import TESTS, files_under, unavailable
+from support import NOBODY, TESTS, files_under, unavailable
 
-NOBODY = {"user": 65534, "group": 65534, "extra_groups": []} if os.geteuid() == 0 else {}
 NOT_SOURCE = shutil.ignore_patterns(".*", "__pycache__", "bin", "*.mo", "*.so", "dist")
 SERVING = """
 import pathlib, serving

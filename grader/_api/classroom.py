@@ -8,7 +8,13 @@ from pathlib import Path
 from msgspec import Struct, structs
 
 from grader._api.preparing import materials_for, prepared_problem
-from grader._api.setup import explaining_budget, open_pool, open_problem, with_limits
+from grader._api.setup import (
+    explaining_budget,
+    open_pool,
+    open_problem,
+    require_cluster_for,
+    with_limits,
+)
 from grader.classroom import outputs
 from grader.classroom.explanations import Explanations
 from grader.classroom.gradebook import Gradebook
@@ -173,13 +179,12 @@ def _ready(
 ) -> tuple[dict[str, Job], dict[str, Prepared], Judges]:
     """Tests are generated here even for a cluster."""
     settings, cache = place.settings, cache_folder()
+    require_cluster_for(request.keys, request.cluster)
     remote = None
     if request.cluster:
         from grader.farm.cluster import connect
 
         remote = stack.enter_context(connect(request.cluster, request.keys, progress))
-    elif request.keys:
-        raise InputError(msg("--keys is for use with --cluster. Add that, or remove it."))
     held = stack.enter_context(ExitStack())  # The workers end before their tests are let go.
     private = [request.submissions, request.out, *filter(None, [request.keys])]
     pool = open_pool(

@@ -51,6 +51,11 @@ def explaining_budget(explain: bool, seconds: float | None) -> float:
     return seconds
 
 
+def require_cluster_for(keys: Path | None, cluster: str | None) -> None:
+    if keys and not cluster:
+        raise InputError(msg("--keys is for use with --cluster. Add that, or remove it."))
+
+
 def wanted_tier(workspace: Workspace, isolation: str | None) -> Tier | None:
     if isolation is None:
         return workspace.settings.isolation

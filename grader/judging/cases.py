@@ -22,7 +22,7 @@ from grader.judging.trial import (
 )
 from grader.judging.validator import validate_output
 from grader.judging.verdicts import describe_difference, deserves_another_run
-from grader.model.errors import JudgeError, describe_fault
+from grader.model.errors import JudgeError, describe_failure
 from grader.model.messages import Message
 from grader.model.results import CaseResult, Verdict
 from grader.problem.cases import Case, clean_answer
@@ -92,7 +92,7 @@ def _judge_outputs(
             sandbox.close_with_partner()
             while outputs:
                 outputs.pop().close()
-            yield from _after_fault(started, again, describe_fault(error))
+            yield from _after_fault(started, again, describe_failure(error))
             quick = False
             continue
         current = started.popleft()

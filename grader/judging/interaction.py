@@ -17,7 +17,7 @@ from grader.judging.trial import (
 )
 from grader.judging.validator import Validator, conclude, prepare
 from grader.judging.verdicts import deserves_another_run
-from grader.model.errors import JudgeError, describe_fault
+from grader.model.errors import JudgeError, describe_failure
 from grader.model.messages import NO_MESSAGE, Message, msg
 from grader.model.results import CaseResult, Verdict
 from grader.problem.cases import Case
@@ -42,7 +42,9 @@ def _judge(sandbox: Sandbox, trial: Trial, interactor: Validator, case: Case) ->
         except (JudgeError, OSError) as error:
             sandbox.close_with_partner()
             if (faults := faults + 1) > 1:
-                return CaseResult(name=case.name, verdict=Verdict.JE, message=describe_fault(error))
+                return CaseResult(
+                    name=case.name, verdict=Verdict.JE, message=describe_failure(error)
+                )
             continue
         facts, runs = dialogue.guest, runs + 1
         if dialogue.host_ended_unprompted and ruling.verdict is not Verdict.AC:

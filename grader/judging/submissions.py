@@ -31,7 +31,7 @@ from grader.languages.compiler import CompileError
 from grader.languages.selftest import self_test
 from grader.languages.sources import Source
 from grader.languages.toolchain import Toolchain
-from grader.model.errors import JudgeError, describe_fault
+from grader.model.errors import JudgeError, describe_failure
 from grader.model.limits import Limits, RunLimits, with_allowance
 from grader.model.messages import NO_MESSAGE, Message, msg
 from grader.model.progress import Progress
@@ -95,7 +95,7 @@ def _guarded(work: Callable[[Sandbox], _T], sandbox: Sandbox) -> _T | _Fault:
         try:
             return work(sandbox)
         except (JudgeError, OSError) as error:
-            fault = _Fault(describe_fault(error))
+            fault = _Fault(describe_failure(error))
     return fault
 
 
@@ -223,7 +223,7 @@ class _Submission:
         try:
             end = conclude(self._bench.suite, cases, self._bench.grader)
         except (JudgeError, OSError) as error:
-            return self._unrun(Verdict.JE), describe_fault(error)
+            return self._unrun(Verdict.JE), describe_failure(error)
         return end, next(
             (c.message for c in cases if c.verdict is end.verdict and c.message), NO_MESSAGE
         )

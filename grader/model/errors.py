@@ -48,12 +48,7 @@ def describe_os_error(error: OSError) -> Message:
     return msg("{path}: {cause}.", path=error.filename, cause=cause)
 
 
-def describe_fault(error: JudgeError | OSError) -> Message:
-    return error.message if isinstance(error, JudgeError) else describe_os_error(error)
-
-
 def describe_failure(error: BaseException) -> Message:
-    """For work that must go on, whatever was raised."""
     if isinstance(error, GraderError):
         return error.message
     if isinstance(error, OSError):

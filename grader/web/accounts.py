@@ -117,14 +117,18 @@ def _sorted_out(people: Sequence[Person], group_name: str) -> tuple[list[Account
 
 
 def _signs(name: str, roster_id: str) -> tuple[str, str]:
+    return plain_name(name[:LONGEST_NAME]), _bare(roster_id)
+
+
+def _bare(roster_id: str) -> str:
     """A spreadsheet drops an id's first zeros."""
-    return plain_name(name[:LONGEST_NAME]), re.sub("^0+(?=.)", "", roster_id[:LONGEST_NAME])
+    return re.sub("^0+(?=.)", "", roster_id[:LONGEST_NAME])
 
 
 def _refuse_a_second_account(unknown: Iterable[Person], unlisted: Iterable[Account]) -> None:
-    by_id = {_signs("", each.roster_id): each for each in unlisted if each.roster_id}
+    by_id = {_bare(each.roster_id): each for each in unlisted if each.roster_id}
     for person in unknown:
-        if account := by_id.get(_signs("", person.id)):
+        if account := by_id.get(_bare(person.id)):
             raise InputError(
                 msg(
                     "The id {id} is {new}'s here, but already {old}'s. If they are one student, "

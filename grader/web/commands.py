@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from grader._api.setup import open_isolated_pool, require_between
+from grader._api.setup import open_isolated_pool, require_between, require_cluster_for
 from grader.model.errors import InputError
 from grader.model.extras import command_to_install
 from grader.model.messages import Message, msg
@@ -43,8 +43,7 @@ class Request(Struct, frozen=True, kw_only=True):
 def serve(request: Request, progress: Progress, tell: Callable[[Message], None]) -> None:
     """Until it is interrupted."""
     require_between("--port", request.port, 0, 65535)
-    if request.keys and not request.cluster:
-        raise InputError(msg("--keys is for use with --cluster. Add that, or remove it."))
+    require_cluster_for(request.keys, request.cluster)
     public = read_origin(request.url)
     workspace, database = _open(request.database, progress)
     from grader.web.database import migrate, plain_database_errors, set_up_django, whole_afterwards

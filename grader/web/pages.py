@@ -9,7 +9,6 @@ from django.urls import reverse
 from jinja2 import Environment
 
 from grader.feedback.rendering import environment
-from grader.model.results import UNBOUNDED
 from grader.statements.html import stylesheet
 from grader.statements.words import letter
 from grader.storage.files import digest
@@ -35,9 +34,7 @@ def environments(assets: Mapping[str, bytes]) -> dict[str, Environment]:
     found = {language: environment("grader.web", WORDS, language) for language in LANGUAGES}
     for language, pages in found.items():
         pages.filters.update(moment=partial(_moment, _DAYS[language]), letter=letter, zone=_zone)
-        pages.globals.update(
-            unbounded=UNBOUNDED, url=url, asset={name.partition(".")[2]: name for name in assets}
-        )
+        pages.globals.update(url=url, asset={name.partition(".")[2]: name for name in assets})
     return found
 
 

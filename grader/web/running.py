@@ -13,22 +13,21 @@ from pathlib import Path
 
 from django.contrib.sessions.backends.db import SessionStore
 from django.db.models import Q
-from django.urls import reverse
 from django.utils import timezone
-from msgspec import structs
 
 from grader.farm import cluster as farm
 from grader.farm.local import LocalJudges
 from grader.farm.tasks import Judges
 from grader.languages.toolchain import is_installed
 from grader.model.limits import MIB
-from grader.model.messages import Message, msg
+from grader.model.messages import Message
 from grader.model.progress import OnlyWarnings, Progress
 from grader.sandbox.pool import Pool
 from grader.storage.cache import cache_folder
-from grader.web.address import Address, link_for_others, links_to
+from grader.web.address import Address, link_for_others
+from grader.web.announcing import announce
 from grader.web.ledger import Ledger
-from grader.web.models import Account, Contest
+from grader.web.models import Contest
 from grader.web.pages import assets, environments
 from grader.web.problems.shelf import Shelf
 from grader.web.scores.boards import Boards
@@ -41,9 +40,8 @@ from grader.web.work.loop import looping
 from grader.web.work.requests import retry_judge_errors
 from grader.workspace.folders import Workspace
 
-_TURNS_PER_JOB = (
-    8  # So many slow submissions share a core before a quick one waits for a whole one.
-)
+# So many slow submissions share a core before a quick one waits for a whole one.
+_TURNS_PER_JOB = 8
 _FOR_PROBLEMS_S = 3
 _FOR_THE_LAST_RESULT_S = 5
 # A page gives the interpreter up at each query, and waits this long for a busy thread each time.
@@ -84,7 +82,7 @@ def run(
         stack.enter_context(looping(explainer.step, site.ledger, stopping, progress))
         _read_open_problems(site.shelf)
         server = make_server(site, listener, address)
-        _announce(site, pool, address, tell)
+        announce(site, pool, address, tell)
         server.run()
     raise KeyboardInterrupt  # which is what ended waitress
 
@@ -128,35 +126,3 @@ def _read_open_problems(shelf: Shelf) -> None:
         if all(each.ready or each.fault for each in [*map(shelf.get, names)]):
             return
         time.sleep(0.02)
-
-
-def _announce(site: Site, pool: Pool, address: Address, tell: Callable[[Message], None]) -> None:
-    links = links_to(address)
-    tell(msg("Isolation: {tier}. Jobs: {count}.", tier=pool.tier, count=pool.jobs))
-    tell(msg("Languages offered: {names}.", names=", ".join(site.languages)))
-    if not address.is_local and not address.is_secure:
-        site.progress.warn(
-            msg(
-                "Without TLS, others on this network may read passwords. Use a network that you "
-                "trust."
-            )
-        )
-    if address.public:
-        direct = links_to(structs.replace(address, public=""))[0]
-        tell(msg("The proxy must pass requests to {link}", link=f"{direct}/"))
-    elif address.is_local:
-        tell(msg("Only this machine can reach it. For a whole room, add: --host 0.0.0.0"))
-    if not Account.objects.filter(is_instructor=True).exists():
-        link = links[0] + reverse("setup", args=[site.setup_token])
-        tell(
-            msg(
-                "To create the instructor's account, open this link. It works once:\n{link}",
-                link=link,
-            )
-        )
-    tell(
-        msg(
-            "The judge is running, until Ctrl-C, at:\n{links}",
-            links="\n".join(f"{each}/" for each in links),
-        )
-    )

@@ -1,5 +1,4 @@
 import re
-import shutil
 import zipfile
 from pathlib import Path
 
@@ -18,7 +17,7 @@ from grader.model.messages import verbatim
 from grader.model.results import UNBOUNDED, Verdict
 from grader.problem.cases import Case
 from grader.problem.groups import pass_fail_suite
-from support import PYTHON_SUM, files_under, make_problem, need, unavailable, write
+from support import PYTHON_SUM, files_under, make_problem, need, write
 
 HOSTILE = '<img src=x.png onerror="document.title=1">\u202e'
 TESTS = {"sample/1": ("1 2\n", "3\n"), "secret/trick": ("70707 10101\n", "80808\n")}
@@ -239,9 +238,7 @@ def test_every_score_falls_in_one_bar(points, most, bars):
     assert "".join(str(bar.students) for bar in spread_of(points, most).bars) == bars
 
 
-def test_in_a_browser(book):
-    if not (chromium := shutil.which("chromium")):
-        unavailable("chromium is not installed")
+def test_in_a_browser(book, chromium):
     from playwright.sync_api import sync_playwright
 
     written(book)

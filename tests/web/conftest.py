@@ -1,4 +1,4 @@
-from contextlib import ExitStack, closing
+from contextlib import closing
 
 import pytest
 
@@ -11,12 +11,6 @@ def school(tmp_path_factory, _own_environment):
     with closing(School(make_workspace(tmp_path_factory.mktemp("school") / "course"))) as school:
         yield school
         assert "grader itself failed" not in school.server.said()
-
-
-@pytest.fixture
-def stack():
-    with ExitStack() as stack:
-        yield stack
 
 
 @pytest.fixture

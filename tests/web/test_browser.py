@@ -1,6 +1,5 @@
 """A small contest in Chromium, from the first start to the grades."""
 
-import shutil
 import zipfile
 from contextlib import closing
 
@@ -8,14 +7,12 @@ from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.online import Server, passwords_in
 from serving import minutes_from_now, only_for
-from support import PYTHON_SUM, unavailable, write
+from support import PYTHON_SUM, write
 
 PATIENT = {"timeout": 60_000}
 
 
-def test_a_contest_from_first_start_to_grades(workspace, stack):
-    if not (chromium := shutil.which("chromium")):
-        unavailable("chromium is not installed")
+def test_a_contest_from_first_start_to_grades(workspace, stack, chromium):
     server = stack.enter_context(closing(Server(workspace)))
     home, requests, complaints = f"http://127.0.0.1:{server.port}", [], []
     browser = stack.enter_context(sync_playwright()).chromium.launch(executable_path=chromium)

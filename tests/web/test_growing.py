@@ -15,9 +15,7 @@ from pathlib import Path
 
 from benchmarks.online import PASSWORD, Server, Visitor
 from serving import WRONG, judged, rows_of, send, settled, verdict_of
-from support import GRADER, PYTHON_SUM, TESTS, run, unavailable, wait_for, write
-
-NOBODY = {"user": 65534, "group": 65534, "extra_groups": []} if os.geteuid() == 0 else {}
+from support import GRADER, NOBODY, PYTHON_SUM, TESTS, run, unavailable, wait_for, write
 
 
 def free_port():

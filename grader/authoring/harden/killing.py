@@ -11,7 +11,7 @@ from grader.judging.submissions import Bench
 from grader.judging.trial import Trial
 from grader.languages.compiler import CompileError
 from grader.languages.store import files_in
-from grader.model.errors import JudgeError, describe_fault
+from grader.model.errors import JudgeError, describe_failure
 from grader.model.messages import NO_MESSAGE, Message, msg
 from grader.model.progress import Progress
 from grader.model.results import Result, Verdict
@@ -80,7 +80,7 @@ def _examine(
             return became(status=Status.SAME_PROGRAM)
         setback = sit(exam, trial, box)
     except (JudgeError, OSError) as error:
-        return became(status=Status.JUDGE_ERROR, message=describe_fault(error))
+        return became(status=Status.JUDGE_ERROR, message=describe_failure(error))
     if setback is None:
         return became(status=Status.NOT_HUNTED)
     result = setback.result

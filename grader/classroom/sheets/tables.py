@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec import Struct, structs
 
@@ -25,6 +25,7 @@ MAX_ROWS = 200_000
 _MAX_UNPACKED_MIB = 256
 _MAX_COLUMNS = 256
 _TITLE_ROWS = 30
+_Row = TypeVar("_Row")
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
@@ -116,7 +117,7 @@ def _readings(path: Path, data: bytes) -> Iterator[Table]:
             lines = io.StringIO(body, newline="")
             rows = list(islice(csv.reader(lines, delimiter=delimiter), MAX_ROWS + 1))
             yield Table(
-                rows=_within_limit(path, rows),
+                rows=within_limit(path, rows),
                 delimiter=delimiter,
                 newline=newline,
                 preamble=preamble,
@@ -145,7 +146,7 @@ def _sheets(path: Path, data: bytes) -> list[Table]:
                     sheets.append(list(islice(filled, MAX_ROWS + 1)))
     except Exception:  # openpyxl lets through whatever its zip and XML readers raise.
         raise _unreadable(path) from None
-    return [Table(rows=_within_limit(path, rows)) for rows in sheets]
+    return [Table(rows=within_limit(path, rows)) for rows in sheets]
 
 
 def _shown(box: Any) -> str:
@@ -156,10 +157,10 @@ def _shown(box: Any) -> str:
     return "" if value is None else str(value)
 
 
-def _within_limit(path: Path, rows: list[list[str]]) -> list[list[str]]:
-    if len(rows) > MAX_ROWS:
+def within_limit(path: Path, rows: list[_Row], most: int = MAX_ROWS) -> list[_Row]:
+    if len(rows) > most:
         raise InputError(
-            msg("{path} passes the limit of {count} rows. Split it.", path=path, count=MAX_ROWS)
+            msg("{path} passes the limit of {count} rows. Split it.", path=path, count=most)
         )
     return rows
 

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from grader.model.messages import msg
 from grader.web.accounts import as_username
-from grader.web.forms.base import Form, invalid
+from grader.web.forms.base import Form, invalid, one_class_or_all
 from grader.web.limits import LONGEST_NAME, LONGEST_PASSWORD, LONGEST_USERNAME
 from grader.web.models import Account, Group
 
@@ -107,15 +107,9 @@ class PasswordsForm(Form):
     """For one account, or else for many students, which must be confirmed."""
 
     account = forms.ModelChoiceField(Account.objects.all(), required=False)
-    group = forms.ModelChoiceField(Group.objects.order_by("name"), required=False)
+    group = one_class_or_all()
     unused = forms.BooleanField(required=False, initial=True)
     sure = forms.BooleanField(required=False)
-
-    def __init__(self, *data: Any) -> None:
-        super().__init__(*data)
-        group = self.fields["group"]
-        assert isinstance(group, forms.ModelChoiceField)
-        group.empty_label = str(msg("All students"))
 
     def clean_sure(self) -> None:
         if not self.cleaned_data.get("account") and not self.cleaned_data["sure"]:

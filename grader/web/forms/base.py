@@ -10,9 +10,11 @@ from typing import Any, TypeVar
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest
+from django.utils.functional import lazystr
 
 from grader.model.errors import InputError
 from grader.model.messages import Message, msg, verbatim
+from grader.web.models import Group
 
 _LONGEST_FILE_NAME = 60  # characters, which may have four bytes each
 _YEARS = range(1971, 3000)
@@ -40,6 +42,13 @@ def bound(kind: type[_F], request: HttpRequest, **options: Any) -> _F:
 
 def invalid(why: Message) -> forms.ValidationError:
     return forms.ValidationError(str(why))
+
+
+def one_class_or_all() -> "forms.ModelChoiceField[Group]":
+    everybody = lazystr(msg("All students"))  # in each reader's language
+    return forms.ModelChoiceField(
+        Group.objects.order_by("name"), required=False, empty_label=everybody
+    )
 
 
 class Moment(forms.Field):

@@ -10,9 +10,9 @@ from django import forms
 from grader.model.messages import msg
 from grader.storage.yamlfile import MAX_BYTES
 from grader.web.access import freeze_of
-from grader.web.forms.base import Form, Moment
+from grader.web.forms.base import Form, Moment, one_class_or_all
 from grader.web.limits import LONGEST_ANNOUNCEMENT, LONGEST_NAME, MOST_MINUTES
-from grader.web.models import Account, Contest, Group, Kind
+from grader.web.models import Account, Contest, Kind
 
 _KINDS = {
     Kind.PRACTICE: msg("Practice list: the best of each subtask counts"),
@@ -34,7 +34,7 @@ class ContestForm(Form):
         widget=forms.RadioSelect,
     )
     problems = forms.MultipleChoiceField(widget=forms.CheckboxSelectMultiple)
-    group = forms.ModelChoiceField(Group.objects.order_by("name"), required=False)
+    group = one_class_or_all()
     start = Moment()
     end = Moment(required=False)
     freeze_minutes = _minutes()
@@ -46,12 +46,9 @@ class ContestForm(Form):
         super().__init__(*data)
         self.initial = {name: getattr(contest, name) for name in self.base_fields}
         self._contest, names = contest, [*dict.fromkeys([*contest.problems, *known])]
-        problems, group = self.fields["problems"], self.fields["group"]
-        assert isinstance(problems, forms.ChoiceField) and isinstance(group, forms.ModelChoiceField)
-        problems.choices, group.empty_label = (
-            [(name, name) for name in names],
-            str(msg("All students")),
-        )
+        problems = self.fields["problems"]
+        assert isinstance(problems, forms.ChoiceField)
+        problems.choices = [(name, name) for name in names]
         for place, name in enumerate(names, 1):
             self.fields[f"place-{name}"] = forms.IntegerField(
                 required=False,
@@ -96,7 +93,6 @@ class AnnouncementForm(Form):
 
 
 class ExtraTimeForm(Form):
-    student = forms.ChoiceField()
     minutes = _minutes(required=True)
 
     def __init__(self, *data: Any, students: Sequence[Account]) -> None:

@@ -30,7 +30,6 @@ class SubmitForm(Form):
     """Once it is valid, `source` is what was sent. `ticket` is new on each page."""
 
     source: Source
-    language = forms.ChoiceField(required=False)
     text = forms.Field(required=False, widget=forms.Textarea(_EDITOR))
     file = forms.FileField(required=False, allow_empty_file=True)
     ticket = forms.CharField(required=False, max_length=64, widget=forms.HiddenInput)

@@ -26,9 +26,15 @@ _FOR_READING = ("statement", "problem_statement", "solution", "attachments")
 _READINGS = 3  # The first may generate the tests, and so change the stamp.
 
 
+class Stamps(Struct, frozen=True):
+    """Of a folder's files: those that can change a result, and those that people only read."""
+
+    judging: str
+    reading: str
+
+
 class Edition(Struct, frozen=True, kw_only=True):
-    """`elsewhere` has the tests that are in the cache. The `stamps` are of those, and of the
-    folder's files for judging and for reading."""
+    """`elsewhere` has the tests that are in the cache."""
 
     job: Job
     prepared: Prepared
@@ -36,7 +42,8 @@ class Edition(Struct, frozen=True, kw_only=True):
     samples: dict[int, SampleText]
     folder: Path
     elsewhere: tuple[str, ...]
-    stamps: tuple[str, str, str]
+    stamps: Stamps
+    elsewhere_stamp: str
 
 
 def read_edition(
@@ -53,7 +60,7 @@ def read_edition(
             elsewhere = tuple(
                 p for p in prepared.checksums if not p.startswith(f"{problem.folder}/")
             )
-            stamps = _stamp(elsewhere), *before
+            elsewhere_stamp = _stamp(elsewhere)
             samples = sample_texts(prepared.suite, interactive=problem.interactive)
         job = structs.replace(job, problem=prepared.problem)
         edition = Edition(
@@ -63,7 +70,8 @@ def read_edition(
             samples=samples,
             folder=folder,
             elsewhere=elsewhere,
-            stamps=stamps,
+            stamps=before,
+            elsewhere_stamp=elsewhere_stamp,
         )
         if is_current(edition):
             return edition
@@ -71,15 +79,16 @@ def read_edition(
 
 
 def is_current(edition: Edition, *, for_judging: bool = False) -> bool:
-    now, parts = (_stamp(edition.elsewhere), *stamps_of(edition.folder)), 2 if for_judging else 3
-    return edition.stamps[:parts] == now[:parts]
+    now, then = stamps_of(edition.folder), edition.stamps
+    is_same = now.judging == then.judging if for_judging else now == then
+    return is_same and _stamp(edition.elsewhere) == edition.elsewhere_stamp
 
 
-def stamps_of(folder: Path) -> tuple[str, str]:
+def stamps_of(folder: Path) -> Stamps:
     files, texts = [*_files_in(folder)], tuple(f"{folder}/{name}/" for name in _FOR_READING)
-    return (
-        _stamp(path for path in files if not path.startswith(texts)),
-        _stamp(path for path in files if path.startswith(texts)),
+    return Stamps(
+        judging=_stamp(path for path in files if not path.startswith(texts)),
+        reading=_stamp(path for path in files if path.startswith(texts)),
     )
 
 

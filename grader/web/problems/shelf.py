@@ -13,7 +13,7 @@ from grader.model.errors import InputError, describe_failure
 from grader.model.messages import NO_MESSAGE, Message, msg
 from grader.model.progress import Heard, Progress
 from grader.sandbox.pool import Pool
-from grader.web.problems.edition import Edition, is_current, read_edition, stamps_of
+from grader.web.problems.edition import Edition, Stamps, is_current, read_edition, stamps_of
 from grader.workspace.folders import Workspace, known_problems
 
 _BETWEEN_LOOKS_S = 1
@@ -35,7 +35,7 @@ class _Slot(Struct):
     busy: bool = False
     looked: float = -math.inf
     failed: float = -math.inf
-    failed_on: object = None
+    failed_on: Stamps | None = None
 
 
 class Shelf:
@@ -77,12 +77,12 @@ class Shelf:
             name
         )
 
-    def _stamp(self, name: str) -> object:
+    def _stamp(self, name: str) -> Stamps | None:
         try:
             folder = self.folders().get(name)
         except OSError:  # The reading will tell of it.
             return None
-        return folder and stamps_of(folder)
+        return stamps_of(folder) if folder else None
 
     def _read(self, name: str, slot: _Slot) -> None:
         heard, stamp = Heard(), self._stamp(name)

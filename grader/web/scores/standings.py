@@ -71,7 +71,7 @@ def _is_known(submission: Submission) -> bool:
     return submission.verdict not in ("", Verdict.JE)
 
 
-def _is_full(points: float, most: float) -> bool:
+def is_full(points: float, most: float) -> bool:
     return most == UNBOUNDED or points > most or math.isclose(points, most)
 
 
@@ -96,7 +96,7 @@ def _by_points(contest: Contest, account: Account, own: Sequence[Submission]) ->
             Cell(
                 tries=len(mark.attempts),
                 pending=sum(each.problem == name for each in own) - len(mark.attempts),
-                solved=points > 0 and _is_full(points, round(most, 2)),
+                solved=points > 0 and is_full(points, round(most, 2)),
                 points=points,
             )
         )
@@ -125,7 +125,7 @@ def _until_solved(contest: Contest, submissions: Iterable[Submission]) -> Cell:
             pending += 1
         elif each.verdict != Verdict.CE:
             tries += 1
-            if each.verdict == Verdict.AC and _is_full(each.score, each.max_score):
+            if each.verdict == Verdict.AC and is_full(each.score, each.max_score):
                 minute = max(0, (each.received - contest.start) // _MINUTE)
                 return Cell(tries=tries, pending=pending, solved=True, minute=minute)
     return Cell(tries=tries, pending=pending)

@@ -4,6 +4,7 @@ from django.contrib import auth
 from django.http import HttpResponse
 
 from grader.classroom.intake.roster import Person, read_roster
+from grader.classroom.sheets.tables import within_limit
 from grader.model.errors import InputError
 from grader.model.messages import msg
 from grader.web.accounts import Slip, by_name, enrol, free_username, group_named, with_new_password
@@ -24,14 +25,7 @@ def roster(visit: Visit) -> HttpResponse:
     if (form := bound(RosterForm, visit.request)).is_valid():
         try:
             with as_file(form.cleaned_data["file"]) as path:
-                if len(people := read_roster(path)) > ROSTER_ROWS:
-                    raise InputError(
-                        msg(
-                            "{path} passes the limit of {count} rows. Split it.",
-                            path=path,
-                            count=ROSTER_ROWS,
-                        )
-                    )
+                people = within_limit(path, read_roster(path), ROSTER_ROWS)
             return _slips(visit, *enrol(people, form.cleaned_data["group"], visit.site.ledger))
         except InputError as error:
             form.refuse(error.message, "file")

@@ -54,9 +54,9 @@ def news(visit: Visit, contest: int) -> HttpResponse:
 def scoreboard(visit: Visit, contest: int) -> HttpResponse:
     if not (seat := visit.seat(contest)).sees_scoreboard:
         raise not_found()
-    held, hidden_from = seat.contest, seat.results_hidden_from
-    if "as-student" in visit.request.GET:  # for the room's projector
-        hidden_from = freeze_of(held)
+    held, freeze = seat.contest, freeze_of(seat.contest)
+    for_the_projector = "as-student" in visit.request.GET
+    hidden_from = freeze if for_the_projector else seat.results_hidden_from
 
     def draw() -> Markup:
         students = students_of(held).filter(is_active=True)
@@ -66,7 +66,6 @@ def scoreboard(visit: Visit, contest: int) -> HttpResponse:
     key = held.pk, held.kind, tuple(held.problems), hidden_from, reader_language()
     board = visit.site.boards.get(key, visit.site.ledger.revision, draw)
     row = f'<tr id="account-{visit.account.pk}"'
-    freeze = freeze_of(held)
     return visit.page(
         "parts/scoreboard.html" if visit.wants_part else "scoreboard.html",
         200,

@@ -38,10 +38,9 @@ def grades(visit: Visit, contest: int) -> HttpResponseBase:
     except InputError as error:
         trouble = error.message
     outdated = sum(each.outdated for each in health_of(held, visit.site.shelf))
-    status = 400 if form.is_bound else 200
     return visit.page(
         "grades.html",
-        status,
+        form.status,
         form=form,
         book=book,
         trouble=trouble,

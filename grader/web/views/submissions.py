@@ -13,6 +13,7 @@ from grader.web.accounts import by_name
 from grader.web.forms.submitting import FilterForm
 from grader.web.models import Kind, Submission
 from grader.web.refusal import not_found
+from grader.web.scores.standings import is_full
 from grader.web.stored import result_in, text_in
 from grader.web.views.contests import frame, titles_in
 from grader.web.views.problems import submit_form
@@ -51,8 +52,10 @@ def listing(visit: Visit, contest: int) -> HttpResponse:
 def one(visit: Visit, contest: int, number: int) -> HttpResponse:
     seat = visit.seat(contest)
     submission = submission_for(seat, number)
-    result, shelved = result_in(submission.details), visit.site.shelf.get(submission.problem)
-    edition = shelved.edition
+    result, edition = (
+        result_in(submission.details),
+        visit.site.shelf.get(submission.problem).edition,
+    )
     is_explaining = seat.sees_explanations and bool(submission.explanation_wanted)
     waited_s = (visit.now - submission.received).total_seconds()
     is_live = submission.waiting or is_explaining or not edition
@@ -62,6 +65,7 @@ def one(visit: Visit, contest: int, number: int) -> HttpResponse:
         "shown": _shown(seat, result, prepared) if result and prepared else None,
         "is_outdated": prepared
         and submission.edition not in ("", edition and edition.prepared.key),
+        "is_full": is_full(submission.score, submission.max_score),
         "samples": edition.samples if edition else {},
         "is_explaining": is_explaining,
         "may_explain": _may_explain(seat, submission, result),
