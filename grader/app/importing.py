@@ -23,6 +23,7 @@ from grader.exchange.naming import untaken
 from grader.exchange.parts import CannotHoldError
 from grader.exchange.polygon.conversion import from_polygon
 from grader.exchange.polygon.descriptor import DESCRIPTOR
+from grader.judging.opening import test_files
 from grader.model.errors import GraderError, InputError, file_error, plain_errors
 from grader.model.limits import MAX_MIB, MAX_SECONDS, MIN_SECONDS
 from grader.model.messages import Message, msg
@@ -32,7 +33,6 @@ from grader.problem.reading import not_one_problem, read_suite
 from grader.storage.archive import is_archive
 from grader.storage.text import path_text
 from grader.storage.unpacked import MAX_NESTING, as_folder
-from grader.testdata.generation import current_data
 
 # By the file that marks a package as one of that system's.
 _CONVERTERS: dict[str, Callable[[ImportSource], Draft]] = {
@@ -195,7 +195,7 @@ def _place(
     """Write the draft, read it as the judge will, and only then move it to `target`."""
     with staged(draft, target) as folder:
         problem = session.with_progress(Progress()).read(folder)
-        with current_data(session, problem, samples_only=False) as data:
+        with test_files(session, problem, samples_only=False) as data:
             suite = read_suite(problem, data, Progress())
             if try_validator and (rejection := rejection_of_own_answer(session, problem, suite)):
                 cause = msg(

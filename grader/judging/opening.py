@@ -1,7 +1,7 @@
 """Taking a snapshot of a problem."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from grader.context import Context
 from grader.judging.checkers.validator import read_validator
@@ -9,14 +9,14 @@ from grader.judging.limits.defaults import with_final_limits
 from grader.judging.scoring.custom_grader import read_grader
 from grader.judging.snapshot import ProblemSnapshot
 from grader.model.language import PYPY
-from grader.problem.cases import TestFiles
+from grader.problem.cases import SAMPLE, SECRET, TestFiles
 from grader.problem.groups import Suite
 from grader.problem.package import Problem
-from grader.problem.reading import read_samples, read_suite
+from grader.problem.reading import read_samples, read_suite, reader_of
 from grader.problem.rivals import with_rivals
 from grader.programs.solutions import solutions_for_timeouts
 from grader.storage.digests import digests_in
-from grader.testdata.generation import current_data
+from grader.testdata.plan import has_plan
 
 
 def test_files(
@@ -27,6 +27,11 @@ def test_files(
         from grader.judging.answers import make_answers
 
         make_answers(context, problem, problem.exercise)
+    if not has_plan(problem.folder):
+        parts = (SAMPLE,) if samples_only else (SAMPLE, SECRET)
+        return nullcontext(reader_of(problem).list_files(problem, parts, context.progress))
+    from grader.testdata.generation import current_data
+
     return current_data(context, problem, samples_only=samples_only)
 
 

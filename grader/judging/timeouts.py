@@ -19,6 +19,7 @@ from grader.languages.toolchain import MissingToolchainError
 from grader.model.errors import JudgeError, describe_failure
 from grader.model.language import CPYTHON, PYPY, Language
 from grader.model.messages import Message, msg
+from grader.model.patterns import lazy_pattern
 from grader.model.results import CaseResult, Result, Verdict
 from grader.problem.cases import SECRET
 from grader.problem.groups import Suite, TestGroup
@@ -26,7 +27,7 @@ from grader.programs.jury import as_jury_program
 from grader.programs.running import JuryProgramError, build_programs
 
 _NEAR_THE_LIMIT = 0.7
-_NOT_ON_PYPY = re.compile(r"^(?:ImportError|ModuleNotFoundError|SyntaxError)\b", re.MULTILINE)
+_NOT_ON_PYPY = lazy_pattern(r"^(?:ImportError|ModuleNotFoundError|SyntaxError)\b", re.MULTILINE)
 
 
 class TimeoutReview:

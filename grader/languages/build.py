@@ -20,11 +20,12 @@ from grader.model.errors import JudgeError
 from grader.model.language import Language
 from grader.model.limits import Limits
 from grader.model.messages import msg
+from grader.model.patterns import lazy_pattern
 from grader.sandbox.box import Sandbox
 from grader.storage.files import digest
 from grader.storage.text import path_text
 
-_NOT_AN_ERROR = re.compile(r"(?i)warning|note:|: In |: At |included from|required from")
+_NOT_AN_ERROR = lazy_pattern(r"(?i)warning|note:|: In |: At |included from|required from")
 _RECIPE = "7"  # Changed whenever we would build the same source and settings differently.
 
 

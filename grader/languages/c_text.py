@@ -3,17 +3,19 @@
 import re
 from collections.abc import Iterable
 
-_NOT_CODE = re.compile(
+from grader.model.patterns import lazy_pattern
+
+_NOT_CODE = lazy_pattern(
     r"//[^\n]*|/\*.*?(?:\*/|\Z)"  # comments
     r"""|"(?>(?:\\.|[^"\\\n])*)"?|'(?:\\.|[^'\\\n]){1,4}'"""  # literals
     r"|^[ \t]*#(?>(?:\\\n|[^\n])*)",  # directives
     re.DOTALL | re.MULTILINE,
 )
-_WRONG_TYPE_OF_MAIN = re.compile(r"\b(?:void|float|double|char|short|long)(?=\s+main\s*\()")
+_WRONG_TYPE_OF_MAIN = lazy_pattern(r"\b(?:void|float|double|char|short|long)(?=\s+main\s*\()")
 # Old C declares the parameters between the parenthesis and the brace.
-_START_OF_MAIN = re.compile(r"\bmain\s*\([^(){};]*\)\s*(?:\w[^(){}]*)?\{")
-_NEXT_DIMENSION = re.compile(r"\s*\[")
-_BARE_RETURN = re.compile(r"\breturn(?=\s*;)")
+_START_OF_MAIN = lazy_pattern(r"\bmain\s*\([^(){};]*\)\s*(?:\w[^(){}]*)?\{")
+_NEXT_DIMENSION = lazy_pattern(r"\s*\[")
+_BARE_RETURN = lazy_pattern(r"\breturn(?=\s*;)")
 
 
 def code_only(text: str) -> str:

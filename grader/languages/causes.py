@@ -8,6 +8,7 @@ import signal
 from grader.languages.commands import Program
 from grader.languages.failures import describe_exception
 from grader.model.messages import NO_MESSAGE, Message, msg
+from grader.model.patterns import lazy_pattern
 from grader.model.results import Verdict
 from grader.sandbox.command import RefusedCall, RunResult
 
@@ -47,20 +48,20 @@ _REFUSALS = {
 _OFTEN_HARMLESS = (RefusedCall.COMMAND, RefusedCall.OTHER, RefusedCall.MISSING)
 _LOSE_WORK = (RefusedCall.PROCESS, RefusedCall.FAMILY, RefusedCall.CHDIR)
 _NULL_POINTER_SIGNALS = (signal.SIGSEGV, signal.SIGBUS, signal.SIGABRT)
-_ABOUT_A_REFUSAL = re.compile(
+_ABOUT_A_REFUSAL = lazy_pattern(
     r"(?i)temporarily unavailable|not permitted|not implemented|E(?:AGAIN|PERM|NOSYS|AI_)|socket"
     r"|resolution|host|urlopen|connect|run program|thread|child|spawn|fork|open files"
 )
 # Errors that only the sandbox gives to a program in it.
-_ONLY_FROM_THE_SANDBOX = re.compile(
+_ONLY_FROM_THE_SANDBOX = lazy_pattern(
     r"Operation not (?:permitted|supported)|Function not implemented|E(?:PERM|NOSYS)"
     r"|Read-only file system|not allowed to raise maximum"
 )
-_ABOUT_A_REFUSED_FILE = re.compile(
+_ABOUT_A_REFUSED_FILE = lazy_pattern(
     r"(?i)read-only file|permission denied|AccessDenied|cross-device"
     r"|(?=.*no ?such ?file).*[ '\"]/(?!tmp/|scratch/|dev/shm/)"
 )
-_NO_RETURN = re.compile(r"^\S.*?:(\d{1,9}):\d+: warning: (.*)\[-Wreturn-type\]$", re.MULTILINE)
+_NO_RETURN = lazy_pattern(r"^\S.*?:(\d{1,9}):\d+: warning: (.*)\[-Wreturn-type\]$", re.MULTILINE)
 
 
 def with_cause(

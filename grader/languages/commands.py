@@ -1,7 +1,6 @@
 """A language's commands, with their blanks filled in."""
 
 import os
-import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -11,13 +10,14 @@ from grader.languages import jvm
 from grader.languages.toolchain import Toolchain
 from grader.model.language import Language
 from grader.model.limits import KIB, MIB
+from grader.model.patterns import lazy_pattern
 from grader.sandbox.command import Command
 from grader.storage.entries import Lease
 
 SCRATCH_MIB = 64
 _MIN_HEAP_MIB = 32
 _MAX_STACK_MIB = 1024  # the most that the JVM takes
-_BLANK = re.compile(r"\{(\w+)\}")
+_BLANK = lazy_pattern(r"\{(\w+)\}")
 
 
 class RunHabits(Struct, frozen=True, kw_only=True):

@@ -13,6 +13,7 @@ from grader.languages.linking import STATIC, STATIC_LINK_FAILED, without_static
 from grader.model.errors import JudgeError
 from grader.model.limits import KIB
 from grader.model.messages import Message, msg
+from grader.model.patterns import lazy_pattern
 from grader.sandbox.box import Sandbox
 from grader.sandbox.command import RefusedCall, RunResult, Stop
 from grader.storage.files import anonymous_file
@@ -24,16 +25,16 @@ _FILES_MIB = 256
 _OUTPUT_MIB = 16
 _LOG_BYTES = 64 * KIB
 # A compiler removes a file that it could not finish, so only its words tell.
-_FILE_TOO_LARGE = re.compile(rb"File size limit exceeded|No space left on device")
+_FILE_TOO_LARGE = lazy_pattern(rb"File size limit exceeded|No space left on device")
 # A line that starts with a tool's name. One about the source starts with a place in it, or a space.
-_MACHINE_FAILED = re.compile(
+_MACHINE_FAILED = lazy_pattern(
     r"^(?:[^\s:]+: |\s+= note: ).*(?:(?:Killed|Terminated|Bus error) signal terminated"
     r"|with signal (?:7|9|15)\b|signal: (?:killed|terminated|9|15)\b|Disk quota exceeded"
     r"|Input/output error|Too many open files in system|Resource temporarily unavailable).*",
     re.MULTILINE,
 )
 _DETAIL_CHARACTERS = 200
-_GLOBALS_TOO_LARGE = re.compile(rb"relocation truncated to fit|failed to convert GOTPCREL")
+_GLOBALS_TOO_LARGE = lazy_pattern(rb"relocation truncated to fit|failed to convert GOTPCREL")
 
 
 class CompileError(Struct, frozen=True):

@@ -5,12 +5,13 @@ import signal
 
 from grader.languages.commands import Program
 from grader.model.messages import NO_MESSAGE, Message, msg
+from grader.model.patterns import lazy_pattern
 from grader.sandbox.command import RunResult, Stop
 
 _LINE_CHARACTERS = 300
-_ABOUT_MEMORY = re.compile(r"(?i)memory|alloc|assertion .* failed|thread|temporarily unavailable")
+_ABOUT_MEMORY = lazy_pattern(r"(?i)memory|alloc|assertion .* failed|thread|temporarily unavailable")
 # Java's heap limit is no refusal by the kernel, and the exit status is that of the main thread.
-_JAVA_THREAD_DIED = re.compile(r'Exception in thread "(?!main")')
+_JAVA_THREAD_DIED = lazy_pattern(r'Exception in thread "(?!main")')
 
 
 def ran_out_of_memory(program: Program, run_result: RunResult) -> bool:

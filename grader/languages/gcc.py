@@ -19,21 +19,22 @@ from grader.languages.compiler import (
     run_compiler,
 )
 from grader.model.language import Language
+from grader.model.patterns import lazy_pattern
 from grader.sandbox.box import Sandbox
 
-_DRIVER = re.compile(r"(?:.*-)?(?:gcc|g\+\+|cc|c\+\+|clang|clang\+\+)(?:-[\d.]+)?")
+_DRIVER = lazy_pattern(r"(?:.*-)?(?:gcc|g\+\+|cc|c\+\+|clang|clang\+\+)(?:-[\d.]+)?")
 _MAKES_NO_PROGRAM = frozenset(["-c", "-E", "-S", "-shared", "-fsyntax-only"])
-_C89 = re.compile(r"-ansi|-std=(?:(?:c|gnu)(?:89|90)|iso9899:199[04].*)")
+_C89 = lazy_pattern(r"-ansi|-std=(?:(?:c|gnu)(?:89|90)|iso9899:199[04].*)")
 
 _START = "grader-start.c"
-_START_FAILED = re.compile(r"grader-start|[-_]wrap|__real_main|[Aa]ssembler messages")
+_START_FAILED = lazy_pattern(r"grader-start|[-_]wrap|__real_main|[Aa]ssembler messages")
 
 _ZERO_LOCALS = "-ftrivial-auto-var-init=zero"
-_ZEROING_FAILED = re.compile(r"trivial-auto-var-init|stack-usage|-Werror")
+_ZEROING_FAILED = lazy_pattern(r"trivial-auto-var-init|stack-usage|-Werror")
 _FRAME_SIZES = "*.su"
 _MOST_ZEROED_FRAME_BYTES = 4096
 _ONLY_WARN = ("-fsyntax-only", "-Wno-error", "-fdiagnostics-column-unit=byte")
-_LARGE_LOCAL = re.compile(
+_LARGE_LOCAL = lazy_pattern(
     r"^(?:\./)?(.+?):(\d+):(\d+): warning: .*[\u2018'](\w+)[\u2019'].*\[-W(?:vla|larger-than=)\]$",
     re.MULTILINE,
 )
@@ -63,7 +64,7 @@ ONCE_IMPLIED = tuple(
     )
 )
 # gcc 12 ignores the options that only later versions need, and says so beside any warning.
-_UNKNOWN_OPTION_NOTE = re.compile(
+_UNKNOWN_OPTION_NOTE = lazy_pattern(
     r"^(?:At (?:top level|global scope):\n)?(?:cc1\w*: note: unrecognized .*-Wno-.*\n)+",
     re.MULTILINE,
 )

@@ -1,13 +1,14 @@
 """Finding Java's public class, which names the file, and the main class, which starts the run."""
 
-import re
 import struct
 from collections.abc import Mapping, Sequence
 
-_NOT_CODE = re.compile(
+from grader.model.patterns import lazy_pattern
+
+_NOT_CODE = lazy_pattern(
     r'//.*|/\*(?s:.*?)(?:\*/|\Z)|"""(?s:\\.|.)*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?|\'(?:\\.|[^\'\\\n])*\'?'
 )
-_TOKEN = re.compile(r"[\w$]+|[{}();]")
+_TOKEN = lazy_pattern(r"[\w$]+|[{}();]")
 _TYPE_WORDS = ("class", "interface", "enum", "record")
 DEFAULT_CLASS = "Main"
 _MAX_NAME_BYTES = 240

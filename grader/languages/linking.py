@@ -6,15 +6,16 @@ from collections.abc import Sequence
 
 from grader.languages.c_text import code_only
 from grader.languages.sources import Source
+from grader.model.patterns import lazy_pattern
 
 STATIC = "-static"
 # The static libraries are missing, or one of them defines a name that the program does too.
-STATIC_LINK_FAILED = re.compile(
+STATIC_LINK_FAILED = lazy_pattern(
     r"cannot find -l|library .*crt0\.o|\.a\(\S+\.o\)[\s\S]*multiple definition"
 )
 # These load parts of the C library as they run, which a static program does badly or not at all.
-_LOADS_AT_RUN_TIME = re.compile(r"locale\b|\b(?:iconv_open|dlopen|get(?:pw|gr)(?:nam|[ug]id))\b")
-_TOKEN = re.compile(r"\w+|\S", re.ASCII)
+_LOADS_AT_RUN_TIME = lazy_pattern(r"locale\b|\b(?:iconv_open|dlopen|get(?:pw|gr)(?:nam|[ug]id))\b")
+_TOKEN = lazy_pattern(r"\w+|\S", re.ASCII)
 _SHARED_BY_DESIGN = {"main", "stdin", "stdout", "stderr", "errno"}
 
 

@@ -17,6 +17,7 @@ from grader.languages.sources import Source
 from grader.languages.store import find_build, new_build, store_build
 from grader.languages.toolchain import MissingToolchainError, find_toolchain
 from grader.model.language import Language
+from grader.model.patterns import lazy_pattern
 from grader.sandbox.box import Sandbox
 from grader.sandbox.command import Command
 from grader.storage.files import digest
@@ -25,7 +26,7 @@ _NAME = "pt_BR"
 # The C library drops what follows the _ or the dot in a name that it cannot find, so these also
 # serve for pt_BR.UTF-8, pt_PT and Windows' Portuguese_Brazil.
 _OTHER_NAMES = ("pt", "pt-BR", "pt-br", "ptb", "Portuguese", "portuguese", "PORTUGUESE")
-_ASKED_BY_NAME = re.compile(r"""["']pt_BR""")
+_ASKED_BY_NAME = lazy_pattern(r"""["']pt_BR""")
 # What makes a program depend on the locale, by its source's extension. That is a fact about the
 # programming language, so it also holds for a teacher's own entry in config.yaml, such as `c99`.
 _USES_LOCALE = {

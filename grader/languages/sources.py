@@ -11,13 +11,14 @@ from grader.model.errors import InputError, suggestion
 from grader.model.language import Language
 from grader.model.limits import KIB
 from grader.model.messages import Message, msg
+from grader.model.patterns import lazy_pattern
 from grader.storage.files import read_small_file
 from grader.storage.text import CP1252, UTF_8, decoded, path_text, tidied
 
-_CODING_LINE = re.compile(r"\A((?:.*\n)??[ \t\f]*#.*?coding[:=][ \t]*)([-\w.]+)")
-_ACCENT_IN_QUOTES = re.compile(r"""^[^"'\n]*["'].*[^\0-\x7f]""", re.MULTILINE)
+_CODING_LINE = lazy_pattern(r"\A((?:.*\n)??[ \t\f]*#.*?coding[:=][ \t]*)([-\w.]+)")
+_ACCENT_IN_QUOTES = lazy_pattern(r"""^[^"'\n]*["'].*[^\0-\x7f]""", re.MULTILINE)
 _STRINGS_ARE_BYTES = (".c", ".cpp", ".pas")
-_CPP_ONLY = re.compile(
+_CPP_ONLY = lazy_pattern(
     r"^\s*(?:#\s*include\s*<(?:\w+|bits/stdc\+\+\.h)>|using\s+namespace\s+std\b)", re.MULTILINE
 )
 _LISTS_A_FOLDER = r"\b(?:i?glob|listdir|scandir|iterdir|readdirSync)\("

@@ -16,15 +16,16 @@ from msgspec import Struct
 from grader.model.errors import InputError
 from grader.model.language import Language
 from grader.model.messages import NO_MESSAGE, Message, msg
+from grader.model.patterns import lazy_pattern
 from grader.sandbox.view import PREFIX_PARTS
 
 _LOCATE_TIMEOUT_S = 30
 _WRAPPERS = ("ccache", "distcc", "sccache", "icecc")
 _MANAGERS = ("rustup", "mise", "volta-shim", "snap")
-_PATH_IN_WORD = re.compile(r"(?:^(?:-\w+)?|[=:,])(/[^:,]+)")
+_PATH_IN_WORD = lazy_pattern(r"(?:^(?:-\w+)?|[=:,])(/[^:,]+)")
 _DETAIL_CHARACTERS = 400
 _MAX_STAMPS = 2000
-_PATH_IN_OUTPUT = re.compile(r"^(?:\s*java\.home = )?(/.*)$", re.MULTILINE)
+_PATH_IN_OUTPUT = lazy_pattern(r"^(?:\s*java\.home = )?(/.*)$", re.MULTILINE)
 
 
 class Toolchain(Struct, frozen=True, kw_only=True):

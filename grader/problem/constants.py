@@ -3,9 +3,10 @@
 import re
 from collections.abc import Mapping
 
+from grader.model.patterns import lazy_pattern
 from grader.storage.yamlfile import Node
 
-SEQUENCE = re.compile(r"\{\{([a-zA-Z_]\w*(?:\.\w+)?)\}\}", re.ASCII)
+SEQUENCE = lazy_pattern(r"\{\{([a-zA-Z_]\w*(?:\.\w+)?)\}\}", re.ASCII)
 
 
 def read_constants(node: Node) -> dict[str, str]:

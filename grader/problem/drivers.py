@@ -13,6 +13,7 @@ from pathlib import PurePosixPath
 
 from msgspec import Struct
 
+from grader.model.patterns import lazy_pattern
 from grader.storage.text import clean_text
 
 MAIN_NAMES = ("main", "__main__")
@@ -24,7 +25,7 @@ _ALSO_EXERCISES = ("code", "queue", "numbers", "statistics", "fractions", "calen
 _LOADERS = ("import_module", "__import__", "run_module", "find_spec")
 _FILE_LOADERS = ("run_path", "spec_from_file_location", "SourceFileLoader", "exec")
 _DEFINING = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef, ast.Assign, ast.AnnAssign)
-_COMMENT = re.compile(r'("(?:\\.|[^"\\\n])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
+_COMMENT = lazy_pattern(r'("(?:\\.|[^"\\\n])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
 
 
 class Driver(Struct, frozen=True):
@@ -69,7 +70,7 @@ _SYNTAXES = {
         ((r"\bmod\s+(\w+)\s*;", ".rs"), (r'(?:include!\s*\(|path\s*=)\s*"([\w/.-]+\.rs)"', "")),
     ),
 }
-_PASCAL_UNITS = re.compile(r"(?is)\buses\s+([\w\s,]+);")
+_PASCAL_UNITS = lazy_pattern(r"(?is)\buses\s+([\w\s,]+);")
 _FREE_PASCAL_UNITS = ("sysutils", "math", "classes", "crt", "strutils", "dos", "types", "fgl")
 _NOT_CODE = (".txt", ".md", ".dat", ".csv", ".json", ".in", ".out", ".ans", ".yaml", ".pdf", "")
 

@@ -4,13 +4,14 @@ import re
 from pathlib import Path
 
 from grader.model.errors import InputError
+from grader.model.patterns import lazy_pattern
 from grader.problem.package import inside, optional_yaml
 from grader.storage.text import read_text
 from grader.storage.yamlfile import MAX_BYTES, Node, parse_yaml
 
 EXTRAS = "grader.yaml"
 GRADER_YAML_FORMAT = 1
-_HINTS = re.compile(r"^hints *:.*(?:\n(?:[ \t#].*)?$)*", re.MULTILINE)
+_HINTS = lazy_pattern(r"^hints *:.*(?:\n(?:[ \t#].*)?$)*", re.MULTILINE)
 
 
 def extras_for_judging(folder: Path) -> Node:

@@ -7,6 +7,7 @@ from pathlib import Path
 from grader.model.errors import suggestion
 from grader.model.language import Language
 from grader.model.messages import msg
+from grader.model.patterns import lazy_pattern
 from grader.problem.rules import grammar_of
 from grader.storage.yamlfile import Node
 
@@ -21,8 +22,8 @@ _GCC = (
 )
 _JAVAC = r"-Xlint(?::[a-z,-]+)?|-Werror|-deprecation|-nowarn|-g|--(?:release|source|target)=[\d.]+"
 _ALLOWED = {"c": _GCC, "cpp": _GCC, "java": _JAVAC}
-_WITH_A_VALUE = re.compile(r"(?<!\S)--?(release|source|target) +(?=\d)")
-_COMMAS = re.compile(r",(?= -)|,$")
+_WITH_A_VALUE = lazy_pattern(r"(?<!\S)--?(release|source|target) +(?=\d)")
+_COMMAS = lazy_pattern(r",(?= -)|,$")
 
 
 def read_flags(

@@ -1,22 +1,22 @@
 """Refusing secrets in include/, which every submission can read."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from grader.model.errors import InputError
 from grader.model.messages import msg
+from grader.model.patterns import lazy_pattern
 from grader.problem.cases import TestCase
 from grader.problem.package import Problem
 from grader.problem.pairing import folded
 from grader.storage.text import clean_text
 
-_SAYS_SECRET = re.compile(
+_SAYS_SECRET = lazy_pattern(
     r"(?<![a-z])(ans|answers?|out|outputs?|expected|secret[ao]?s?|gabarito|respostas?|saidas?|"
     r"esperad[ao]s?|tests?|testes?)(?![a-z])"
 )
-_WORD = re.compile(r"-?\w+(?:\.\d+)?")
+_WORD = lazy_pattern(r"-?\w+(?:\.\d+)?")
 _MIN_LENGTH = 16  # characters. Shorter texts may be equal by coincidence.
 _MAX_GROWTH = 4  # How many times larger a copy may be than its original, in another encoding.
 

@@ -1,11 +1,11 @@
 """The files under data/sample and data/secret, by their names relative to data/."""
 
 import os
-import re
 from pathlib import Path
 
 from grader.model.errors import InputError
 from grader.model.messages import msg
+from grader.model.patterns import lazy_pattern
 from grader.problem.cases import GROUP_FILE, LEGACY_GROUP_FILE, SAMPLE, SECRET
 from grader.problem.one_program import refuse_several_exercises
 from grader.problem.package import Problem, inside
@@ -13,7 +13,7 @@ from grader.problem.unread_tests import refuse_misnamed, refuse_misplaced
 from grader.storage.files import is_os_metadata
 from grader.storage.text import path_text
 
-VALID_NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]{0,254}")
+VALID_NAME = lazy_pattern(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]{0,254}")
 MAX_DEPTH = 16
 MAX_FILES = 200_000
 

@@ -12,20 +12,21 @@ from itertools import combinations
 
 from grader.model.errors import InputError, file_error
 from grader.model.messages import Message, msg
+from grader.model.patterns import lazy_pattern
 from grader.problem.pairing import ROLES, TestPair, folded, is_sample_folder
 from grader.storage.files import digest
 from grader.storage.text import clean_chunks, clean_text
 
-_EXERCISE = re.compile(
+_EXERCISE = lazy_pattern(
     r"(?<![a-z])(exercicio|exercise|exerc|exer|questao|question|problema|problem|prob|programa|"
     r"program|prog|tarefa|task|atividade|lista|lab|ex|q|p)"
     r"(?:[ _.-]*0*(\d+)|[ _.-]+([a-z])(?![a-z]))"
 )
-_TEST_OF_AN_EXERCISE = re.compile(r"(?:ex|exerc[a-z]*|questao)[ _-]?(\d+)[ _.-]\D*\d+\.in")
-_SUBTASK = re.compile(r"sub(task|tarefa)")
-_TOKEN = re.compile(r"[a-z]+|\d+")
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_ENDING = re.compile(r"(?<=[a-z]{3})[aeo]?s?$")
+_TEST_OF_AN_EXERCISE = lazy_pattern(r"(?:ex|exerc[a-z]*|questao)[ _-]?(\d+)[ _.-]\D*\d+\.in")
+_SUBTASK = lazy_pattern(r"sub(task|tarefa)")
+_TOKEN = lazy_pattern(r"[a-z]+|\d+")
+_CAMEL_HUMP = lazy_pattern(r"(?<=[a-z])(?=[A-Z])")
+_ENDING = lazy_pattern(r"(?<=[a-z]{3})[aeo]?s?$")
 _SMALL_BYTES = 4096
 ADVICE = msg(
     "Give each program a folder of its own, and name each folder as a problem. If they do test one "
@@ -100,7 +101,8 @@ def refuse_several_exercises(files: Mapping[str, str]) -> None:
     """
     firsts: dict[int, str] = {}
     for name, path in files.items():
-        if found := _TEST_OF_AN_EXERCISE.fullmatch(folded(name.rpartition("/")[2])):
+        base = name.rpartition("/")[2]
+        if not base[:1].isdigit() and (found := _TEST_OF_AN_EXERCISE.fullmatch(folded(base))):
             firsts.setdefault(int(found[1]), path)
     for first, second in combinations(firsts.values(), 2):
         raise InputError(

@@ -7,6 +7,8 @@ from pathlib import PurePosixPath
 
 from msgspec import Struct
 
+from grader.model.patterns import lazy_pattern
+
 _INPUTS = ("in", "inp", "input", "inputs", "entrada", "entradas", "ent")
 _JURY_ANSWERS = (
     *("ans", "answer", "answers", "sol", "expected", "esperado", "gabarito", "resposta"),
@@ -18,9 +20,9 @@ _ANSWERS = _JURY_ANSWERS + _OUTPUTS
 ROLES = _INPUTS + _ANSWERS
 _ONLY_AS_EXTENSIONS = ("sol", "res", "ok", "gabarito", "ent", "sai", "exp")
 _TEXT = (".txt", ".dat")
-_SAMPLES = re.compile(r"(samples?|examples?|exemplos?)")
-_LETTERS = re.compile(r"[a-z]+")
-_NUMBERED = re.compile(r"(.*\.)([io])(\d+)")
+_SAMPLES = lazy_pattern(r"(samples?|examples?|exemplos?)")
+_LETTERS = lazy_pattern(r"[a-z]+")
+_NUMBERED = lazy_pattern(r"(.*\.)([io])(\d+)")
 _SWAPS = (("input", "output"), ("entrada", "saida"), ("in", "out"), ("in", "sol"), (".i", ".o"))
 _KEYS = 3  # for each file
 _ROLE_MARK = "/"  # stands where the word for the file's role was

@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from grader.model.errors import InputError, file_error
 from grader.model.messages import Message, msg
+from grader.model.patterns import lazy_pattern
 from grader.problem.cases import GROUP_FILE, LEGACY_GROUP_FILE, TestCase, TestFiles
 from grader.problem.constants import with_constants
 from grader.problem.package import Problem
@@ -15,10 +16,10 @@ from grader.storage.text import clean_chunks
 from grader.storage.yamlfile import read_yaml
 
 # The default comparison's flags, and the options that validators are given for the same end.
-_NAME = re.compile(
+_NAME = lazy_pattern(
     r"-*(?:float_)?(?:(rel|abs)[a-z]*[_-])?(?:tolerance|tolerancia|tol|eps|epsilon)", re.IGNORECASE
 )
-_NUMBER = re.compile(rb"(?<!\S)[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?(?!\S)")
+_NUMBER = lazy_pattern(rb"(?<!\S)[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?(?!\S)")
 _MAX_RELATIVE = 0.5
 _LARGE = 1  # From here on, an absolute tolerance must be small beside most of the answers.
 _MAX_WITH_DECIMALS = 10

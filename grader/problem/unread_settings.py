@@ -8,10 +8,11 @@ from pathlib import Path
 
 from grader.model.errors import InputError, suggestion
 from grader.model.messages import NO_MESSAGE, Message, msg
+from grader.model.patterns import lazy_pattern
 from grader.storage.limits import LIMIT_KEYS
 from grader.storage.yamlfile import Node, read_yaml
 
-_YAML_NAME = re.compile(r"\.ya?ml(\.txt)?$|(^|/)(test_?group|testdata)(\.txt)?$", re.IGNORECASE)
+_YAML_NAME = lazy_pattern(r"\.ya?ml(\.txt)?$|(^|/)(test_?group|testdata)(\.txt)?$", re.IGNORECASE)
 _MIN_SIMILARITY = 0.85  # as difflib measures it
 _FLAGS = (
     *("case_sensitive", "space_change_sensitive", "tolerance", "tolerancia", "float_tolerance"),

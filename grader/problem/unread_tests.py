@@ -12,6 +12,7 @@ from pathlib import Path
 
 from grader.model.errors import InputError
 from grader.model.messages import msg
+from grader.model.patterns import lazy_pattern
 from grader.problem.cases import FILES_FOLDER, GROUP_FILE, LEGACY_GROUP_FILE, SAMPLE, SECRET
 from grader.problem.package import Problem
 from grader.problem.pairing import pair_up
@@ -20,12 +21,12 @@ from grader.storage.files import is_os_metadata
 from grader.storage.text import path_text
 
 # Their tests are for the validators or for other tools, by the names of any version of the format.
-_NOT_FOR_SUBMISSIONS = re.compile(r"(in)?valid_\w+|bad|testing_tool_test")
-_TEST_FOLDERS = re.compile(r"teste?s?|test_?cases|casos|secret|samples?|exemplos", re.IGNORECASE)
-_MISNAMED_INPUT = re.compile(r"\.in(\.txt)?\s*$", re.IGNORECASE)
+_NOT_FOR_SUBMISSIONS = lazy_pattern(r"(in)?valid_\w+|bad|testing_tool_test")
+_TEST_FOLDERS = lazy_pattern(r"teste?s?|test_?cases|casos|secret|samples?|exemplos", re.IGNORECASE)
+_MISNAMED_INPUT = lazy_pattern(r"\.in(\.txt)?\s*$", re.IGNORECASE)
 _READ_AT_THE_TOP = ("problem.yaml", "grader.yaml", "config.yaml", f"data/{LEGACY_GROUP_FILE}")
 # Beside problem.yaml, these are the files with which its author tries a solution.
-_SCRATCH = re.compile(r"(in|input|entrada)(\.txt)?")
+_SCRATCH = lazy_pattern(r"(in|input|entrada)(\.txt)?")
 _MAX_FILES = 200_000
 
 

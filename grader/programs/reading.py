@@ -14,6 +14,7 @@ from grader.model.errors import InputError
 from grader.model.language import Language
 from grader.model.limits import KIB
 from grader.model.messages import msg
+from grader.model.patterns import lazy_pattern
 from grader.problem.constants import with_constants
 from grader.problem.package import Problem, inside
 from grader.programs.dependencies import MAX_FILE_KIB, files_at, mention_of
@@ -21,12 +22,12 @@ from grader.programs.scripts import SCRIPTS, scripted
 from grader.storage.files import read_capped
 from grader.storage.text import clean_text
 
-_MAIN_FUNCTION = re.compile(rb"\b(?:int|void|signed|auto|int32_t|fn|func)\s+main\s*\(")
+_MAIN_FUNCTION = lazy_pattern(rb"\b(?:int|void|signed|auto|int32_t|fn|func)\s+main\s*\(")
 Languages = Mapping[str, Language]
-_PYTHON_2 = re.compile(r"#!.*\bpython2")
-_PYTHON_3 = re.compile(r"#!.*\b(?:python|pypy)3")
+_PYTHON_2 = lazy_pattern(r"#!.*\bpython2")
+_PYTHON_3 = lazy_pattern(r"#!.*\b(?:python|pypy)3")
 _PYTHON_2_ERRORS = ("Missing parentheses", "multiple exception", "leading zeros")
-_ONLY_IN_PYTHON_2 = re.compile(r"\b(?:raw_input|xrange)\(")
+_ONLY_IN_PYTHON_2 = lazy_pattern(r"\b(?:raw_input|xrange)\(")
 
 
 def read_program(

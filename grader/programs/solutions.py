@@ -1,6 +1,5 @@
 """A package's own solutions, read as submissions."""
 
-import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +11,7 @@ from grader.languages.submission import Submission
 from grader.model.errors import InputError
 from grader.model.language import CPYTHON, PYPY, Language
 from grader.model.messages import msg
+from grader.model.patterns import lazy_pattern
 from grader.problem.package import Problem, unsupported_error
 from grader.programs.included import require_driver, with_included
 from grader.programs.jury import JuryProgram, as_jury_program
@@ -21,7 +21,7 @@ from grader.storage.yamlfile import absent
 if TYPE_CHECKING:
     from grader.problem.solutions import Solution
 
-_ASKS_FOR_PYPY = re.compile(r"#!.*\bpypy")
+_ASKS_FOR_PYPY = lazy_pattern(r"#!.*\bpypy")
 
 
 def read_solution(

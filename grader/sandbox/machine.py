@@ -1,7 +1,6 @@
 """Failures of a run that are the machine's doing, and so must never become a program's verdict."""
 
 import os
-import re
 import resource
 import signal
 import sys
@@ -9,14 +8,15 @@ import sys
 from grader.model.errors import JudgeError
 from grader.model.limits import KIB
 from grader.model.messages import msg
+from grader.model.patterns import lazy_pattern
 from grader.sandbox.command import Command, RunResult, Stop
 
-_DISK_FULL = re.compile(rb"No space left|ENOSPC")
-_OVER_QUOTA = re.compile(rb"[Dd]isk quota exceeded|EDQUOT")
-_FILE_TOO_LARGE = re.compile(rb"File size limit exceeded|File too large|EFBIG|signal 25")
-_TOO_MANY_FILES = re.compile(rb"(?i)too many open files|error 24|EMFILE")
-_NO_TASK = re.compile(rb"(?i)temporarily unavailable|EAGAIN|(?:create|start|spawn).*thread")
-_NO_MEMORY = re.compile(
+_DISK_FULL = lazy_pattern(rb"No space left|ENOSPC")
+_OVER_QUOTA = lazy_pattern(rb"[Dd]isk quota exceeded|EDQUOT")
+_FILE_TOO_LARGE = lazy_pattern(rb"File size limit exceeded|File too large|EFBIG|signal 25")
+_TOO_MANY_FILES = lazy_pattern(rb"(?i)too many open files|error 24|EMFILE")
+_NO_TASK = lazy_pattern(rb"(?i)temporarily unavailable|EAGAIN|(?:create|start|spawn).*thread")
+_NO_MEMORY = lazy_pattern(
     rb"(?i)out ?of ?memory|MemoryError|bad_alloc|memory exhausted|memory allocation|failed to map"
     rb"|(?:not|failed to|unable to) (?:allocate|reserve)|insufficient memory|Runtime error 203"
 )

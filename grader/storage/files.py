@@ -14,8 +14,9 @@ from typing import IO
 from grader.model.errors import InputError, describe_os_error
 from grader.model.limits import KIB, MIB
 from grader.model.messages import msg
+from grader.model.patterns import lazy_pattern
 
-_OS_METADATA = re.compile(
+_OS_METADATA = lazy_pattern(
     r"__MACOSX|\.DS_Store|Thumbs\.db|desktop\.ini|\._.*|.*[:\uf03a]Zone\.Identifier", re.DOTALL
 )
 

@@ -13,12 +13,13 @@ import yaml
 from grader.model.errors import InputError, not_among, suggestion
 from grader.model.limits import MIB
 from grader.model.messages import Message, msg
+from grader.model.patterns import lazy_pattern
 from grader.storage.text import read_text
 
 MAX_BYTES = MIB
 MAX_DEPTH = 32
 MAX_VALUES = 200_000
-_NUMBER = re.compile(r"[+-]?(\d++\.?\d*+|\.\d++)([eE][+-]?\d+)?", re.ASCII)
+_NUMBER = lazy_pattern(r"[+-]?(\d++\.?\d*+|\.\d++)([eE][+-]?\d+)?", re.ASCII)
 _NULLS = ("", "~", "null", "Null", "NULL")
 LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 

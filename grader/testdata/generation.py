@@ -97,10 +97,11 @@ def unvalidated_copy(
 
 @contextlib.contextmanager
 def current_data(context: Context, problem: Problem, *, samples_only: bool) -> Iterator[TestFiles]:
-    """Yield the test files, generated if need be. No grader changes them until the block ends."""
+    """Yield the files of a problem that has a plan, generated if need be. No grader changes them
+    until the block ends."""
     parts = (SAMPLE,) if samples_only else (SAMPLE, SECRET)
-    generation = _Generation(context, problem) if has_plan(problem.folder) else None
-    if generation is None or not any(name.startswith(parts) for name in generation.names):
+    generation = _Generation(context, problem)
+    if not any(name.startswith(parts) for name in generation.names):
         yield reader_of(problem).list_files(problem, parts, context.progress)
         return
     with FolderLock(problem.folder, context.cache, context.progress) as lock:

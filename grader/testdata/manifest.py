@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from grader.model.limits import MIB
+from grader.model.patterns import lazy_pattern
 from grader.problem.package import inside
 from grader.storage.text import read_text
 
 MANIFEST = "generators/tests.sha256"
-_LINE = re.compile(r"^([0-9a-f]{64}) [ *]data/(\S+)", re.MULTILINE)
+_LINE = lazy_pattern(r"^([0-9a-f]{64}) [ *]data/(\S+)", re.MULTILINE)
 
 
 def read_manifest(folder: Path) -> dict[str, str] | None:

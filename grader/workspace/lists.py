@@ -9,6 +9,7 @@ from pathlib import Path
 
 from grader.model.errors import InputError
 from grader.model.messages import msg
+from grader.model.patterns import lazy_pattern
 from grader.storage.files import is_os_metadata
 from grader.storage.text import read_text
 from grader.storage.yamlfile import MAX_BYTES, Node, parse_yaml
@@ -18,8 +19,8 @@ LIST_ENDINGS = (".yaml", ".yml")
 MAX_EXERCISES = 500
 VPL_CASES = "vpl_evaluate.cases"
 _MARKERS = ("problem.yaml", "grader.yaml", VPL_CASES)
-_PLACE = re.compile(r"(.*\.ya?ml):([^/:]+)", re.IGNORECASE | re.DOTALL)
-_NAME = re.compile(r"\w[\w .()+-]{0,59}(?<![ .])")
+_PLACE = lazy_pattern(r"(.*\.ya?ml):([^/:]+)", re.IGNORECASE | re.DOTALL)
+_NAME = lazy_pattern(r"\w[\w .()+-]{0,59}(?<![ .])")
 
 
 def split_place(path: Path) -> tuple[Path, str]:

@@ -44,6 +44,9 @@ def read_settings(root: Node, shipped: Settings | None) -> Settings:
         key: _read_language(key, node, known.get(key), former.get(key))
         for key, node in given.items()
     }
+    for node in given.values() if shipped else ():  # A test checks the shipped ones.
+        _check_patterns(node)
+        _check_patterns(node["warm_up"])
     tier = root["isolation"].choice(["auto", *Tier], default="auto")
     automatic_jobs = not root["jobs"] or root["jobs"].text() == "auto"
     return Settings(
@@ -83,6 +86,15 @@ def _read_language(key: str, node: Node, shipped: Language | None, former: Node 
     return Language(**fields)
 
 
+def _check_patterns(entry: Node) -> None:
+    for name in filter(entry.entries().__contains__, _PATTERNS):
+        try:
+            re.compile(entry[name].text(), re.MULTILINE)
+        except re.error as error:
+            cause = msg("'{key}' is not a regular expression: {detail}.", key=name, detail=error)
+            raise entry[name].error(cause) from None
+
+
 def _read_warm_up(node: Node) -> WarmUp:
     node.refuse_unknown_keys(WarmUp.__struct_fields__)
     fields: dict[str, Any] = {name: node[name].text() for name in ("source", "keep")}
@@ -92,14 +104,7 @@ def _read_warm_up(node: Node) -> WarmUp:
 
 
 def _read_field(name: str, node: Node) -> object:
-    if name in _TEXTS:
-        return node.text()
-    if name in _PATTERNS:
-        try:
-            re.compile(node.text(), re.MULTILINE)
-        except re.error as error:
-            cause = msg("'{key}' is not a regular expression: {detail}.", key=name, detail=error)
-            raise node.error(cause) from None
+    if name in _TEXTS or name in _PATTERNS:
         return node.text()
     if name == "warm_up":
         return _read_warm_up(node) if node else None

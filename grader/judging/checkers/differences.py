@@ -1,14 +1,14 @@
 """Says in words where an output differs from the answer."""
 
-import re
 import unicodedata
 from collections.abc import Sequence
 
 from checker import Difference
 from grader.model.messages import NO_MESSAGE, Message, msg
+from grader.model.patterns import lazy_pattern
 
 # ASCII and the Latin letters with their accents, which anybody can tell apart on a screen.
-_PLAIN = re.compile(r"[\t\n -~À-ÖØ-öø-ž]*")
+_PLAIN = lazy_pattern(r"[\t\n -~À-ÖØ-öø-ž]*")
 _NAMED_CHARACTERS = 3
 
 

@@ -7,6 +7,7 @@ from msgspec import structs
 
 from grader.judging.checkers.base import CheckResult
 from grader.model.messages import NO_MESSAGE, Message, msg, verbatim
+from grader.model.patterns import lazy_pattern
 from grader.model.results import UNBOUNDED, Verdict
 from grader.problem.cases import SAMPLE, TestCase
 from grader.storage.text import clean_text
@@ -16,7 +17,7 @@ WRONG = 43
 _JUDGE, _TEAM = "judgemessage.txt", "teammessage.txt"
 _POINTS, _SHARE = "score.txt", "score_multiplier.txt"
 FEEDBACK_FILES = (_JUDGE, _TEAM, _POINTS, _SHARE)
-_NUMBER = re.compile(r"\+?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|-0\.?0*", re.ASCII)
+_NUMBER = lazy_pattern(r"\+?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|-0\.?0*", re.ASCII)
 _MESSAGE_CHARACTERS = 600
 _ROUNDING = 1e-6  # A third of 100 points cannot be printed exactly.
 

@@ -1,6 +1,5 @@
 """A legacy package's own grader, which turns a group's results into its verdict and score."""
 
-import re
 from collections.abc import Sequence
 from functools import partial
 
@@ -9,6 +8,7 @@ from grader.judging.scoring.tree import CustomGrader, GroupGrade
 from grader.model.errors import JudgeError
 from grader.model.limits import Limits
 from grader.model.messages import msg
+from grader.model.patterns import lazy_pattern
 from grader.model.results import Verdict
 from grader.problem.groups import Branch, Suite
 from grader.problem.package import Problem
@@ -18,7 +18,7 @@ from grader.programs.running import BuiltPrograms, JuryProgramError, build_progr
 from grader.sandbox.box import Sandbox
 from grader.storage.files import anonymous_file
 
-_REPLY = re.compile(rb"\s*(AC|WA|TLE|RTE|MLE|OLE)\s+(-?\d{1,18}\.?\d*(?:[eE][+-]?\d\d?)?)\s*")
+_REPLY = lazy_pattern(rb"\s*(AC|WA|TLE|RTE|MLE|OLE)\s+(-?\d{1,18}\.?\d*(?:[eE][+-]?\d\d?)?)\s*")
 _REPLY_BYTES = 200
 _FOUR_VERDICTS = {Verdict.MLE: Verdict.RTE, Verdict.OLE: Verdict.RTE}
 _FIRST = (-1,)  # The result is waiting for it.

@@ -1,18 +1,18 @@
 """What DOMjudge adds to a package: .timelimit and domjudge-problem.ini."""
 
-import re
 from pathlib import Path
 
 from msgspec import structs
 
 from grader.model.limits import KIB, MAX_SECONDS, MIN_SECONDS
+from grader.model.patterns import lazy_pattern
 from grader.problem.package import Problem, inside, unsupported
 from grader.storage.text import read_text
 from grader.storage.yamlfile import Node
 
 INI = "domjudge-problem.ini"
 _MAX_BYTES = 64 * KIB
-_SETTING = re.compile(r"""\s*([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^;]*))""")
+_SETTING = lazy_pattern(r"""\s*([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^;]*))""")
 
 
 def read_domjudge(problem: Problem) -> Problem:

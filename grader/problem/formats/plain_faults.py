@@ -3,13 +3,13 @@
 import filecmp
 import os
 import re
-import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from grader.model.errors import InputError
 from grader.model.messages import Message, msg
+from grader.model.patterns import lazy_pattern
 from grader.model.progress import Progress
 from grader.problem.pairing import Pairing, folded, may_be_program_output, pair_up
 from grader.problem.unread_settings import refuse_unread_settings
@@ -24,8 +24,8 @@ SURELY_NO_TEST = (
 )
 _CHECKERS = ("check", "checker", "corretor", "compare", "output_validator", "interactor")
 _ARCHIVES = (".zip", ".rar", ".7z", ".gz", ".bz2", ".xz")
-_RUNS_PROGRAMS = re.compile(rb"\b(subprocess|os\.system)\b|<\s*\S*([$%]|\.in\b)")
-_LOOP = re.compile(rb"(?i)\bfor\b")
+_RUNS_PROGRAMS = lazy_pattern(rb"\b(subprocess|os\.system)\b|<\s*\S*([$%]|\.in\b)")
+_LOOP = lazy_pattern(rb"(?i)\bfor\b")
 _SCRIPT_BYTES = 1 << 16
 _MAX_WARNINGS = 5
 
@@ -158,6 +158,8 @@ def _holds_other_tests(name: str, paths: Mapping[str, str]) -> bool:
     if not name.lower().endswith(".zip"):
         unpacked = name.rpartition(".")[0]
         return unpacked not in paths and bool(pair_up([unpacked]).lone_inputs)
+    import zipfile  # Loading it takes a hundredth of the start-up.
+
     with suppress(zipfile.BadZipFile, OSError, ValueError), zipfile.ZipFile(paths[name]) as archive:
         sizes = {
             entry.filename: entry.file_size

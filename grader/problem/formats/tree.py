@@ -1,7 +1,6 @@
 """The legacy format's nested groups, whose settings are inherited."""
 
 import os
-import re
 from itertools import pairwise
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from msgspec import structs
 
 from grader.model.errors import file_error, suggestion
 from grader.model.messages import msg
+from grader.model.patterns import lazy_pattern
 from grader.model.progress import Progress
 from grader.model.results import UNBOUNDED
 from grader.problem.cases import (
@@ -32,7 +32,7 @@ SCORE_MODES = ("sum", "avg", "min", "max")
 VERDICT_MODES = ("worst_error", "no_errors", "first_error", "always_accept")
 _FLAGS = (*SCORE_MODES, *VERDICT_MODES, "ignore_sample", "accept_if_any_accepted")
 _MAX_SCORE = 1e18
-_LINK_AS_TEXT = re.compile(rb"[\w.-][\w./-]*")
+_LINK_AS_TEXT = lazy_pattern(rb"[\w.-][\w./-]*")
 _LINK_BYTES = 255
 _MAX_LINKS = 40
 
