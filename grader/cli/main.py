@@ -18,7 +18,7 @@ from grader.model.messages import DOMAIN, LOCALE_FOLDER, msg, reader_language
 BAD_CALL = 2
 JUDGE_FAILED = 3
 INTERRUPTED = 130
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_OBJECTS_BEFORE_COLLECTING, _OBJECTS_BETWEEN_COLLECTIONS = 80_000, 10_000
 _PIPE_CLOSED = 128 + signal.SIGPIPE
 
 
@@ -33,8 +33,9 @@ def main() -> NoReturn:
     for stop in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(stop) is not signal.SIG_IGN:  # as under nohup
             signal.signal(stop, signal.default_int_handler)
-    # Imports make many objects and no garbage, so the collector need not run often.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    # Imports make many objects and no garbage, so the collector's first run can wait.
+    gc.set_threshold(_OBJECTS_BEFORE_COLLECTING)
+    gc.callbacks.append(lambda *_: gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS))
     status = _run(sys.argv[1:])
     for stream in (sys.stdout, sys.stderr):
         with contextlib.suppress(OSError, AttributeError):

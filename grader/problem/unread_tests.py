@@ -34,7 +34,8 @@ def refuse_misnamed(files: Mapping[str, str]) -> None:
     """Refuse what is a test or settings in all but its name, in data/sample or data/secret."""
     own = {name: path for name, path in files.items() if FILES_FOLDER not in name}
     tests = {name.removesuffix(".in") for name in own if name.endswith(".in")}
-    refuse_unread_settings(path for name, path in own.items() if not _is_read(name, tests))
+    others = (name for name in own if not name.endswith((".in", ".ans")))
+    refuse_unread_settings(own[name] for name in others if not _is_read(name, tests))
     rest = [name for name in own if name.rpartition(".")[0] not in tests]
     pairing = pair_up(rest)
     for pair in pairing.pairs:

@@ -3,6 +3,7 @@
 import importlib.util
 import re
 import sys
+from functools import cache
 from pathlib import Path
 
 from grader.languages.sources import Source
@@ -70,6 +71,7 @@ def libraries_for(text: str, beside: dict[str, bytes]) -> dict[str, bytes]:
     return files
 
 
+@cache
 def _library_files(name: str) -> dict[str, bytes]:
     """Read a library's sources without importing it."""
     beside_us = Path(__file__).resolve().parents[2] / name

@@ -22,8 +22,9 @@ _ENTRY = struct.Struct("16s32s")  # Of the record: a digest of a stamp and a nam
 
 def digests_in(folder: Path, names: Iterable[str], cache: Path) -> dict[str, str]:
     """Return each file's SHA-256, by name. Names that are not regular files are left out."""
-    top = str(folder)  # Joining Paths would take longer than all the rest.
-    return dict(_digests(folder, {name: _stamp(os.path.join(top, name)) for name in names}, cache))
+    top = f"{folder}/"  # Joining paths would take longer than all the rest.
+    stamps = {name: _stamp(name if name.startswith("/") else top + name) for name in names}
+    return dict(_digests(folder, stamps, cache))
 
 
 def _stamp(path: str) -> bytes:
@@ -43,7 +44,7 @@ def _digests(folder: Path, stamps: Stamps, cache: Path) -> Iterator[tuple[str, s
     known, new = dict(_ENTRY.iter_unpack(b"" if len(old) % _ENTRY.size else old)), bytearray()
     for name, stamp in stamps.items():
         if stamp:
-            key = blake2b(stamp + os.fsencode(name), digest_size=16).digest()
+            key = blake2b(stamp + name.encode(errors="surrogateescape"), digest_size=16).digest()
             checksum = known.pop(key, None) or bytes.fromhex(file_digest(folder / name))
             new += _ENTRY.pack(key, checksum) if stamp < settled else b""
             yield name, checksum.hex()
@@ -65,7 +66,7 @@ class ChecksumWatch:
 
     def __init__(self, folder: Path, checksums: Mapping[str, str], cache: Path) -> None:
         self._folder, self.checksums, self._cache = folder, checksums, cache
-        parents = map(Path, {os.path.dirname(path) for path in checksums})
+        parents = map(Path, {path.rpartition("/")[0] for path in checksums})
         ancestors = {each for path in parents for each in (path, *path.parents)}
         self._folders = {str(each) for each in ancestors if each.is_relative_to(folder)}
         self._verified: bytes | None = None  # The stamps at the last check that found no fault.
