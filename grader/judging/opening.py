@@ -15,7 +15,7 @@ from grader.problem.package import Problem
 from grader.problem.reading import read_samples, read_suite, reader_of
 from grader.problem.rivals import with_rivals
 from grader.programs.solutions import solutions_for_timeouts
-from grader.storage.digests import digests_in
+from grader.storage.digests import stamped_digests
 from grader.testdata.plan import has_plan
 
 
@@ -50,6 +50,7 @@ def take_snapshot(
 ) -> ProblemSnapshot:
     """Hash these tests, read the problem's programs, and settle its limits."""
     paths = (path for case in suite.cases for path in case.paths)
+    checksums, token = stamped_digests(problem.folder, paths, context.cache)
     languages = context.languages
     has_solutions = problem.format.has_settings and (problem.folder / "submissions").is_dir()
     accepted = solutions_for_timeouts(problem, languages) if has_solutions else ()
@@ -57,7 +58,8 @@ def take_snapshot(
         problem=problem,
         suite=with_rivals(suite),
         data=data,
-        checksums=digests_in(problem.folder, paths, context.cache),
+        checksums=checksums,
+        stamps_token=token,
         validator=read_validator(problem, languages),
         grader=read_grader(problem, suite, languages),
         accepted=accepted,

@@ -30,6 +30,7 @@ class ProblemSnapshot(Struct, frozen=True, kw_only=True, dict=True):
     suite: Suite
     data: NotInKey[TestFiles] = TestFiles({})  # What `suite` was read from, and files for showing.
     checksums: NotInKey[dict[str, str]] = {}  # By path. In a key, each stands for its path.
+    stamps_token: NotInKey[bytes] = b""  # Stands for the files' state when they were hashed.
     validator: JuryProgram | None = None
     grader: JuryProgram | None = None
     # The solutions against which a TLE is held, and PyPy if the settings have it; see timeouts.py.

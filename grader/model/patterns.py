@@ -5,14 +5,14 @@ few of them.
 """
 
 import re
-from typing import AnyStr, cast
+from typing import Any, AnyStr, cast
 
 
 class LazyPattern:
     """Has the methods of the compiled pattern. Call those: `re.search(lazy, text)` refuses it."""
 
-    def __init__(self, pattern: str | bytes, flags: int) -> None:
-        self._arguments = pattern, flags
+    def __init__(self, pattern: AnyStr, flags: int) -> None:
+        self._arguments: tuple[Any, int] = pattern, flags
 
     def __getattr__(self, name: str) -> object:
         setattr(self, name, found := getattr(re.compile(*self._arguments), name))

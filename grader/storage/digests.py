@@ -22,9 +22,25 @@ _ENTRY = struct.Struct("16s32s")  # Of the record: a digest of a stamp and a nam
 
 def digests_in(folder: Path, names: Iterable[str], cache: Path) -> dict[str, str]:
     """Return each file's SHA-256, by name. Names that are not regular files are left out."""
+    return stamped_digests(folder, names, cache)[0]
+
+
+def stamped_digests(
+    folder: Path, names: Iterable[str], cache: Path
+) -> tuple[dict[str, str], bytes]:
+    """Return what `digests_in` does, and a token that saves a ChecksumWatch its first check."""
     top = f"{folder}/"  # Joining paths would take longer than all the rest.
     stamps = {name: _stamp(name if name.startswith("/") else top + name) for name in names}
-    return dict(_digests(folder, stamps, cache))
+    token = _token_of(stamps) if _are_settled(stamps) else b""
+    return dict(_digests(folder, stamps, cache)), token
+
+
+def _token_of(stamps: Stamps) -> bytes:
+    return blake2b(b",".join(stamps.values())).digest()
+
+
+def _are_settled(stamps: Stamps) -> bool:
+    return max(stamps.values(), default=b"") < _settled_stamp()
 
 
 def _stamp(path: str) -> bytes:
@@ -64,12 +80,14 @@ class ChecksumWatch:
     An edit moves a file's ctime even if it is undone, and nobody can set a ctime back.
     """
 
-    def __init__(self, folder: Path, checksums: Mapping[str, str], cache: Path) -> None:
+    def __init__(
+        self, folder: Path, checksums: Mapping[str, str], cache: Path, token: bytes = b""
+    ) -> None:
         self._folder, self.checksums, self._cache = folder, checksums, cache
         parents = map(Path, {path.rpartition("/")[0] for path in checksums})
         ancestors = {each for path in parents for each in (path, *path.parents)}
         self._folders = {str(each) for each in ancestors if each.is_relative_to(folder)}
-        self._verified: bytes | None = None  # The stamps at the last check that found no fault.
+        self._verified = token  # Of the stamps at the last check that found no fault.
 
     def stamps(self) -> Stamps:
         stamps = {path: _stamp(path) for path in self.checksums} | dict.fromkeys(self._folders, b"")
@@ -84,19 +102,20 @@ class ChecksumWatch:
 
     def differing(self, stamps: Stamps) -> str | None:
         """Return a file whose content is not the expected one. `stamps` were taken just now."""
-        if (joined := b",".join(stamps.values())) == self._verified:
-            return None
-        is_settled = max(stamps.values(), default=b"") < _settled_stamp()
         files = {path: stamps[path] for path in self.checksums}
+        if (token := _token_of(files)) == self._verified:
+            return None
+        is_settled = _are_settled(files)
         found = _digests(self._folder, files, self._cache)
         wrong = [path for path, sha in found if sha != self.checksums[path]]
         wrong += [path for path, stamp in files.items() if not stamp]
         if is_settled and not wrong:
-            self._verified = joined
+            self._verified = token
         return next(iter(wrong), None)
 
     def edited_since(self, before: Stamps) -> str | None:
         """Return a file that differs now, or that may have differed at some time since then."""
         now = self.stamps()
-        touched = next((path for path in now if now[path] != before[path]), None)
-        return touched or self.differing(now)
+        if now == before:
+            return self.differing(now)
+        return next(path for path in now if now[path] != before[path])

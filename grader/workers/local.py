@@ -84,7 +84,12 @@ class LocalBackend(JudgeBackend):
         with self._lock:
             self._judges[id(snapshot)] = found = self._judges.pop(id(snapshot), None) or (
                 build_judge(context, snapshot, TimeoutReview()),
-                ChecksumWatch(snapshot.problem.folder, snapshot.checksums, context.cache),
+                ChecksumWatch(
+                    snapshot.problem.folder,
+                    snapshot.checksums,
+                    context.cache,
+                    snapshot.stamps_token,
+                ),
             )
             if len(self._judges) > _JUDGES_KEPT:
                 del self._judges[next(iter(self._judges))]

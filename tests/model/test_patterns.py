@@ -3,19 +3,24 @@ import re
 from pathlib import Path
 
 import grader
-from grader.model.patterns import LazyPattern, lazy_pattern
+from grader.model import patterns
 from grader.storage.yamlfile import read_yaml
 from grader.workspace.folders import shipped_folder
 from grader.workspace.settings import read_settings
 
 
 def test_a_lazy_pattern_keeps_its_flags():
-    assert lazy_pattern("a+", re.IGNORECASE).sub("-", "bAab") == "b-b"
+    assert patterns.lazy_pattern("a+", re.IGNORECASE).sub("-", "bAab") == "b-b"
 
 
 def test_every_lazy_pattern_compiles(monkeypatch):
     top, made = Path(grader.__file__).parent, []
-    monkeypatch.setattr(LazyPattern, "__init__", lambda _, *both: made.append(re.compile(*both)))
+
+    def compiled(*arguments):
+        made.append(re.compile(*arguments))
+        return made[-1]
+
+    monkeypatch.setattr(patterns, "lazy_pattern", compiled)
     for path in top.rglob("*.py"):
         if "import lazy_pattern" in path.read_text():
             name = ".".join(path.relative_to(top.parent).with_suffix("").parts)

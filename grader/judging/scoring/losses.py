@@ -21,9 +21,13 @@ def with_losses(suite: Suite, results: Sequence[CaseResult]) -> tuple[CaseResult
         for case in group.cases
         if case.worth and math.isfinite(case.worth)
     }
-    titles = {case.name: case.title for case in suite.cases}
+    titles = {case.name: case.title for case in suite.cases if case.title}
+    if not (worth or titles):
+        return tuple(results)
     return tuple(
-        structs.replace(each, title=titles[each.name], lost=_lost(each, worth.get(each.name, 0)))
+        structs.replace(
+            each, title=titles.get(each.name, ""), lost=_lost(each, worth.get(each.name, 0))
+        )
         for each in results
     )
 

@@ -79,6 +79,7 @@ def bundle_of(snapshot: ProblemSnapshot) -> ProblemBundle:
         problem=structs.replace(snapshot.problem, cache_lease=None, exercise=None),
         data=TestFiles({}),
         checksums=checksums,
+        stamps_token=b"",
     )
     packed = pack(portable)
     return ProblemBundle(digest(packed), packed, {snapshot.checksums[path]: path for path in names})
