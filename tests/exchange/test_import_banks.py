@@ -63,6 +63,23 @@ def test_marks_examples_limits_and_all_or_nothing():
     assert "weights: {soma-2: 2.5}" in str(made.lost[0])
 
 
+def test_a_randomised_question_is_fixed_at_one_variant():
+    made = bank(
+        question(
+            name="Soma {{ n }}",
+            text="Add {{ n }}",
+            tests=[("1", "{{ n + 1 }}", "")],
+            answer="print(int(input()) + {{ QUESTION.parameters.n }})",
+            templateparams='{"n": {{ random(100, 999) }} }',
+            twigall=1,
+            hoisttemplateparams=1,
+        )
+    )
+    n = Path("made/soma.md").read_text().split()[-1]
+    assert [score("soma", f"print({n} + {more})") for more in (1, 2)] == [100, 0]
+    assert "the same variant" in str(made.lost[0])
+
+
 def test_input_is_echoed_where_the_type_says_so():
     answer = 'print("Oi,", input("Nome? "))'
     bank(

@@ -113,7 +113,7 @@ def _tried(
 
 
 def _name_for(question: Question) -> str:
-    words = re.findall(r"[a-z0-9]+", unaccented(question.name).lower())
+    words = re.findall(r"[a-z0-9]+", re.sub(r"\{\{.*?\}\}", "", unaccented(question.name).lower()))
     return "-".join(words)[:_NAME_CHARACTERS].strip("-") or "question"
 
 

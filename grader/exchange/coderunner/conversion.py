@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element
 from grader.exchange.coderunner.questions import Question, text_in
 from grader.exchange.coderunner.statement import add_statement
 from grader.exchange.coderunner.templates import FUNCTIONS, QuestionType, runner_of
+from grader.exchange.coderunner.variants import one_variant
 from grader.exchange.importing.draft import Draft
 from grader.model.errors import InputError
 from grader.model.language import Language
@@ -21,7 +22,6 @@ _MOST_MIB = 2048  # It limits addresses, not memory, so teachers write sizes tha
 _REGEX = "RegexGrader"
 _COMPARISONS = {"EqualityGrader": "exact", "NearEqualityGrader": "near-exact", _REGEX: "exact"}
 _HARMLESS_PARAMETERS = ("numprocs", "disklimit", "streamsize", "sourcefilename", "walltime")
-_TWIG = re.compile(r"\{[{%#]")
 _ONLY_IN_PCRE = re.compile(r"\[:\^?[a-z]+:\]|\\[Zv]|\{,\d*\}")
 _PRECHECK_SELECTED, _ONLY_IN_PRECHECK = "3", "1"
 _COMMENT = re.compile(r"\s*(?:(?:#|//).*)?")
@@ -48,6 +48,8 @@ def convert(
     if (kind := question.element.get("type")) != "coderunner":
         raise InputError(msg("it is a {type} question, not one of CodeRunner's.", type=kind))
     runner, draft = runner_of(question), Draft()
+    _graded_cases(question, runner)  # Its causes say more than a fault in the Twig would.
+    question = one_variant(question, draft)
     cases = _graded_cases(question, runner)
     if (grader := question.option("grader") or "EqualityGrader") not in _COMPARISONS:
         raise InputError(msg("it is graded by {name}, which cannot be run here.", name=grader))
@@ -81,18 +83,9 @@ def _graded_cases(question: Question, runner: QuestionType) -> list[Element]:
     code = (line for case in cases for line in text_in(case, "testcode").splitlines())
     if runner.runs_test_code and not all(map(_COMMENT.fullmatch, code)):
         raise InputError(FUNCTIONS)
-    texts = (
-        text for tag in ("questiontext", "answer", "testcases") for text in _texts(question, tag)
-    )
-    if question.option("twigall") not in ("", "0") and any(map(_TWIG.search, texts)):
-        raise InputError(msg("it uses Twig, so each student may get another question."))
     if not any(map(_mark, cases)):
         raise InputError(msg("it has no test that is worth a mark."))
     return cases
-
-
-def _texts(question: Question, tag: str) -> list[str]:
-    return [text for element in question.element.iterfind(tag) for text in element.itertext()]
 
 
 def _mark(case: Element) -> float:

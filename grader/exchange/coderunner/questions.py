@@ -15,7 +15,10 @@ from grader.model.messages import msg
 MAX_MIB = 64
 MAX_ELEMENTS = 1_000_000
 # A question that leaves one of these empty has its prototype's.
-_INHERITED = ("template", "language", "grader", "cputimelimitsecs", "memlimitmb", "sandboxparams")
+_INHERITED = (
+    *("template", "language", "acelang", "grader"),
+    *("cputimelimitsecs", "memlimitmb", "sandboxparams"),
+)
 
 
 class Question(Struct, frozen=True):

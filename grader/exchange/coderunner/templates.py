@@ -23,6 +23,7 @@ _PROGRAM_TYPES = {
     **{f"{name}_program": name for name in ("c", "cpp", "java", "pascal")},
     **{"python3": "python3", "python3_w_input": "python3", "nodejs": "nodejs"},
 }
+_C_SHARP = ("cs", "csharp", "c#")
 _FOR_FUNCTIONS = ("_function", "_method", "_class")
 FUNCTIONS = msg("its tests call a function or a class, and only whole programs are imported.")
 
@@ -65,6 +66,8 @@ def runner_of(question: Question) -> QuestionType:
             return QuestionType(
                 languages=ours, lacking=tuple(n for n in menu if n not in _IN_THE_MENU)
             )
+    if question.option("acelang").lower() in _C_SHARP:  # A template in Python compiles it.
+        raise InputError(msg("its language, {name}, cannot be judged here.", name="C#"))
     if kind not in _PROGRAM_TYPES and not template:
         cause = msg("its type, {type}, is not one that is known to run a whole program.", type=kind)
         raise InputError(cause)
