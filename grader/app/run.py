@@ -13,12 +13,14 @@ from grader.app.session import Session
 from grader.judging.cases import judge_one
 from grader.judging.checkers.any_output import AnyOutput
 from grader.judging.judge import Judge
+from grader.judging.rules.enforcing import breaches_in
 from grader.judging.snapshot import ProblemSnapshot
 from grader.judging.task_types.batch import Batch
 from grader.languages.compiler import CompileError
 from grader.languages.submission import Submission
+from grader.model.errors import JudgeError
 from grader.model.limits import MIB
-from grader.model.messages import NO_MESSAGE, msg
+from grader.model.messages import NO_MESSAGE, Message, msg
 from grader.model.progress import Progress
 from grader.model.results import CaseResult, Verdict
 from grader.problem.cases import SAMPLE, TestCase
@@ -34,6 +36,7 @@ class OwnRun(Struct, frozen=True):
     result: CaseResult
     output: bytes = b""
     compile_log: str = ""
+    about_rules: tuple[Message, ...] = ()  # Each breach, or why they could not be checked.
 
 
 def run_source(
@@ -69,7 +72,18 @@ def run_source(
                 shows_samples=True,
             )
             progress.step(msg("Running {name}", name=submission.name))
-            return session.pool.submit(partial(_run, judge, submission, case)).result()
+            run = session.pool.submit(partial(_run, judge, submission, case)).result()
+            if run.result.verdict is Verdict.CE:
+                return run
+            return structs.replace(run, about_rules=_about_rules(judge, submission))
+
+
+def _about_rules(judge: Judge, submission: Submission) -> tuple[Message, ...]:
+    try:
+        breaches = breaches_in(judge.context, judge.problem, submission)
+    except JudgeError as error:
+        return (error.message,)
+    return tuple(msg("It would get RV: {cause}.", cause=each.message) for each in breaches)
 
 
 def _own_case(

@@ -100,4 +100,4 @@ def _remarks(run: "OwnRun") -> list[str]:
         lines += pane_lines([[written_pane(name, file)] for name, file in files])
     if result.verdict is not Verdict.AC:
         lines += [verdict_line(result.verdict), *wrapped(result.message, "  ")]
-    return lines
+    return lines + [line for each in run.about_rules for line in wrapped(each)]

@@ -92,6 +92,11 @@ class Breach(Struct, frozen=True):
 
     message: Message
     line: int | None = None  # None where something that is required is missing.
+    file: str = ""  # Where the program has several.
+
+    def as_dict(self) -> dict[str, Any]:
+        place = {"file": self.file} if self.file else {}
+        return place | {"line": self.line, "message": str(self.message)}
 
 
 class Result(Struct, frozen=True, kw_only=True):
@@ -139,7 +144,7 @@ class Result(Struct, frozen=True, kw_only=True):
         """Return what `grader judge --json` prints."""
         fields = structs.asdict(self)
         del fields["explanation"], fields["breaches"]
-        breaches = [{"line": each.line, "message": str(each.message)} for each in self.breaches]
+        breaches = [each.as_dict() for each in self.breaches]
         return {
             "format": JSON_FORMAT,
             **fields,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from grader.judging.rules.matching import facts_about, path_of
+from grader.judging.rules.matching import COPYING, facts_about, path_of
 from grader.model.errors import JudgeError
 from grader.model.messages import Message, msg
 from grader.model.results import Breach
@@ -18,21 +18,25 @@ def breaches_of(rules: Rules, facts: Sequence[Fact], grammar: str) -> list[Breac
     used: dict[str, Breach] = {}
     for rule in rules.forbid:
         for fact in [each for each in facts_about(rule, facts, grammar) if each.is_certain][:1]:
-            breach = Breach(_forbidden(rule, fact, grammar), fact.line)
+            breach = _breach_at(fact, _forbidden(rule, fact, grammar))
             used.setdefault(breach.message.render("en"), breach)
     missing = [each for rule in rules.require if (each := _missing(rule, facts, grammar))]
     if unparsed := next((fact for fact in facts if fact.kind is FactKind.UNPARSED), None):
         if missing and not used:
-            raise JudgeError(
-                msg(
-                    "the rules cannot be checked, since grader cannot parse line {line}. As far as "
-                    "it can tell, {cause}",
-                    line=unparsed.line,
-                    cause=missing[0].message,
-                )
+            cause = msg(
+                "the rules cannot be checked, since grader cannot parse line {line}. As far as "
+                "it can tell, {cause}",
+                line=unparsed.line,
+                cause=missing[0].message,
             )
+            raise JudgeError(_breach_at(unparsed, cause).message)
         missing = []
-    return [*sorted(used.values(), key=lambda each: each.line or 0), *missing]
+    return [*sorted(used.values(), key=lambda each: (each.file, each.line or 0)), *missing]
+
+
+def _breach_at(fact: Fact, cause: Message) -> Breach:
+    message = msg("{path}: {cause}", path=fact.file, cause=cause) if fact.file else cause
+    return Breach(message, fact.line, fact.file)
 
 
 def _forbidden(rule: Rule, fact: Fact, grammar: str) -> Message:
@@ -51,6 +55,8 @@ def _forbidden(rule: Rule, fact: Fact, grammar: str) -> Message:
         what = _keyword(name)
     elif fact.kind in (FactKind.CALL, FactKind.METHOD) and name == path_of(rule)[-1]:
         what = rule.name if name.isupper() else f"{rule.name}()"  # EOF and PI are constants.
+    elif name in COPYING:
+        what = f"{name}()"
     return msg("line {line} uses {what}, which this exercise forbids", line=line, what=what)
 
 
@@ -69,7 +75,7 @@ def _missing(rule: Rule, facts: Sequence[Fact], grammar: str) -> Breach | None:
         what=what,
         line=found[0].line,
     )
-    return Breach(cause, found[0].line)
+    return _breach_at(found[0], cause)
 
 
 def _required(rule: Rule) -> Message:

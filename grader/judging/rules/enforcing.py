@@ -2,6 +2,7 @@
 
 import re
 from functools import partial
+from pathlib import Path
 
 from msgspec import structs
 
@@ -10,12 +11,16 @@ from grader.judging.evaluation import withheld
 from grader.judging.judge import Judge
 from grader.judging.rules.breaches import breaches_of
 from grader.judging.rules.surveying import survey_in
+from grader.languages.sources import HEADERS, decode_source
 from grader.languages.submission import Submission
 from grader.model.errors import JudgeError, describe_failure
 from grader.model.messages import joined, msg
 from grader.model.results import Breach, Result, Verdict
 from grader.problem.package import Problem
 from grader.problem.rules import cannot_check, grammar_of
+from grader.storage.text import path_text
+
+_INCLUDED = re.compile(rb'#[ \t]*include[ \t]*"([^"\n]*\w)"')
 
 
 def breaches_in(context: Context, problem: Problem, submission: Submission) -> list[Breach]:
@@ -30,9 +35,19 @@ def breaches_in(context: Context, problem: Problem, submission: Submission) -> l
     entries = {
         word for data in included for word in re.findall(r"\w+", data.decode(errors="replace"))
     }
-    text = structs.replace(submission, as_saved=False).source.text
-    survey = partial(survey_in, text=text, grammar=grammar, entries=entries)
+    survey = partial(survey_in, texts=_texts_of(submission), grammar=grammar, entries=entries)
     return breaches_of(problem.rules, context.pool.submit(survey, (0, -1)).result(), grammar)
+
+
+def _texts_of(submission: Submission) -> dict[str, str]:
+    """Return the text of each source file, the main one first."""
+    language, files = submission.language, submission.files
+    endings = (*language.extensions, Path(language.source).suffix)
+    if grammar_of(language) in ("c", "cpp"):  # An #include may name a file of any ending.
+        named = b" ".join(name for data in files.values() for name in _INCLUDED.findall(data))
+        endings += (*HEADERS, *(Path(name).name for name in named.decode(errors="replace").split()))
+    names = [submission.entry, *sorted(name for name in files if name.endswith(endings))]
+    return {path_text(n): decode_source(files[n], Path(n), language).text for n in names}
 
 
 def held_to_the_rules(judge: Judge, submission: Submission, result: Result) -> Result:

@@ -18,6 +18,9 @@ _C_HEADERS = frozenset(
 )
 # A bare name is a header's too, unless a function or a type has that name.
 _ONLY_HEADERS = frozenset(["math", "algorithm", "numeric", "stdlib", "ctype"])
+_OPTIONAL = ("std", "ranges", "builtins", "__builtins__", "prototype")
+# JavaScript's methods that do the same to a copy.
+COPYING = {"toSorted": "sort", "toReversed": "reverse", "toSpliced": "splice"}
 _EVERY_HEADER = "bits/stdc++.h"
 # No program can do without reading and printing, so `imports` is not about these.
 _FOR_INPUT_AND_OUTPUT = re.compile(
@@ -58,7 +61,7 @@ def path_of(rule: Rule) -> _Path:
 
 def _plain(path: _Path) -> _Path:
     """Drop what may be written or left out alike, and spell the class Math as math."""
-    kept = tuple(part for part in path if part not in ("std", "ranges", "builtins", "prototype"))
+    kept = tuple(part for part in path if part not in _OPTIONAL)
     return tuple(
         "math" if part == "Math" else part.removeprefix("__builtin_") for part in kept or path
     )
@@ -74,6 +77,8 @@ def _import_is_a_use(rule: Rule, imported: _Path, grammar: str) -> bool:
 
 def _is_used(wanted: _Path, fact: Fact, grammar: str) -> bool:
     used = _plain(fact.name)
+    if grammar == "javascript" and COPYING.get(used[-1]) == wanted[-1]:
+        used = (*used[:-1], wanted[-1])
     if fact.kind is FactKind.PERHAPS_IMPORTED:  # Only a rule that names both can tell.
         return len(wanted) > 1 and used[-len(wanted) :] == wanted
     if len(wanted) == 2 and used == wanted[1:]:

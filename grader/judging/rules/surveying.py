@@ -6,7 +6,7 @@ import importlib.util
 import json
 import os
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 import msgspec
@@ -26,10 +26,12 @@ MEMORY_MIB = 1024
 _OUTPUT_MIB = 16
 
 
-def survey_in(box: Sandbox, text: str, grammar: str, entries: Collection[str]) -> list[Fact]:
-    """List what a source uses and defines. Raises JudgeError if that cannot be found out."""
+def survey_in(
+    box: Sandbox, texts: Mapping[str, str], grammar: str, entries: Collection[str]
+) -> list[Fact]:
+    """List what a program's files use and define. Raises JudgeError if that cannot be found out."""
     packages = _packages(grammar)
-    request = {"text": text, "grammar": grammar, "entries": [*entries], "packages": packages}
+    request = {"texts": texts, "grammar": grammar, "entries": [*entries], "packages": packages}
     with anonymous_file() as output:
         run = box.run(_command(tuple(packages.values())), [json.dumps(request).encode()], output)
         if run.failed:

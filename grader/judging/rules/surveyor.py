@@ -20,10 +20,10 @@ def main() -> None:
         assert spec and spec.loader
         sys.modules[name] = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(sys.modules[name])
-    from reference.syntax.survey import survey
+    from reference.syntax.survey import survey_files
 
     sys.setrecursionlimit(100_000)
-    facts = survey(request["text"], request["grammar"], frozenset(request["entries"]))
+    facts = survey_files(request["texts"], request["grammar"], frozenset(request["entries"]))
     json.dump([*map(dataclasses.asdict, facts)], sys.stdout)
 
 

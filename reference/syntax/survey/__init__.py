@@ -7,6 +7,6 @@ Nothing is run and few types are known. Where a name may be the program's own, i
 """
 
 from reference.syntax.survey._facts import Fact, FactKind
-from reference.syntax.survey._survey import survey
+from reference.syntax.survey._survey import survey, survey_files
 
-__all__ = ["Fact", "FactKind", "survey"]
+__all__ = ["Fact", "FactKind", "survey", "survey_files"]

@@ -44,11 +44,12 @@ class C(Grammar):
         ]
     )
     keywords: ClassVar = {"lambda_expression": "lambda"}
+    shares_names = True
     starts_at_main = True
 
     def __init__(self) -> None:
         super().__init__()
-        self._first_arguments: set[int] = set()  # Where those of macros start.
+        self._first_arguments: set[tuple[str, int]] = set()  # Of macros: a text, and where in it.
 
     def is_predefined(self, mention: NameUse, is_declared_elsewhere: bool) -> bool:
         is_a_template = mention.node.is_child_of("template_type")  # As in `stack<int> stack`.
@@ -85,14 +86,14 @@ class C(Grammar):
             for each in listed(node.child("parameters")):
                 yield Binding(each, Meaning.VARIABLE, node)
             uses = re.finditer(rf"\b{re.escape(name.text)}\s*\(\s*(?=\w+\s*,)", node.source)
-            self._first_arguments.update(each.end() for each in uses)
+            self._first_arguments.update((node.source, each.end()) for each in uses)
         elif node.type in (*_ALSO_NAMED, "namespace_definition") and name:
             yield Binding(name, Meaning.VARIABLE, _root(node), owner="")
         elif node.type == "type_parameter_declaration":
             yield from (Binding(n, Meaning.VARIABLE, _root(node)) for n in node.find(*_NAMES))
         elif node.type == "identifier" and node.role == "left":
             yield Binding(node, Meaning.OPERAND, None)
-        elif node.type in _NAMES and node.start in self._first_arguments:
+        elif node.type in _NAMES and (node.source, node.start) in self._first_arguments:
             yield Binding(node, Meaning.OPERAND, None)  # `rep(count, n)` may declare it.
 
     def _function(self, node: SyntaxNode) -> Iterator[Binding]:

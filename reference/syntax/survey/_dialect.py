@@ -73,6 +73,7 @@ class Grammar(ABC):
     library_values: ClassVar[frozenset[str]] = frozenset()  # Such as a list or a sum.
     keywords: ClassVar[Mapping[str, str]] = {}  # Those that the grammar names otherwise.
     sees_members: ClassVar[bool] = False  # A method can name its class's members without `this`.
+    shares_names: ClassVar[bool] = False  # What one file defines, the others see unimported.
     starts_at_main: ClassVar[bool] = False
     calls_variables: ClassVar[bool] = True  # Variables and functions share their names.
 

@@ -26,3 +26,4 @@ class Fact:
     line: int
     is_reached: bool = True  # Some chain of calls from the program's start leads here.
     is_certain: bool = True  # If not, it depends on a type that is unknown.
+    file: str = ""  # Its name, where the program has several.

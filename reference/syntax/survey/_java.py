@@ -35,6 +35,7 @@ class Java(Grammar):
     library_values = frozenset(["string_literal"])
     keywords: ClassVar = {"lambda_expression": "lambda"}
     sees_members = True
+    shares_names = True
     starts_at_main = True
     calls_variables = False
 

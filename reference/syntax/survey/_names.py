@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 from reference.syntax._node import SyntaxNode
 from reference.syntax.survey._dialect import Binding, Grammar, Meaning, NameUse, Nearest, listed
+from reference.syntax.survey._modules import Modules
 
 _LIBRARY = "<library>"  # Stands for any class that is not the program's.
+_QUOTED = ("string_content", "string_fragment")
 _SELF = ("self", "cls", "this")
 _NOTHING = ("none", "null", "undefined")
 _CALLS = ("call", "call_expression", "new_expression", "object_creation_expression")
@@ -29,13 +31,16 @@ class Referent:
     path: tuple[str, ...] = ()
     is_method: bool = False  # The library's, and of a value rather than of a module or class.
     is_certain: bool = True
+    is_own_module: bool = False  # `path` leads to one of the program's files.
 
 
 class Names:
     """A program's bindings and mentions."""
 
-    def __init__(self, root: SyntaxNode, dialect: Grammar) -> None:
-        self.dialect, self.nodes = dialect, [*root.walk(dialect.is_ignored)]
+    def __init__(self, roots: Sequence[SyntaxNode], dialect: Grammar, modules: Modules) -> None:
+        self.dialect, self.modules, self._roots = dialect, modules, roots
+        self.nodes = [node for root in roots for node in root.walk(dialect.is_ignored)]
+        self.root_of = Nearest(lambda _: False)
         self.bindings = [each for node in self.nodes for each in dialect.bindings(node)]
         self.by_name: dict[str, list[Binding]] = defaultdict(list)
         self._in_scope: dict[tuple[SyntaxNode | None, str], list[Binding]] = defaultdict(list)
@@ -48,12 +53,20 @@ class Names:
         self.mentions = [
             m for m in found if m.node not in declared or m.node.type.endswith("pattern")
         ]
+        mentioned = {mention.node for mention in self.mentions}  # As by `getattr(v, "sort")`.
+        self._quoted = [n for n in self.nodes if n.type in _QUOTED and n not in mentioned]
         self._by_expression = {mention.expression: mention for mention in self.mentions}
         self._definitions = {each.definition: each for each in self.bindings if each.definition}
         self.imports = {node: paths for node in self.nodes if (paths := [*dialect.imports(node)])}
-        self.wildcards = [
-            p[:-1] for paths in self.imports.values() for p in paths if p[-1:] == ("*",)
-        ]
+        # For each file, the libraries and the other files whose every name it sees.
+        self.wildcards: dict[SyntaxNode, list[tuple[str, ...]]] = {root: [] for root in roots}
+        self._seen = {root: [*roots] if dialect.shares_names else [] for root in roots}
+        for node, paths in self.imports.items():
+            for module in (path[:-1] for path in paths if path[-1:] == ("*",)):
+                if own := modules.split(module):
+                    self._seen[self.root_of(node)].append(own[0])
+                else:
+                    self.wildcards[self.root_of(node)].append(module)
         self._nearest_definition = Nearest(self._definitions.__contains__)
         self._known: dict[NameUse, Referent] = {}
         self._classes: dict[SyntaxNode, frozenset[str]] = {}
@@ -66,22 +79,49 @@ class Names:
         return self._known[mention]
 
     def _alone(self, mention: NameUse, name: str) -> Referent:
+        root = self.root_of(mention.node)
         for scope in self._scopes_around(mention.node):
             if found := self._fitting(mention, self._in_scope.get((scope, name), ())):
-                imported = [each for each in found if each.meaning is Meaning.IMPORT]
-                is_replaced = found[-1].definition is not None
-                if imported and not is_replaced:
-                    return Referent(path=imported[-1].path)
-                return Referent(own=found)
+                return self._meaning_of(mention, found)
+        for other in (each for each in self._seen[root] if each is not root):
+            found = self._fitting(mention, self._in_scope.get((other, name), ()))
+            if self.dialect.shares_names:  # But for imports, which are each file's own.
+                found = [each for each in found if each.meaning is not Meaning.IMPORT]
+            if found:
+                return self._meaning_of(mention, found)
         is_in_a_class = self.dialect.sees_members and self._class_around(mention.node) is not None
         if is_in_a_class and (found := self._members(mention, name)):
             # It is inherited, or the method is defined outside its class.
             return Referent(own=found, is_certain=len({each.owner for each in found}) == 1)
-        is_declared = name in self.by_name
-        may_be_imported = bool(self.wildcards) and mention.arguments is not None
+        is_declared, wildcards = name in self.by_name, self.wildcards[root]
+        may_be_imported = bool(wildcards) and mention.arguments is not None
         if may_be_imported or self.dialect.is_predefined(mention, is_declared):
             return Referent(path=(name,))
-        return Referent(path=(name,)) if self.wildcards and not is_declared else Referent()
+        return Referent(path=(name,)) if wildcards and not is_declared else Referent()
+
+    def _meaning_of(self, mention: NameUse, found: Sequence[Binding]) -> Referent:
+        imported = [each for each in found if each.meaning is Meaning.IMPORT]
+        is_replaced = found[-1].definition is not None
+        if imported and not is_replaced:
+            return self._at(mention, imported[-1].path)
+        return Referent(own=found)
+
+    def _at(self, mention: NameUse, path: tuple[str, ...]) -> Referent:
+        """Return what an imported path stands for, following it through the program's files."""
+        passed = set()
+        while (own := self.modules.split(path)) and path not in passed:
+            passed.add(path)
+            root, rest = own
+            if not rest and not self.dialect.shares_names and mention.arguments is None:
+                return Referent(path=path, is_own_module=True)
+            name = rest[-1] if rest else mention.node.text
+            found = self._in_scope.get((root, name)) or [
+                each for each in self.by_name.get(name, ()) if self.root_of(each.node) is root
+            ]
+            if not found or found[-1].meaning is not Meaning.IMPORT:
+                return Referent(own=found)
+            path = found[-1].path
+        return Referent(path=path)
 
     def _scopes_around(self, node: SyntaxNode) -> Iterator[SyntaxNode]:
         scope = self.dialect.scope_of(node)
@@ -113,7 +153,7 @@ class Names:
     def _is_in_force(self, binding: Binding, node: SyntaxNode) -> bool:
         if binding.meaning is Meaning.MACRO and self.definition_around(node) is binding:
             return False  # A macro is not expanded inside itself.
-        if node.start >= binding.since:
+        if node.start >= binding.since or self.root_of(node) is not self.root_of(binding.node):
             return True
         # A function may run later than it is written.
         return self.definition_around(node) not in (None, self.definition_around(binding.scope))
@@ -141,7 +181,7 @@ class Names:
         members = self._members(mention, name)
         if module := self._path_of(mention.receiver):
             added = [each for each in members if each.owner == module[-1]]
-            return Referent(own=added) if added else Referent(path=(*module, name))
+            return Referent(own=added) if added else self._at(mention, (*module, name))
         classes = self._classes_of(mention.receiver)
         if mention.receiver.type == "namespace_identifier" and not classes:
             return Referent(own=self._fitting(mention, self.by_name.get(name, ())))
@@ -157,10 +197,7 @@ class Names:
 
     def _may_be_a_field(self, name: str) -> bool:
         """Tell whether the name is declared or quoted anywhere, as by `{max}` or `namedtuple`."""
-        return name in self.by_name or any(
-            node.type in ("string_content", "string_fragment") and name in node.text
-            for node in self.nodes
-        )
+        return name in self.by_name or any(name in node.text for node in self._quoted)
 
     def _referent_of(self, expression: SyntaxNode | None) -> Referent:
         mention = self._by_expression.get(expression) if expression else None
@@ -170,7 +207,7 @@ class Names:
         """Return the library's module or class that an expression names, if it does."""
         own = self._referent_of(expression).own
         expression = own[0].value if len(own) == 1 and own[0].value else expression
-        if expression.type in _CALLS and expression in self.imports:
+        if expression in self.imports:
             return self.imports[expression][0]
         mention, found = self._by_expression.get(expression), self._referent_of(expression)
         return () if found.is_method or not mention or mention.arguments is not None else found.path

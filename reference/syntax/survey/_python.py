@@ -59,7 +59,8 @@ class Python(Grammar):
         return node.role == "body" or node.is_child_of(*_COMPREHENSIONS)
 
     def is_predefined(self, mention: NameUse, is_declared_elsewhere: bool) -> bool:
-        return hasattr(builtins, self.name_of(mention.node))
+        name = self.name_of(mention.node)
+        return hasattr(builtins, name) or name == "__builtins__"
 
     def bindings(self, node: SyntaxNode) -> Iterator[Binding]:
         if node.type in ("function_definition", "class_definition") and (
@@ -125,10 +126,8 @@ class Python(Grammar):
 
     def mention(self, node: SyntaxNode) -> NameUse | None:
         parent = node.parent
-        if node.type == "string_content" and parent and (call := enclosing(node, "call")):
-            given = listed(call.child("arguments"))
-            if text_of(call.child("function")) == "getattr" and given[1:2] == [parent]:
-                return NameUse(node, call, given[0], arguments_of(call, "call"))
+        if node.type == "string_content" and parent:
+            return _looked_up(node, parent)
         if node.type != "identifier" or not parent or _is_a_label(node, parent):
             return None
         if node.role == "attribute":
@@ -144,6 +143,31 @@ class Python(Grammar):
             for given in listed(node.child("arguments"))[:1]:
                 if given.type == "string":
                     yield from map(_path, given.find("string_content"))
+        elif node.type == "subscript" and text_of(node.child("value")) == "sys.modules":
+            yield from map(_path, node.find("string_content"))
+
+
+def _looked_up(name: SyntaxNode, string: SyntaxNode) -> NameUse | None:
+    """Return the use of an attribute that a string names, as in `getattr(v, "sort")`."""
+    holder, whole = None, string.parent
+    if whole and whole.type == "subscript" and string.role == "subscript":
+        table = whole.children[0]
+        if text_of(table.child("attribute")) == "__dict__":
+            holder = table.child("object")
+        elif text_of(table.child("function")) == "vars":
+            holder = next(iter(listed(table.child("arguments"))), None)
+        elif table.text == "__builtins__":
+            holder = table
+    elif whole and whole.type == "argument_list" and (call := whole.parent):
+        given, callee, whole = listed(whole), call.children[0], call
+        function = text_of(callee.child("attribute") or callee)
+        if function == "getattr" and given[1:2] == [string]:
+            holder = given[0]
+        elif function == "__getattribute__" and given[-1] is string:
+            holder = given[0] if given[1:] else callee.child("object")
+        elif function == "methodcaller" and given[0] is string:
+            return NameUse(name, call, call, given[1:])  # Its receiver is not known.
+    return NameUse(name, whole, holder, arguments_of(whole, "call")) if whole and holder else None
 
 
 def _is_a_label(node: SyntaxNode, parent: SyntaxNode) -> bool:

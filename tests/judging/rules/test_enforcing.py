@@ -6,7 +6,17 @@ import pytest
 
 import grader
 from grader.judging.rules import surveying
-from support import C_SUM, LANGUAGES, PYTHON_SUM, judge_text, make_exercise, run, run_json, write
+from support import (
+    C_SUM,
+    LANGUAGES,
+    PYTHON_SUM,
+    judge_text,
+    make_exercise,
+    make_problem,
+    run,
+    run_json,
+    write,
+)
 
 TESTS = "examples: [{input: 1 2}]\ntests: [{input: 5 6}, {input: -4 1}]\n"
 FORBIDDEN = "line 1 uses sum(), which this exercise forbids"
@@ -42,6 +52,22 @@ def test_a_deduction_comes_off_what_the_tests_give(tmp_path):
     result = run_json("judge", exercise, half)
     assert (result["verdict"], result["score"], result["groups"][0]["score"]) == ("RV", 20, 20)
     assert "secret/2" in run("judge", exercise, half).stdout
+
+
+def test_run_tells_of_a_breach(no_sum):
+    done = run("run", no_sum, write("a.py", PYTHON_SUM), "--input", write("mine.txt", "20 22"))
+    assert (done.returncode, done.stdout) == (0, "42\n")
+    assert FORBIDDEN in done.stderr
+
+
+def test_every_file_of_a_solution_is_read(tmp_path):
+    problem = make_problem(tmp_path / "p")
+    write(problem / "grader.yaml", "rules: {forbid: [abs, imports]}")
+    write(problem / "submissions/accepted/two/a.c", '#include "b.inc"\n' + C_MAIN % "")
+    write(problem / "submissions/accepted/two/b.inc", "int abs(int);\nint f() { return abs(1); }")
+    said = " ".join(run("verify", problem).stdout.split())
+    assert "b.inc: line 2 uses abs()" in said
+    assert "includes" not in said
 
 
 def test_a_source_that_does_not_compile_is_ce(no_sum):
