@@ -18,7 +18,9 @@ from support import TESTS, make_problem, path_with_a_plain_python, unavailable
 QUICK = (
     *("checker/", "generators/", "grading/", "programs/", "reference/", "similarity/"),
     *("statements/", "storage/", "test_docs", "test_translations", "cli/test_mistakes"),
-    *("classroom/test_intake", "classroom/test_layouts", "classroom/test_whose_and_when"),
+    *("classroom/test_intake", "classroom/test_layouts", "classroom/test_lateness"),
+    *("classroom/test_moodle_groups", "classroom/test_canvas_gradebook"),
+    "classroom/test_identities",
     *("classroom/test_unsettled", "exchange/test_import", "exchange/test_convert_scores"),
     *("judging/test_keys", "judging/test_saved_tests", "judging/test_scoring"),
     *("problem/test_hints", "problem/test_plain_folders", "problem/test_reading_tests"),
