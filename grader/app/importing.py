@@ -97,7 +97,7 @@ def _import(given: Path, target: Path, options: _ImportOptions, depth: int = 0) 
                 )
                 return _import_one(session, origin, given, target)
         except InputError as error:  # A zip's place in the cache means nothing to people.
-            raise InputError(_renamed(error.message, str(top), str(given))) from None
+            raise InputError(error.message.replacing(str(top), str(given))) from None
 
 
 def _is_loose(file: Path) -> bool:
@@ -115,7 +115,7 @@ def _import_each(
             made[name] = _import(item, target / name, options, depth + 1)
         except GraderError as error:
             left_out.append(
-                msg("{path}: {cause}", path=name, cause=_renamed(error.message, *renaming))
+                msg("{path}: {cause}", path=name, cause=error.message.replacing(*renaming))
             )
     if not made:
         raise nothing_imported(renaming[1], left_out)
@@ -149,16 +149,6 @@ def _converter(top: Path, given: Path) -> Callable[[ImportSource], Draft] | None
         ):
             raise not_one_problem(given, inner.parents[marker.count("/")])
     return None
-
-
-def _renamed(message: Message, old: str, new: str) -> Message:
-    arguments = dict(message.arguments)
-    for name, value in arguments.items():
-        if isinstance(value, Message):
-            arguments[name] = _renamed(value, old, new)
-        elif isinstance(value, str):
-            arguments[name] = value.replace(old, new)
-    return Message(message.template, arguments)
 
 
 def _copy(origin: ImportSource) -> Draft:

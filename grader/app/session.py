@@ -116,10 +116,15 @@ class Session(Context):
         No other grader changes the tests until we leave. With `build`, its own programs are built
         now, so that a fault in one is an InputError and not each submission's JE.
         """
-        with open_snapshot(self, problem, samples_only=samples_only) as snapshot:
-            if build:
-                build_judge(self, snapshot, review=None)
-            yield snapshot
+        try:
+            with open_snapshot(self, problem, samples_only=samples_only) as snapshot:
+                if build:
+                    build_judge(self, snapshot, review=None)
+                yield snapshot
+        except InputError as error:
+            if problem.exercise and problem.exercise.archive:
+                raise InputError(problem.exercise.as_given(error.message)) from None
+            raise
 
     def local_backend(self, in_hand_per_job: int = IN_HAND_PER_JOB) -> JudgeBackend:
         """Return a backend on this session's sandboxes, which is closed with the session."""

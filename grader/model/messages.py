@@ -45,6 +45,16 @@ class Message(Struct, frozen=True):
     def __bool__(self) -> bool:
         return bool(self.template)
 
+    def replacing(self, old: str, new: str) -> "Message":
+        """Return it with a text, such as a path, replaced in every argument."""
+        arguments = dict(self.arguments)
+        for name, value in arguments.items():
+            if isinstance(value, Message):
+                arguments[name] = value.replacing(old, new)
+            elif isinstance(value, str):
+                arguments[name] = value.replace(old, new)
+        return Message(self.template, arguments, self.versions)
+
     def render(self, language: str | None = None) -> str:
         if not self.template:
             return ""

@@ -62,9 +62,8 @@ def read_problem(path: Path, settings: Settings, task_types: Sequence[TaskTraits
 
         unpacked = as_folder(path, cache_folder())
     folder = package_in(unpacked.folder) if unpacked else path.resolve()
-    if unpacked and (exercise := _exercise_at(folder, settings)):
-        exercise = structs.replace(exercise, name=path_text(path.stem), sources=(path.resolve(),))
-        return _from_exercise(exercise, settings, task_types)
+    if unpacked and (zipped := _zipped_exercise(path, folder, settings, task_types)):
+        return zipped
     root = optional_yaml(folder, folder / "problem.yaml")
     if not os.path.lexists(root.path):
         _refuse_other_folders(folder, path)
@@ -108,6 +107,21 @@ def _exercise_at(path: Path, settings: Settings) -> Exercise | None:
     from grader.problem.exercises.reading import read_exercise  # A package need not load it.
 
     return read_exercise(path, settings.exercises, settings.languages)
+
+
+def _zipped_exercise(
+    archive: Path, folder: Path, settings: Settings, task_types: Sequence[TaskTraits]
+) -> Problem | None:
+    """Read the exercise, if it is one, that an archive unpacked to `folder`."""
+    name, archive = path_text(archive.stem), archive.resolve()
+    try:
+        if not (exercise := _exercise_at(folder, settings)):
+            return None
+        exercise = structs.replace(exercise, name=name, sources=(archive,), archive=archive)
+        problem = _from_exercise(exercise, settings, task_types)
+    except InputError as error:
+        raise InputError(error.message.replacing(str(folder.resolve()), str(archive))) from None
+    return structs.replace(problem, warnings=tuple(map(exercise.as_given, problem.warnings)))
 
 
 def _from_exercise(

@@ -29,11 +29,15 @@ def with_example_details(
         for each in contents:
             if isinstance(each, Element):
                 each = structs.replace(each, children=tuple(detailed(each.children)))
-            yield each
-            if isinstance(each, Sample):
-                for label, shown in _details(examples[each.number - 1], each.number, files):
-                    yield Element("p", (Element("strong", (visible(label.render(language)),)),))
-                    yield Element("pre", (visible(shown.render(language)).removesuffix("\n"),))
+            if not isinstance(each, Sample):
+                yield each
+                continue
+            details = [*_details(examples[each.number - 1], each.number, files)]
+            if not details or any(turn.text for turn in each.turns):
+                yield each
+            for label, shown in details:
+                yield Element("p", (Element("strong", (visible(label.render(language)),)),))
+                yield Element("pre", (visible(shown.render(language)).removesuffix("\n"),))
 
     return structs.replace(text, body=tuple(detailed(text.body)))
 

@@ -105,3 +105,22 @@ def test_hello_world_may_have_one_answer():
     assert findings(run_json("verify", folder)) == []
     (folder / "enunciado.md").unlink()
     assert "no statement" in findings(run_json("verify", folder))[0][2]
+
+
+@pytest.mark.parametrize(
+    ("settings", "solution"),
+    [("tests: [{input: 1, points: many}]", PYTHON_SUM), (TESTS, "raise ValueError")],
+)
+def test_a_zipped_exercise_s_faults_name_the_zip(tmp_path, settings, solution):
+    archive = shutil.make_archive("soma", "zip", make_exercise(tmp_path / "e", settings, solution))
+    [(_, path, message)] = findings(run_json("verify", archive))
+    assert "archives" not in path
+    assert "archives" not in message
+    assert "soma.zip/grader.yaml" in run("judge", archive, write("a.py", PYTHON_SUM)).stderr
+
+
+def test_vpl_s_cases_with_no_statement_are_named_themselves():
+    write("vpl/vpl_evaluate.cases", "case = a\ninput = 1\noutput = 1\n")
+    found = findings(run_json("verify", "vpl"))
+    [message] = [message for _, _, message in found if "no statement" in message]
+    assert "grader.yaml, line" not in message

@@ -25,6 +25,14 @@ exercises:
 """
 
 
+def test_an_example_of_files_alone_has_no_table():
+    settings = "examples: [{files: {a.txt: dados}, writes: [b.txt]}]\ntests: [{input: 1}]"
+    run("statement", make_exercise(Path("e"), settings, "open('b.txt', 'w')"), "--out", "e.html")
+    page = Path("e.html").read_text()
+    assert "dados" in page
+    assert "Sample input" not in page
+
+
 def test_a_list_gives_a_booklet():
     write("lista3.yaml", LIST)
     write("papel.pdf", PDF)

@@ -68,7 +68,9 @@ def test_a_whole_list_is_served_graded_and_edited(workspace, own_school):
     edit(listed, "exercises:", "exercises: [")
     assert wait_for(lambda: "semana.yaml, line" in school.teacher.get(contest + "manage").text)
     waiting = ana.post(f"{contest}problems/{MEDIA}", {"text": "print(4)", "language": "python"})
-    edit(listed, "exercises: [", "exercises:")
+    edit(listed, "exercises: [", "exercises:\n  a/b: {}")
+    assert wait_for(lambda: "cannot name an" in school.teacher.get(contest + "manage").text, 15)
+    edit(listed, "exercises:\n  a/b: {}", "exercises:")
     assert "AC" in settled(ana, waiting.location)
 
 

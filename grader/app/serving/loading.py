@@ -15,7 +15,8 @@ from grader.app.session import Session
 from grader.feedback.samples import SampleText, sample_texts
 from grader.judging.snapshot import ProblemSnapshot
 from grader.model.errors import InputError
-from grader.model.messages import msg
+from grader.model.messages import Message, msg
+from grader.problem.assumptions import without_option
 from grader.problem.package import Problem, inside, title_of
 from grader.storage.text import clean_text
 
@@ -38,6 +39,11 @@ class LoadedProblem(Struct, frozen=True, kw_only=True):
     def title(self) -> str:
         """The title in the reader's language, or else the name."""
         return title_of(self.snapshot.problem) or self.snapshot.problem.name
+
+    @property
+    def assumptions(self) -> list[Message]:
+        """What was assumed where the problem is silent, with no advice about the command line."""
+        return [*map(without_option, self.snapshot.problem.assumptions)]
 
     def is_current(self, *, for_judging: bool = False) -> bool:
         """Whether its files are unchanged. `for_judging` overlooks those that people only read."""

@@ -51,11 +51,21 @@ def check_exercise(
             found.add(rule_findings(context, problem, [solution]))
     found.add(relocated_finding(problem, each) for each in statement_faults(problem, files or {}))
     if not exercise.statement_files:
+        found.note(Level.WARNING, _no_statement(exercise))
+    return suite, judged, timing
+
+
+def _no_statement(exercise: Exercise) -> Message:
+    if exercise.settings.path.exists():
         cause = msg(
             "it has no statement, so students see only its examples. Give one in 'statement'."
         )
-        found.note(Level.WARNING, settings.at(cause))
-    return suite, judged, timing
+        return exercise.settings.at(cause)
+    cause = msg(  # VPL's cases need no grader.yaml.
+        "it has no statement, so students see only its examples. Name one under 'statement', in "
+        "a grader.yaml beside the cases."
+    )
+    return msg("{path}: {cause}", path=exercise.sources[0], cause=cause)
 
 
 def summary_of(exercise: Exercise, suite: Suite, timing: Timing | None) -> Message:

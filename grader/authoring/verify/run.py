@@ -54,7 +54,7 @@ from grader.storage.text import path_text
 from grader.storage.unpacked import as_folder
 from grader.storage.yamlfile import absent
 from grader.testdata.plan import PLAN, Plan, has_plan
-from grader.workspace.lists import name_of, split_place
+from grader.workspace.lists import VPL_CASES, name_of, split_place
 from reference import Margins
 
 _TESTS_LEFT_OUT = 20
@@ -82,7 +82,7 @@ def verify_problem(
         if (first := read(path)).exercise:
             return _verify_exercise(context, path, first, first.exercise)
     except InputError as error:
-        if not _may_be_a_package(path):  # In a package, other checks can still be made.
+        if not _may_be_a_package(context, path):  # In a package, other checks can still be made.
             return unreadable(path, error)
     unpacked = as_folder(path, context.cache)
     folder = path.resolve() if path.is_dir() else package_in(unpacked.folder)
@@ -122,8 +122,13 @@ def unreadable(path: Path, error: InputError) -> VerifyReport:
     return VerifyReport(name=path_text(name_of(path)), folder=folder, findings=found.findings)
 
 
-def _may_be_a_package(path: Path) -> bool:
-    return os.path.lexists(path / "problem.yaml") or is_archive(path)
+def _may_be_a_package(context: Context, path: Path) -> bool:
+    if not is_archive(path):
+        return os.path.lexists(path / "problem.yaml")
+    unpacked = as_folder(path, context.cache)
+    folder = package_in(unpacked.folder)
+    is_marked = any(os.path.lexists(folder / name) for name in ("grader.yaml", VPL_CASES))
+    return os.path.lexists(folder / "problem.yaml") or not is_marked
 
 
 def _verify_exercise(
@@ -131,10 +136,20 @@ def _verify_exercise(
 ) -> VerifyReport:
     found = FindingCollector(home_of(problem))
     suite, solutions, timing = check_exercise(context, problem, exercise, found)
+    home = home_of(problem)
+    given = exercise.archive or home
+    findings = (
+        Finding(
+            each.level,
+            given / each.path.relative_to(home) if each.path.is_relative_to(home) else each.path,
+            exercise.as_given(each.message),
+        )
+        for each in found.findings
+    )
     return VerifyReport(
         name=path_text(name_of(path)),
-        folder=home_of(problem),
-        findings=found.findings,
+        folder=given,
+        findings=tuple(findings),
         solutions=solutions,
         suite=suite,
         timing=timing,

@@ -11,6 +11,7 @@ from grader.judging.snapshot import ProblemSnapshot
 from grader.judging.task_types import TASK_TYPES
 from grader.model.limits import MIB
 from grader.model.messages import Message, msg
+from grader.problem.assumptions import with_option
 from grader.problem.package import Problem, has_accepted_solution
 from grader.problem.reading import reader_of
 
@@ -66,10 +67,8 @@ def _with_time_limit(context: Context, snapshot: ProblemSnapshot) -> tuple[Probl
                 limit=limit,
             )
         )
-    why = msg(
-        "The time limit, {limit} s, is config.yaml's. --time-limit sets another.", limit=limit
-    )
-    return problem, [why]
+    why = msg("The time limit, {limit} s, is config.yaml's.", limit=limit)
+    return problem, [with_option(why, "--time-limit")]
 
 
 def _how_derived(derived: "DerivedLimit") -> list[Message]:
@@ -99,11 +98,10 @@ def _how_derived(derived: "DerivedLimit") -> list[Message]:
             )
         )
     if derived.pass_anyway:
-        told.append(
-            msg(
-                "These are meant to be too slow, but on this machine no fair limit stops them: "
-                "{names}. --time-limit sets another.",
-                names=", ".join(derived.pass_anyway),
-            )
+        too_fast = msg(
+            "These are meant to be too slow, but on this machine no fair limit stops them: "
+            "{names}.",
+            names=", ".join(derived.pass_anyway),
         )
+        told.append(with_option(too_fast, "--time-limit"))
     return told

@@ -40,3 +40,9 @@ class Exercise(Struct, frozen=True, kw_only=True):
     warnings: tuple[Message, ...] = ()
     # The teacher's files and folders from which it is read. No program may see them.
     sources: tuple[Path, ...] = ()
+    archive: Path | None = None  # The zip that it came in, if any.
+
+    def as_given(self, message: Message) -> Message:
+        """Name its zip in a message, in place of the folder into which that was unpacked."""
+        unpacked = str(self.settings.path.parent)
+        return message.replacing(unpacked, str(self.archive)) if self.archive else message

@@ -48,7 +48,7 @@ def relocated(problem: Problem, message: Message) -> Message:
         return msg("{path}, line {line}", path=path, line=line) if line else str(path)
 
     arguments = {key: moved(key, value) for key, value in message.arguments.items()}
-    return structs.replace(message, arguments=arguments)
+    return exercise.as_given(structs.replace(message, arguments=arguments))
 
 
 def relocated_finding(problem: Problem, finding: Finding) -> Finding:

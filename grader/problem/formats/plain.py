@@ -12,6 +12,7 @@ import checker
 from grader.model.errors import suggestion
 from grader.model.messages import Message, msg
 from grader.model.progress import Progress
+from grader.problem.assumptions import with_option
 from grader.problem.cases import SAMPLE, SECRET, TestCase, TestFiles
 from grader.problem.extras import EXTRAS, extras_for_judging
 from grader.problem.formats.base import PackageReader
@@ -94,9 +95,12 @@ class PlainReader(PackageReader):
             assumed.append(msg("Files called {names} are not read.", names=", ".join(names)))
         if "memory" in problem.unstated:
             assumed.append(
-                msg(
-                    "The memory limit, {limit} MiB, is config.yaml's. --memory-limit sets another.",
-                    limit=problem.limits.memory,
+                with_option(
+                    msg(
+                        "The memory limit, {limit} MiB, is config.yaml's.",
+                        limit=problem.limits.memory,
+                    ),
+                    "--memory-limit",
                 )
             )
         return assumed

@@ -3,14 +3,14 @@
 import math
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from django.db import connection
 from msgspec import Struct, structs
 
 from grader.app.serving.loading import LoadedProblem, load_problem
-from grader.app.serving.stamps import Stamps, stamps_of
+from grader.app.serving.stamps import Stamps, stamp_of, stamps_of
 from grader.app.session import Session
 from grader.grading.policy import RESERVED
 from grader.model.errors import InputError
@@ -41,6 +41,7 @@ class _Slot(Struct):
     checked: float = -math.inf  # When its files were last checked.
     failed: float = -math.inf  # When a reading last failed, and on which files.
     failed_on: Stamps | None = None
+    blamed: str = ""  # The stamp of the files that the fault names, which `failed_on` may miss.
 
 
 class ProblemRegistry:
@@ -80,7 +81,7 @@ class ProblemRegistry:
         return [
             # The fault of a problem that has been edited since is no longer known to hold.
             structs.replace(slot.entry, fault=NO_MESSAGE)
-            if slot.busy and slot.failed_on != self._stamp(name)
+            if slot.busy and self._is_edited(name, slot)
             else slot.entry
             for name, slot in slots.items()
         ]
@@ -96,7 +97,12 @@ class ProblemRegistry:
         if slot.entry.ready and slot.entry.loaded:
             return not slot.entry.loaded.is_current()
         is_due = time.monotonic() - slot.failed > _BETWEEN_TRIES_S
-        return is_due or slot.failed_on != self._stamp(name)
+        return is_due or self._is_edited(name, slot)
+
+    def _is_edited(self, name: str, slot: _Slot) -> bool:
+        """Tell whether a problem's files have changed since its reading failed."""
+        blamed = stamp_of(_paths_in(slot.entry.fault))
+        return slot.failed_on != self._stamp(name) or slot.blamed != blamed
 
     def _stamp(self, name: str) -> Stamps | None:
         try:
@@ -114,7 +120,7 @@ class ProblemRegistry:
                 collector.warn(msg("It is not in this workspace, so the shipped copy is used."))
             loaded = load_problem(self._session.with_progress(collector), name, folder)
             record_reading(loaded)
-            warnings = (*collector.warnings, *loaded.snapshot.problem.assumptions)
+            warnings = (*collector.warnings, *loaded.assumptions)
             slot.entry = RegistryEntry(loaded=loaded, ready=True, warnings=warnings)
         except Exception as error:
             fault = describe(error)
@@ -124,6 +130,15 @@ class ProblemRegistry:
                 )
             slot.entry = RegistryEntry(loaded=slot.entry.loaded, fault=fault)
             slot.failed, slot.failed_on = time.monotonic(), stamp
+            slot.blamed = stamp_of(_paths_in(fault))
         slot.busy = False
         self._on_change()
         connection.close()  # this thread's own
+
+
+def _paths_in(message: Message) -> Iterator[str]:
+    for key, value in message.arguments.items():
+        if isinstance(value, Message):
+            yield from _paths_in(value)
+        elif key == "path" and "\0" not in str(value):
+            yield str(value)
