@@ -21,8 +21,7 @@ __all__ = [
     "matches",
     "needs_reads",
     "parse_flags",
-    "picks_from_input",
-    "rivals_in",
+    "survey",
     "validate",
     "without_prompts",
 ]
@@ -31,8 +30,7 @@ _MODULES = {
     "_answers": ("without_prompts",),
     "_matching": ("Expected", "Mismatch", "Reads"),
     "_modes": ("find_mismatch", "matches", "needs_reads"),
-    "_results": ("picks_from_input",),
-    "_words": ("rivals_in",),
+    "_survey": ("survey",),
     "_case": ("Case", "Dialogue"),
     "_compare": ("Difference", "compare"),
     "_options": ("FlagError", "Options", "parse_flags"),
@@ -50,8 +48,7 @@ if TYPE_CHECKING:
     from checker._options import FlagError, Options, parse_flags
     from checker._protocol import interact, validate
     from checker._reader import Tokens, WrongAnswerError
-    from checker._results import picks_from_input
-    from checker._words import rivals_in
+    from checker._survey import survey
 else:
 
     def __getattr__(name: str) -> object:

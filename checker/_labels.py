@@ -29,6 +29,11 @@ _OPERAND = re.compile(
     r"\b(?:de|do|da|entre|at[eé]|para|por|com|que|of|between|to|for|from|by|than|hasta) $",
     re.IGNORECASE,
 )
+_BROKEN_OFF = re.compile(
+    r"[ !)]*(?:(?:é|eh?|es|is|vale|s[aã]o|are)(?: igual a)? ?[:=]?|[:=]|->)"
+    r"(?: *(?:None|null|undefined|-?nan|-?inf))?",
+    re.IGNORECASE,
+)
 _OPERATOR = re.compile(r" ?(?:[-+*/x%^\u00d7\u00f7]|\*\*|//) ?")
 _LETTER = re.compile(r"[^\W\d_]")
 
@@ -52,6 +57,11 @@ class Printed(NamedTuple):
     def is_an_operand(self) -> bool:
         """Whether it follows a word such as "de" or "between"."""
         return bool(_OPERAND.search(self.before[-_NEAR:]))
+
+    @property
+    def awaits_a_result(self) -> bool:
+        """Whether its line breaks off where a result is due, as "O fatorial de 2 é" does."""
+        return self.is_last and bool(_BROKEN_OFF.fullmatch(self.after[:_NEAR].rstrip(" .")))
 
 
 Rows = list[list[Printed]]

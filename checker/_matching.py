@@ -12,8 +12,13 @@ class Expected(NamedTuple):
     given: str = ""  # Its input.
     tolerance: float | None = None
     patterns: tuple[str, ...] = ()  # For `regex`.
-    rivals: tuple[str, ...] = ()  # For `words`: lines that are the answer to some test.
-    picks: bool = False  # For `numbers`: every test's answer is a choice among its input's numbers.
+    # For `words` and `numbers`, what `survey` finds in all the exercise's tests:
+    rivals: tuple[str, ...] = ()  # Lines that are the answer to some test.
+    picks: bool = False  # Every answer is a choice among its input's numbers.
+    fixed: tuple[str, ...] = ()  # The words that every answer has.
+    frame: tuple[str, ...] = ()  # The lines that open or close every answer.
+    # Every answer repeats its input, but for so many numbers at its start and at its end.
+    echo: tuple[int, ...] = ()
 
 
 class Reads(NamedTuple):

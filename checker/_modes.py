@@ -10,6 +10,7 @@ from itertools import islice, zip_longest
 from checker._matching import Expected, Mismatch, Reads
 from checker._numerals import same_token
 from checker._results import compare_numbers, may_rest_on_a_prompt
+from checker._survey import survey
 from checker._wording import words_in
 from checker._words import compare_words
 
@@ -26,14 +27,16 @@ def matches(
     given: str = "",
     tolerance: float | None = None,
     patterns: Iterable[str] = (),
-    rivals: Iterable[str] = (),
-    picks: bool = False,
+    others: Iterable[tuple[str, str]] = (),
 ) -> bool:
-    """Tell whether an output is right. The other arguments are as in `Expected`.
+    """Tell whether an output is right. `others` are the exercise's other tests, as (answer, input).
 
+    The remaining arguments are as in `Expected`.
     The time that `regex` takes is not bounded here: call it in a process that has a limit.
     """
-    expected = Expected(answer, given, tolerance, tuple(patterns), tuple(rivals), picks)
+    tests = list(others) if mode in _FORGIVING else []
+    learnt = survey([(answer, given), *tests]) if tests else {}
+    expected = Expected(answer, given, tolerance, tuple(patterns), **learnt)
     return find_mismatch(mode, expected, output) is None
 
 

@@ -57,17 +57,17 @@ def same_number(wanted: Decimal, found: Decimal, tolerance: float | None) -> boo
     """Tell whether two numbers agree. With no tolerance, one may be the other, rounded."""
     if wanted == found:
         return True
-    error, places = _ARITHMETIC.subtract(wanted, found).copy_abs(), _places(wanted, found)
-    noise = _ARITHMETIC.multiply(wanted.copy_abs(), _NOISE) if min(places) > 0 else Decimal(0)
+    error, both = _ARITHMETIC.subtract(wanted, found).copy_abs(), (places(wanted), places(found))
+    noise = _ARITHMETIC.multiply(wanted.copy_abs(), _NOISE) if min(both) > 0 else Decimal(0)
     if tolerance is not None:
         return bool(tolerance) and error <= max(Decimal(repr(tolerance)), noise)
-    if min(places) <= 0:
+    if min(both) <= 0:
         return error <= _NOISE
-    shorter = (wanted, found)[places[1] < places[0]]
-    if not shorter and min(places) < _LEAST_PLACES:
+    shorter = (wanted, found)[both[1] < both[0]]
+    if not shorter and min(both) < _LEAST_PLACES:
         return error <= _NOISE  # 0.0 is no rounding of 0.004.
-    half_a_unit = Decimal((0, (5,), -max(min(places), _LEAST_PLACES) - 1))
-    if places[0] == places[1] <= _LEAST_PLACES:
+    half_a_unit = Decimal((0, (5,), -max(min(both), _LEAST_PLACES) - 1))
+    if both[0] == both[1] <= _LEAST_PLACES:
         return False  # A cent is a cent, however large the sum.
     return error <= max(half_a_unit, noise)
 
@@ -81,5 +81,14 @@ def same_token(wanted: str, found: str, tolerance: float | None) -> bool:
     return same_number(Decimal(wanted), Decimal(found), tolerance)
 
 
-def _places(*numbers: Decimal) -> list[int]:
-    return [-int(number.as_tuple().exponent) for number in numbers]
+def rounds_to(longer: Decimal, shorter: Decimal) -> bool:
+    """Tell whether one number, rounded to the fewer places of another, may give that other."""
+    error = _ARITHMETIC.subtract(longer, shorter).copy_abs()
+    return 0 <= places(shorter) < places(longer) and error <= Decimal(
+        (0, (5,), -places(shorter) - 1)
+    )
+
+
+def places(number: Decimal) -> int:
+    """Count the decimal places with which a number was written."""
+    return -int(number.as_tuple().exponent)

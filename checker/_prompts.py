@@ -9,7 +9,6 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import chain
 from typing import NamedTuple
 
 from checker._matching import Reads
@@ -30,27 +29,6 @@ _BOUNDS = frozenset(["a", "e", "até", "ou", "que", "to", "and", "or", "than", "
 _OPEN_END = re.compile(r"[:?>=$\u2026]\s?$|\.\.\.$|[:?] ?[(\[][^()\[\]]{1,40}[)\]]$")
 _NEW_SENTENCE = re.compile(r"(?<=[0-9])[ .,;]{0,3}(?=[A-ZÀ-Þ][a-zß-ÿ]{2})")
 _DIGITS = re.compile(r"[0-9]+")
-# A whole number after a word and before another number, with a colon or a noun to come between.
-_IN_A_LABEL = re.compile(
-    r"(?<=[^\W\d] )(?<!\bou )(?<!\bor )[0-9]+(?![0-9]|[.,][0-9])"
-    r"(?=(?:[^:=]*[:=]| [^\W\d]{4})[^0-9]*[0-9])"
-)
-_RANGE = re.compile(
-    r"(?:\b(?:de|entre|from|between) |\()[0-9]+ (?:a|at[eé]|e|to|and) [0-9]+(?![.,]?[0-9])",
-    re.IGNORECASE,
-)
-# A threshold, an exponent, or the number of an item: "mais de 18", "elevado a 2", "1 - Soma: 9".
-_CONSTANT = re.compile(
-    r"\b(?:(?:mais|menos|acima|abaixo|maiores|menores|m[uú]ltiplos) (?:de|do que|que)"
-    r"|elevado a|(?:more|less|older) than) [0-9]+(?![.,]?[0-9])"
-    r"|^ *[0-9]{1,2} ?[-.] [^\W\d]+(?=[^:=0-9]*[:=] *-?[0-9])",
-    re.IGNORECASE,
-)
-# The working that leads up to a result: "(7 + 8) / 2 =" or "3 x 2 x 1 =".
-_WORKING = re.compile(
-    r"(?<![0-9.,])[0-9][0-9.,]*(?:[ )]*(?:[+*/x\u00d7\u00f7]| - )[ (]*-?[0-9][0-9.,]*)+"
-    r"(?=[ )]*= *-?[0-9])"
-)
 _LETTER = re.compile(r"[^\W\d_]")
 _CONTEXT = 12
 
@@ -79,6 +57,11 @@ class Line(NamedTuple):
     def asks(self) -> bool:
         """Whether it ends as a prompt does, with room for a reply."""
         return bool(_OPEN_END.search(self.text.rstrip()[-50:]))
+
+    @property
+    def is_a_heading(self) -> bool:
+        """Whether it announces what follows, by its ending or by a rule such as "== Notas =="."""
+        return self.asks or self.text.lstrip()[:1] in "-=*#"
 
 
 def lines_of(output: str, reads: Reads | None = None) -> list[Line]:
@@ -196,13 +179,9 @@ def counting_forms(lines: Sequence[Line]) -> set[str]:
         form
         for form, same in rows.items()
         if not any(line.is_closing for line in same)
-        and (same[0].awaits or len(same) > 1 or _heads_a_prompt(same[0]))
+        and (same[0].awaits or len(same) > 1 or same[0].is_a_heading)
         and all(map(_counts, zip(*(_DIGITS.findall(line.text) for line in same))))
     }
-
-
-def _heads_a_prompt(line: Line) -> bool:
-    return line.asks or line.text.lstrip()[:1] in "-=*#"
 
 
 def _is_no_result(column: Sequence[str]) -> bool:
@@ -237,29 +216,15 @@ def without_numbered_prompts(lines: Sequence[Line], every: Sequence[Line], most:
     return [line for line in lines if not (line.form in forms and line.has_letters)]
 
 
-def without_fixed_labels(line: Line, source: str) -> Line:
-    """Blank a result's working, and the numbers that the source spells out in a label or a range:
-    "Soma de 2 números: 11", "Contando de 1 até 5"."""
-    if len(line.text) > 300:
-        return line
-    text = _WORKING.sub(lambda found: "#" * len(found[0]), line.text)
-    for phrase in (_RANGE, _CONSTANT):
-        text = phrase.sub(lambda each: "#" * len(each[0]) if each[0] in source else each[0], text)
-    ranges = (_DIGITS.finditer(line.text, *each.span()) for each in _RANGE.finditer(line.text))
-    for found in chain(_IN_A_LABEL.finditer(line.text), *ranges):
-        if _is_in_source(line.text, found, source):
-            text = text[: found.start()] + "#" * len(found[0]) + text[found.end() :]
-    return line._replace(text=text)
-
-
 def is_spelt_out(text: str, source: str) -> bool:
     """Tell whether each number of a line stands in the source, with the words beside it."""
     if len(text) > 300:
         return False
-    return all(_is_in_source(text, found, source) for found in _DIGITS.finditer(text))
+    return all(is_in_source(text, found, source) for found in _DIGITS.finditer(text))
 
 
-def _is_in_source(text: str, number: re.Match[str], source: str) -> bool:
+def is_in_source(text: str, number: re.Match[str], source: str) -> bool:
+    """Tell whether a number of a line stands in the source, with the words on either side."""
     before = text[max(0, number.start() - _CONTEXT) : number.end()]
     after = text[number.start() : number.end() + _CONTEXT]
     # A neighbour may be computed, so the words end where it starts.

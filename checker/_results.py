@@ -7,18 +7,20 @@ from collections import Counter
 from collections.abc import Iterable
 
 from checker._contradictions import find_contradiction
+from checker._essentials import essential_numbers
+from checker._fixed import GLUED_HYPHEN, without_fixed_text, without_label_hyphens
 from checker._labels import Printed, counts_in, lists_in, versions, versions_as_lists
 from checker._matching import Expected, Mismatch, Reads
-from checker._numerals import numerals, same_number
+from checker._numerals import numerals, places, rounds_to, same_number
 from checker._prompts import (
     Line,
     lines_of,
     readings,
-    without_fixed_labels,
     without_numbered_prompts,
     without_requests,
 )
-from checker._wording import has_negation
+from checker._rounding import echoed_real, rounded_in
+from checker._wording import has_negation, is_a_farewell, words_in
 from checker._words import compare_words
 
 _ALTERNATIVE = re.compile(r"\b(?:ou|or)\b", re.IGNORECASE)
@@ -29,24 +31,36 @@ _LOOKED_FOR, _SMALL_TEST = 5, 100
 
 
 def compare_numbers(expected: Expected, output: str, reads: Reads | None) -> Mismatch | None:
-    return _compare_results(expected, output, reads) or find_contradiction(expected, output)
+    if mismatch := _compare_results(expected, output, reads):
+        answer, printed = essential_numbers(expected, output)
+        if answer == expected.answer:
+            return mismatch
+        if other := _compare_results(expected._replace(answer=answer), printed, reads):
+            return mismatch._replace(may_be_prompts=mismatch.may_be_prompts or other.may_be_prompts)
+    return find_contradiction(expected, output, reads)
 
 
 def _compare_results(expected: Expected, output: str, reads: Reads | None) -> Mismatch | None:
-    test, lines = _NumbersTest(expected), lines_of(output, reads)
+    test, lines = _NumbersTest(expected), _without_farewell(lines_of(output, reads))
     if not reads:
         mismatch = test.compare(without_requests(lines), output, None)
         return mismatch and mismatch._replace(may_be_prompts=test.could_be_in(output))
     has_input = bool(expected.given.strip())
+    lines = [without_label_hyphens(line, reads.source) for line in lines]
     each = [without_requests(one) for one in readings(lines, reads.source, has_input=has_input)]
     # Echoes are ignored only in the barest reading that could hold the answer. Otherwise the
     # answer might be found in the prompts, and the program's real result be taken for an echo.
     barest = next((one for one in each[::-1] if test.has_room_in(one)), each[min(1, len(each) - 1)])
     unnumbered = without_numbered_prompts(barest, lines, len(expected.given.split()))
-    unlabelled = [without_fixed_labels(line, reads.source) for line in unnumbered]
+    unlabelled = without_fixed_text(unnumbered, reads.source) if test.results else unnumbered
     if not (mismatch := test.compare(barest, output, reads)) or any(map(test.is_exactly, each)):
         return None
     return mismatch if unlabelled == barest or test.compare(unlabelled, output, reads) else None
+
+
+def _without_farewell(lines: list[Line]) -> list[Line]:
+    """Drop a closing "Fim do exercício 3", whose number could pass for a result."""
+    return lines[:-1] if len(lines) > 1 and is_a_farewell(words_in(lines[-1].text)) else lines
 
 
 def may_rest_on_a_prompt(expected: Expected, output: str) -> bool:
@@ -62,6 +76,7 @@ def may_rest_on_a_prompt(expected: Expected, output: str) -> bool:
         or any(each.is_an_operand or _LETTER.search(each.after) for each in numbers[-1:])
         or any(line.asks for line in lines[-1:])
         or not output.endswith("\n")
+        or bool(GLUED_HYPHEN.search(output))
     )
 
 
@@ -78,7 +93,7 @@ class _NumbersTest:
         self.expected = expected
         self.given = [each.value for each in numerals(expected.given)]
         self.counts = counts_in(expected.given)
-        lines = lines_of(expected.answer)
+        lines = _without_farewell(lines_of(expected.answer))
         self.lines = without_requests(lines)
         if not self.lines and not any(line.asks for line in lines):
             self.lines = lines
@@ -87,6 +102,9 @@ class _NumbersTest:
         self.lists = list(versions_as_lists(self.lines, self.given))
         is_small = len(self.given) + len(self.results) <= _SMALL_TEST
         self._reals = [each for each in self.given if "." in str(each)] if is_small else []
+        self._rounded = (
+            rounded_in(self.lines, expected.rivals) if expected.tolerance is None else ()
+        )
         self.denies = has_negation(" ".join(line.text for line in self.lines))
 
     def compare(self, lines: list[Line], output: str, reads: Reads | None) -> Mismatch | None:
@@ -124,6 +142,7 @@ class _NumbersTest:
         return all(
             any(
                 same_number(result.value.copy_abs(), value.copy_abs(), self.expected.tolerance)
+                or rounds_to(value.copy_abs(), result.value.copy_abs())
                 or result.text.lstrip("-").partition(".")[0] in text
                 for text, value in found.items()
             )
@@ -131,16 +150,20 @@ class _NumbersTest:
         )
 
     def _agree(self, wanted: Printed, found: Printed) -> bool:
-        return same_number(wanted.value, found.value, self.expected.tolerance)
+        return same_number(wanted.value, found.value, self.expected.tolerance) or (
+            wanted.value in self._rounded
+            and places(wanted.value) == 1
+            and rounds_to(found.value, wanted.value)
+        )
 
     def _as_given(self, number: Printed) -> Printed:
-        """Restore a real of the input that was printed rounded, as 7.12 for 7.125."""
-        if not self._reals or any(self._agree(each, number) for each in self.results):
+        """Restore a real of the input that was printed rounded."""
+        if not self._reals or self._is_given(number):
             return number
-        if self._is_given(number):
+        if any(self._agree(each, number) for each in self.results):
             return number
-        near = (each for each in self._reals if same_number(each, number.value, None))
-        return number._replace(value=next(near, number.value))
+        real = echoed_real(number.value, self._reals, [each.value for each in self.results])
+        return number if real is None else number._replace(value=real)
 
     def _is_given(self, number: Printed) -> bool:
         return number.value in self.counts
@@ -194,10 +217,13 @@ class _NumbersTest:
         return any(self._agree(due, each) for each in found)
 
     def _unfair(self, results: list[Printed], found: list[Printed]) -> Mismatch | None:
-        """Find a denied result, or a number of the input that stands there as one more result."""
+        """Find a denied result, or an echo that stands for a result or as one more."""
         for each in results:
             if not self.denies and _DENIED.search(each.before[-20:]):
                 return Mismatch("negated", each.text, each.before[-20:].strip(), each.line)
+        last = results[-1]
+        if self._is_given(last) and last.awaits_a_result and not self.results[-1].awaits_a_result:
+            return Mismatch("missing", self.results[-1].text)
         if len(results) == len(found):
             return None
         chosen = set(map(id, results))

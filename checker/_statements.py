@@ -13,7 +13,7 @@ from checker._prompts import (
     without_opening,
     without_requests,
 )
-from checker._wording import Phrase, has_negation, words_in
+from checker._wording import ALTERNATIVES, Phrase, has_negation, words_in
 
 _SENTENCE = re.compile(r"[^?.!]*\?(?: ?[(\[][^()\[\]]{1,40}[)\]]:?)?|[^?.!]+[.!]?|[.!]")
 _CAPITAL = re.compile(r"(?<=[a-zß-ÿ.! ])(?=[A-ZÀ-Þ][a-zß-ÿ])")
@@ -42,7 +42,7 @@ class Statements:
         self._is_a_request = without_requests(answer) != answer  # "Digite um valor válido"
 
     def readings(self, lines: list[Line], source: str, *, has_input: bool) -> list[list[Line]]:
-        """List the output without its opening prompts, and then without the later ones too."""
+        """List the output without its opening prompts, then without the later ones, and a title."""
         if not has_input and all(line.is_opening for line in lines):
             is_kept = any(map(self._is_a_guess, lines[-1:]))
             return [lines] if is_kept else [lines, before_a_pause(lines)]
@@ -51,7 +51,8 @@ class Statements:
         whole = [*sorted(guesses, key=lambda line: line.number), *later] if later else []
         first = [part for line in whole for part in self._sentences(line)]
         prompting = any(line.is_opening for line in lines)
-        return [first, [line for line in first if not self._is_a_prompt(line, source, prompting)]]
+        second = [line for line in first if not self._is_a_prompt(line, source, prompting)]
+        return [first, second, self._without_title(second, source)]
 
     def among(self, lines: list[Line], *, knows_reads: bool) -> list[Line]:
         """Drop the requests, the questions, and a label that nothing follows."""
@@ -63,6 +64,17 @@ class Statements:
             if words_in(text):
                 kept.append(line._replace(text=text))
         return kept
+
+    def _without_title(self, lines: list[Line], source: str) -> list[Line]:
+        """Drop a first line that the source spells out, and that names answers but gives none:
+        "Par ou ímpar", or "== Número primo ==" over lines that have no such rule."""
+        worded = [line for line in lines if words_in(line.text)]
+        if len(worded) < 2 or worded[0].text.strip() not in source or self._is_a_guess(worded[0]):
+            return lines
+        title, *rest = worded
+        offers = not ALTERNATIVES.isdisjoint(words_in(title.text)[1:-1])
+        stands_out = title.is_a_heading and not any(line.is_a_heading for line in rest)
+        return rest if offers or stands_out else lines
 
     def _is_asked(self, text: str) -> bool:
         """Tell whether the answer itself has this question or heading."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 from checker._numerals import numerals
@@ -42,6 +43,7 @@ _ACCENT = re.compile("[\u0300-\u036f]|(?<=[^\\W\\d])['\u2019](?=[^\\W\\d])")
 _PIECE = re.compile(
     r"(?<![^\W\d_])(?:[a-fo]|ab)[-+](?![\w+-])|[^\W0-9_]+|(?<=\s)[<>]=?(?=\s)|(?P<mark>[,;:.!?])"
 )
+_CACHED_LENGTH = 100
 
 
 class Clause(NamedTuple):
@@ -50,7 +52,22 @@ class Clause(NamedTuple):
 
 
 def words_in(text: str) -> Phrase:
+    return _words_in_line(text) if len(text) <= _CACHED_LENGTH else _words_in(text)
+
+
+def _words_in(text: str) -> Phrase:
     return tuple(word for clause in clauses_in(text) for word in clause.words)
+
+
+_words_in_line = lru_cache(maxsize=1 << 14)(_words_in)  # Each reading splits the same lines again.
+
+
+def is_a_number(word: str) -> bool:
+    return word[-1].isdigit()
+
+
+def without_numbers(words: Phrase) -> Phrase:
+    return tuple(word for word in words if not is_a_number(word))
 
 
 def clauses_in(text: str) -> list[Clause]:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from itertools import repeat
 from typing import NamedTuple
 
+from checker._essentials import essential_words
 from checker._matching import Expected, Mismatch, Reads
 from checker._prompts import Line, lines_of, without_opening, without_requests
 from checker._statements import Statements, statements_of_answer
@@ -19,11 +20,13 @@ from checker._wording import (
     ends_in_a_negation,
     has_negation,
     is_a_farewell,
+    is_a_number,
     is_negated,
+    without_numbers,
     words_in,
 )
 
-_MOST_RIVALS, _RIVAL_WORDS = 100, 8
+_SENTENCE_END = re.compile(r"(?<=[.!]) ")
 
 
 class _Lead(NamedTuple):
@@ -34,22 +37,24 @@ class _Lead(NamedTuple):
     followed_by: Phrase = ()
 
 
-def rivals_in(answers: Iterable[str]) -> tuple[str, ...]:
-    """Collect the short lines of an exercise's answers, any of which a program might guess."""
-    found: dict[Phrase, None] = {}
-    for answer in answers:
-        for line in statements_of_answer(answer):
-            if len(words := words_in(line.text)) <= _RIVAL_WORDS:
-                found[words] = None
-            if len(found) == _MOST_RIVALS:
-                break
-    return tuple(" ".join(words) for words in found)[:_MOST_RIVALS]
-
-
 def compare_words(expected: Expected, output: str, reads: Reads | None) -> Mismatch | None:
     if not words_in(expected.answer) and (signs := expected.answer.split()):
         return _compare_signs(signs, output, reads)
-    test, lines = _WordsTest(expected), lines_of(output, reads)
+    test = _WordsTest(expected)
+    mismatch = _compare(test, expected, output, reads)
+    if not mismatch or (essentials := essential_words(expected)) in ([], test.phrases):
+        return mismatch
+    shorter = expected._replace(answer="\n".join(map(" ".join, essentials)))
+    other = _compare(_EssentialsTest(shorter, test.lines), shorter, output, reads)
+    return other and mismatch._replace(
+        may_be_prompts=other.may_be_prompts or mismatch.may_be_prompts
+    )
+
+
+def _compare(
+    test: _WordsTest, expected: Expected, output: str, reads: Reads | None
+) -> Mismatch | None:
+    lines = lines_of(output, reads)
     if (
         test.words
         and words_in(output) == words_in(expected.answer)
@@ -79,10 +84,6 @@ def _compare_signs(signs: list[str], output: str, reads: Reads | None) -> Mismat
     return Mismatch("ending", " ".join(signs), " ".join(found), may_be_prompts=not reads)
 
 
-def _without_numbers(words: Phrase) -> Phrase:
-    return tuple(word for word in words if not word[-1].isdigit())
-
-
 class _WordsTest:
     """A test's words, ready to be compared with one reading of an output after another."""
 
@@ -100,7 +101,7 @@ class _WordsTest:
         self.known.discard(())
         self.rivals = self.known - self.own if len(self.phrases) == 1 else self.known
         # Those that echo their test's numbers would echo this one's here: "3 é ímpar".
-        self.patterns = {*map(_without_numbers, self.rivals)} - {*map(_without_numbers, self.own)}
+        self.patterns = {*map(without_numbers, self.rivals)} - {*map(without_numbers, self.own)}
         self.lengths = sorted({len(phrase) for phrase in self.known})
 
     def compare(self, lines: list[Line]) -> Mismatch | None:
@@ -114,17 +115,25 @@ class _WordsTest:
         return next(filter(None, map(self._objection, leads)), None)
 
     def without_asides(self, lines: list[Line]) -> list[Line]:
-        """Drop farewells and lines such as "Você digitou 4", that share no word with an answer."""
+        """Drop farewells, and lines such as "Você digitou 4" that share no word with an answer."""
         meaningful = {word for phrase in self.known for word in phrase} - COPULAS
-        has_numbers = any(word[-1].isdigit() for word in self.words)
-        echoed = set() if has_numbers else {word for word in self.given if word[-1].isdigit()}
+        has_numbers = any(is_a_number(word) for word in self.words)
+        echoed = set() if has_numbers else {word for word in self.given if is_a_number(word)}
 
         def is_an_aside(line: Line) -> bool:
             words = words_in(line.text)
             is_an_echo = line.has_letters and words[-1] in echoed and not has_negation(line.text)
-            return (is_an_echo or is_a_farewell(words)) and meaningful.isdisjoint(words)
+            return self._takes_leave(words) or (is_an_echo and meaningful.isdisjoint(words))
 
-        return [line for line in lines if not is_an_aside(line)] if self.words else lines
+        def shortened(line: Line) -> Line:
+            *said, last = _SENTENCE_END.split(line.text.rstrip())
+            is_leaving = said and words_in("".join(said)) and self._takes_leave(words_in(last))
+            return line._replace(text=" ".join(said)) if is_leaving else line
+
+        return [shortened(line) for line in lines if not is_an_aside(line)] if self.words else lines
+
+    def _takes_leave(self, words: Phrase) -> bool:
+        return is_a_farewell(words) and words not in self.known and words[-1:] not in self.known
 
     def _as_a_whole(self, lines: list[Line], printed: list[Phrase]) -> list[_Lead] | None:
         """Match the answer with the last words of the output, however lines part them."""
@@ -193,7 +202,7 @@ class _WordsTest:
         # One item too many at the head of a list: of numbers, or of words picked from the input.
         if before == self.given and len(before) > 1:
             return False
-        if self.words[0][-1].isdigit() and all(word[-1].isdigit() for word in before):
+        if self.words[0][-1].isdigit() and all(is_a_number(word) for word in before):
             return ":" not in lead.line.text and "=" not in lead.line.text
         return self.unpicked.issuperset(before)
 
@@ -203,7 +212,7 @@ class _WordsTest:
         rivals = self.rivals
         if agrees and bare in (("nao",), ("no",)):
             return False  # "Não, não é primo"
-        if mark != ":" and (plain := _without_numbers(words)) and plain in self.patterns:
+        if mark != ":" and (plain := without_numbers(words)) and plain in self.patterns:
             return True
         if bare in rivals and not (mark == ":" and bare[0][-1].isdigit()):
             return not bare[0][-1].isdigit() or bare != self.given[: len(bare)]
@@ -218,3 +227,41 @@ class _WordsTest:
                 if phrase in rivals and len("".join(phrase)) > 1 and not "".join(phrase).isdigit():
                     return not {"nao", "not"} & {*words[:at]}
         return False
+
+
+class _EssentialsTest(_WordsTest):
+    """A test without its answer's frame and echo. An output may omit them, but not alter them."""
+
+    def __init__(self, expected: Expected, whole: list[Line]) -> None:
+        super().__init__(expected)
+        self._frame = {tuple(line.split()) for line in expected.frame}
+        self._has_echo = bool(expected.echo)
+        self._body = [words_in(line.text) for line in self._unframed(whole)]
+        # A bare first line may be a result that no test varies, as "positivo" before "par".
+        self._stands_alone = words_in(whole[0].text) in self._frame and not whole[0].is_a_heading
+
+    def compare(self, lines: list[Line]) -> Mismatch | None:
+        lines = self._unframed(lines)
+        earlier, last = lines[: -len(self.phrases)], lines[-len(self.phrases) :]
+        altered = [line for line in earlier if self._stands_alone and not line.is_a_heading]
+        if altered := altered or self._misquoting(last):
+            return Mismatch("extra", "", altered[0].text.strip(), altered[0].number)
+        return super().compare(lines)
+
+    def _unframed(self, lines: list[Line]) -> list[Line]:
+        return [line for line in lines if words_in(line.text) not in self._frame]
+
+    def _misquoting(self, lines: list[Line]) -> list[Line]:
+        """Find the lines with a number that is not the input's, or is another line's echo."""
+        if not self._has_echo:
+            return []
+        quoted = {word for words in self._body for word in words}
+        spare = set(self.given) - quoted
+        own = map(set, self._body) if len(self._body) == len(lines) else repeat(quoted)
+        return [
+            line
+            for line, words in zip(lines, own)
+            if any(
+                is_a_number(w) and w not in words and w not in spare for w in words_in(line.text)
+            )
+        ]

@@ -14,7 +14,7 @@ from grader.problem.matching import MODES, TOKENS, Matching
 from grader.storage.text import clean_digest
 
 _IN_THE_LIBRARY = (*MODES, "regex")
-_FIELDS = ("mode", "tolerance", "patterns", "rivals", "picks")
+_FIELDS = ("mode", "tolerance", "patterns", "rivals", "picks", "fixed", "frame", "echo")
 
 
 def with_validator(suite: Suite, format_name: str) -> tuple[Suite, Bundle | None]:

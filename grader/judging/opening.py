@@ -9,6 +9,7 @@ from grader.judging.limits.defaults import with_final_limits
 from grader.judging.scoring.custom_grader import read_grader
 from grader.judging.snapshot import ProblemSnapshot
 from grader.model.language import PYPY
+from grader.model.progress import Progress
 from grader.problem.cases import SAMPLE, SECRET, TestFiles
 from grader.problem.groups import Suite
 from grader.problem.package import Problem
@@ -54,9 +55,11 @@ def take_snapshot(
     languages = context.languages
     has_solutions = problem.format.has_settings and (problem.folder / "submissions").is_dir()
     accepted = solutions_for_timeouts(problem, languages) if has_solutions else ()
+    # An example must get the same verdict with the other tests as without them.
+    whole = reader_of(problem).read_suite(problem, data, Progress()) if problem.exercise else None
     snapshot = ProblemSnapshot(
         problem=problem,
-        suite=with_rivals(suite),
+        suite=with_rivals(suite, whole),
         data=data,
         checksums=checksums,
         stamps_token=token,

@@ -1,6 +1,5 @@
 """What each test's comparison learns from the problem's other tests."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
 from msgspec import structs
@@ -17,28 +16,29 @@ def ignores_prompts(case: TestCase) -> bool:
     return case.matching is not None and case.matching.mode in ("words", "numbers")
 
 
-def with_rivals(suite: Suite) -> Suite:
-    """Tell the tests that are compared by `words` or `numbers` what the other answers are like."""
-    cases = [*filter(ignores_prompts, suite.cases)]
+def with_rivals(suite: Suite, whole: Suite | None = None) -> Suite:
+    """Tell the tests that are compared by `words` or `numbers` what the other answers are like.
+
+    Where `suite` is a part of the problem's tests, `whole` has them all.
+    """
+    cases = [*filter(ignores_prompts, (whole or suite).cases)]
     if not cases:
         return suite
-    rivals = checker.rivals_in(_start(case.answer) for case in cases)
-    picks = checker.picks_from_input(_short_tests(cases))
+    learnt = checker.survey((_start(case.answer), _short_input(case)) for case in cases)
 
     def told(case: TestCase) -> TestCase:
         if not (case.matching and ignores_prompts(case)):
             return case
-        matching = structs.replace(case.matching, rivals=rivals, picks=picks)
+        matching = structs.replace(case.matching, **learnt)
         return structs.replace(case, matching=matching)
 
     groups = (structs.replace(each, cases=tuple(map(told, each.cases))) for each in suite.groups)
     return structs.replace(suite, groups=tuple(groups))
 
 
-def _short_tests(cases: Iterable[TestCase]) -> Iterable[tuple[str, str]]:
-    for case in cases:
-        if all(Path(path).stat().st_size <= _READ_BYTES for path in (case.answer, case.input)):
-            yield _start(case.answer), _start(case.input)
+def _short_input(case: TestCase) -> str | None:
+    is_short = all(Path(path).stat().st_size <= _READ_BYTES for path in (case.answer, case.input))
+    return _start(case.input) if is_short else None
 
 
 def _start(path: str) -> str:

@@ -10,6 +10,7 @@ PIECES = [
     *" \n\r\t:?.,;=-+<>()[]#%^ºx",
     *("\x1b[2J", "\u0301", "\u2212", "\u00a0", "\x85", "\x1c", "ß", "...", "_", "'"),
     *("Digite ", "Nota ", " de ", " e ", " ou ", "é ", "não ", "sim", "par", "ímpar", "das ", "Fim"),
+    " notas de ",
 ]  # fmt: skip
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
 MODES = st.sampled_from(["tokens", "exact", "words", "numbers"])
@@ -18,9 +19,8 @@ LABELS = st.sampled_from(["", "Soma: ", "O valor é ", "r = ", "Será ", "ou "])
 
 
 def holds_on_any_text(mode, answer, given, output, cuts):
-    rivals = checker.rivals_in([answer, given])
-    picks = checker.picks_from_input([(answer, given)])
-    expected = checker.Expected(answer, given, rivals=rivals, picks=picks)
+    learnt = checker.survey([(answer, given), (output, given), (answer + given, None)])
+    expected = checker.Expected(answer, given, **learnt)
     reads = checker.Reads(tuple(cut % (len(output) + 1) for cut in cuts), given)
     assert checker.find_mismatch(mode, expected, answer) is None
     for mismatch in (checker.find_mismatch(mode, expected, output, each) for each in (None, reads)):

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from support import c_program, judge_text, make_exercise
+import grader
+from support import c_program, judge_text, make_exercise, write
 
 TWO = 'tests: [{input: 5 6}, {input: "9\\n0"}]\n'
 ANY_LAYOUT = "import sys\na, b = map(int, sys.stdin.read().split())\n"
@@ -90,3 +91,27 @@ def test_the_solutions_own_prompts_are_not_demanded(mode, name, solution, right,
     folder = make_exercise(Path("e"), settings, solution, name)
     scores = [judge_text(folder, "python", ANY_LAYOUT + each).score for each in (right, wrong)]
     assert scores == [100, 0]
+
+
+@pytest.mark.parametrize(
+    ("mode", "solution", "right", "wrong"),
+    [
+        ("words", 'print("Resultado")\nprint(n, "é", "ímpar" if n % 2 else "par")\nprint("Fim")', 'print("Par ou ímpar")\nprint("É ímpar" if n % 2 else "É par")', 'print("É ímpar\\nÉ par")'),
+        ("numbers", 'print(f"{n / 3:.1f}")', 'print(f"Terço-{n / 3:.2f}")\nprint("Fim do exercício 3")', 'print(f"Terço {-n / 3:.2f}")'),
+        ("numbers", "print(n // 5, n % 5)", 'for v in 5, 1:\n print(f"Notas de {v}: {n // v}")\n n %= v', 'for v in 1, 5:\n print(n // v, "notas de", v)'),
+        ("numbers", 'print(n * n, "alto" if n > 7 else "baixo")', 'print("Deu", n * n)', 'print(n * n, "baixo" if n > 7 else "alto")'),
+    ],
+    ids=["frame and echo", "rounding and fixed text", "units", "outcome"],
+)  # fmt: skip
+def test_the_other_tests_and_the_source_show_what_is_form(mode, solution, right, wrong):
+    read, settings = "n = int(input())\n", f"compare: {mode}\ntests: [{{input: 7}}, {{input: 8}}]\n"
+    folder = make_exercise(Path("e"), settings, read + solution)
+    assert [judge_text(folder, "python", read + each).score for each in (right, wrong)] == [100, 0]
+
+
+def test_an_example_judged_alone_learns_from_the_other_tests():
+    settings = "compare: words\nexamples: [{input: 7}]\ntests: [{input: 8}]\n"
+    solution = 'n = int(input())\nprint(n, "é ímpar" if n % 2 else "é par")'
+    folder = make_exercise(Path("e"), settings, solution)
+    result = grader.judge(folder, write(Path("a.py"), 'print("É ímpar")'), samples_only=True)
+    assert [each.verdict for each in result.tests] == ["AC"]

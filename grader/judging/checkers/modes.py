@@ -29,10 +29,8 @@ class Texts(Struct, frozen=True, kw_only=True):
 
     @property
     def expected(self) -> checker.Expected:
-        own = self.matching
-        return checker.Expected(
-            self.answer, self.given, own.tolerance, own.patterns, own.rivals, own.picks
-        )
+        settings = {name: getattr(self.matching, name) for name in checker.Expected._fields[2:]}
+        return checker.Expected(self.answer, self.given, **settings)
 
 
 def _by_library(texts: Texts) -> CheckResult:
