@@ -58,6 +58,9 @@ def test_a_forgiven_status_leaves_the_output_to_decide():
 
 PYTHON = {
     "a pause": (PYTHON_SUM + "input()", "AC"),
+    "two on one line": (PYTHON_SUM + "input();input()", "AC"),
+    "two calls on one line": ("def p(): input('.')\n" + PYTHON_SUM + "p(); p()", "AC"),
+    "a needed read beside a pause": (PYTHON_SUM + "x = input(); input()\nif x: print(x)", "RTE"),
     "its own prompt": (PYTHON_SUM + "x = input('Até mais, 2 beijos')", "AC"),
     "a printed prompt": (PYTHON_SUM + "print('Pressione <ENTER> para sair...'); input()", "AC"),
     "a pause before the answer": (READ + "input('ver?')\nprint(a + b)", "AC"),
@@ -147,6 +150,11 @@ def test_an_error_quotes_what_the_student_wrote():
 JAVA = {
     "pauses": ('new ProcessBuilder("cmd", "/c", "cls").inheritIO().start().waitFor(); in.nextLine(); in.nextLine();'
                "System.out.println(a + b); new Scanner(System.in).nextLine();", "AC"),
+    "braceless bodies": ("System.out.println(a + b); in.nextLine(); if (a > (b)) in.next(); else in.nextLine();"
+                         "for (int i = 0; i < 1; i++) in.nextLine(); do in.next(); while (a > b);"
+                         "switch (a) { case 1: if (b > 0) in.nextLine(); default: in.next(); }", "AC"),
+    "a braceless loop that counts": ("try { for (;; b++) in.nextLine(); } catch (Exception e) { System.out.println(b); }", "AC"),
+    "a cast read that is needed": ("System.out.println(a + b); in.nextLine(); String s; if (a > 0) s = (String) in.next();", "RTE"),
     "counting lines": ("try { for (;;) { in.nextLine(); b++; } } catch (Exception e) { System.out.println(b); }", "AC"),
     "a read that is needed": ("System.out.println(a + b); in.nextLine(); String s = in.nextLine(); System.out.print(s);", "RTE"),
 }  # fmt: skip

@@ -11,7 +11,11 @@ from grader.languages.sources import Source
 _READ = (
     r"(?:[\w.]+|\(?new\s+[\w.]*Scanner\s*\(\s*System\.in\s*\)\)?)\s*\.\s*next(?:Line)?\s*\(\s*\)"
 )
-_STATEMENT = re.compile(rf"\s*(?:String\s+(?P<name>\w+)\s*=\s*)?{_READ}\s*;")
+_STATEMENT = re.compile(rf"(?<![\w.])(?!\.)(?:String\s+(?P<name>\w+)\s*=\s*)?{_READ}\s*;")
+# What may stand before a statement, once all that is in brackets is taken out.
+_HEADERS = re.compile(
+    r"(?:\s*+(?:(?:if|for|while)\s*\(\)|else\b|do\b|(?:case\b[^:>]*|default\s*)(?::|->)))*+\s*"
+)
 _MOST_READS = 200  # Each may cost a search of the whole source.
 _PIECE = re.compile(r"[^{};]*[{};]")
 # The header of a for loop is cut at its semicolons, which leaves a bracket with no partner.
@@ -20,8 +24,8 @@ _EXPECTS_THE_END = re.compile(r"\bcatch\s*\([^)]{0,200}\bNoSuchElementException\
 _CATCHES_ALL = re.compile(r"\bcatch\s*\([^)]{0,200}\b(?:(?:Runtime)?Exception|Throwable)\b")
 # A pause is forgiven once. One that comes again is in a loop, which must end.
 _FORGIVING = (
-    " try {{ {read} }} catch (java.util.NoSuchElementException grader$end) {{ "
-    'if (java.lang.System.setProperty("grader.pause.{place}", "") != null) throw grader$end; }}'
+    "{{ try {{ {read} }} catch (java.util.NoSuchElementException grader$end) {{ "
+    'if (java.lang.System.setProperty("grader.pause.{place}", "") != null) throw grader$end; }} }}'
 )
 
 
@@ -44,12 +48,32 @@ def _pauses(text: str) -> Iterator[tuple[int, int, str]]:
             blocks.append(piece[0])
         elif piece[0].endswith("}"):
             del blocks[-1:]
-        elif (read := _STATEMENT.fullmatch(piece[0])) and not _is_used(read["name"], code):
-            around = " ".join(blocks)
+        elif (read := _STATEMENT.search(piece[0])) and not _is_used(read["name"], code):
+            headers = _with_empty_brackets(piece[0][: read.start()])
+            if not _HEADERS.fullmatch(headers):
+                continue
+            around = " ".join([*blocks, headers])
             may_be_caught = re.search(r"\btry\b", around) or not re.search(r"\bmain\b", around)
             if not (may_be_caught and (expects_the_end or (catches_all and _LOOP.search(around)))):
-                kept = text[piece.start() : piece.end()]
-                yield *piece.span(), _FORGIVING.format(read=kept, place=piece.start())
+                start, end = piece.start() + read.start(), piece.end()
+                yield start, end, _FORGIVING.format(read=text[start:end], place=start)
+
+
+def _with_empty_brackets(code: str) -> str:
+    """Take out what is in brackets. One that closes with no partner ends a for loop's header."""
+    kept: list[str] = []
+    depth = 0
+    for character in code:
+        if character == ")" and not depth:
+            kept = ["for ()"]
+            continue
+        if character == ")":
+            depth -= 1
+        if not depth:
+            kept.append(character)
+        if character == "(":
+            depth += 1
+    return "".join(kept)
 
 
 def _is_used(name: str | None, code: str) -> bool:

@@ -17,6 +17,8 @@ def adapt(source: Source) -> Adaptation:
     modules, text = ["usercustomize.py", "grader_pauses.py"], source.text
     if re.search("multiprocessing|ProcessPool", source.all_text):
         modules.append("grader_processes.py")
+        if "Manager" in source.all_text:
+            modules.append("grader_managers.py")
     if re.search(r"\bmsvcrt\b", text):
         modules.append("grader_msvcrt.py")
         for pattern, new in _EDITS_FOR_MSVCRT.items():

@@ -2,6 +2,7 @@
 
 import ast
 import collections
+import itertools
 import os
 
 Pause = collections.namedtuple("Pause", "has_fixed_prompt")
@@ -13,23 +14,36 @@ _forgiven = set()
 
 def find_pause(frame):
     """Return the pause that this frame is in, or None if the program is to get its EOFError."""
-    places = []
+    frames = []
     while frame:
         if frame.f_code.co_filename.startswith(_PROGRAM):
-            places.append((frame.f_code.co_filename, frame.f_lineno))
+            frames.append(frame)
         frame = frame.f_back
+    places = [(each.f_code.co_filename, each.f_lineno) for each in frames]
+    calls = tuple(
+        (each.f_code, each.f_lineno, _end_of_call(each) or each.f_lasti) for each in frames
+    )
     # One that comes again is in a loop, which must end.
-    if not places or tuple(places) in _forgiven:
+    if not places or calls in _forgiven:
         return None
     try:
         trees = {path: _parsed(path) for path, _ in places}
     except (OSError, SyntaxError, ValueError, RecursionError):
         return None
-    call = _read_thrown_away(trees[places[0][0]], places[0][1])
+    call = _read_thrown_away(trees[places[0][0]], places[0][1], _end_of_call(frames[0]))
     if not call or _counts_on_the_error([(trees[path], line) for path, line in places]):
         return None
-    _forgiven.add(tuple(places))
+    _forgiven.add(calls)
     return Pause(all(isinstance(argument, ast.Constant) for argument in call.args))
+
+
+def _end_of_call(frame):
+    """Return the line and column where the frame's call ends, or None before Python 3.11."""
+    if not hasattr(frame.f_code, "co_positions"):
+        return None
+    positions = itertools.islice(frame.f_code.co_positions(), frame.f_lasti // 2, None)
+    _, line, _, column = next(positions)
+    return None if column is None else (line, column)
 
 
 def _parsed(path):
@@ -45,10 +59,11 @@ def _names_in(node):
     return [each.id for each in ast.walk(node) if isinstance(each, ast.Name)]
 
 
-def _read_thrown_away(tree, line):
-    """Return the last input() on this line, if nothing uses what it reads."""
+def _read_thrown_away(tree, line, end):
+    """Return the input() with this end, or else the line's last, if nothing uses what it reads."""
     nodes = [node for node in ast.walk(tree) if _holds(node, line)]
     calls = [n for n in nodes if isinstance(n, ast.Call) and getattr(n.func, "id", "") == "input"]
+    calls = [call for call in calls if end in (None, (call.end_lineno, call.end_col_offset))]
     if not calls:
         return None
     call = max(calls, key=lambda each: (each.lineno, each.col_offset))

@@ -11,3 +11,5 @@ os.cpu_count = os.process_cpu_count = lambda: _cores
 # From Python 3.14 the default needs a socket. set_start_method() would keep the program from
 # choosing its own.
 multiprocessing.context._default_context._default_context = multiprocessing.get_context("fork")
+# A fork server needs a socket too. To a program, its children look like those of spawn.
+multiprocessing.context._concrete_contexts["forkserver"] = multiprocessing.get_context("spawn")

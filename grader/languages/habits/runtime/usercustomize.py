@@ -49,7 +49,8 @@ def _report_a_hidden_crash():
 
 
 builtins.input, sys.excepthook = _input, _report
-try:  # noqa: SIM105  (contextlib would slow every run's start.)
-    import grader_processes  # noqa: F401  (It is there only for a program that needs it.)
+try:  # Each is there only for a program that needs it, and the second never without the first.
+    __import__("grader_processes")
+    __import__("grader_managers")
 except ImportError:
     pass
