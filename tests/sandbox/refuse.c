@@ -1,5 +1,5 @@
 /* Usage: refuse WHAT COMMAND...   Runs a command as on a machine that lacks something.
- * WHAT holds letters: n user namespaces, m mounts, l Landlock, g the seccomp listener. */
+ * WHAT holds letters: n user namespaces, m mounts, l Landlock, k kcmp, p ptrace, g the seccomp listener. */
 #include <errno.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
@@ -16,6 +16,7 @@
 int main(int argc, char **argv) {
     struct sock_filter code[] = {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0), REFUSE('n', SYS_unshare),
                                  REFUSE('m', SYS_mount), REFUSE('l', 444),
+                                 REFUSE('k', SYS_kcmp), REFUSE('p', SYS_ptrace),
                                  BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW)};
     struct sock_fprog filter = {sizeof code / sizeof *code, code};
     int flags = strchr(argv[1], 'g') ? SECCOMP_FILTER_FLAG_NEW_LISTENER : 0, status;

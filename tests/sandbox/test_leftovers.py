@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from grader.workers.backend import TRIES
-from support import C_SUM, GRADER, c_program, judge_text, wait_for, write
+from support import C_SUM, GRADER, c_program, judge_text, make_exercise, wait_for, write
 
 NAME = f"left{os.getpid()}"
 STAYS = f'prctl(PR_SET_NAME, "{NAME}"); if (!fork()) {{ setsid(); sleep(40); }}'
@@ -91,3 +91,14 @@ def test_a_killed_launcher_is_retried_and_then_je(
         output, _ = judge.communicate(timeout=30)
     assert (json.loads(output)["verdict"], judge.returncode) == (verdict, status)
     assert not list((tmp_path / "tmp").iterdir())
+
+
+def test_sleeping_children_end_with_a_killed_launcher(isolating_tier, tmp_path):
+    exercise = make_exercise(tmp_path / "ex", "tests: [{input: 1 2, output: 3}]\n", None)
+    source = write(tmp_path / "nap.c", c_program(f"{STAYS} sleep(40);"))
+    with judging(exercise, source, isolating_tier, tmp_path):
+        family = wait_for(lambda: len(found := named(NAME)) == 2 and found)
+        [launcher] = [each.parent() for each in family if each.parent() not in family]
+        launcher.kill()
+        assert wait_for(lambda: not alive(family), 5)
+    assert wait_for(lambda: not named(NAME), 5)

@@ -9,7 +9,7 @@ from grader.sandbox.box import Sandbox
 from grader.sandbox.command import Command, Stop, Tier
 from grader.sandbox.connection import LAUNCHER, SandboxError
 from grader.storage.files import anonymous_file
-from support import C_SUM, PYTHON_SUM, c_program, run, run_json, write
+from support import C_SUM, PYTHON_SUM, c_program, make_exercise, run, run_json, write
 
 
 @pytest.fixture(scope="module")
@@ -50,6 +50,25 @@ def test_without_the_listener_threads_are_still_capped(isolating_tier, refuse, p
         return run_json("judge", problem, source, *options, prefix=[refuse, "g"])["verdict"]
 
     assert (verdict(10), verdict(600)) == ("AC", "RTE")
+
+
+@pytest.mark.parametrize(("start", "verdict"), [("vfork()", "AC"), ("fork()", "MLE")])
+def test_without_kcmp_lent_memory_counts_once(start, verdict, isolating_tier, refuse):
+    exercise = make_exercise(
+        Path("ex"), "limits: {memory: 64}\ntests: [{input: 1 2, output: 3}]\n", None
+    )
+    touch = "for (int k = 0; k < 40 << 20; k += 4096) p[k] = 1;"
+    child = f"{touch} usleep(300000); _exit(0);"
+    body = f"volatile char *p = malloc(40 << 20); {touch} if (!{start}) {{ {child} }} wait(0);"
+    arguments = (exercise, write("a.c", c_program(body + C_SUM)), "--isolation", isolating_tier)
+    assert run_json("judge", *arguments, prefix=[refuse, "k"])["verdict"] == verdict
+
+
+def test_without_ptrace_processes_still_work(isolating_tier, refuse):
+    exercise = make_exercise(Path("ex"), "tests: [{input: 1 2, output: 3}]\n", None)
+    body = f"signal(SIGCHLD, SIG_IGN); alarm(9); if (!fork()) {{ {C_SUM} }} else wait(0);"
+    arguments = (exercise, write("a.c", c_program(body)), "--isolation", isolating_tier)
+    assert run_json("judge", *arguments, prefix=[refuse, "p"])["verdict"] == "AC"
 
 
 def test_the_portable_build_gives_the_none_tier(tmp_path):

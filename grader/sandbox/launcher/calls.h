@@ -84,3 +84,20 @@ static const short FOLDER_CALLS[] = {
     SYS_mkdir, SYS_rmdir, SYS_unlink, SYS_link, SYS_symlink, SYS_rename,
 #endif
 };
+
+/* Those after which a signal comes. In an exercise they go to trace.c. */
+static const short TIMER_CALLS[] = {
+    SYS_setitimer, SYS_timer_settime,
+#ifdef __x86_64__
+    SYS_alarm,
+#endif
+};
+
+/* The rest of those that seccomp.c may send to the gate. */
+static const short OTHER_GATED_CALLS[] = {
+    SYS_clone, SYS_mmap, SYS_socket, SYS_socketpair, SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo,
+    SYS_rt_tgsigqueueinfo, SYS_rt_sigaction, SYS_nanosleep, SYS_clock_nanosleep, SYS_openat, SYS_truncate,
+#ifdef __x86_64__
+    SYS_fork, SYS_vfork, SYS_open, SYS_creat,
+#endif
+};

@@ -3,14 +3,10 @@
 
 #if CAN_ISOLATE
 #include <dirent.h>
-#include <linux/kcmp.h>
-#include <sys/syscall.h>
 
 #define MOST_WALKED_KIB (8 << 20) /* more would keep us from watching for too long */
 
-typedef void visitor(pid_t pid, void *total);
-
-static bool read_text(char *text, size_t size, const char *format, pid_t pid, pid_t thread) {
+bool read_text(char *text, size_t size, const char *format, pid_t pid, pid_t thread) {
     char path[64];
     snprintf(path, sizeof path, format, pid, thread);
     int fd = open(path, O_RDONLY | O_CLOEXEC);
@@ -36,12 +32,12 @@ static int next_number(DIR *listing) {
     return -1;
 }
 
-static int64_t field(const char *status, const char *name) {
+int64_t field(const char *status, const char *name) {
     const char *line = strstr(status, name);
     return line ? atoll(line + strlen(name)) : 0;
 }
 
-static void visit(const struct child *child, visitor *each, void *total) {
+void visit_processes(const struct child *child, visitor *each, void *total) {
     if (!child->has_family) {
         each(child->pid, total);
         return;
@@ -51,7 +47,12 @@ static void visit(const struct child *child, visitor *each, void *total) {
         if (getsid(pid) == child->pid) each(pid, total);
 }
 
-static void add_memory(pid_t pid, void *total) {
+void visit_threads(pid_t pid, visitor *each, void *total) {
+    DIR *threads = open_listing("/proc/%d/task", pid);
+    for (pid_t thread; (thread = next_number(threads)) >= 0;) each(thread, total);
+}
+
+void add_memory(pid_t pid, void *total) {
     struct usage *usage = total;
     char status[8192];
     bool found = false;
@@ -67,26 +68,6 @@ static void add_memory(pid_t pid, void *total) {
     }
 }
 
-/* As it does from vfork until exec, in system() and Python's subprocess. */
-static bool uses_memory_of_parent(pid_t pid) {
-    char status[8192];
-    if (!read_text(status, sizeof status, "/proc/%d/status", pid, 0)) return false;
-    if (syscall(SYS_kcmp, pid, (pid_t)field(status, "\nPPid:"), KCMP_VM, 0, 0)) return false;
-    /* Two processes whose first threads have exited compare as equal too. */
-    return read_text(status, sizeof status, "/proc/%d/status", pid, 0) && strstr(status, "\nVmRSS:");
-}
-
-/* Like add_memory, with each page divided among the processes that share it, as they do after a fork. */
-static void add_share_of_memory(pid_t pid, void *total) {
-    struct usage *usage = total;
-    char sizes[4096], status[8192];
-    if (uses_memory_of_parent(pid)) return;
-    if (read_text(sizes, sizeof sizes, "/proc/%d/smaps_rollup", pid, 0) && strstr(sizes, "\nPss:") &&
-        read_text(status, sizeof status, "/proc/%d/status", pid, 0))
-        usage->memory_kib += field(sizes, "\nPss:") + field(sizes, "\nSwapPss:") + field(status, "\nVmPTE:");
-    else add_memory(pid, usage);
-}
-
 static void add_time(pid_t pid, void *total) {
     struct usage *usage = total;
     clockid_t clock;
@@ -96,6 +77,14 @@ static void add_time(pid_t pid, void *total) {
     if (read_text(stat, sizeof stat, "/proc/%d/stat", pid, 0) && (after_name = strrchr(stat, ')')) &&
         sscanf(after_name, ") %*c %*d %*d %*d %*d %*d %*u %*u %*u %*u %*u %*u %*u %lld %lld", &user, &system) == 2)
         usage->cpu_us += (user + system) * 1000000 / sysconf(_SC_CLK_TCK);
+}
+
+/* After dup or fork, several descriptors lead to one file. */
+static bool is_new_file(struct usage *usage, ino_t inode) {
+    for (int i = 0; i < usage->unlinked.count; i++)
+        if (usage->unlinked.of[i] == inode) return false;
+    if (usage->unlinked.count < (int)COUNT(usage->unlinked.of)) usage->unlinked.of[usage->unlinked.count++] = inode;
+    return true;
 }
 
 static void add_unlinked_files(pid_t pid, void *total) {
@@ -108,7 +97,7 @@ static void add_unlinked_files(pid_t pid, void *total) {
         /* The test's input is such a file too, but not the program's. */
         if (!fstatat(dirfd(descriptors), name, &facts, 0) && S_ISREG(facts.st_mode) && !facts.st_nlink) {
             const struct stat *input = usage->input;
-            if (facts.st_dev != input->st_dev || facts.st_ino != input->st_ino)
+            if ((facts.st_dev != input->st_dev || facts.st_ino != input->st_ino) && is_new_file(usage, facts.st_ino))
                 usage->unlinked_bytes += facts.st_blocks * INT64_C(512);
         }
     }
@@ -126,15 +115,12 @@ struct usage take_census(const struct launcher *self, const struct request *requ
     struct stat input;
     /* A tmpfs caps its unlinked files by itself. */
     struct usage usage = {.input = self->tier == LANDLOCK && !fstat(request->input, &input) ? &input : NULL};
-    visit(child, add_usage, &usage);
+    visit_processes(child, add_usage, &usage);
     usage.input = NULL;
     /* Finding the shares walks every page, so it is done only where it could change the verdict. */
     if (request->forks && usage.processes > 1 && usage.memory_kib > request->memory / 1024 &&
-        usage.memory_kib <= MOST_WALKED_KIB) {
-        struct usage shares = {0};
-        visit(child, add_share_of_memory, &shares);
-        usage.memory_kib = shares.memory_kib;
-    }
+        usage.memory_kib <= MOST_WALKED_KIB)
+        usage.memory_kib = memory_without_repeats(request, child);
     return usage;
 }
 
@@ -149,7 +135,7 @@ static void add_clock(pid_t pid, void *total) {
 /* The kernel forgets the time of a process whose parent ignores SIGCHLD, so we keep our own sum. */
 void sample_clocks(struct child *child) {
     struct clocks now = {0}, *before = &child->clocks;
-    visit(child, add_clock, &now);
+    visit_processes(child, add_clock, &now);
     for (int i = 0; i < now.count; i++) {
         child->sampled_us += now.of[i].us;
         for (int j = 0; j < before->count; j++)
@@ -174,7 +160,7 @@ static void keep_longest_wait(pid_t pid, void *total) {
 /* The longest that any of its threads has been ready to run with no core free. */
 int64_t queued_us(const struct child *child) {
     int64_t longest = 0;
-    visit(child, keep_longest_wait, &longest);
+    visit_processes(child, keep_longest_wait, &longest);
     return longest;
 }
 
@@ -202,15 +188,20 @@ static void find_state(pid_t pid, void *total) {
 bool is_held_up(const struct request *request, const struct child *child) {
     /* A parent that waits in vfork looks like one that waits for the disk, for as long as it likes. */
     struct search search = {request->forks && child->has_family ? "Tt" : "TtD", false};
-    visit(child, find_state, &search);
+    /* A traced thread stops for us all the time. */
+    if (child->traced && !child->was_stopped) search.states = child->has_family ? "T" : "TD";
+    visit_processes(child, find_state, &search);
     return search.found;
 }
 
-bool ignores_signals(pid_t pid, uint64_t mask) {
+static bool lists_signals(pid_t pid, const char *name, uint64_t mask) {
     char status[8192], *line;
-    return read_text(status, sizeof status, "/proc/%d/status", pid, 0) && (line = strstr(status, "\nSigIgn:")) &&
-           (strtoull(line + strlen("\nSigIgn:"), NULL, 16) & mask) == mask;
+    return read_text(status, sizeof status, "/proc/%d/status", pid, 0) && (line = strstr(status, name)) &&
+           (strtoull(line + strlen(name), NULL, 16) & mask) == mask;
 }
+
+bool ignores_signals(pid_t pid, uint64_t mask) { return lists_signals(pid, "\nSigIgn:", mask); }
+bool handles_signal(pid_t pid, int number) { return lists_signals(pid, "\nSigCgt:", UINT64_C(1) << (number - 1)); }
 
 void kill_orphans(void) {
     DIR *processes = opendir("/proc");

@@ -5,12 +5,22 @@
 /* Their buffers are no process's memory, and each process has descriptors of its own to hold them. */
 #define MAX_SOCKET_PAIRS 256
 
+/* Only the first process dies with the launcher, unless they share a PID namespace. When one end
+ * of a pipe closes, the kernel signals the other's owner: here with SIGKILL, the whole group. */
+void tie_to_launcher(const struct launcher *self, struct child *child) {
+    if (self->tier != LANDLOCK) return;
+    open_pipe(self, child->lifeline);
+    for (int end = 0; end < 2; end++) {
+        int fd = child->lifeline[end];
+        MUST(self, fcntl(fd, F_SETOWN, -child->pid) | fcntl(fd, F_SETSIG, SIGKILL) | fcntl(fd, F_SETFL, O_ASYNC), "fcntl");
+    }
+}
+
 int64_t admit_fork(const struct call *call) {
     struct child *child = call->child;
+    trace_before_fork(call);
     if (!child->has_family) {
-        /* Only the first process dies with the launcher. The others inherit this limit from it. */
-        struct rlimit backstop = {backstop_s(call->request), backstop_s(call->request)};
-        prlimit(child->pid, RLIMIT_CPU, &backstop, NULL);
+        tie_to_launcher(call->launcher, child);
         child->has_family = true;
     }
     if (child->processes >= MAX_PROCESSES) child->processes = take_census(call->launcher, call->request, child).processes;
@@ -33,6 +43,7 @@ int64_t admit_signal(const struct call *call, pid_t target, int number) {
     }
     /* If a program is stopped or killed and did not do this, the machine did. */
     call->child->signalled_itself |= number == SIGKILL || number == SIGTERM || number == SIGSTOP;
+    if (call->request->forks) trace_before_signal(call->child, target, number);
     return PROCEED;
 }
 #endif

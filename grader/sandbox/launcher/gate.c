@@ -69,6 +69,7 @@ static int64_t answer(const struct call *call) {
     case SYS_clone: return a[0] & CLONE_THREAD ? admit_task(call) : admit_process(call);
 #ifdef __x86_64__
     case SYS_fork: case SYS_vfork: return admit_process(call);
+    case SYS_alarm: return admit_timer(call);
     case SYS_mknod:
 #endif
     case SYS_mknodat: case SYS_shmget: case SYS_semget: case SYS_msgget: case SYS_mq_open: case SYS_memfd_create:
@@ -77,6 +78,8 @@ static int64_t answer(const struct call *call) {
     case SYS_socketpair: return admit_socket_pair(call);
     case SYS_kill: case SYS_tkill: case SYS_rt_sigqueueinfo: return admit_signal(call, a[0], a[1]);
     case SYS_tgkill: case SYS_rt_tgsigqueueinfo: return admit_signal(call, a[0], a[2]);
+    case SYS_setitimer: case SYS_timer_settime: return admit_timer(call);
+    case SYS_rt_sigaction: return admit_child_action(call, a[1]);
     case SYS_nanosleep: return skip_sleep(call, CLOCK_MONOTONIC, 0, a[0]);
     case SYS_clock_nanosleep: return skip_sleep(call, a[0], a[1], a[2]);
     default: return answer_file_call(call);

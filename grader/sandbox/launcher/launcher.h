@@ -90,6 +90,9 @@ struct child {
     int processes;    /* the same for its processes, where it `forks` */
     int socket_pairs; /* made so far, where it `forks` */
     bool has_family;  /* it may have more than one process */
+    bool traced;      /* some of its threads are; see trace.c for this and the next three */
+    bool set_child_action, discards_children, was_stopped;
+    int lifeline[2];  /* a pipe whose closing kills its processes, or -1 */
     int64_t shared;   /* bytes of shared memory granted */
     int64_t skipped_sleep_us;
     bool overslept;       /* it asked for more sleep than is for effect */
@@ -105,6 +108,7 @@ struct usage {
     int64_t cpu_us, memory_kib, unlinked_bytes;
     int tasks, processes;
     const struct stat *input; /* while counting unlinked files: the one to leave out */
+    struct { int count; ino_t of[MAX_DESCRIPTORS]; } unlinked; /* those counted already */
 };
 
 static inline int64_t clock_us(clockid_t clock) {
@@ -151,6 +155,7 @@ int restrict_files(const struct launcher *, const struct request *);
 /* seccomp.c */
 int restrict_calls(struct launcher *, const struct request *, struct child *);
 bool is_forbidden(int number);
+bool may_wait_at_gate(int number);
 
 /* A system call that waits at the gate. */
 struct call {
@@ -170,9 +175,22 @@ void answer_gate(const struct launcher *, const struct request *, struct child *
 const char *refusal_of(const struct child *);
 
 /* family.c */
+void tie_to_launcher(const struct launcher *, struct child *);
 int64_t admit_fork(const struct call *);
 int64_t admit_socket_pair(const struct call *);
 int64_t admit_signal(const struct call *, pid_t target, int number);
+
+/* trace.c */
+#ifdef __x86_64__
+#define CAN_RESTART_CALLS 1
+#else
+#define CAN_RESTART_CALLS 0 /* ARM64 keeps an interrupted call's result where a tracer cannot change it. */
+#endif
+int64_t admit_timer(const struct call *);
+int64_t admit_child_action(const struct call *, uint64_t action_at);
+void trace_before_fork(const struct call *);
+void trace_before_signal(struct child *, pid_t target, int number);
+pid_t wait_for_traced(struct child *, pid_t which, int *status, int options, struct rusage *);
 
 /* sleep.c */
 int64_t skip_sleep(const struct call *, clockid_t, int flags, uint64_t time_at);
@@ -205,11 +223,21 @@ enum place place_of_path(const struct call *, const char *path);
 enum place place_of_file(const struct call *, int fd);
 
 /* census.c */
+typedef void visitor(pid_t pid, void *total);
+bool read_text(char *text, size_t size, const char *format, pid_t, pid_t thread);
+int64_t field(const char *status, const char *name);
+void add_memory(pid_t, void *usage);
+void visit_processes(const struct child *, visitor *, void *total);
+void visit_threads(pid_t, visitor *, void *total);
 struct usage take_census(const struct launcher *, const struct request *, const struct child *);
 void sample_clocks(struct child *);
 int64_t queued_us(const struct child *);
 int64_t own_queued_us(void);
 bool is_held_up(const struct request *, const struct child *);
 bool ignores_signals(pid_t, uint64_t mask);
+bool handles_signal(pid_t, int number);
 void kill_orphans(void);
+
+/* shares.c */
+int64_t memory_without_repeats(const struct request *, const struct child *);
 #endif

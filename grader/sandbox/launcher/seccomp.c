@@ -117,7 +117,8 @@ static void build(struct filter *f, const struct launcher *self, const struct re
     int process = request->shell ? allow : gated || request->children ? ask : no_process;
     int thread = when(f, LOW(0), BPF_JSET, CLONE_FILES, ask, forbid);
     int task = when(f, LOW(0), BPF_JSET, CLONE_THREAD, thread, process);
-    to[SYS_clone] = when(f, LOW(0), BPF_JSET, NEW_NAMESPACES | CLONE_PARENT, forbid, task);
+    uint32_t escapes = NEW_NAMESPACES | CLONE_PARENT | (request->forks ? CLONE_UNTRACED : 0);
+    to[SYS_clone] = when(f, LOW(0), BPF_JSET, escapes, forbid, task);
 
     uint32_t vast = request->memory < UINT32_MAX ? request->memory : UINT32_MAX;
     int sized = when(f, HIGH(1), BPF_JEQ, 0, when(f, LOW(1), BPF_JGT, vast, ask, allow), ask);
@@ -134,6 +135,14 @@ static void build(struct filter *f, const struct launcher *self, const struct re
         int own = request->children && confined ? allow : AMONG(f, LOW(0), noted, other, 0, getpid());
         if (number == 1) to[SYS_kill] = to[SYS_tkill] = to[SYS_rt_sigqueueinfo] = own;
         else to[SYS_tgkill] = to[SYS_rt_tgsigqueueinfo] = own;
+    }
+    if (request->forks && gated && self->reads_callers) { /* trace.c must know of a signal before it can come. */
+        if (CAN_RESTART_CALLS) {
+            to[SYS_kill] = to[SYS_rt_sigqueueinfo] = ask;
+            SEND(TIMER_CALLS, ask);
+        }
+        int sets = when(f, LOW(1), BPF_JEQ, 0, when(f, HIGH(1), BPF_JEQ, 0, allow, ask), ask);
+        to[SYS_rt_sigaction] = when(f, LOW(0), BPF_JEQ, SIGCHLD, sets, allow);
     }
     to[SYS_prlimit64] = AMONG(f, LOW(0), allow, forbid, 0, getpid());
     to[SYS_prctl] = AMONG(f, LOW(0), allow, forbid, PR_SET_NAME, PR_GET_NAME, PR_GET_DUMPABLE);
@@ -161,10 +170,18 @@ static void build(struct filter *f, const struct launcher *self, const struct re
     when(f, offsetof(struct seccomp_data, arch), BPF_JEQ, NATIVE_ABI, native, give(f, SECCOMP_RET_KILL_PROCESS));
 }
 
-bool is_forbidden(int number) {
-    for (size_t i = 0; i < COUNT(FORBIDDEN_CALLS); i++)
-        if (FORBIDDEN_CALLS[i] == number) return true;
+static bool is_listed(int number, const short *calls, size_t count) {
+    while (count--)
+        if (calls[count] == number) return true;
     return false;
+}
+#define IS_IN(calls) is_listed(number, calls, COUNT(calls))
+
+bool is_forbidden(int number) { return IS_IN(FORBIDDEN_CALLS); }
+
+bool may_wait_at_gate(int number) {
+    return IS_IN(FORBIDDEN_CALLS) || IS_IN(SHARING_CALLS) || IS_IN(METADATA_CALLS) || IS_IN(LOOKUP_CALLS) ||
+           IS_IN(FOLDER_CALLS) || IS_IN(TIMER_CALLS) || IS_IN(OTHER_GATED_CALLS);
 }
 
 /* Runs in the child. There is one listener to a chain of filters, and WSL2 and some containers hold

@@ -109,7 +109,7 @@ static pid_t start_child(struct start *start) {
 #endif
 
 void spawn(struct launcher *self, const struct request *request, int out, int err, struct child *child) {
-    *child = (struct child){.gate = -1, .tasks = 1, .processes = 1, .has_family = request->children};
+    *child = (struct child){.gate = -1, .lifeline = {-1, -1}, .tasks = 1, .processes = 1, .has_family = request->children};
     int streams[] = {request->input, out, err};
     for (int fd = 0; fd < 3; fd++) MUST(self, dup2(streams[fd], fd), "dup2");
     pid_t pid = start_child(&(struct start){self, request, child});
@@ -118,6 +118,7 @@ void spawn(struct launcher *self, const struct request *request, int out, int er
     errno = child->failed_errno;
     if (child->failed_step) fail(self, child->failed_step);
 #if CAN_ISOLATE
+    if (request->children) tie_to_launcher(self, child);
     /* From Linux 6.6, the caller and we take turns on one core, which makes the gate much quicker. */
     if (child->gate >= 0) ioctl(child->gate, GATE_SET_FLAGS, GATE_ON_ONE_CORE);
 #endif

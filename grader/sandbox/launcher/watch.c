@@ -6,6 +6,7 @@
 
 #define TICK_US 10000
 #define GRACE_US 250000 /* for the processes that a submission did not wait for */
+#define MOST_REAPED 16  /* in a row: traced threads can stop without end, and the limits must be checked */
 #define SMALL_READ 32768
 #define MAX_WALL_STRETCH 10
 #define PAUSE_US 250000 /* we look every tick, so a longer gap means that we were not running */
@@ -49,8 +50,13 @@ static void note_memory(struct outcome *seen, int64_t kib) {
 static pid_t reap(struct watch *watch, pid_t which, int options) {
     int status;
     struct rusage used;
+#if CAN_ISOLATE
+    pid_t pid = watch->child.traced ? wait_for_traced(&watch->child, which, &status, options, &used)
+                                    : wait4(which, &status, options, &used);
+#else
     pid_t pid = wait4(which, &status, options, &used);
-    if (pid <= 0) return pid;
+#endif
+    if (pid <= 0 || WIFSTOPPED(status)) return pid;
     watch->seen->cpu_us += cpu_us(&used);
 #ifdef __APPLE__
     used.ru_maxrss /= 1024;
@@ -70,7 +76,8 @@ static pid_t reap(struct watch *watch, pid_t which, int options) {
 static void end_everything(struct watch *watch) {
     if (watch->ended && reap(watch, -1, WNOHANG) < 0 && CAN_ISOLATE) return;
     kill(-watch->child.pid, SIGKILL);
-    while (!watch->ended && reap(watch, watch->child.pid, 0) > 0) {}
+    /* A process is not reported until its traced threads have been reaped. */
+    while (!watch->ended && !watch->child.traced && reap(watch, watch->child.pid, 0) > 0) {}
     while (reap(watch, -watch->child.pid, 0) > 0) {}
 #if CAN_ISOLATE
     for (pid_t pid; (pid = reap(watch, -1, WNOHANG)) >= 0;)
@@ -155,7 +162,9 @@ static void supervise(struct watch *watch) {
         if (events[GATE].revents & POLLHUP) events[GATE].fd = -1;
         if (events[ENDED].revents) {
             for (char bytes[64]; read(self->child_ended, bytes, sizeof bytes) == sizeof bytes;) {}
-            while (!is_over(watch) && reap(watch, -1, WNOHANG) > 0) {}
+            int left = MOST_REAPED;
+            while (!is_over(watch) && reap(watch, -1, WNOHANG) > 0 && --left) {}
+            if (!left) raise(SIGCHLD); /* to come back for the rest */
         }
         if ((now = elapsed_us(watch)) >= tick && !is_over(watch)) {
             seen->stopped = passed_limit(watch, now);
@@ -212,7 +221,7 @@ void run(struct launcher *self, const struct request *request, struct outcome *s
         futimens(self->scratch, NULL);
     }
 #endif
-    int used[] = {out[0], out[1], err[0], err[1], watch.child.gate};
+    int used[] = {out[0], out[1], err[0], err[1], watch.child.gate, watch.child.lifeline[0], watch.child.lifeline[1]};
     for (size_t i = 0; i < COUNT(used); i++)
         if (used[i] >= 0) close(used[i]);
 }
