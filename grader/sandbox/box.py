@@ -23,6 +23,7 @@ _ENVIRONMENT = {
     "TZ": "UTC",
     "ONLINE_JUDGE": "1",
 }
+_RUN = {keep: encode(["action=run", f"keep={keep:d}"]) for keep in (False, True)}
 
 
 class Sandbox:
@@ -109,7 +110,7 @@ class Sandbox:
     ) -> None:
         """Start a run. `stdin` is a pipe or comes from `read_only_copy`, and is closed here."""
         with stdin, self._connected() as connection:
-            request = encode(["action=run", f"keep={keep:d}"]) + self._request(connection, command)
+            request = _RUN[keep] + self._request(connection, command)
             connection.send(request, [stdin.fileno(), stdout.fileno()])
 
     def finish(self, command: Command) -> RunResult:

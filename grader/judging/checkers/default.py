@@ -11,10 +11,11 @@ from grader.judging.inputs import AS_STORED, RECODED_BYTES, InputForm, in_cp1252
 from grader.model.results import Verdict
 from grader.problem.cases import TestCase, clean_answer
 from grader.sandbox.box import Sandbox
-from grader.storage.text import CP1252, clean_chunks
+from grader.storage.text import CP1252, clean_chunks, has_byte_order_mark
 
 # From the surrogates that stand for bytes that are not UTF-8, to those bytes' letters in cp1252.
 FROM_CP1252 = {0xDC00 + byte: bytes([byte]).decode(CP1252, "replace") for byte in range(128, 256)}
+_SHORT_BYTES = 4096
 
 
 class DefaultChecker:
@@ -33,6 +34,8 @@ def compare_output(case: TestCase, output: IO[bytes]) -> CheckResult:
         from grader.judging.checkers.modes import compare_by_mode  # No ICPC package needs it.
 
         return compare_by_mode(case, output)
+    if _is_a_short_copy(case, output):
+        return ACCEPTED
     with clean_answer(case) as answer:
         difference = checker.compare(answer, output, case.comparison)
     if difference is None:
@@ -48,6 +51,20 @@ def compare_output(case: TestCase, output: IO[bytes]) -> CheckResult:
             return ACCEPTED
         only_case = not _compare(expected.lower(), found.lower(), case)
     return CheckResult(Verdict.WA, describe_difference(difference, size, only_case=only_case))
+
+
+def _is_a_short_copy(case: TestCase, output: IO[bytes]) -> bool:
+    """Tell whether the output is a short, clean answer byte for byte, as most right ones are.
+    Opening streams for it would take a tenth of a small test's time."""
+    file = os.open(case.answer, os.O_RDONLY)
+    try:
+        answer = os.read(file, _SHORT_BYTES)
+        is_whole = not os.read(file, 1)
+    finally:
+        os.close(file)
+    output.seek(0)
+    is_clean = not (has_byte_order_mark(answer) or b"\r" in answer or answer.endswith(b"\x1a"))
+    return is_whole and is_clean and output.read(_SHORT_BYTES + 1) == answer
 
 
 def _as_text(case: TestCase, output: IO[bytes]) -> tuple[str, str]:

@@ -54,8 +54,10 @@ class RunRequest(Struct, frozen=True, kw_only=True):
         judged = with_status_forgiven(self.executable, run_result)
         if not judged.failed:
             check_result = self._check_output(box)
+            checks = {PRINTED: check_result}
+        if self.case.writes and not judged.failed:
             wrong = wrong_files(box, self.executable, self.case, self.form, written)
-            checks = {PRINTED: check_result} | dict.fromkeys(written, ACCEPTED) | wrong
+            checks |= dict.fromkeys(written, ACCEPTED) | wrong
             check_result = next(iter(wrong.values()), check_result)
         if check_result.verdict is Verdict.WA and not (run_result.output_bytes or written):
             judged = run_result  # It gave up, or never started: its status tells more than a WA.
@@ -69,11 +71,11 @@ class RunRequest(Struct, frozen=True, kw_only=True):
         return RunOutcome(run_result, result)
 
     def _check_output(self, box: Sandbox) -> CheckResult:
-        check = partial(self.executable.check, box, self.case, self.output, self.form)
         if not self.executable.conduct.allows_habits:
-            return check()
+            return self.executable.check(box, self.case, self.output, self.form)
         from grader.judging.console import check_without_console_text
 
+        check = partial(self.executable.check, box, self.case, self.output, self.form)
         return check_without_console_text(check, self.output, self.case)
 
 
