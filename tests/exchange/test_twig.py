@@ -1,5 +1,7 @@
 """Twig is rendered as PHP would, or not at all."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from grader.exchange.coderunner.twig import Twig
@@ -7,7 +9,7 @@ from grader.model.errors import InputError
 
 
 def rendered(template):
-    return Twig("seed").render(template, {"v": [3, 1], "pet": {"name": "Rex"}})
+    return Twig("seed").render(template, {"v": [3, 1], "pet": SimpleNamespace(name="Rex")})
 
 
 @pytest.mark.parametrize(
@@ -21,6 +23,7 @@ def rendered(template):
         ("{% for x in v %}\n{{ x }}{% if not loop.last %},{% endif %}\n{% endfor %}", "3,1"),
         ("{% if '0' %}a{% elseif v|length >= 2 %}b{% else %}c{% endif %}", "b"),
         ("{{ {a: 'x/y', 'b': v}|json_encode }}", r'{"a":"x\/y","b":[3,1]}'),
+        ("{{ pet|json_encode }} {{ {1: 'a'}[1] }}", '{"name":"Rex"} a'),
         ("a {{- max(v) -}} b{# nothing #}\n", "a3b"),
         ("{{ random(4, 4) }}{{ random(0) }}{{ random(['a']) }}", "40a"),
     ],
@@ -34,6 +37,8 @@ def test_what_twig_prints(template, text):
     [
         *("STUDENT.username", "v", "v[-1]", "'1' == '01'", "not 1 == 2", '"#{v[0]}"', r"'\d'"),
         *("{(v): 1}|length", "v ? 1 : 2", "v|nothing", "1 / 0", "9 ** 99", "'a' * 9"),
+        *("pet['name']", "pet|length", "pet|first", "True", "not 0 ~ 1", "{0: 'a'}|json_encode"),
+        *("{1.5: 'a'}|length", "1 }} {#~ a #}{{ 1", "1 }}{# a ~#} {{ 1", "1 }}{# a +#}{{ 1"),
         *("v.__class__", "(" * 2000 + "1" + ")" * 2000, "9" * 5000),
     ],
     ids=lambda code: code[:20],

@@ -7,6 +7,7 @@ and Jinja2's sandbox bounds neither time nor memory.
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from random import Random
+from types import SimpleNamespace
 from typing import Any
 
 from jinja2 import Environment, TemplateSyntaxError, nodes
@@ -23,6 +24,10 @@ _ELSEIF = re.compile(r"(\{%-?\s*)elseif\b")
 # An interpolation, an unusual escape and a computed key would be parsed, and misread.
 _MISREAD_STRING = re.compile(r"""^".*#\{|\\[^nt\\'"]""", re.DOTALL)
 _COMPUTED_KEY = re.compile(r"[{,]\(\w+\):")
+# Twig takes these for variables, and has its own marks for the whitespace around a comment.
+_PYTHON_CONSTANTS = ("True", "False", "None")
+_MISREAD_COMMENT = re.compile(r"^[~+]|~$")
+_LOOSER_THAN_NOT = (nodes.Compare, nodes.Add, nodes.Sub, nodes.Concat)
 _Scope = dict[str, Any]
 
 
@@ -58,8 +63,7 @@ class Twig:
             self._spend()
             if kind not in ("whitespace", "data"):
                 recent = [*recent[1:], "" if kind == "string" else text]
-            is_misread = kind == "string" and _MISREAD_STRING.search(text.replace("\\\\", ""))
-            if is_misread or _COMPUTED_KEY.fullmatch("".join(recent)):
+            if _is_misread(kind, text) or _COMPUTED_KEY.fullmatch("".join(recent)):
                 raise ValueError(text)
         return _JINJA.parse(template)
 
@@ -127,7 +131,9 @@ class Twig:
                 pairs = ((self._key(p.key, scope), self._value(p.value, scope)) for p in node.items)
                 return self._paid(dict(pairs))
             case nodes.Getattr():
-                return _item(self._value(node.node, scope), node.attr)
+                holder = self._value(node.node, scope)
+                is_an_object = isinstance(holder, SimpleNamespace)
+                return _item(vars(holder) if is_an_object else holder, node.attr)
             case nodes.Getitem():
                 return _item(self._value(node.node, scope), self._value(node.arg, scope))
             case nodes.Call(node=nodes.Name(name=name), kwargs=[]):
@@ -138,7 +144,7 @@ class Twig:
         return self._operation(node, scope)
 
     def _key(self, node: nodes.Node, scope: _Scope) -> str:
-        return node.name if isinstance(node, nodes.Name) else self._text(node, scope)
+        return node.name if isinstance(node, nodes.Name) else php.as_key(self._value(node, scope))
 
     def _operation(self, node: nodes.Node, scope: _Scope) -> object:
         match node:
@@ -149,7 +155,7 @@ class Twig:
             case nodes.Or():
                 return self._holds(node.left, scope) or self._holds(node.right, scope)
             # Twig reads `not a == b` as `(not a) == b`, and the tree does not show parentheses.
-            case nodes.Not() if not isinstance(node.node, nodes.Compare | nodes.Add | nodes.Sub):
+            case nodes.Not() if not isinstance(node.node, _LOOSER_THAN_NOT):
                 return not self._holds(node.node, scope)
             case nodes.Neg():
                 return -php.as_number(self._value(node.node, scope))
@@ -197,9 +203,18 @@ class Twig:
         return self._random
 
 
+def _is_misread(kind: str, text: str) -> bool:
+    """Tell whether Jinja2 gives a token another meaning than Twig does."""
+    if kind == "string":
+        return bool(_MISREAD_STRING.search(text.replace("\\\\", "")))
+    if kind in ("comment", "comment_end"):
+        return bool(_MISREAD_COMMENT.search(text))
+    return kind == "name" and text in _PYTHON_CONSTANTS
+
+
 def _item(holder: object, key: object) -> object:
     if isinstance(holder, dict):
-        return holder[php.as_text(key)]
+        return holder[php.as_key(key)]
     if isinstance(holder, list) and isinstance(key, int) and key >= 0:
         return holder[key]
     raise LookupError(key)

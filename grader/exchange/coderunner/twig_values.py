@@ -8,6 +8,7 @@ import math
 import operator
 import re
 from collections.abc import Callable, Iterator
+from types import SimpleNamespace
 from typing import Any
 
 _NUMERIC = re.compile(r"\s*[-+]?\.?\d[\d.eE+-]*\s*")
@@ -22,6 +23,13 @@ def as_text(value: object) -> str:
     if isinstance(value, float) and "e" not in (text := f"{value:.14g}"):
         return text
     raise TypeError(value)
+
+
+def as_key(value: object) -> str:
+    """Spell a hash's key. PHP would make a whole number of a real or a boolean."""
+    if isinstance(value, bool) or not isinstance(value, str | int):
+        raise TypeError(value)
+    return str(value)
 
 
 def is_true(value: object) -> bool:
@@ -47,6 +55,8 @@ def parts_of(value: object) -> Iterator[object]:
         yield (part := pending.pop())
         if isinstance(part, list | dict):
             pending += [*part, *part.values()] if isinstance(part, dict) else part
+        elif isinstance(part, SimpleNamespace):
+            pending.append(vars(part))
 
 
 def compare(name: str, left: object, right: object) -> bool:
@@ -64,9 +74,11 @@ def inclusive_range(first: int, last: int, step: int = 1) -> range:
 
 
 def _as_json(value: object) -> str:
-    if any(isinstance(part, float) or part == {} for part in parts_of(value)):
-        raise TypeError(value)
-    return json.dumps(value, separators=(",", ":")).replace("/", r"\/")
+    for part in parts_of(value):
+        # PHP writes a hash whose keys count from 0 as a list.
+        if isinstance(part, float) or (isinstance(part, dict) and next(iter(part), "0") == "0"):
+            raise TypeError(value)
+    return json.dumps(value, separators=(",", ":"), default=vars).replace("/", r"\/")
 
 
 ARITHMETIC: dict[str, Callable[[Any, Any], object]] = {

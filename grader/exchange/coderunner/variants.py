@@ -3,6 +3,7 @@
 import copy
 import json
 import re
+from types import SimpleNamespace
 from xml.etree.ElementTree import Element
 
 from grader.exchange.coderunner.questions import Question
@@ -27,7 +28,7 @@ def one_variant(question: Question, draft: Draft) -> Question:
     parameters = _parameters(question.prototype, twig) if question.prototype else {}
     parameters |= _parameters(question, twig)
     variables = dict(parameters) if question.option("hoisttemplateparams") == "1" else {}
-    variables["QUESTION"] = {"parameters": parameters}
+    variables["QUESTION"] = SimpleNamespace(parameters=SimpleNamespace(**parameters))
     for part in _in_twig(element):
         text = twig.render(f"{variables.get('__twigprefix__', '')}{part.text}", variables)
         part.text = text.encode(errors="replace").decode()  # JSON can spell a lone surrogate.
@@ -55,9 +56,10 @@ def _parameters(question: Question, twig: Twig) -> dict[str, object]:
         cause = msg("a program in {name} makes its template parameters.", name=language[:100])
         raise InputError(cause)
     try:
-        parameters = json.loads(text.strip() or "{}")
+        # CodeRunner makes objects, not hashes: Twig can neither loop over one nor index it.
+        parameters = json.loads(text.strip() or "{}", object_hook=lambda d: SimpleNamespace(**d))
     except (ValueError, RecursionError):
         parameters = None
-    if not isinstance(parameters, dict):
+    if not isinstance(parameters, SimpleNamespace):
         raise InputError(msg("its template parameters are not valid JSON."))
-    return parameters
+    return vars(parameters)
