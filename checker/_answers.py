@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
+from checker._fixed import with_label_hyphens_apart
 from checker._matching import Reads
 from checker._prompts import (
     Line,
@@ -46,7 +47,8 @@ def without_prompts(runs: Sequence[tuple[str, Reads]]) -> list[str]:
         ]
         answers.append(output if kept == lines else _joined(kept))
     # With nothing left on any test, the results were inside the prompts.
-    return answers if any(answers) else [output for output, _ in runs]
+    answers = answers if any(answers) else [output for output, _ in runs]
+    return [with_label_hyphens_apart(a, reads.source) for a, (_, reads) in zip(answers, runs)]
 
 
 def _later_prompts(lines: Sequence[Line], source: str, varies: bool) -> tuple[set[str], set[str]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from checker._essentials import essential_words
+from checker._essentials import essential_words, without_names
 from checker._labels import Printed, versions
 from checker._matching import Expected, Mismatch, Reads
 from checker._numerals import same_number
@@ -77,9 +77,11 @@ def _another_outcome(expected: Expected, lines: Sequence[Line]) -> Mismatch | No
     echoes = {*filter(is_a_number, words_in(expected.given))} - {*words_in(expected.answer)}
     stems = {word[:_STEM] for _, words in printed for word in words}
     for own, other, is_learnt in alternatives:
-        if any(word[:_STEM] in stems for word in own if len(word) >= _STEM or len(own) == 1):
-            continue
+        has_own = any(w[:_STEM] in stems for w in own if len(w) >= _STEM or len(own) == 1)
         for line, words in printed:
+            # Beside the right outcome, only a line that is nothing but another one contradicts.
+            if has_own and (words != other or line.is_a_heading):
+                continue
             for at in range(len(words)):
                 before, after = words[:at], words[at + len(other) :]
                 # "sem recuperação", or the unit of an echo: "100 Celsius = 212 F".
@@ -112,7 +114,8 @@ def _alternatives(expected: Expected) -> Iterator[tuple[Phrase, Phrase, bool]]:
 def _counterparts(expected: Expected) -> Iterator[tuple[Phrase, Phrase]]:
     """Pair the words of each line of the answer with those of others that have as many numbers."""
     rivals = [tuple(rival.split()) for rival in expected.rivals]
-    for line in essential_words(expected):
+    lines, given = essential_words(expected), words_in(expected.given)
+    for line in dict.fromkeys([*lines, *(without_names(each, given) for each in lines)]):
         plain = without_numbers(line)
         for rival in rivals:
             theirs = without_numbers(rival)

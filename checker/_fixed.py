@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from decimal import Decimal
+from functools import cache
 from itertools import chain
 
 from checker._numerals import numerals
@@ -38,6 +39,7 @@ _WORKING = re.compile(
 _OF = r"[^\W\d]{3,20}(?:\(s\))? (?:de|of) (?:R?\$ ?)?([0-9]{1,9}(?:[.,][0-9]{1,2})?)(?![0-9])"
 _UNIT = re.compile(rf"(?<=[0-9] ){_OF}|\b{_OF}(?=(?: [^\W\d]{{1,20}})? ?[:=] *[0-9])")
 GLUED_HYPHEN = re.compile(r"(?<![^\W\d])[^\W\d]{1,30}-(?=-?[0-9])")
+_ENDS_OF_A_LABEL = "\"'%{$"  # In a source: the string's end, or a placeholder.
 
 
 def without_fixed_text(lines: Sequence[Line], source: str) -> list[Line]:
@@ -91,12 +93,27 @@ def _unit(found: re.Match[str]) -> Decimal:
 
 def without_label_hyphens(line: Line, source: str) -> Line:
     """Blank the hyphen of "Média-7.5" if it ends a label in the source, and so is no sign."""
+    return line._replace(text=_at_label_hyphens(line.text, source, _ENDS_OF_A_LABEL, " "))
 
-    def blanked(found: re.Match[str]) -> str:
-        is_fixed = any(found[0] + end in source for end in "\"'%{$")
-        return found[0][:-1] + " " if is_fixed else found[0]
 
-    return line._replace(text=GLUED_HYPHEN.sub(blanked, line.text))
+def with_label_hyphens_apart(answer: str, source: str) -> str:
+    """Turn a solution's "Média-7.5" into "Média- 7.5", if its source shows that to be no sign."""
+    return _at_label_hyphens(answer, source, _ENDS_OF_A_LABEL, "- ")
+
+
+def without_hyphens_of(answer: str, output: str) -> str:
+    """Blank the hyphen of an output's "Média-7.5" where the answer has "Média- 7.5"."""
+    return _at_label_hyphens(output, answer, " ", " ") if "- " in answer else output
+
+
+def _at_label_hyphens(text: str, model: str, ends: str, replacement: str) -> str:
+    """Replace each hyphen between a word and a number, if in `model` one of `ends` follows it."""
+
+    @cache
+    def replaced(label: str) -> str:
+        return label[:-1] + replacement if any(label + end in model for end in ends) else label
+
+    return GLUED_HYPHEN.sub(lambda found: replaced(found[0]), text)
 
 
 def _without_fixed_labels(line: Line, source: str) -> Line:

@@ -16,8 +16,11 @@ class Expected(NamedTuple):
     rivals: tuple[str, ...] = ()  # Lines that are the answer to some test.
     picks: bool = False  # Every answer is a choice among its input's numbers.
     fixed: tuple[str, ...] = ()  # The words that every answer has.
-    frame: tuple[str, ...] = ()  # The lines that open or close every answer.
-    # Every answer repeats its input, but for so many numbers at its start and at its end.
+    unrounded: bool = False  # The solution does not round to one place, so its 7.5 is exact.
+    # What a program may leave out of the answers that a solution gave:
+    farewell: str = ""  # The words of the line that closes them all.
+    units: tuple[str, ...] = ()  # Such as the 100 of "3 notas de 100".
+    # They repeat the input, but for so many numbers at its start and at its end.
     echo: tuple[int, ...] = ()
 
 

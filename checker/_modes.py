@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterable
 from itertools import islice, zip_longest
 
+from checker._fixed import without_hyphens_of
 from checker._matching import Expected, Mismatch, Reads
 from checker._numerals import same_token
 from checker._results import compare_numbers, may_rest_on_a_prompt
@@ -51,7 +52,7 @@ def find_mismatch(
         return None
     if _is_far_too_long(output, expected):
         return Mismatch("long")
-    return compare(expected, output, reads)
+    return compare(expected, without_hyphens_of(expected.answer, output), reads)
 
 
 def needs_reads(mode: str, expected: Expected, output: str) -> bool:

@@ -102,9 +102,8 @@ class _NumbersTest:
         self.lists = list(versions_as_lists(self.lines, self.given))
         is_small = len(self.given) + len(self.results) <= _SMALL_TEST
         self._reals = [each for each in self.given if "." in str(each)] if is_small else []
-        self._rounded = (
-            rounded_in(self.lines, expected.rivals) if expected.tolerance is None else ()
-        )
+        may_be_rounded = expected.tolerance is None and not expected.unrounded
+        self._rounded = rounded_in(self.lines, expected.rivals) if may_be_rounded else ()
         self.denies = has_negation(" ".join(line.text for line in self.lines))
 
     def compare(self, lines: list[Line], output: str, reads: Reads | None) -> Mismatch | None:

@@ -2,12 +2,25 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 
 from checker._numerals import numerals, places, same_number
 from checker._prompts import Line
 from checker._wording import without_numbers, words_in
+
+_TO_TENTHS = re.compile(
+    r"\.(?:1|\*|\{\w*\})l?f|round(?!\(.*, ?[2-9]\))|(?:precision|fixed|scale)\( ?(?![2-9])"
+    r"|decimalformat|quantize|:\d+:1\b|[:\"]f1\b|/ ?10(?:\.0?)?f?\b",
+    re.IGNORECASE,
+)
+
+
+def is_unrounded(source: str, written: Sequence[str]) -> bool:
+    """Tell whether neither the solution's source nor a written answer may round to one place."""
+    by_hand = any(places(each.value) == 1 for answer in written for each in numerals(answer))
+    return bool(source) and not (by_hand or _TO_TENTHS.search(source))
 
 
 def rounded_in(lines: Sequence[Line], rivals: Sequence[str]) -> set[Decimal]:

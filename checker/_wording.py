@@ -112,6 +112,11 @@ def is_negated(clause: Clause, following: Phrase = ()) -> bool:
     return words == ("no",) or any(a == "no" and b in _AFTER_NO for a, b in zip(words, nexts))
 
 
+def without_negation(words: Phrase) -> Phrase:
+    """Keep what a clause affirms or denies: the "primo" of "O número 7 não é primo"."""
+    return tuple(w for w in without_numbers(words) if w not in _NEGATIONS and w not in _FILLERS)
+
+
 def is_a_farewell(words: Phrase) -> bool:
     """Tell whether these words only take leave, as "Fim do programa" does."""
     return len(words) <= 12 and bool(_FAREWELL.fullmatch(" ".join(words)))

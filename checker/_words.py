@@ -22,6 +22,7 @@ from checker._wording import (
     is_a_farewell,
     is_a_number,
     is_negated,
+    without_negation,
     without_numbers,
     words_in,
 )
@@ -45,7 +46,7 @@ def compare_words(expected: Expected, output: str, reads: Reads | None) -> Misma
     if not mismatch or (essentials := essential_words(expected)) in ([], test.phrases):
         return mismatch
     shorter = expected._replace(answer="\n".join(map(" ".join, essentials)))
-    other = _compare(_EssentialsTest(shorter, test.lines), shorter, output, reads)
+    other = _compare(_EssentialsTest(shorter, test.phrases), shorter, output, reads)
     return other and mismatch._replace(
         may_be_prompts=other.may_be_prompts or mismatch.may_be_prompts
     )
@@ -112,7 +113,7 @@ class _WordsTest:
         leads = self._as_a_whole(lines, printed) or self._line_by_line(lines, printed)
         if isinstance(leads, Mismatch):
             return leads
-        return next(filter(None, map(self._objection, leads)), None)
+        return next(filter(None, map(self._objection, leads)), None) or self._other_pick(leads)
 
     def without_asides(self, lines: list[Line]) -> list[Line]:
         """Drop farewells, and lines such as "Você digitou 4" that share no word with an answer."""
@@ -188,6 +189,21 @@ class _WordsTest:
             return Mismatch("several", "", lead.line.text.strip(), lead.line.number)
         return None
 
+    def _other_pick(self, leads: list[_Lead]) -> Mismatch | None:
+        """Find another word of the input with the answer's label: "Maior: sol", "Maior: banana"."""
+        labels = {words_in(each.line.text)[: each.length] for each in leads if each.followed_by}
+        for line in (each.line for each in leads if not each.followed_by):
+            words = words_in(line.text)
+            if words[1:] and words[:-1] in labels and words[-1] in self.unpicked:
+                return Mismatch("several", "", line.text.strip(), line.number)
+        return None
+
+    def _reverses(self, words: Phrase, agrees: bool) -> bool:
+        """Tell whether a clause is the answer but for a negation, which no test need show."""
+        claim = without_negation(words)
+        is_alike = len(self.phrases) == 1 and bool(claim) and claim == without_negation(self.words)
+        return is_alike and is_negated(Clause(words, "")) != agrees
+
     def _offers_another(self, lead: _Lead, words: Phrase) -> bool:
         before, phrase = words[: lead.length], lead.followed_by
         if phrase:
@@ -212,6 +228,8 @@ class _WordsTest:
         rivals = self.rivals
         if agrees and bare in (("nao",), ("no",)):
             return False  # "Não, não é primo"
+        if mark != ":" and self._reverses(words, agrees):
+            return True
         if mark != ":" and (plain := without_numbers(words)) and plain in self.patterns:
             return True
         if bare in rivals and not (mark == ":" and bare[0][-1].isdigit()):
@@ -230,38 +248,25 @@ class _WordsTest:
 
 
 class _EssentialsTest(_WordsTest):
-    """A test without its answer's frame and echo. An output may omit them, but not alter them."""
+    """A test without its answer's farewell and echo. An output may omit them, but not misquote."""
 
-    def __init__(self, expected: Expected, whole: list[Line]) -> None:
+    def __init__(self, expected: Expected, whole: list[Phrase]) -> None:
         super().__init__(expected)
-        self._frame = {tuple(line.split()) for line in expected.frame}
         self._has_echo = bool(expected.echo)
-        self._body = [words_in(line.text) for line in self._unframed(whole)]
-        # A bare first line may be a result that no test varies, as "positivo" before "par".
-        self._stands_alone = words_in(whole[0].text) in self._frame and not whole[0].is_a_heading
+        self._body = [line for line in whole if " ".join(line) != expected.farewell]
 
     def compare(self, lines: list[Line]) -> Mismatch | None:
-        lines = self._unframed(lines)
-        earlier, last = lines[: -len(self.phrases)], lines[-len(self.phrases) :]
-        altered = [line for line in earlier if self._stands_alone and not line.is_a_heading]
-        if altered := altered or self._misquoting(last):
+        if self._has_echo and (altered := self._misquoting(lines[-len(self._body) :])):
             return Mismatch("extra", "", altered[0].text.strip(), altered[0].number)
         return super().compare(lines)
 
-    def _unframed(self, lines: list[Line]) -> list[Line]:
-        return [line for line in lines if words_in(line.text) not in self._frame]
-
     def _misquoting(self, lines: list[Line]) -> list[Line]:
-        """Find the lines with a number that is not the input's, or is another line's echo."""
-        if not self._has_echo:
-            return []
+        """Find the lines with a number that is no echo, or with another line's echo."""
         quoted = {word for words in self._body for word in words}
-        spare = set(self.given) - quoted
         own = map(set, self._body) if len(self._body) == len(lines) else repeat(quoted)
+        texts = {word for word in self.given if len(word) > 1}  # A letter may be an article.
         return [
             line
             for line, words in zip(lines, own)
-            if any(
-                is_a_number(w) and w not in words and w not in spare for w in words_in(line.text)
-            )
+            if any(is_a_number(w) or w in texts for w in {*words_in(line.text)} - words)
         ]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
+import checker
 from grader.exchange.bundle import Bundle
 from grader.exchange.parts import cannot_hold, script, under
 from grader.model.messages import Message, msg, verbatim
@@ -14,7 +15,7 @@ from grader.problem.matching import MODES, TOKENS, Matching
 from grader.storage.text import clean_digest
 
 _IN_THE_LIBRARY = (*MODES, "regex")
-_FIELDS = ("mode", "tolerance", "patterns", "rivals", "picks", "fixed", "frame", "echo")
+_FIELDS = ("mode", *checker.Expected._fields[2:])
 
 
 def with_validator(suite: Suite, format_name: str) -> tuple[Suite, Bundle | None]:

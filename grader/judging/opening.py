@@ -1,20 +1,21 @@
 """Taking a snapshot of a problem."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 
 from grader.context import Context
 from grader.judging.checkers.validator import read_validator
 from grader.judging.limits.defaults import with_final_limits
 from grader.judging.scoring.custom_grader import read_grader
 from grader.judging.snapshot import ProblemSnapshot
+from grader.model.errors import InputError
 from grader.model.language import PYPY
 from grader.model.progress import Progress
 from grader.problem.cases import SAMPLE, SECRET, TestFiles
 from grader.problem.groups import Suite
 from grader.problem.package import Problem
 from grader.problem.reading import read_samples, read_suite, reader_of
-from grader.problem.rivals import with_rivals
+from grader.problem.rivals import ignores_prompts, with_rivals
 from grader.programs.solutions import solutions_for_timeouts
 from grader.storage.digests import stamped_digests
 from grader.testdata.plan import has_plan
@@ -55,11 +56,9 @@ def take_snapshot(
     languages = context.languages
     has_solutions = problem.format.has_settings and (problem.folder / "submissions").is_dir()
     accepted = solutions_for_timeouts(problem, languages) if has_solutions else ()
-    # An example must get the same verdict with the other tests as without them.
-    whole = reader_of(problem).read_suite(problem, data, Progress()) if problem.exercise else None
     snapshot = ProblemSnapshot(
         problem=problem,
-        suite=with_rivals(suite, whole),
+        suite=_surveyed(problem, data, suite),
         data=data,
         checksums=checksums,
         stamps_token=token,
@@ -70,3 +69,15 @@ def take_snapshot(
         isolation=context.pool.tier.value,
     )
     return with_final_limits(context, snapshot)
+
+
+def _surveyed(problem: Problem, data: TestFiles, suite: Suite) -> Suite:
+    """Let the comparisons learn from all the tests, so that a sample has one verdict, whether or
+    not it is judged with the others."""
+    if not any(map(ignores_prompts, suite.cases)):
+        return suite
+    whole = suite
+    if all(case.is_sample for case in suite.cases):
+        with suppress(InputError):  # A student's copy may have only the samples.
+            whole = reader_of(problem).read_suite(problem, data, Progress())
+    return with_rivals(suite, whole, problem)

@@ -48,4 +48,6 @@ def wrong_files(
 def case_for_file(case: TestCase, answer: str) -> TestCase:
     """Return the test whose output is one of its files. A pattern is only for what it prints."""
     matching = None if case.matching and case.matching.patterns else case.matching
+    if matching:  # What is optional in the output is demanded in a file.
+        matching = structs.replace(matching, farewell="", units=(), echo=())
     return structs.replace(case, answer=answer, matching=matching)

@@ -24,7 +24,9 @@ class Matching(Struct, frozen=True, kw_only=True):
     rivals: tuple[str, ...] = ()
     picks: bool = False
     fixed: tuple[str, ...] = ()
-    frame: tuple[str, ...] = ()
+    unrounded: bool = False
+    farewell: str = ""
+    units: tuple[str, ...] = ()
     echo: tuple[int, ...] = ()
     passing_status: int | None = None  # On a terminal, this exit status passes with any output.
     fail_message: str = ""  # On a terminal, what a student who fails is told.

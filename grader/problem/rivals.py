@@ -7,6 +7,7 @@ from msgspec import structs
 import checker
 from grader.problem.cases import TestCase
 from grader.problem.groups import Suite
+from grader.problem.package import Problem
 from grader.storage.text import clean_text, start_of
 
 _READ_BYTES = 4096  # Of each file. Guessing pays only where answers are short.
@@ -16,15 +17,22 @@ def ignores_prompts(case: TestCase) -> bool:
     return case.matching is not None and case.matching.mode in ("words", "numbers")
 
 
-def with_rivals(suite: Suite, whole: Suite | None = None) -> Suite:
+def with_rivals(suite: Suite, whole: Suite, problem: Problem) -> Suite:
     """Tell the tests that are compared by `words` or `numbers` what the other answers are like.
 
-    Where `suite` is a part of the problem's tests, `whole` has them all.
+    `suite` may be only the samples. `whole` has all the tests.
     """
-    cases = [*filter(ignores_prompts, (whole or suite).cases)]
+    cases = [*filter(ignores_prompts, whole.cases)]
     if not cases:
         return suite
-    learnt = checker.survey((_start(case.answer), _short_input(case)) for case in cases)
+    tests = {case.name: (_start(case.answer), _short_input(case)) for case in cases}
+    exercise = problem.exercise
+    solved = {test.name for test in exercise.tests if test.output is None} if exercise else ()
+    learnt = checker.survey(
+        [test for name, test in tests.items() if name in solved],
+        written=[test for name, test in tests.items() if name not in solved],
+        source=_solution_text(problem),
+    )
 
     def told(case: TestCase) -> TestCase:
         if not (case.matching and ignores_prompts(case)):
@@ -34,6 +42,12 @@ def with_rivals(suite: Suite, whole: Suite | None = None) -> Suite:
 
     groups = (structs.replace(each, cases=tuple(map(told, each.cases))) for each in suite.groups)
     return structs.replace(suite, groups=tuple(groups))
+
+
+def _solution_text(problem: Problem) -> str:
+    if not (problem.exercise and (solution := problem.exercise.solution)):
+        return ""
+    return clean_text((problem.folder / "submissions/accepted" / solution.name).read_bytes())
 
 
 def _short_input(case: TestCase) -> str | None:

@@ -36,6 +36,18 @@ INITIAL = [("Silva, A.", "Ana Silva"), ("Reis, B.", "Bia Reis")]
 FRAMED = [("Resultado:\npar\nFim", "4"), ("Resultado:\nímpar\nFim", "3")]
 POSITIVE = [("positivo\npar", "4"), ("positivo\nímpar", "3")]
 HONOURS = [("Aprovado\nCom louvor", "10"), ("Aprovado", "7")]
+SIGNED = [("par\nFim", "4"), ("ímpar\nFim", "3")]
+COUNTDOWN = [("2\n1\nFogo!", "2"), ("1\nFogo!", "1")]
+ARRIVAL = [("2 1\nChegou em 0", "2"), ("1\nChegou em 0", "1")]
+REMAINING = [("2 é par\n1 é ímpar", "2"), ("1 é ímpar", "1")]
+BY_THE_HOUR = [("Bom dia, Ana", "Ana 9"), ("Boa noite, Rui", "Rui 21")]
+BY_TITLE = [("Olá Ana, bem-vinda", "Ana"), ("Olá Rui, bem-vindo", "Rui")]
+ROLL = [("Ana aprovada\nRui reprovado", "Ana\nRui"), ("Bia aprovada", "Bia")]
+WORDS = [("ovo é curta\nbanana é longa", "ovo banana"), ("sol é curta", "sol")]
+FIRST_IS_LARGEST = [("9 é ímpar", "9 4"), ("8 é par", "8 3")]
+LAST_IS_LARGEST = [("9 é ímpar", "4 9"), ("8 é par", "3 8")]
+LONGEST = [("banana", "sol banana"), ("abacaxi", "abacaxi uva")]
+UNTIL_ZERO = [("4 é par\n3 é ímpar", "4 3 0"), ("6 é par", "6 0")]
 PARITY = [("par", "4"), ("ímpar", "3")]
 ORDER = [("antes do almoço", "9"), ("depois do almoço", "15")]
 
@@ -66,6 +78,9 @@ def is_right(mode, tests, output, source):
         (SIGNED_SUM, "12\nFim do exercício 3", "", False),
         (PRIMES_BELOW, "¦Achei o 1\nAchei o 2\nAchei o 3", '"Achei o 1" "Achei o %d"', False),
         (PRIMES_BELOW[::-1], "¦Achei o 3", '"Achei o 3"', False),
+        (BMI, "¦22.5\nnormal\nobeso", "", False),
+        (BMI, "¦Normal ou obeso\n22.5 normal", "", True),
+        (ARRIVAL, "2 1", "", False),
         (SUM, "¦Soma-11\n", '"Soma-%d"', True),
         (SUM, "¦Soma-11\n", '"Soma%d"', False),
         (NEGATIVE, "¦Média-7.5\n", '"Média-%f"', False),
@@ -130,11 +145,34 @@ def test_numbers(tests, output, source, right):
         (LARGEST, "É ímpar", "", False),
         (GREETING, "Olá", "", False),
         (INITIAL, "A.", "", False),
-        (FRAMED, "par", "", True),
-        (FRAMED, "Saída\npar\nFim do programa", "", True),
-        (FRAMED, "Resultado:\nímpar\nFim", "", False),
-        (FRAMED, "¦ímpar\npar", "", False),
-        (FRAMED, "Resultado:\nFim", "", False),
+        (FRAMED, "par", "", False),
+        (FRAMED, "Resultado: par", "", True),
+        (SIGNED, "par", "", True),
+        (SIGNED, "Saída\npar\nFim do programa", "", True),
+        (SIGNED, "ímpar\nFim", "", False),
+        (SIGNED, "¦ímpar\npar", "", False),
+        (SIGNED, "Fim", "", False),
+        (COUNTDOWN, "2\n1", "", False),
+        (COUNTDOWN, "Fogo!\n2\n1", "", False),
+        (COUNTDOWN, "2 1 fogo", "", True),
+        (REMAINING, "É par\n1 é ímpar", "", False),
+        (BY_THE_HOUR, "Bom dia", "", False),
+        (BY_TITLE, "Bem-vinda", "", False),
+        (ROLL, "Rui aprovada\nAna reprovado", "", False),
+        (WORDS, "banana é curta\novo é longa", "", False),
+        (WORDS, "É curta\nÉ longa", "", True),
+        (FIRST_IS_LARGEST, "4 é ímpar", "", False),
+        (FIRST_IS_LARGEST, "É ímpar", "", False),
+        (LAST_IS_LARGEST, "4 é ímpar", "", False),
+        (UNTIL_ZERO, "É par\nÉ ímpar", "", True),
+        (UNTIL_ZERO, "É par\n0 é ímpar", "", False),
+        (PRIME[:1], "É primo", "", False),
+        (PRIME[:1], "¦7 não é primo\n7 é primo", "", False),
+        (COMPOSITE[:1], "¦É primo\nO número 8 não é primo", "", False),
+        (PRIME[:1], "É primo ou não é primo? ¦7 é primo", "", True),
+        (LONGEST, "¦Maior: sol\nMaior: banana", "", False),
+        (LONGEST, "¦Menor: sol\nMaior: banana", "", True),
+        (POSITIVE, "par", "", False),
         (POSITIVE, "¦negativo\npar", "", False),
         (HONOURS, "Com louvor", "", False),
         (PARITY, "¦Par ou ímpar\npar", '"Par ou ímpar"', True),
@@ -147,6 +185,39 @@ def test_numbers(tests, output, source, right):
 )
 def test_words(tests, output, source, right):
     assert is_right("words", tests, output, source) == right
+
+
+@pytest.mark.parametrize(
+    ("mode", "tests", "output"),
+    [("words", PRIME, "É primo"), ("words", SIGNED, "par"), ("numbers", NOTES, "3 1")],
+)
+def test_a_written_answer_is_demanded_whole(mode, tests, output):
+    answer, given = tests[0]
+    assert mismatch(mode, given, answer, output, **checker.survey([], written=tests))
+    assert mismatch(mode, given, answer, output, **checker.survey(tests, written=tests[:1]))
+
+
+@pytest.mark.parametrize(
+    ("source", "right"),
+    [
+        *((each, True) for each in ('printf("%.1lf", m)', "print(round(m, 1))", "m.toFixed(1)")),
+        *((each, True) for each in ("cout << setprecision(1) << m", "writeln(m:0:1)")),
+        *((each, False) for each in ("print((a + b) / 2)", "print(round(m, 2))")),
+    ],
+)
+def test_one_decimal_place_is_exact_unless_the_solution_rounds(source, right):
+    learnt = checker.survey([("7.5", "7 8"), ("6.0", "6 6")], source=source)
+    assert (not mismatch("numbers", "7 8", "7.5", "7.46", **learnt)) == right
+
+
+def test_a_written_answer_may_be_rounded_although_the_solution_does_not():
+    learnt = checker.survey([], written=FAHRENHEIT, source="print(c * 1.8 + 32)")
+    assert not mismatch("numbers", "36.6", "97.9", "97.88", **learnt)
+
+
+def test_a_bare_written_answer_leaves_the_solutions_echo_optional():
+    learnt = checker.survey(PRIME, written=[("é primo", "5")])
+    assert not mismatch("words", "7", "7 é primo", "É primo", **learnt)
 
 
 def test_matches_learns_from_the_other_tests():

@@ -96,12 +96,15 @@ def test_the_solutions_own_prompts_are_not_demanded(mode, name, solution, right,
 @pytest.mark.parametrize(
     ("mode", "solution", "right", "wrong"),
     [
-        ("words", 'print("Resultado")\nprint(n, "é", "ímpar" if n % 2 else "par")\nprint("Fim")', 'print("Par ou ímpar")\nprint("É ímpar" if n % 2 else "É par")', 'print("É ímpar\\nÉ par")'),
+        ("words", 'print(n, "é", "ímpar" if n % 2 else "par")\nprint("Fim")', 'print("Par ou ímpar")\nprint("É ímpar" if n % 2 else "É par")', 'print("É ímpar\\nÉ par")'),
         ("numbers", 'print(f"{n / 3:.1f}")', 'print(f"Terço-{n / 3:.2f}")\nprint("Fim do exercício 3")', 'print(f"Terço {-n / 3:.2f}")'),
+        ("numbers", 'print(f"Metade-{n / 2}")', "print(n / 2)", "print(-n / 2)"),
+        ("words", 'print(f"Metade-{n / 2}")', 'print("Metade:", n / 2)', 'print("Metade:", -n / 2)'),
+        ("words", 'print(*range(n, 0, -1))\nprint("Fogo!")', 'print(*range(n, 0, -1), "fogo")', "print(*range(n, 0, -1))"),
         ("numbers", "print(n // 5, n % 5)", 'for v in 5, 1:\n print(f"Notas de {v}: {n // v}")\n n %= v', 'for v in 1, 5:\n print(n // v, "notas de", v)'),
         ("numbers", 'print(n * n, "alto" if n > 7 else "baixo")', 'print("Deu", n * n)', 'print(n * n, "baixo" if n > 7 else "alto")'),
     ],
-    ids=["frame and echo", "rounding and fixed text", "units", "outcome"],
+    ids=["farewell and echo", "rounding and fixed text", "hyphen", "hyphen in words", "last line", "units", "outcome"],
 )  # fmt: skip
 def test_the_other_tests_and_the_source_show_what_is_form(mode, solution, right, wrong):
     read, settings = "n = int(input())\n", f"compare: {mode}\ntests: [{{input: 7}}, {{input: 8}}]\n"
@@ -115,3 +118,20 @@ def test_an_example_judged_alone_learns_from_the_other_tests():
     folder = make_exercise(Path("e"), settings, solution)
     result = grader.judge(folder, write(Path("a.py"), 'print("É ímpar")'), samples_only=True)
     assert [each.verdict for each in result.tests] == ["AC"]
+
+
+def test_a_written_output_is_demanded_whole():
+    tests = "[{input: 7, output: 7 é ímpar}, {input: 8, output: 8 é par}]"
+    folder = make_exercise(Path("e"), f"compare: words\ntests: {tests}\n", None)
+    source = 'print("É ímpar" if int(input()) % 2 else "É par")'
+    assert judge_text(folder, "python", source).score == 0
+
+
+def test_a_plain_folders_sample_judged_alone_learns_from_the_other_tests():
+    write("e/grader.yaml", "compare: numbers\n")
+    for name, given, answer in ("sample/1", "10 15", "Lucro: 5"), ("secret/1", "9 7", "Perda: 2"):
+        write(f"e/{name}.in", given)
+        write(f"e/{name}.out", answer)
+    source = write(Path("a.py"), 'print("Perda: 5")')
+    results = (grader.judge(Path("e"), source, samples_only=only) for only in (False, True))
+    assert [result.tests[0].verdict for result in results] == ["WA", "WA"]
