@@ -153,6 +153,8 @@ JAVA = {
     "braceless bodies": ("System.out.println(a + b); in.nextLine(); if (a > (b)) in.next(); else in.nextLine();"
                          "for (int i = 0; i < 1; i++) in.nextLine(); do in.next(); while (a > b);"
                          "switch (a) { case 1: if (b > 0) in.nextLine(); default: in.next(); }", "AC"),
+    "the value of a switch": ('String s = switch (a) { case 0 -> in.next(); default -> ""; };'
+                              "System.out.println(a + b + s); switch (a) { default -> in.next(); }", "AC"),
     "a braceless loop that counts": ("try { for (;; b++) in.nextLine(); } catch (Exception e) { System.out.println(b); }", "AC"),
     "a cast read that is needed": ("System.out.println(a + b); in.nextLine(); String s; if (a > 0) s = (String) in.next();", "RTE"),
     "counting lines": ("try { for (;;) { in.nextLine(); b++; } } catch (Exception e) { System.out.println(b); }", "AC"),

@@ -83,3 +83,66 @@ def test_tracing_changes_nothing_else(check, isolating_tier):
 def test_a_traced_program_with_threads_is_ended(ending, verdict, isolating_tier):
     body = "handle(SIGUSR1); alarm(60); pthread_t t; pthread_create(&t, 0, (void *(*)(void *))pause, 0);"
     assert judged("c", c_program(body + ending, HANDLER), isolating_tier, 0.2).verdict == verdict
+
+
+# The reader lets three children end, one after another, while the writer waits for room.
+LARGE_WRITE = """
+static unsigned char data[1 << 20];
+int ends[2], turns[2], status;
+for (int i = 0; i < sizeof data; i++) data[i] = i % 251;
+{channel}; pipe(turns);
+for (int i = 0; i < 3; i++) if (!fork()) {{ close(ends[0]); read(turns[0], data, 1); _exit(0); }}
+int reader = fork();
+if (!reader) {{
+    close(ends[1]);
+    for (int got = 0, count; got < {wanted}; got += count) {{
+        unsigned char part[1 << 16];
+        if ((count = read(ends[0], part, sizeof part)) <= 0 || memcmp(part, data + got, count)) abort();
+        if (got < 3 << 16) {{ usleep(9999); write(turns[1], "", 1); usleep(9999); }}
+    }}
+    _exit(0);
+}}
+close(ends[0]);
+long written = {call};
+if (written {expected} sizeof data && written > 0 && waitpid(reader, &status, 0) && !status)
+"""
+WHOLE = {
+    "channel": "pipe(ends)",
+    "call": "write(ends[1], data, sizeof data)",
+    "wanted": "sizeof data",
+    "expected": "==",
+}
+WRITES = {
+    "a pipe": ("alarm(60);", {}),
+    "a socket": ("alarm(60);", {"channel": "socketpair(AF_UNIX, SOCK_STREAM, 0, ends)",
+                                "call": "send(ends[1], data, sizeof data, 0)"}),
+    "the reader leaves": ("alarm(60); signal(SIGPIPE, SIG_IGN);", {"wanted": "4 << 16", "expected": "<"}),
+    "a handler cuts it short": ("handle(SIGCHLD);", {"wanted": "1", "expected": "<"}),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", WRITES)
+def test_a_large_write_while_children_end(name, isolating_tier):
+    first, changes = WRITES[name]
+    body = f"{first} {LARGE_WRITE.format_map(WHOLE | changes)} {{ {C_SUM} }}"
+    source = c_program(body, "#include <sys/socket.h>" + HANDLER)
+    assert judged("c", source, isolating_tier).verdict == "AC"
+
+
+def test_a_signal_to_a_process_with_threads_that_calls_exec(isolating_tier):
+    body = f"""
+    handle(SIGWINCH);
+    for (int round = 0; round < 30; round++) {{
+        int pid = fork();
+        if (!pid) {{
+            pthread_t t;
+            for (int i = 0; i < 8; i++) pthread_create(&t, 0, idle, 0);
+            usleep(round * 100);
+            execlp("true", "true", NULL);
+            abort();
+        }}
+        while (!waitpid(pid, 0, WNOHANG)) kill(pid, SIGWINCH), usleep(50);
+    }}
+    {C_SUM}"""
+    idle = "void *idle(void *_) { for (;;) pause(); }"
+    assert judged("c", c_program(body, HANDLER + idle), isolating_tier).verdict == "AC"

@@ -50,13 +50,18 @@ def _pauses(text: str) -> Iterator[tuple[int, int, str]]:
             del blocks[-1:]
         elif (read := _STATEMENT.search(piece[0])) and not _is_used(read["name"], code):
             headers = _with_empty_brackets(piece[0][: read.start()])
-            if not _HEADERS.fullmatch(headers):
+            if not _HEADERS.fullmatch(headers) or _is_value_of_switch(headers, blocks):
                 continue
             around = " ".join([*blocks, headers])
             may_be_caught = re.search(r"\btry\b", around) or not re.search(r"\bmain\b", around)
             if not (may_be_caught and (expects_the_end or (catches_all and _LOOP.search(around)))):
                 start, end = piece.start() + read.start(), piece.end()
                 yield start, end, _FORGIVING.format(read=text[start:end], place=start)
+
+
+def _is_value_of_switch(headers: str, blocks: list[str]) -> bool:
+    """Whether the read follows an arrow in a switch that is an expression, not a statement."""
+    return "->" in headers and not re.match(r"\s*switch\b", "".join(blocks[-1:]))
 
 
 def _with_empty_brackets(code: str) -> str:

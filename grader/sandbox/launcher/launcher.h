@@ -25,6 +25,13 @@
 #define CAN_ISOLATE 0
 #endif
 
+#if CAN_ISOLATE && defined(__x86_64__)
+#define CAN_RESTART_CALLS 1
+#include <sys/user.h>
+#else
+#define CAN_RESTART_CALLS 0 /* ARM64 keeps an interrupted call's result where a tracer cannot change it. */
+#endif
+
 #define MAX_TASKS 256
 #define MAX_PROCESSES 64 /* of a submission that forks */
 #define MAX_DESCRIPTORS 128
@@ -82,6 +89,15 @@ struct clocks {
     struct { pid_t pid; int64_t us; } of[2 * MAX_PROCESSES];
 };
 
+#if CAN_RESTART_CALLS
+/* A write that a traced thread is about to finish; see restart.c. */
+struct short_write {
+    pid_t thread;
+    bool begun;                        /* the call that writes the rest */
+    struct user_regs_struct registers; /* as the first part left them */
+};
+#endif
+
 struct child {
     pid_t pid;
     int gate;         /* the seccomp listener, or -1 */
@@ -92,6 +108,9 @@ struct child {
     bool has_family;  /* it may have more than one process */
     bool traced;      /* some of its threads are; see trace.c for this and the next three */
     bool set_child_action, discards_children, was_stopped;
+#if CAN_RESTART_CALLS
+    struct { int count; struct short_write of[MAX_PROCESSES]; } short_writes;
+#endif
     int lifeline[2];  /* a pipe whose closing kills its processes, or -1 */
     int64_t shared;   /* bytes of shared memory granted */
     int64_t skipped_sleep_us;
@@ -181,16 +200,18 @@ int64_t admit_socket_pair(const struct call *);
 int64_t admit_signal(const struct call *, pid_t target, int number);
 
 /* trace.c */
-#ifdef __x86_64__
-#define CAN_RESTART_CALLS 1
-#else
-#define CAN_RESTART_CALLS 0 /* ARM64 keeps an interrupted call's result where a tracer cannot change it. */
-#endif
 int64_t admit_timer(const struct call *);
 int64_t admit_child_action(const struct call *, uint64_t action_at);
 void trace_before_fork(const struct call *);
 void trace_before_signal(struct child *, pid_t target, int number);
 pid_t wait_for_traced(struct child *, pid_t which, int *status, int options, struct rusage *);
+
+/* restart.c. Each returns whether the thread must stop at its next system call. */
+#define STOPPED_AT_CALL (SIGTRAP | 0x80)
+#if CAN_RESTART_CALLS
+bool restart_call(struct child *, pid_t thread, int signal);
+bool follow_write(struct child *, pid_t thread, int status);
+#endif
 
 /* sleep.c */
 int64_t skip_sleep(const struct call *, clockid_t, int flags, uint64_t time_at);

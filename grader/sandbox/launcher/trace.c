@@ -7,18 +7,41 @@
 #include "launcher.h"
 
 #if CAN_ISOLATE
+#include <setjmp.h>
 #include <sys/ptrace.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
-#include <sys/user.h>
 #include <sys/wait.h>
 
-#define FOLLOW (PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACECLONE)
-enum { RESTART_IF_ASKED = 512, RESTART_ALWAYS, RESTART_IF_UNHANDLED }; /* the kernel's ERESTART codes */
+#define OPTIONS (PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACECLONE | PTRACE_O_TRACESYSGOOD)
+#define LONGEST_SEIZE_US 100000
+
+static sigjmp_buf before_seize; /* a signal handler takes no argument */
+
+static void abandon_seize(int signal_number) { siglongjmp(before_seize, signal_number); }
+
+/* PTRACE_SEIZE waits for an exec to end, and an exec waits for us to reap the traced threads that it
+ * kills. The kernel restarts the seize after any signal, so only a jump breaks that deadlock.
+ * Returns whether the thread may now be traced. */
+static bool seize(pid_t thread) {
+    volatile bool seized = true;
+    signal(SIGALRM, abandon_seize);
+    if (!sigsetjmp(before_seize, true)) {
+        setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = LONGEST_SEIZE_US}, NULL);
+        seized = !ptrace(PTRACE_SEIZE, thread, 0L, (long)OPTIONS);
+        setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
+    }
+    return seized;
+}
+
+static bool is_traced(pid_t thread) {
+    char status[8192];
+    return read_text(status, sizeof status, "/proc/%d/status", thread, 0) && field(status, "\nTracerPid:");
+}
 
 static void trace_thread(pid_t thread, void *run) {
     struct child *child = run;
-    if (getsid(thread) == child->pid && !ptrace(PTRACE_SEIZE, thread, 0L, (long)FOLLOW)) child->traced = true;
+    if (getsid(thread) == child->pid && !is_traced(thread) && seize(thread)) child->traced = true;
 }
 
 static void trace_process(pid_t pid, void *run) { visit_threads(pid, trace_thread, run); }
@@ -28,16 +51,14 @@ int64_t admit_timer(const struct call *call) {
     return PROCEED;
 }
 
-static bool discards_children(const struct call *call, uint64_t action_at) {
-    struct { uint64_t handler, flags; } action;
-    if (read_memory(call, action_at, &action, sizeof action)) return false;
-    return action.handler == (uintptr_t)SIG_IGN || action.flags & SA_NOCLDWAIT;
-}
-
 /* A new action for SIGCHLD. Some runtimes set one as they start, so tracing waits for a fork. */
 int64_t admit_child_action(const struct call *call, uint64_t action_at) {
     struct child *child = call->child;
-    if (!child->discards_children && discards_children(call, action_at)) {
+    struct { uint64_t handler, flags; } action;
+    if (read_memory(call, action_at, &action, sizeof action)) return PROCEED;
+    bool discards = action.handler == (uintptr_t)SIG_IGN || action.flags & SA_NOCLDWAIT;
+    if (action.handler == (uintptr_t)SIG_DFL && !discards) return PROCEED;
+    if (discards && !child->discards_children) {
         child->discards_children = true;
         if (child->has_family) {
             /* From here on the sampled time is the whole, so it must start from the whole. */
@@ -76,31 +97,18 @@ void trace_before_signal(struct child *child, pid_t target, int number) {
     else visit_processes(child, trace_if_it_handles, &delivery);
 }
 
-static void restart_interrupted_call(pid_t thread) {
-#if CAN_RESTART_CALLS
-    struct user_regs_struct registers;
-    if (ptrace(PTRACE_GETREGS, thread, 0L, &registers)) return;
-    long number = registers.orig_rax, result = registers.rax;
-    /* A signal that is ignored wakes a traced thread too, and these would then fail. */
-    bool waits = number == SYS_epoll_wait || number == SYS_epoll_pwait || number == SYS_rt_sigtimedwait;
-    if (result == -RESTART_IF_ASKED && may_wait_at_gate(number)) registers.rax = -RESTART_ALWAYS;
-    else if (result == -EINTR && waits) registers.rax = -RESTART_IF_UNHANDLED;
-    else return;
-    ptrace(PTRACE_SETREGS, thread, 0L, &registers);
-#else
-    (void)thread;
-#endif
-}
-
+/* Takes note of what wait4 reported, and lets a thread that has stopped for us go on. */
 static void resume(struct child *child, pid_t thread, int status) {
     long event = status >> 16, number = WSTOPSIG(status);
+    bool for_signal = WIFSTOPPED(status) && !event && number != STOPPED_AT_CALL, watched = false;
+#if CAN_RESTART_CALLS
+    watched = follow_write(child, thread, status) || (for_signal && restart_call(child, thread, number));
+#endif
+    if (!WIFSTOPPED(status)) return;
     if (event == PTRACE_EVENT_STOP && number != SIGTRAP) { /* It stays stopped until SIGCONT. */
         child->was_stopped = true;
         ptrace(PTRACE_LISTEN, thread, 0L, 0L);
-        return;
-    }
-    if (!event) restart_interrupted_call(thread);
-    ptrace(PTRACE_CONT, thread, 0L, event ? 0L : number);
+    } else ptrace(watched ? PTRACE_SYSCALL : PTRACE_CONT, thread, 0L, for_signal ? number : 0L);
 }
 
 /* wait4 for a run that is traced. It resumes a thread that has stopped for us. The time in `used`
@@ -118,7 +126,7 @@ pid_t wait_for_traced(struct child *child, pid_t which, int *status, int options
     getrusage(RUSAGE_CHILDREN, &after);
     timersub(&after.ru_utime, &before.ru_utime, &used->ru_utime);
     timersub(&after.ru_stime, &before.ru_stime, &used->ru_stime);
-    if (WIFSTOPPED(*status)) resume(child, pid, *status);
+    resume(child, pid, *status);
     return pid;
 }
 #endif
