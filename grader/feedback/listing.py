@@ -4,7 +4,7 @@ import functools
 import html
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from markupsafe import Markup
 from msgspec import Struct
@@ -20,6 +20,7 @@ MAX_CHARACTERS = 256_000
 # Lexers are slow on long or odd text, which is therefore shown without colours.
 _COLOURED_CHARACTERS = 16_000
 _COLOURED_LINE = 400
+_COLOURED_FILES = 20
 _LONG_GAP = re.compile(r"\s{300}")
 _COLOURING_S = 0.25
 _LEXERS = {"pypy": "python", "pascal": "delphi"}
@@ -32,6 +33,14 @@ _CLASSES = (
 class Listing(Struct, frozen=True):
     lines: tuple[Markup, ...]
     cut: bool  # The source goes on after these lines.
+
+
+def listings_of(texts: Mapping[str, str], language: str) -> dict[str, Listing]:
+    """List each file of a submission, by its name."""
+    return {
+        name: listing_of(text, language if at < _COLOURED_FILES else "")
+        for at, (name, text) in enumerate(texts.items())
+    }
 
 
 def listing_of(text: str, language: str) -> Listing:
