@@ -4,6 +4,7 @@ A test is run again if it ends near the time limit, if the sandbox fails, or if 
 is another way to run the program or to give it the input.
 """
 
+import io
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -15,9 +16,11 @@ from msgspec import Struct, structs
 
 from grader.judging.executable import Executable, files_for, for_case, plain_commands
 from grader.judging.inputs import AS_STORED, InputForm, Inputs, mended_forms, require_real_files
+from grader.judging.sample_runs import sample_run
 from grader.judging.task_types import TASK_TYPES
 from grader.judging.task_types.base import RunOutcome, RunRequest
 from grader.judging.verdicts import deserves_another_run
+from grader.languages.compiler import CompileError
 from grader.model.errors import JudgeError, describe_failure
 from grader.model.messages import Message
 from grader.model.results import CaseResult, Verdict
@@ -29,6 +32,7 @@ from grader.storage.files import anonymous_file
 _RUNS_NEAR_THE_LIMIT = 3
 _OUTPUT_IN_MEMORY_MIB = 64
 _QUICK_S = 0.01
+_LOG_CHARACTERS = 2000
 OnOutput = Callable[[IO[bytes]], None]
 
 
@@ -58,7 +62,14 @@ def judge_cases(
     output of each run that may be the one that counts, and the last that it gets is.
     """
     with closing(Inputs(upcoming)) as inputs:
-        yield from _judge_cases(sandbox, executable, cases, inputs, on_output)
+        if not executable.by_test:
+            yield from _judge_cases(sandbox, executable, cases, inputs, on_output)
+            return
+        for case in cases:
+            if isinstance(own := executable.for_test(case), CompileError):
+                yield _not_built(executable, case, own)
+            else:
+                yield from _judge_cases(sandbox, own, iter([case]), inputs, on_output)
 
 
 def judge_one(
@@ -83,6 +94,21 @@ def run_once(sandbox: Sandbox, executable: Executable, case: TestCase, plain: Co
     with request.output:
         _start(sandbox, request)
         return TASK_TYPES[executable.task_type].run(sandbox, request).run_result
+
+
+def _not_built(executable: Executable, case: TestCase, error: CompileError) -> CaseResult:
+    """Fail a test whose own program does not compile. It is no CE, which says that no test ran,
+    but an RTE, as the same mistake is in a language with no compiler."""
+    sample, is_custom = None, executable.checker.is_custom
+    if executable.shows(case):
+        sample = sample_run(case, io.BytesIO(), {}, {}, has_other_answers=is_custom)
+    return CaseResult(
+        name=case.name,
+        verdict=Verdict.RTE,
+        message=error.message,
+        stderr=error.log[:_LOG_CHARACTERS],  # No student sees a secret test's.
+        sample=sample,
+    )
 
 
 def _judge_cases(

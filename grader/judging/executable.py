@@ -1,6 +1,7 @@
 """A built program under its limits, and the result of one of its runs."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import IO
 
@@ -13,6 +14,7 @@ from grader.judging.inputs import AS_STORED, InputForm
 from grader.judging.verdicts import BORDERLINE, describe_limit, verdict_for
 from grader.languages.causes import with_cause
 from grader.languages.commands import Program, command_for, with_habits
+from grader.languages.compiler import CompileError
 from grader.languages.failures import describe_crash, describe_exception, ran_out_of_memory
 from grader.languages.locales import in_each_locale
 from grader.model.limits import MIB, RunLimits
@@ -27,10 +29,19 @@ from grader.sandbox.command import Command, RunResult
 _STDERR_BYTES = 2000
 
 
+class Programs(Struct, frozen=True):
+    """What a task type has built from one submission."""
+
+    main: Program  # Its log is the result's, which a student may see.
+    # By a test's name, what it runs in place of `main`. An error fails that test alone.
+    by_test: Mapping[str, Program | CompileError] = {}
+
+
 class Executable(Struct, frozen=True, kw_only=True):
     """A built submission, with all that is needed to run it on a test."""
 
     program: Program
+    by_test: Mapping[str, Program | CompileError] = {}  # As in Programs.
     task_type: str  # Its key in TASK_TYPES.
     limits: RunLimits
     output_mib: int
@@ -41,6 +52,13 @@ class Executable(Struct, frozen=True, kw_only=True):
     trust_answers: bool = False  # An output that equals the answer is not shown to the checker.
     shows_samples: bool = False  # The result of a sample keeps what the program printed.
     flushing: FlushingBuild | None = None  # For finding its prompts; see prompts.py.
+
+    def for_test(self, case: TestCase) -> "Executable | CompileError":
+        """Return it with the program that this test runs, or why there is none."""
+        own = self.by_test.get(case.name)
+        if isinstance(own, Program):
+            return structs.replace(self, program=own, by_test={}, flushing=None)
+        return own or self
 
     def shows(self, case: TestCase) -> bool:
         return self.shows_samples and case.is_sample

@@ -65,12 +65,15 @@ class Judge(Struct, frozen=True, kw_only=True):
 
     def build(self, box: Sandbox, submission: Submission) -> Executable | CompileError:
         """Build a submission, or find it in the cache. Raises JudgeError for a fault of ours."""
-        program = self.task_type.build(box, self.context, self.problem, submission)
-        if isinstance(program, CompileError):
-            return program
+        built = self.task_type.build_programs(
+            box, self.context, self.problem, submission, self.suite
+        )
+        if isinstance(built, CompileError):
+            return built
         source = self.task_type.assemble(self.problem, submission)
         return Executable(
-            program=program,
+            program=built.main,
+            by_test=built.by_test,
             task_type=self.problem.task.name,
             limits=self.limits_for(submission),
             output_mib=self.problem.limits.output,

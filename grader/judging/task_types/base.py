@@ -9,7 +9,7 @@ from msgspec import Struct, structs
 
 from grader.context import Context
 from grader.judging.checkers.base import ACCEPTED, CheckResult
-from grader.judging.executable import Executable, result_of, with_status_forgiven
+from grader.judging.executable import Executable, Programs, result_of, with_status_forgiven
 from grader.judging.inputs import InputForm
 from grader.judging.sample_runs import PRINTED, sample_run
 from grader.judging.written_files import wrong_files
@@ -22,6 +22,7 @@ from grader.languages.submission import Submission
 from grader.model.messages import Message, msg
 from grader.model.results import CaseResult, Result, Verdict
 from grader.problem.cases import TestCase
+from grader.problem.groups import Suite
 from grader.problem.package import Problem, TaskTraits
 from grader.programs.included import with_included
 from grader.sandbox.box import Sandbox
@@ -110,6 +111,14 @@ class TaskType(ABC):
             if isinstance(checked, CompileError):
                 return checked
         return build(box, context.cache, source, toolchain, problem.limits)
+
+    def build_programs(
+        self, box: Sandbox, context: Context, problem: Problem, submission: Submission, suite: Suite
+    ) -> Programs | CompileError:
+        """Build all that the suite's tests run. Override it where they do not all run one program,
+        as when an example's must not hold the code of secret tests. An error here is a CE."""
+        program = self.build(box, context, problem, submission)
+        return program if isinstance(program, CompileError) else Programs(program)
 
     def start(self, box: Sandbox, request: RunRequest) -> None:  # noqa: B027
         """Begin the run without waiting for it, if the type `can_queue`."""
