@@ -36,7 +36,7 @@ def graded(files, *, roster=None, sheet=None, policy="", mapping="", dates=None,
         for each in intake.sources
     ]  # fmt: skip
     columns = [Column(name=name, title=name) for name in names]
-    book = make_gradebook(intake.students, attempts, columns, rules, result_of=None, text_of=None, skipped=intake.skipped, doubts=intake.doubts)  # fmt: skip
+    book = make_gradebook(intake.students, attempts, columns, rules, result_of=None, texts_of=None, skipped=intake.skipped, doubts=intake.doubts)  # fmt: skip
     write_sheets(book, Path("out"), own, Progress())
     assert all(bool(m.withheld) == (m.points is None) for row in book.rows for m in row.marks)
     return book

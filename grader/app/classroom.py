@@ -14,7 +14,7 @@ from grader.classroom.explanations import Explanations
 from grader.classroom.handed_in import Intake
 from grader.classroom.intake.mapping import MAPPING, note_unsettled
 from grader.classroom.intake.reading import read_intake
-from grader.classroom.judging import ClassJudge, text_of
+from grader.classroom.judging import ClassJudge, texts_of
 from grader.classroom.pages.writing import write_pages
 from grader.classroom.similar import matches_in, read_starters
 from grader.classroom.store import open_store
@@ -174,7 +174,7 @@ def _gradebook(
         [*map(column_of, snapshots.values())],
         policy,
         result_of=judge.result_of,
-        text_of=text_of,
+        texts_of=texts_of,
         skipped=(*undecided, *intake.skipped),
         doubts=intake.doubts,
     )

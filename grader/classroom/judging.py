@@ -221,11 +221,12 @@ class ClassJudge:
             return structs.replace(result, source=source.name)
 
 
-def text_of(attempt: Attempt) -> str:
+def texts_of(attempt: Attempt) -> dict[str, str]:
+    source = _file_of(attempt)
     try:
-        return clean_text(read_start(_file_of(attempt).file, _SHOWN_BYTES))
+        return {source.name: clean_text(read_start(source.file, _SHOWN_BYTES))}
     except OSError:  # Its result says so.
-        return ""
+        return {source.name: ""}
 
 
 def _file_of(attempt: Attempt) -> SubmittedFile:

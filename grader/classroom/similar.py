@@ -33,7 +33,7 @@ def matches_in(
                 if owners.setdefault(attempt.origin.path, student) == student:
                     yield student, attempt
 
-    found = (find_matches(sources(at), book.text_of, starters) for at in range(len(book.columns)))
+    found = (find_matches(sources(at), book.texts_of, starters) for at in range(len(book.columns)))
     return sorted((match for each in found for match in each), key=lambda match: -match.share)
 
 

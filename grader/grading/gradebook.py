@@ -1,6 +1,6 @@
 """A class's grades. Every file that goes out is a view of this value."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
@@ -82,7 +82,7 @@ class Gradebook(Struct, frozen=True, kw_only=True):
     skipped: tuple[SkippedFile, ...]  # Also those of no known student.
     # There may be tens of thousands of attempts, so results and texts are fetched one at a time.
     result_of: Callable[[Attempt], Result]
-    text_of: Callable[[Attempt], str]
+    texts_of: Callable[[Attempt], Mapping[str, str]]  # Each of its files, by name.
     scaled: bool = False  # Whether the policy states `max_total`.
 
     def cells(self) -> Iterator[tuple[Row, Column, Mark]]:

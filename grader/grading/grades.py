@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from msgspec import structs
 
@@ -40,7 +40,7 @@ def make_gradebook(
     policy: Policy,
     *,
     result_of: Callable[[Attempt], Result],
-    text_of: Callable[[Attempt], str],
+    texts_of: Callable[[Attempt], Mapping[str, str]],
     skipped: Sequence[SkippedFile] = (),
     doubts: Iterable[Doubt] = (),
 ) -> Gradebook:
@@ -61,7 +61,7 @@ def make_gradebook(
         max_total=max_total(columns, policy),
         skipped=tuple(once.values()),
         result_of=result_of,
-        text_of=text_of,
+        texts_of=texts_of,
         scaled=bool(policy.scale),
     )
 

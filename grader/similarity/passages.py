@@ -1,34 +1,53 @@
 """The lines of two sources that match."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 from grader.similarity.fingerprints import RUN, winnowed
 from grader.similarity.tokens import TokenizedSource
 
 _TRIES = 8
 
-Passage = tuple[int, int, int, int]
+_BETWEEN_FILES = -1
+
+
+class LineSpan(NamedTuple):
+    """Some lines of a file, counted from 1."""
+
+    file: str
+    first: int
+    last: int
+
+
+Passage = tuple[LineSpan, LineSpan]  # In one source, and in the other.
+TokenizedFiles = Mapping[str, TokenizedSource]
 
 
 class _Side:
     """One source of a pair. A token is free while it is in a run that counts and in no passage."""
 
-    def __init__(self, tokens: TokenizedSource, counts: Callable[[int], bool]) -> None:
-        self.kinds = tokens.kinds
-        self.lines = tokens.lines()
-        self.seeds = [seed for seed in winnowed(tokens) if counts(seed[1])]
-        self.free = bytearray(len(self.kinds) + 1)  # The last stops a walk at either end.
+    def __init__(self, files: TokenizedFiles, counts: Callable[[int], bool]) -> None:
+        self.kinds, self.lines, self.files = list[int](), list[int](), list[str]()
+        self.seeds = list[tuple[int, int]]()
+        for name, tokens in files.items():
+            before = len(self.kinds)
+            self.seeds += [(before + at, each) for at, each in winnowed(tokens) if counts(each)]
+            # One more token, which is never free, stops a walk at either end of the file.
+            self.kinds += [*tokens.kinds, _BETWEEN_FILES]
+            self.lines += [*tokens.lines(), 0]
+            self.files += [name] * (len(tokens.kinds) + 1)
+        self.free = bytearray(len(self.kinds))
         for start, _ in self.seeds:
             self.free[start : start + RUN] = b"\1" * RUN
 
-    def take(self, start: int, length: int) -> tuple[int, int]:
+    def take(self, start: int, length: int) -> LineSpan:
         self.free[start : start + length] = bytes(length)
-        return self.lines[start], self.lines[start + length - 1]
+        return LineSpan(self.files[start], self.lines[start], self.lines[start + length - 1])
 
 
 def passages_of(
-    first: TokenizedSource, second: TokenizedSource, counts: Callable[[int], bool]
+    first: TokenizedFiles, second: TokenizedFiles, counts: Callable[[int], bool]
 ) -> list[Passage]:
     """Grow each fingerprint in common, if it `counts`, as far as the tokens agree."""
     one, other = _Side(first, counts), _Side(second, counts)
@@ -43,7 +62,7 @@ def passages_of(
             matches = [_grown(one, start, other, place) for place in tries]
             length, mine, theirs = max(matches, key=lambda match: match[0], default=(0, 0, 0))
             if length >= shortest:
-                passages.append((*one.take(mine, length), *other.take(theirs, length)))
+                passages.append((one.take(mine, length), other.take(theirs, length)))
     return _joined(sorted(passages))
 
 
@@ -66,10 +85,17 @@ def _joined(passages: list[Passage]) -> list[Passage]:
     """Join the passages that touch in both sources."""
     joined: list[Passage] = []
     for passage in passages:
-        if joined:
-            top, bottom, other_top, other_bottom = joined[-1]
-            if passage[0] <= bottom + 1 and other_top <= passage[2] <= other_bottom + 1:
-                joined[-1] = top, max(bottom, passage[1]), other_top, max(other_bottom, passage[3])
-                continue
-        joined.append(passage)
+        if joined and all(map(_continues, joined[-1], passage)):
+            mine, theirs = map(_extended, joined[-1], passage)
+            joined[-1] = mine, theirs
+        else:
+            joined.append(passage)
     return joined
+
+
+def _continues(span: LineSpan, later: LineSpan) -> bool:
+    return span.file == later.file and span.first <= later.first <= span.last + 1
+
+
+def _extended(span: LineSpan, later: LineSpan) -> LineSpan:
+    return span._replace(last=max(span.last, later.last))

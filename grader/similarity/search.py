@@ -1,7 +1,7 @@
 """Finding the pairs of students whose sources for one problem are alike."""
 
 from array import array
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from hashlib import blake2b
 from typing import Generic
@@ -12,8 +12,8 @@ from grader.similarity.dialects import Dialect, dialect_of
 from grader.similarity.fingerprints import every_fingerprint, winnowed
 from grader.similarity.index import Index, IndexedSource
 from grader.similarity.pairs import Item, StudentPair, alike_pairs, listed
-from grader.similarity.passages import Passage, passages_of
-from grader.similarity.tokens import TokenizedSource, tokens_of
+from grader.similarity.passages import Passage, TokenizedFiles, passages_of
+from grader.similarity.tokens import tokens_of
 
 
 class SimilarityMatch(Struct, Generic[Item], frozen=True, kw_only=True):
@@ -22,21 +22,24 @@ class SimilarityMatch(Struct, Generic[Item], frozen=True, kw_only=True):
     first: Item
     second: Item
     share: float  # From 0 to 1.
-    passages: tuple[Passage, ...]  # The first and last line, from 1, in one source and the other.
+    passages: tuple[Passage, ...]
 
 
 def find_matches(
-    sources: Iterable[tuple[int, Item]], text_of: Callable[[Item], str], starters: Sequence[str]
+    sources: Iterable[tuple[int, Item]],
+    texts_of: Callable[[Item], Mapping[str, str]],
+    starters: Sequence[str],
 ) -> list[SimilarityMatch[Item]]:
     """Compare a problem's sources, each given with its student's number. The most alike come first.
 
+    `texts_of` gives a source's files by name. Neither their names nor their order matter.
     What is in `starters`, the texts that were handed out, is discounted in every language.
     """
     corpora: dict[str, _Corpus[Item]] = {}
     for student, item in sources:
         dialect = dialect_of(item.language)
         if dialect.name not in corpora:
-            corpora[dialect.name] = _Corpus(dialect, starters, text_of)
+            corpora[dialect.name] = _Corpus(dialect, starters, texts_of)
         corpora[dialect.name].add(student, item)
     return [
         SimilarityMatch(
@@ -53,17 +56,21 @@ class _Corpus(Generic[Item]):
     """A problem's sources in one language. It keeps their fingerprints, not their texts."""
 
     def __init__(
-        self, dialect: Dialect, starters: Sequence[str], text_of: Callable[[Item], str]
+        self,
+        dialect: Dialect,
+        starters: Sequence[str],
+        texts_of: Callable[[Item], Mapping[str, str]],
     ) -> None:
         self._dialect = dialect
-        self._text_of = text_of
+        self._texts_of = texts_of
         self._given = {f for text in starters for f in every_fingerprint(tokens_of(text, dialect))}
         self._sources: list[IndexedSource] = []
         self._numbers: dict[bytes, int] = {}
         self._works: dict[int, dict[int, Item]] = {}
 
     def add(self, student: int, item: Item) -> None:
-        own = {fingerprint for _, fingerprint in winnowed(self._tokens(item))} - self._given
+        files = self._tokens(item).values()
+        own = {fingerprint for file in files for _, fingerprint in winnowed(file)} - self._given
         if not own:
             return
         fingerprints = array("Q", sorted(own))
@@ -87,5 +94,5 @@ class _Corpus(Generic[Item]):
     def _counts(self, fingerprint: int) -> bool:
         return fingerprint not in self._given and self._index.weight(fingerprint) > 0
 
-    def _tokens(self, item: Item) -> TokenizedSource:
-        return tokens_of(self._text_of(item), self._dialect)
+    def _tokens(self, item: Item) -> TokenizedFiles:
+        return {name: tokens_of(text, self._dialect) for name, text in self._texts_of(item).items()}

@@ -21,6 +21,7 @@ from grader.model.messages import verbatim
 from grader.model.results import UNBOUNDED, Verdict
 from grader.problem.cases import TestCase
 from grader.problem.groups import pass_fail_suite
+from grader.similarity.passages import LineSpan
 from grader.similarity.search import SimilarityMatch
 from support import PYTHON_SUM, files_under, make_problem, need, write
 
@@ -100,7 +101,7 @@ def book(tmp_path_factory):
         max_total=max_total(columns, policy),
         skipped=skipped,
         result_of=lambda attempt: results[attempt.key],
-        text_of=lambda attempt: attempt.origin.file.read_text(),
+        texts_of=lambda attempt: {attempt.origin.name: attempt.origin.file.read_text()},
     )
 
 
@@ -111,7 +112,7 @@ def written(book, *, alike=True):
             first=attempts["right"],
             second=attempts["echo"],
             share=0.8,
-            passages=((2, 2, 2, 3),),
+            passages=((LineSpan("sum.py", 2, 2), LineSpan("sum.py", 2, 3)),),
         )
         for _ in range(alike)
     ]

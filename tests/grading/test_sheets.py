@@ -40,7 +40,7 @@ def written(lms=None, sheet=None):
         row(5, "Eva", 0, lms, tried=False),
     )
     column = Column(name="estojo", title="Estojo")
-    book = Gradebook(columns=(column,), rows=rows, max_total=100, skipped=(pdf("Davi"),), result_of=None, text_of=None)  # fmt: skip
+    book = Gradebook(columns=(column,), rows=rows, max_total=100, skipped=(pdf("Davi"),), result_of=None, texts_of=None)  # fmt: skip
     warnings = Warnings()
     return write_sheets(
         book, Path("out"), sheet and write("own.csv", sheet), warnings

@@ -29,7 +29,9 @@ def search(students, language="c", starter=""):
         for place, work in enumerate(students)
         for number, text in enumerate([work] if isinstance(work, str) else work)
     ]
-    return find_matches(sources, lambda program: program.text, [starter])
+    return find_matches(
+        sources, lambda p: p.text if isinstance(p.text, dict) else {"a": p.text}, [starter]
+    )
 
 
 def who(found):
@@ -71,9 +73,23 @@ def test_a_disguise_hides_nothing(language):
 def test_passages_follow_reordered_functions():
     one, two = function(1, 10), function(2, 10)
     [found] = search([one + two, function(3), "\n" * 100 + two + function(4) + one])
-    [first, second] = found.passages
+    [first, second] = [(*mine[1:], *theirs[1:]) for mine, theirs in found.passages]
     assert first == pytest.approx((1, 11, 121, 131), abs=2)
     assert second == pytest.approx((13, 23, 101, 111), abs=2)
+
+
+def test_the_names_order_and_division_of_files_do_not_matter():
+    one, two, three = (function(seed, 10) for seed in (1, 2, 3))
+    original = {"a.c": one, "b.c": two, "c.c": three}
+    renamed = {"x.c": three, "empty.c": "", "y.c": one, "z.c": two}
+    [found] = search([[original], function(4), [renamed]])
+    assert found.share == 1
+    files = [(mine.file, theirs.file) for mine, theirs in found.passages]
+    assert files == [("a.c", "y.c"), ("b.c", "z.c"), ("c.c", "x.c")]
+    [joined] = search([[original], function(4), one + two + three])
+    assert joined.share > 0.9
+    assert {mine.file for mine, _ in joined.passages} == {*original}
+    assert all(mine.last <= 12 for mine, _ in joined.passages)
 
 
 def test_dead_code_hides_nothing():
@@ -90,7 +106,7 @@ def test_starter_code_is_no_match_and_no_passage():
     assert search([*students, starter, starter], starter=starter) == []
     [found] = search([*students, students[0]], starter=starter)
     assert who([found]) == [(0, 2)]
-    assert min(passage[0] for passage in found.passages) >= 30
+    assert min(span.first for span, _ in found.passages) >= 30
 
 
 @pytest.mark.parametrize("size", [4, 30])

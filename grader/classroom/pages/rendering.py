@@ -7,7 +7,7 @@ from msgspec import Struct, structs
 
 from grader.classroom.pages.overview import GradeCell, ProblemStatistics, cells_of, overview
 from grader.feedback.disclosure import for_student, for_teacher
-from grader.feedback.listing import MAX_LINES, Listing, listing_of
+from grader.feedback.listing import MAX_LINES, Listing, listings_of
 from grader.feedback.rendering import environment, inline
 from grader.feedback.samples import sample_texts
 from grader.feedback.shown import Shown
@@ -16,15 +16,17 @@ from grader.grading.gradebook import Gradebook, Mark, Row
 from grader.grading.students import Student
 from grader.model.messages import reader_language
 from grader.model.results import Result
+from grader.similarity.passages import LineSpan
 from grader.similarity.search import SimilarityMatch
 
 _PASSAGE_COLOURS = 4
+Listings = dict[str, Listing]  # By file name.
 
 
 class ShownAttempt(Struct, frozen=True):
     attempt: Attempt
     shown: Shown
-    listing: Listing
+    listings: Listings
 
 
 class ShownMatch(Struct, frozen=True):
@@ -107,15 +109,15 @@ class PageRenderer:
             self._for_all, row=row, cells=cells, works=works, hides_grades=not is_shared
         )
 
-    def _read(self, cell: GradeCell) -> list[tuple[Attempt, Result, Listing]]:
+    def _read(self, cell: GradeCell) -> list[tuple[Attempt, Result, Listings]]:
         """Fetch each attempt's result and source: what counts first, and then the newest."""
         attempts = sorted(reversed(cell.mark.attempts), key=lambda each: not each.counts)
-        return [(a, self._book.result_of(a), self._listing(a)) for a in attempts]
+        return [(a, self._book.result_of(a), self._listings(a)) for a in attempts]
 
     def pair(self, match: SimilarityMatch[Attempt]) -> str:
         sides = [
-            (attempt, self._listing(attempt), _marks([p[at : at + 2] for p in match.passages]))
-            for attempt, at in ((match.first, 0), (match.second, 2))
+            (attempt, self._listings(attempt), _marks([p[at] for p in match.passages]))
+            for at, attempt in enumerate((match.first, match.second))
         ]
         template = self._pages.get_template("pair.html")
         return template.render(self._for_teacher, match=match, sides=sides)
@@ -129,12 +131,12 @@ class PageRenderer:
             script=inline(self._pages, "index.js"),
         )
 
-    def _listing(self, attempt: Attempt) -> Listing:
-        return listing_of(self._book.text_of(attempt), attempt.language)
+    def _listings(self, attempt: Attempt) -> Listings:
+        return listings_of(self._book.texts_of(attempt), attempt.language)
 
 
 def _for_student(
-    cell: GradeCell, read: Sequence[tuple[Attempt, Result, Listing]]
+    cell: GradeCell, read: Sequence[tuple[Attempt, Result, Listings]]
 ) -> list[ShownAttempt]:
     suite, hides_input = cell.column.suite, cell.column.hides_input
     return [
@@ -148,9 +150,11 @@ def _grades(row: Row) -> list[object]:
     return [row.total, *(mark.points for mark in row.marks), *kept]
 
 
-def _marks(passages: Sequence[tuple[int, ...]]) -> dict[int, str]:
-    return {
-        line: f"alike-{number % _PASSAGE_COLOURS}"
-        for number, (first, last) in enumerate(passages)
-        for line in range(first, min(last, MAX_LINES) + 1)
-    }
+def _marks(spans: Sequence[LineSpan]) -> dict[str, dict[int, str]]:
+    """Give each matching line its passage's colour, by file."""
+    marks: dict[str, dict[int, str]] = {}
+    for number, span in enumerate(spans):
+        lines = range(span.first, min(span.last, MAX_LINES) + 1)
+        colour = f"alike-{number % _PASSAGE_COLOURS}"
+        marks.setdefault(span.file, {}).update(dict.fromkeys(lines, colour))
+    return marks

@@ -37,12 +37,13 @@ def gradebook_of(
         explanation = result.explanation if contest.explains else None
         return structs.replace(result, path=attempt.origin.path, explanation=explanation)
 
-    def text_of(attempt: Attempt) -> str:
-        return text_in(Details.objects.only("source").get(pk=int(attempt.key)))
+    def texts_of(attempt: Attempt) -> dict[str, str]:
+        details = Details.objects.only("source").get(pk=int(attempt.key))
+        return {attempt.origin.name: text_in(details)}
 
     columns = [each.column for each in problems]
     return make_gradebook(
-        students, attempts, columns, policy, result_of=result_of, text_of=text_of, doubts=doubts
+        students, attempts, columns, policy, result_of=result_of, texts_of=texts_of, doubts=doubts
     )
 
 
