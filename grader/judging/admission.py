@@ -1,5 +1,6 @@
 """Deciding whether a problem takes a submission at all."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from grader.languages.sources import read_bytes, source_from
@@ -45,6 +46,27 @@ def as_submission(
     language = source_from(data, path, languages, language, limit_kib).language
     assert data is not None  # Else it was refused for its size.
     return Submission(files={path.name: data}, entry=path.name, language=language, path=path)
+
+
+def admit_files(
+    problem: Problem,
+    languages: Languages,
+    path: Path,
+    files: Mapping[str, bytes],
+    language: Language | None = None,
+    limit_kib: int | None = None,
+) -> Submission:
+    """Check the files of a folder, a zip or an upload, and return them as one submission.
+
+    `path` names the whole, and `files` are by their paths within it. They may include what tools
+    leave behind, which is not read: languages/projects/selection.py has the rules and the limits.
+    Raises as `admit` does, and AmbiguousProjectError if they are not clearly one program.
+    """
+    from grader.programs.projects import read_project
+
+    submission = read_project(problem, languages, path, files, language, limit_kib)
+    _require_allowed(problem, path, submission.language)
+    return submission
 
 
 def admit_path(

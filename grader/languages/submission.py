@@ -5,10 +5,10 @@ from pathlib import Path
 
 from msgspec import Struct, structs
 
-from grader.languages.sources import Source, decode_source
+from grader.languages.sources import HEADERS, Source, decode_source
 from grader.model.keys import NotInContentKey
 from grader.model.language import Language
-from grader.storage.text import path_text
+from grader.storage.text import clean_text, path_text
 
 
 class Submission(Struct, frozen=True, kw_only=True, dict=True):
@@ -24,10 +24,21 @@ class Submission(Struct, frozen=True, kw_only=True, dict=True):
     folder: Path | None = None  # Set where it came as a folder.
     # Compile the main file's own bytes, as the student's compiler did, and not its text in UTF-8.
     as_saved: bool = False
+    is_project: bool = False  # It came as a folder, a zip or several files; see docs/projects.md.
+    # Code among `files` that is no part of the program, such as the student's own tests.
+    left_out: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
         return path_text((self.folder or self.path).name)
+
+    @cached_property
+    def texts(self) -> dict[str, str]:
+        """Return each file of the program's code as text, by name, the entry first."""
+        endings = (*self.language.extensions, Path(self.language.source).suffix, *HEADERS)
+        code = (n for n in self.files if n.lower().endswith(endings) and n not in self.left_out)
+        names = dict.fromkeys([self.entry, *sorted(code)])
+        return {path_text(name): clean_text(self.files[name]) for name in names}
 
     @cached_property
     def source(self) -> Source:

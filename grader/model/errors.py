@@ -25,6 +25,10 @@ class InputError(GraderError):
     """The user's command or files are wrong."""
 
 
+class AmbiguousProjectError(InputError):
+    """The files that were handed in are not clearly one program."""
+
+
 class JudgeError(GraderError):
     """The judge, or the machine that it runs on, failed."""
 

@@ -43,6 +43,7 @@ class TaskTraits(Struct, frozen=True, kw_only=True):
     has_answers: NotInKey[bool] = True  # A test's .ans file is what a right program prints.
     runs_plainly: NotInKey[bool] = False  # Its program is a filter, from stdin to stdout.
     hides_input: NotInKey[bool] = False  # Only the validator reads a test's input, even a sample's.
+    needs_main: NotInKey[bool] = True  # False where the tests call the student's functions.
     has_transcript: NotInKey[bool] = False
     can_deadlock: NotInKey[bool] = False  # The program and the validator may wait for each other.
     # If it needs an output validator, the error for a package that has none.
