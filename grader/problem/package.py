@@ -70,6 +70,8 @@ class Problem(Struct, frozen=True, kw_only=True):
     # By `name` and `name.variant`. Keys hash the files into which they are filled.
     constants: NotInKey[dict[str, str]] = {}
     included: Included = Included()
+    # What its task type needs, such as unit tests. A program gets them only from the task type.
+    task_files: dict[str, bytes] = {}
     languages: tuple[str, ...] = ()  # Empty where all are allowed.
     allowances: dict[str, Allowance] = {}  # By language key.
     conduct: Conduct = Conduct()

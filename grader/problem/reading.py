@@ -138,6 +138,7 @@ def _from_exercise(
         included=Included(
             files={DEFAULT: exercise.support_files} if exercise.support_files else {}
         ),
+        task_files=exercise.task_files,
         warnings=exercise.warnings,
         limits=read_limits(own["limits"], settings.limits),
         # A small solution's time says nothing of a beginner's, so no time limit is derived.

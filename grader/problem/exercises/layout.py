@@ -24,7 +24,9 @@ def lay_out(exercise: Exercise, cache: Path) -> tuple[Path, Lease]:
         data = read_capped(solution, _MAX_SOLUTION_MIB * MIB)
         files[f"submissions/accepted/{solution.name}"] = data
     files |= {f"data/{k}": v for k, v in data_files(exercise).items() if v is not None}
-    parts = (part for name in sorted(files) for part in (name, files[name]))
+    parts = (
+        part for each in (files, exercise.task_files) for f in sorted(each.items()) for part in f
+    )
     key = digest(__version__, exercise.name, repr(exercise.settings.plain()), *parts)
     entry = cache / PROBLEMS / f"exercise-{key[:24]}"
     lease, is_new = lease_new_or_old(entry), False

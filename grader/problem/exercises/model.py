@@ -36,6 +36,7 @@ class Exercise(Struct, frozen=True, kw_only=True):
     solution: Path | None = None
     credit: str = PER_TEST
     task_type: str = ""  # Its name, if it is not the usual one.
+    task_files: dict[str, bytes] = {}  # As in Problem.
     support_files: dict[str, bytes] = {}  # They lie beside every program.
     warnings: tuple[Message, ...] = ()
     # The teacher's files and folders from which it is read. No program may see them.

@@ -10,11 +10,11 @@ from grader.model.messages import msg
 from grader.problem.conduct import CONDUCT_KEYS
 from grader.problem.exercises.folder import ExerciseFolder
 from grader.problem.exercises.keys import meant_key, refuse_empty, refuse_other_keys
+from grader.problem.exercises.kinds import KIND_KEYS, kind_of
 from grader.problem.exercises.misreadings import refuse_misreadings
 from grader.problem.exercises.model import ALL_OR_NOTHING, PER_TEST, Exercise
 from grader.problem.exercises.recognising import is_an_exercise, refuse_unfinished, sources_in
 from grader.problem.exercises.statement import by_language, read_statements
-from grader.problem.exercises.tests import read_tests
 from grader.problem.extras import GRADER_YAML_FORMAT, extras_for_judging
 from grader.problem.flags import FLAGS
 from grader.problem.matching import MATCHING_KEYS
@@ -29,7 +29,7 @@ SHARED_KEYS = (
     *(*MATCHING_KEYS, *CONDUCT_KEYS, "limits", "languages", "allowances", RULES, FLAGS),
     *("credit", "echo_input", "include"),
 )
-_OWN_KEYS = ("title", "statement", "solution", "examples", "tests")
+_OWN_KEYS = ("title", "statement", "solution", "examples", "tests", *KIND_KEYS)
 _NO_EXERCISES = msg(
     "a list needs 'exercises:' and, indented below it, each exercise's name. A lone exercise is a "
     "folder with a grader.yaml."
@@ -123,7 +123,8 @@ def _exercise(
     if given := by_language(settings["title"]):
         titles = {code or "en": each.text() for code, each in given.items()}
     _refuse_unknown_languages(settings["languages"], languages)
-    tests = read_tests(settings, folder, has_solution=bool(solution))
+    kind = kind_of(settings)
+    tests = kind.read_tests(settings, folder, has_solution=bool(solution))
     included = folder.read_all(settings["include"])
     if solution and solution.read_bytes() in included.values():
         cause = msg("every program can read what is included, and this is the solution. Remove it.")
@@ -136,7 +137,8 @@ def _exercise(
         statement_files=files,
         solution=solution,
         credit=settings["credit"].choice((PER_TEST, ALL_OR_NOTHING), default=PER_TEST),
-        task_type="echo" if settings["echo_input"] and settings["echo_input"].boolean() else "",
+        task_type=kind.task_type(settings),
+        task_files=kind.task_files(settings, folder),
         support_files=included,
         sources=tuple(dict.fromkeys((source, *folder.used))),
     )

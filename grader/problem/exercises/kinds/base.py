@@ -1,0 +1,29 @@
+"""The usual kind of exercise, whose tests give an input and compare the output."""
+
+from grader.problem.exercises.folder import ExerciseFolder
+from grader.problem.exercises.model import ExerciseTest
+from grader.problem.exercises.tests import read_tests
+from grader.storage.yamlfile import Node
+
+
+class ExerciseKind:
+    """How an exercise's tests are written, and which task type runs them."""
+
+    keys: tuple[str, ...] = ()  # The exercise's keys that only this kind has.
+
+    def choosing_key(self, settings: Node) -> Node | None:
+        """Return the key that makes an exercise one of this kind, if it has one."""
+        return next((settings[key] for key in self.keys if settings[key]), None)
+
+    def task_type(self, settings: Node) -> str:
+        """Name its task type. Empty for the usual one."""
+        return "echo" if settings["echo_input"] and settings["echo_input"].boolean() else ""
+
+    def read_tests(
+        self, settings: Node, folder: ExerciseFolder, *, has_solution: bool
+    ) -> tuple[ExerciseTest, ...]:
+        return read_tests(settings, folder, has_solution=has_solution)
+
+    def task_files(self, settings: Node, folder: ExerciseFolder) -> dict[str, bytes]:
+        """Return what the task type needs besides the tests, for `Problem.task_files`."""
+        return {}
