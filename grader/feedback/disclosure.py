@@ -11,7 +11,9 @@ from grader.problem.groups import Suite
 # A message is our own words but for its blanks. These are filled from the limits, the
 # language's settings and the compiler's log, or hold other messages, which are checked in turn.
 # Any other, even one that is added later, is taken to carry data.
-_HARMLESS_BLANKS = frozenset(["limit", "how", "code", "fault", "remark", "warned_line"])
+_HARMLESS_BLANKS = frozenset(
+    ["limit", "how", "code", "fault", "remark", "warned_line", "required_file"]
+)
 _EXPLANATIONS = {
     Verdict.WA: msg("the output is not a right answer. Check the edge cases and the output format"),
     Verdict.RTE: msg(

@@ -22,6 +22,7 @@ from grader.model.messages import msg
 from grader.model.results import CaseResult, Verdict
 from grader.problem.cases import TestCase
 from grader.problem.conduct import Conduct
+from grader.problem.named_files import FileNames
 from grader.problem.rivals import ignores_prompts
 from grader.sandbox.box import Sandbox
 from grader.sandbox.command import Command, RunResult
@@ -47,6 +48,7 @@ class Executable(Struct, frozen=True, kw_only=True):
     output_mib: int
     checker: Checker
     conduct: Conduct = Conduct()
+    file_names: FileNames = FileNames()
     overtime: float = BORDERLINE  # A run may go on to so many times the time limit.
     transcripts: bool = False
     trust_answers: bool = False  # An output that equals the answer is not shown to the checker.
@@ -69,6 +71,8 @@ class Executable(Struct, frozen=True, kw_only=True):
         if self.trust_answers and compare_output(case, output) is ACCEPTED:
             return ACCEPTED
         check_result = self.checker.check(box, case, output, form)
+        if self.file_names:  # Prompts are found by when the program reads its standard input.
+            return check_result
         # What a student is shown as the fault must not be a prompt, even if the output is wrong.
         blames = self.shows(case) and check_result.mismatch and ignores_prompts(case)
         if (check_result.may_be_prompts or blames) and case.answer not in dict(

@@ -79,6 +79,7 @@ class Judge(Struct, frozen=True, kw_only=True):
             output_mib=self.problem.limits.output,
             checker=self.checker,
             conduct=self.problem.conduct,
+            file_names=self.problem.file_names,
             overtime=self.overtime,
             transcripts=self.transcripts,
             trust_answers=self.trust_answers,

@@ -13,6 +13,7 @@ from grader.model.messages import NO_MESSAGE, Message, msg, reader_language
 from grader.problem.conduct import Conduct
 from grader.problem.exercises.model import Exercise
 from grader.problem.included import Included
+from grader.problem.named_files import FileNames
 from grader.problem.rules import Rules, grammar_of
 from grader.storage.yamlfile import Node, absent, read_yaml
 
@@ -41,7 +42,7 @@ class TaskTraits(Struct, frozen=True, kw_only=True):
 
     name: str  # The word for it under `type` in problem.yaml.
     has_answers: NotInKey[bool] = True  # A test's .ans file is what a right program prints.
-    runs_plainly: NotInKey[bool] = False  # Its program is a filter, from stdin to stdout.
+    runs_plainly: NotInKey[bool] = False  # Its program turns one input into one output, by itself.
     hides_input: NotInKey[bool] = False  # Only the validator reads a test's input, even a sample's.
     needs_main: NotInKey[bool] = True  # False where the tests call the student's functions.
     has_transcript: NotInKey[bool] = False
@@ -75,6 +76,7 @@ class Problem(Struct, frozen=True, kw_only=True):
     languages: tuple[str, ...] = ()  # Empty where all are allowed.
     allowances: dict[str, Allowance] = {}  # By language key.
     conduct: Conduct = Conduct()
+    file_names: FileNames = FileNames()
     rules: Rules | None = None
     flags: dict[str, tuple[str, ...]] = {}  # For compiling submissions, by language key.
     exercise: NotInKey[Exercise | None] = None  # If it is one, `folder` is its layout in the cache.

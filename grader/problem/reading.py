@@ -25,6 +25,7 @@ from grader.problem.formats.plain import PLAIN_KEYS, PlainReader, check_plain_ke
 from grader.problem.groups import Suite, sample_group
 from grader.problem.included import DEFAULT, Included, read_included
 from grader.problem.included_secrets import refuse_included_secrets
+from grader.problem.named_files import NAMED_FILE_KEYS, NAMED_FILES, read_file_names
 from grader.problem.package import (
     EXERCISE,
     Problem,
@@ -98,7 +99,19 @@ def read_problem(path: Path, settings: Settings, task_types: Sequence[TaskTraits
         warnings=tuple(_check_extras(extras, languages, reader)),
         cache_lease=unpacked,
     )
-    return reader.read_settings(problem, named)
+    return _with_named_files(reader.read_settings(problem, named), extras, task_types)
+
+
+def _with_named_files(problem: Problem, extras: Node, task_types: Sequence[TaskTraits]) -> Problem:
+    """Give the problem the task type that `input_file` and `output_file` choose."""
+    if not (names := read_file_names(extras)):
+        return problem
+    if problem.task != task_types[0] and problem.task.name != NAMED_FILES:
+        key = NAMED_FILE_KEYS[0 if names.input else 1]
+        cause = msg("'{key}' cannot be used in {what}. Remove it.", key=key, what=problem.task.label)
+        raise extras[key].error(cause)
+    task = next(each for each in task_types if each.name == NAMED_FILES)
+    return structs.replace(problem, task=task, file_names=names)
 
 
 def _exercise_at(path: Path, settings: Settings) -> Exercise | None:
@@ -251,5 +264,5 @@ def _check_extras(extras: Node, languages: Collection[str], reader: PackageReade
     """Return warnings about grader.yaml."""
     check_plain_keys(extras, is_plain=isinstance(reader, PlainReader))
     known = ("format", "allowances", "hints", RULES, FLAGS, *PLAIN_KEYS, *CONDUCT_KEYS)
-    unknown = unknown_keys(extras, known)
+    unknown = unknown_keys(extras, (*known, *NAMED_FILE_KEYS))
     return unknown + extras["allowances"].unknown_keys(languages)

@@ -8,6 +8,7 @@ from grader.languages.sources import HEADERS, Source
 from grader.languages.toolchain import MissingToolchainError
 from grader.model.keys import NotInContentKey, NotInKey
 from grader.model.messages import Message
+from grader.problem.named_files import FileNames
 from grader.problem.package import Problem
 from grader.programs.dependencies import files_it_names, libraries_for
 from grader.programs.reading import Languages, filled_in, read_program
@@ -23,6 +24,7 @@ class JuryProgram(Struct, frozen=True):
     source: NotInContentKey[Source]
     key: NotInKey[str]  # Changes with anything that could change what it prints.
     content_key: str  # The same without what is not the problem's: our libraries, its language.
+    file_names: FileNames = FileNames()  # For a reference solution that does not use the streams.
 
 
 class InputValidators(Struct, frozen=True):
@@ -70,6 +72,8 @@ def read_jury_program(
     return structs.replace(whole, content_key=own.content_key)
 
 
-def as_jury_program(source: Source) -> JuryProgram:
+def as_jury_program(source: Source, names: FileNames | None = None) -> JuryProgram:
     parts = [source.text, *(part for file in source.beside for part in file)]
-    return JuryProgram(source, digest(source.language.key, *parts), digest(*parts))
+    parts += [names.input, names.output] if names else []
+    key = digest(source.language.key, *parts)
+    return JuryProgram(source, key, digest(*parts), names or FileNames())

@@ -16,6 +16,7 @@ from grader.model.errors import InputError
 from grader.model.limits import MIB, Limits
 from grader.model.messages import Message, msg
 from grader.programs.jury import JuryProgram
+from grader.programs.named_files import run_with_files
 from grader.sandbox.box import Sandbox
 from grader.sandbox.command import Command, RunResult, Stop
 from grader.storage.files import anonymous_file
@@ -100,9 +101,13 @@ def produce(
     stdout: IO[bytes],
 ) -> None:
     """Run a program for its output. Raises JuryProgramError if it fails."""
-    run = box.run(built.command(jury, args), stdin, stdout, built.of(jury).data_files)
+    command, names, given = built.command(jury, args), jury.file_names, built.of(jury).data_files
+    run, is_missing = run_with_files(box, command, names, stdin, stdout, given)
     if run.failed:
         raise built.failure(jury, run)
+    if is_missing:
+        cause = msg("it did not write the file {required_file}", required_file=names.output)
+        raise built.failure(jury, run, cause)
 
 
 def validate(

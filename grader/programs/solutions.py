@@ -49,7 +49,8 @@ def read_reference(problem: Problem, path: Path, languages: Languages) -> JuryPr
         return None
     if not problem.task.runs_plainly:  # A reference that is run in another way gives wrong answers.
         raise unsupported_error(path, msg("a plan and the type {name}", name=problem.task.name))
-    return as_jury_program(with_included(problem, read_solution(problem, path, languages).source))
+    source = with_included(problem, read_solution(problem, path, languages).source)
+    return as_jury_program(source, problem.file_names)
 
 
 def solutions_for_timeouts(problem: Problem, languages: Languages) -> tuple[Submission, ...]:

@@ -82,11 +82,12 @@ def _sheet(
         granted = with_allowance(problem.limits, allowance)
         if key in languages and granted != limits and is_listed(problem, languages[key]):
             allowances.setdefault(granted, []).append(languages[key].name)
+    remarks = [problem.task.remark, *problem.file_names.remarks]
     return Sheet(
         title=visible(_title(problem, language)),
         language=language,
         editorial=editorial,
-        remark=joined([*filter(None, [problem.task.remark]), *rules_remarks(problem.rules)], " "),
+        remark=joined([*filter(None, remarks), *rules_remarks(problem.rules)], " "),
         limits=limits,
         allowances=allowances,
         text=text,

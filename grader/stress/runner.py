@@ -11,8 +11,10 @@ from msgspec import Struct
 from grader.context import Context
 from grader.languages.commands import Program, command_for
 from grader.model.limits import MIB
+from grader.problem.named_files import FileNames
 from grader.problem.package import Problem
 from grader.programs.jury import JuryProgram
+from grader.programs.named_files import run_with_files
 from grader.programs.running import build_programs
 from grader.sandbox.box import Sandbox
 from grader.sandbox.command import RunResult
@@ -38,12 +40,14 @@ class Runner:
     """Runs a program. One in Python does many runs in a batch, which is a single process, for as
     long as that is seen to change no outcome."""
 
-    def __init__(self, program: Program, memory_mib: int, job_s: float) -> None:
+    def __init__(self, program: Program, memory_mib: int, job_s: float, names: FileNames) -> None:
         self.program, self._memory_mib, self._job_s = program, memory_mib, job_s
-        self._files = program.data_files
+        self._files, self._names = program.data_files, names
         *python, script = program.language.run
         self._driver = [*python, f"{{scratch}}/{_DRIVER}", script] if script.endswith(".py") else []
         self._compared, self._empty_batches = False, 0
+        if names:  # A batch feeds the standard streams.
+            self.disable_batches()
 
     def disable_batches(self) -> None:
         self._driver = []
@@ -110,9 +114,11 @@ class Runner:
             output_mib=_OUTPUT_MIB,
         )
         with anonymous_file() as output:
-            run_result = box.run(command, [task[1]], output, files)
+            run_result, is_missing = run_with_files(
+                box, command, self._names, [task[1]], output, files
+            )
             output.seek(0)
-            status = None if run_result.stopped else run_result.exit_code
+            status = None if run_result.stopped or is_missing else run_result.exit_code
             return ProgramOutput(status, output.read(), run_result)
 
 
@@ -121,4 +127,4 @@ def runner_for(
 ) -> Runner:
     """Build one of the problem's own programs, and return its runner."""
     [built] = build_programs(context, [program], problem.limits).programs.values()
-    return Runner(built, problem.limits.validation_memory, job_s)
+    return Runner(built, problem.limits.validation_memory, job_s, program.file_names)

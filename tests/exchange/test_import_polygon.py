@@ -261,7 +261,7 @@ def test_a_statement_becomes_markdown_or_stays_latex():
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
-        ("<judging ", '<judging input-file="sum.in"', "the file sum.in"),
+        ("<judging ", '<judging input-file="../sum.in"', "the file ../sum.in"),
         ("<judging ", '<judging run-count="2"', "run-count=2"),
         ("tests/%02d", "../decoy%d", "leads outside"),
         ("solutions/main.py", "../decoy1", "leads outside"),

@@ -26,6 +26,11 @@ PROGRAMS = {"AC": PYTHON_SUM, "WA": "input(); print(0)", "RTE": "input(); 1 / 0"
 EXAMPLES = {
     "batch": ("", {}, PROGRAMS),
     "echo": ("type: echo\n", {}, PROGRAMS | {"AC": "print(sum(map(int, open(0).read().split())))"}),
+    "named-files": (
+        "",
+        {"grader.yaml": "output_file: sum.out\n"},
+        PROGRAMS | {"AC": "print(eval(input().replace(' ', '+')), file=open('sum.out', 'w'))"},
+    ),
     "terminal": ("type: terminal\n", {}, PROGRAMS),
     "interactive": ("type: interactive\n", {"output_validator/talk.py": INTERACTOR}, PROGRAMS),
 }

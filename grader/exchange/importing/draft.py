@@ -14,6 +14,8 @@ from grader.exchange.bundle import Cleaned, Content
 from grader.exchange.naming import unaccented
 from grader.model.limits import MIB
 from grader.model.messages import Message
+from grader.problem.extras import EXTRAS, GRADER_YAML_FORMAT
+from grader.problem.named_files import FileNames
 from grader.problem.package import inside
 from grader.storage.files import digest
 from grader.storage.text import read_text
@@ -52,6 +54,12 @@ class Draft(Struct, kw_only=True):
                 self.files[f"data/{name}{end}"] = Cleaned(str(path))
             else:
                 self.links[f"data/{name}{end}"] = f"data/{first}{end}"
+
+    def add_file_names(self, names: FileNames) -> None:
+        """Write a grader.yaml with `input_file` and `output_file`, if there is either."""
+        keys = {"input_file": names.input, "output_file": names.output}
+        if stated := {key: name for key, name in keys.items() if name}:
+            self.files[EXTRAS] = as_yaml({"format": GRADER_YAML_FORMAT, **stated})
 
     def add_settings(self, name: str, settings: Mapping[str, object]) -> None:
         """Add data/NAME.yaml, unless it would be empty."""

@@ -36,6 +36,7 @@ def from_polygon(origin: ImportSource) -> Draft:
     uuid = uuid_for(root.get("url") or root.get("short-name") or origin.name)
     kinds = ["scoring", *check.task_types] if layout.scoring else [*check.task_types]
     draft.files["problem.yaml"] = problem_yaml(uuid, titles, kinds or None, limits)
+    draft.add_file_names(descriptor.file_names)
     _note_what_is_left_out(descriptor, draft)
     return draft
 

@@ -11,6 +11,7 @@ from grader.exchange.importing.draft import within
 from grader.exchange.importing.xmlfile import read_xml
 from grader.model.errors import InputError, file_error
 from grader.model.messages import Message, msg
+from grader.problem.named_files import FileNames, is_file_name
 from grader.problem.package import unsupported_error
 
 DESCRIPTOR = "problem.xml"
@@ -38,6 +39,7 @@ class Descriptor(Struct, frozen=True, kw_only=True):
     testset: Element
     tests: tuple[PolygonTest, ...]
     points_are_percent: bool
+    file_names: FileNames
 
     @property
     def path(self) -> Path:
@@ -73,6 +75,7 @@ def read_descriptor(folder: Path) -> Descriptor:
         testset=testsets[0],
         tests=tuple(tests),
         points_are_percent=judging.get("treat-points-from-checker-as-percent") == "true",
+        file_names=_file_names(path, root, judging),
     )
 
 
@@ -87,15 +90,23 @@ def _listed_tests(folder: Path, testset: Element) -> list[Element]:
 def _refuse_unsupported(path: Path, judging: Element) -> None:
     if judging.get("run-count", "1") != "1":
         raise unsupported_error(path, f"run-count={judging.get('run-count')}")
+
+
+def _file_names(path: Path, root: Element, judging: Element) -> FileNames:
+    """Return the files that solutions read and write in place of the standard streams."""
+    names = []
     for key in ("input-file", "output-file"):
-        if (name := judging.get(key, "").strip()) not in _STANDARD_STREAMS:
+        name = judging.get(key, "").strip()
+        names.append("" if name in _STANDARD_STREAMS else name)
+        if names[-1] and (root.find("assets/interactor") is not None or not is_file_name(name)):
             cause = msg(
-                "solutions use the file {name}, and grader judges only standard input and output. "
+                "solutions use the file {name}, which this problem cannot have in grader. "
                 "Empty '{key}' here, and change the solutions and the statement to match.",
                 name=name,
                 key=key,
             )
             raise file_error(path, cause)
+    return FileNames(*names)
 
 
 def numbered(folder: Path, testset: Element, key: str, number: int, default: str) -> Path:

@@ -75,7 +75,8 @@ def _answering_programs(
         cause = msg("it has no main solution to give the answers. Download the full package.")
         raise descriptor.error(cause)
     main = read_program(descriptor, element)
-    programs = [_jury_program(origin, descriptor, main, graders(descriptor).get(main.language))]
+    solution = _jury_program(origin, descriptor, main, graders(descriptor).get(main.language))
+    programs = [structs.replace(solution, file_names=descriptor.file_names)]
     return [*programs, _jury_program(origin, descriptor, interactor)] if interactor else programs
 
 

@@ -13,6 +13,7 @@ _FILES = [
     "interactive",
     "echo",
     "terminal",
+    "named_files",
 ]
 _ALL: list[TaskType] = [import_module(f"{__name__}.{name}").TASK_TYPE for name in _FILES]
 TASK_TYPES = {each.traits.name: each for each in _ALL}

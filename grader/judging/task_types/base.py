@@ -48,13 +48,20 @@ class RunRequest(Struct, frozen=True, kw_only=True):
     output: IO[bytes]  # An empty file, for the output that is to be checked.
 
     def checked(
-        self, box: Sandbox, run_result: RunResult, written: Mapping[str, bytes] = {}
+        self,
+        box: Sandbox,
+        run_result: RunResult,
+        written: Mapping[str, bytes] = {},
+        verdict: CheckResult | None = None,
     ) -> RunOutcome:
-        """Give a finished run's verdict: by its limits, the files `written`, and `output`."""
+        """Give a finished run's verdict: by its limits, the files `written`, and `output`.
+
+        `verdict` is the one on the output, where the task type has it already.
+        """
         check_result, checks = ACCEPTED, {}
         judged = with_status_forgiven(self.executable, run_result)
         if not judged.failed:
-            check_result = self._check_output(box)
+            check_result = verdict or self._check_output(box)
             checks = {PRINTED: check_result}
         if self.case.writes and not judged.failed:
             wrong = wrong_files(box, self.executable, self.case, self.form, written)
