@@ -16,7 +16,7 @@ from grader.model.errors import InputError
 from grader.model.limits import MAX_SECONDS, MIN_SECONDS
 from grader.model.messages import msg
 from grader.model.progress import Progress
-from grader.problem.package import Problem
+from grader.problem.package import Problem, require_programs
 from grader.stress.adding import groups_to_try
 from grader.stress.input_source import why_no_stress
 from grader.testdata.plan import has_plan, read_plan
@@ -43,6 +43,7 @@ def harden(
         raise InputError(msg("With --max-mutants 0 there is nothing to try. Add SUBMISSIONS."))
     session = Session(progress, jobs=jobs, isolation=isolation)
     package, languages = session.read(problem), session.languages
+    require_programs(package, "harden")
     folder = package.folder
     plan = read_plan(package) if has_plan(folder) else None
     if apply and (obstacle := why_no_stress(package, plan)):

@@ -24,6 +24,7 @@ from grader.model.messages import NO_MESSAGE, Message, msg
 from grader.model.progress import Progress
 from grader.model.results import CaseResult, Verdict
 from grader.problem.cases import SAMPLE, TestCase
+from grader.problem.package import require_programs
 from grader.sandbox.box import Sandbox
 from grader.storage.files import read_capped
 
@@ -58,6 +59,7 @@ def run_source(
         tempfile.TemporaryDirectory(prefix="grader-") as folder,
     ):
         package = session.read(problem, time_limit, memory_limit)
+        require_programs(package, "run")
         [submission] = admit_all(session, package, [Path(source)], language)
         given = {path.name: read_capped(path, _MAX_FILE_MIB * MIB) for path in files}
         text = read_input()

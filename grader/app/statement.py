@@ -8,6 +8,7 @@ from msgspec import Struct
 from grader.app.options import PathLike
 from grader.app.session import Session
 from grader.judging.opening import test_files
+from grader.judging.public_inputs import inputs_zip
 from grader.model.errors import InputError
 from grader.model.findings import Finding
 from grader.model.letters import letter
@@ -26,7 +27,7 @@ from grader.workspace.lists import is_list, name_of, title_of_list
 
 
 class WrittenStatement(Struct, frozen=True):
-    paths: list[Path]  # The page, and then the exercises' own PDF statements, copied beside it.
+    paths: list[Path]  # The page, and then exercises' PDF statements or the public inputs.
     findings: list[Finding]
 
 
@@ -63,6 +64,9 @@ def write_statement(
         files |= {
             copy: pdf.read_bytes() for copy, pdf in zip(copies, pdfs, strict=True) if copy and pdf
         }
+        for problem in problems:
+            if problem.task.takes_answers and not editorial:
+                files[path.with_name(f"{problem.name}-inputs.zip")] = inputs_zip(session, problem)
     return _write(files, problems, [each for sheet in sheets for each in sheet.text.findings])
 
 

@@ -20,6 +20,7 @@ from grader.model.messages import msg
 from grader.model.progress import Progress
 from grader.model.results import Verdict
 from grader.problem.groups import Suite
+from grader.problem.package import require_programs
 from grader.stress.adding import add_found, groups_to_try
 from grader.stress.input_source import InputSource, why_no_stress
 from grader.stress.search import StressOptions, StressResult, stress
@@ -51,6 +52,7 @@ def stress_source(
     require_between("--budget", budget, MIN_SECONDS, MAX_SECONDS)
     session = Session(progress, jobs=jobs, isolation=isolation)
     package = session.read(problem)
+    require_programs(package, "stress")
     [submission], folder = admit_all(session, package, [Path(path)], language), package.folder
     if not has_plan(folder):
         raise InputError(why_no_stress(package, None))

@@ -49,6 +49,8 @@ def explain(
     """Find why a result falls short. Not for the pool's threads; builds use none of the budget."""
     if not result.is_explainable:
         return Explanation()
+    if data.problem.task.takes_answers:
+        return Explanation(why_none=msg("There is no program to try on other inputs."))
     data.context.progress.step(msg("Explaining {name}", name=submission.name))
     executable = data.context.pool.submit(lambda box: data.judge.build(box, submission)).result()
     if not isinstance(executable, Executable):

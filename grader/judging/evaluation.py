@@ -101,6 +101,8 @@ class _Evaluation:
         groups = judge.suite.groups
         self._places = {c.name: (g, index) for g in groups for index, c in enumerate(g.cases)}
         self._duplicates = duplicates_in(judge.suite, own_scores=judge.checker.is_custom)
+        if judge.problem.task.takes_answers:  # Each copy of a test may have a file of its own.
+            self._duplicates = {}
         self._unclaimed = deque(self._places.values())
         self._loops: list[Future[None]] = []  # One for each worker that runs its tests.
         self._results: dict[str, CaseResult] = {}

@@ -36,6 +36,7 @@ class Programs(Struct, frozen=True):
     main: Program  # Its log is the result's, which a student may see.
     # By a test's name, what it runs in place of `main`. An error fails that test alone.
     by_test: Mapping[str, Program | CompileError] = {}
+    answers: Mapping[str, bytes] = {}  # By a test's name, where outputs were handed in.
 
 
 class Executable(Struct, frozen=True, kw_only=True):
@@ -43,12 +44,14 @@ class Executable(Struct, frozen=True, kw_only=True):
 
     program: Program
     by_test: Mapping[str, Program | CompileError] = {}  # As in Programs.
+    answers: Mapping[str, bytes] = {}  # As in Programs.
     task_type: str  # Its key in TASK_TYPES.
     limits: RunLimits
     output_mib: int
     checker: Checker
     conduct: Conduct = Conduct()
     file_names: FileNames = FileNames()
+    most_passes: int = 1
     overtime: float = BORDERLINE  # A run may go on to so many times the time limit.
     transcripts: bool = False
     trust_answers: bool = False  # An output that equals the answer is not shown to the checker.
@@ -115,6 +118,8 @@ def for_case(command: Command, executable: Executable, case: TestCase) -> Comman
 
 def files_for(executable: Executable, case: TestCase) -> dict[str, bytes | Path]:
     """Return the files that the program finds in its working folder."""
+    if executable.answers:  # Nothing is run.
+        return {}
     return {**executable.program.data_files, **{name: Path(path) for name, path in case.files}}
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import Struct, structs
 
 from grader.model.errors import InputError, suggestion
-from grader.model.language import Language
+from grader.model.language import ANSWERS, Language
 from grader.model.limits import KIB
 from grader.model.messages import Message, msg
 from grader.model.patterns import lazy_pattern
@@ -83,6 +83,8 @@ class Source(Struct, frozen=True, kw_only=True):
 
 
 def language_named(name: str, languages: Mapping[str, Language]) -> Language:
+    if name == ANSWERS.key:  # A stored submission names it, and config.yaml does not.
+        return ANSWERS
     # Where two share an alias, it means the one that also has the extension.
     ordered = sorted(languages.values(), key=lambda each: (each.key != name, not each.extensions))
     for language in ordered:

@@ -7,8 +7,11 @@ from msgspec import Struct, structs
 
 from grader.languages.sources import HEADERS, Source, decode_source
 from grader.model.keys import NotInContentKey
-from grader.model.language import Language
-from grader.storage.text import clean_text, path_text
+from grader.model.language import ANSWERS, Language
+from grader.model.messages import msg
+from grader.storage.text import clean_text, path_text, start_of
+
+_ANSWER_BYTES_SHOWN = 2000
 
 
 class Submission(Struct, frozen=True, kw_only=True, dict=True):
@@ -35,6 +38,8 @@ class Submission(Struct, frozen=True, kw_only=True, dict=True):
     @cached_property
     def texts(self) -> dict[str, str]:
         """Return each file of the program's code as text, by name, the entry first."""
+        if self.language == ANSWERS:
+            return {name: _start_of_answer(data) for name, data in self.files.items()}
         endings = (*self.language.extensions, Path(self.language.source).suffix, *HEADERS)
         code = (n for n in self.files if n.lower().endswith(endings) and n not in self.left_out)
         names = dict.fromkeys([self.entry, *sorted(code)])
@@ -43,6 +48,10 @@ class Submission(Struct, frozen=True, kw_only=True, dict=True):
     @cached_property
     def source(self) -> Source:
         """Return the main file as text, with the others beside it."""
+        if self.language == ANSWERS:
+            unused = msg("These are named after no test: {names}", names=", ".join(self.left_out))
+            text, notes = self.texts[self.entry], (unused,) if self.left_out else ()
+            return Source(path=self.path, language=ANSWERS, text=text, notes=notes)
         source = decode_source(self.files[self.entry], self.path, self.language)
         if self.as_saved and source.saved:
             source = structs.replace(source, text=source.saved.decode(errors="surrogateescape"))
@@ -52,3 +61,8 @@ class Submission(Struct, frozen=True, kw_only=True, dict=True):
     def with_text(self, text: str) -> "Submission":
         """Return it with another main file, such as a mutant."""
         return structs.replace(self, files=self.files | {self.entry: text.encode()})
+
+
+def _start_of_answer(data: bytes) -> str:
+    more = "..." if len(data) > _ANSWER_BYTES_SHOWN else ""
+    return clean_text(start_of(data, _ANSWER_BYTES_SHOWN)) + more

@@ -48,3 +48,7 @@ class Language(Struct, frozen=True, kw_only=True):
     @property
     def is_python(self) -> bool:
         return self.source.endswith(".py")
+
+
+# The "language" of a submission to a submit-answer problem. It has no tools, and is never run.
+ANSWERS = Language(key="answers", name="answers", source="answers.out", run=("{program}",))

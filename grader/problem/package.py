@@ -46,6 +46,8 @@ class TaskTraits(Struct, frozen=True, kw_only=True):
     hides_input: NotInKey[bool] = False  # Only the validator reads a test's input, even a sample's.
     needs_main: NotInKey[bool] = True  # False where the tests call the student's functions.
     has_transcript: NotInKey[bool] = False
+    takes_answers: NotInKey[bool] = False  # A submission is a file a test, and no program.
+    has_passes: NotInKey[bool] = False  # The validator may ask for another run on a new input.
     can_deadlock: NotInKey[bool] = False  # The program and the validator may wait for each other.
     # If it needs an output validator, the error for a package that has none.
     needs_validator: NotInKey[Message] = NO_MESSAGE
@@ -77,6 +79,7 @@ class Problem(Struct, frozen=True, kw_only=True):
     allowances: dict[str, Allowance] = {}  # By language key.
     conduct: Conduct = Conduct()
     file_names: FileNames = FileNames()
+    most_passes: int = 1  # The runs that the output validator may ask for on one test.
     rules: Rules | None = None
     flags: dict[str, tuple[str, ...]] = {}  # For compiling submissions, by language key.
     exercise: NotInKey[Exercise | None] = None  # If it is one, `folder` is its layout in the cache.
@@ -118,6 +121,18 @@ def no_driver(problem: Problem, language: Language) -> Message:
         language=language.name,
         drivers=", ".join(f"include/{name}/{each[0].name}" for name, each in drivers.items()),
     )
+
+
+def require_programs(problem: Problem, command: str) -> None:
+    """Refuse a command that runs programs, for a problem whose submissions are not programs."""
+    if problem.task.takes_answers:
+        cause = msg(
+            "'grader {command}' is for programs, and {name} is {what}. Use 'grader judge'.",
+            command=command,
+            name=problem.name,
+            what=problem.task.label,
+        )
+        raise InputError(cause)
 
 
 def unsupported(what: object) -> Message:

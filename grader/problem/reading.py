@@ -32,10 +32,10 @@ from grader.problem.package import (
     TaskTraits,
     inside,
     optional_yaml,
-    unsupported,
     unsupported_error,
 )
 from grader.problem.rules import RULES, read_rules
+from grader.problem.task_choice import task_named
 from grader.problem.tolerances import refuse_loose_tolerances
 from grader.problem.unread_settings import unknown_keys
 from grader.storage.cache import cache_folder
@@ -47,7 +47,6 @@ from grader.workspace.settings import Settings
 # The first that recognises a folder reads it.
 READERS = (IcpcReader(), LegacyReader(), ExerciseReader(), PlainReader())
 _SCORING_TYPES = ("pass-fail", "scoring")
-_UNSUPPORTED_TYPES = ("multi-pass", "submit-answer")
 # Without problem.yaml, nothing says what these mean.
 _NEED_PROBLEM_YAML = ("output_validator*", "graders", "generators/plan.yaml", "data/**/test*.yaml")
 _OTHER_FORMATS = {"problem.xml": "Polygon", "description/problem.info": "BOCA"}
@@ -84,7 +83,7 @@ def read_problem(path: Path, settings: Settings, task_types: Sequence[TaskTraits
         folder=folder,
         format=reader.format,
         yaml=root,
-        task=next((named[kind] for kind in kinds if kind in named), task_types[0]),
+        task=task_named(root["type"], kinds, named) or task_types[0],
         limits=read_limits(root["limits"], defaults),
         unstated=frozenset(key for key in LIMIT_KEYS if not root["limits"][key]),
         titles=_titles(root["name"]),
@@ -227,8 +226,6 @@ def not_one_problem(given: Path, inner: Path) -> InputError:
 def _types(node: Node, task_types: Mapping[str, TaskTraits]) -> tuple[str, ...]:
     kinds, known = node.words(), (*_SCORING_TYPES, *task_types)
     for kind in (kind for kind in kinds if kind not in known):
-        if kind in _UNSUPPORTED_TYPES:
-            raise node.error(unsupported(f"type: {kind}"))
         hint = suggestion(kind, known)
         raise node.error(msg("unknown type '{type}'.{hint}", type=kind, hint=hint))
     if set(_SCORING_TYPES) <= set(kinds):

@@ -10,10 +10,12 @@ from msgspec import structs
 from grader.model.errors import InputError
 from grader.model.messages import msg
 from grader.problem.package import ICPC, Problem, TaskTraits, inside, unsupported, unsupported_error
+from grader.problem.task_choice import task_named
 from grader.storage.files import read_small_file
 
 _SOURCES = (".c", ".cc", ".cpp", ".cxx", ".py", ".java", ".js", ".rs", ".go", ".pas")
 _MAX_BYTES = 1 << 20
+_USUAL_PASSES, _MAX_PASSES = 2, 10_000
 _WORDS = ("default", "custom", "score")
 
 
@@ -27,7 +29,7 @@ def read_validation(problem: Problem, task_types: Mapping[str, TaskTraits]) -> P
         raise InputError(
             msg("{path} is not used there. Move it into the folder output_validator/.", path=stray)
         )
-    task = next((task_types[word] for word in words if word in task_types), problem.task)
+    task = task_named(node, [*words, *problem.task.name.split()], task_types) or problem.task
     custom = task.needs_validator or "custom" in words or "score" in words
     program = only_program(folder, folder / "output_validator")
     if not program and (custom or problem.format == ICPC):
@@ -55,8 +57,14 @@ def read_validation(problem: Problem, task_types: Mapping[str, TaskTraits]) -> P
         task=task,
         output_validator=program,
         validator_scores="score" in words,
+        most_passes=_most_passes(problem) if task.has_passes else 1,
         warnings=warnings,
     )
+
+
+def _most_passes(problem: Problem) -> int:
+    stated = problem.yaml["limits"]["validation_passes"]
+    return stated.integer(_USUAL_PASSES, _MAX_PASSES) if stated else _USUAL_PASSES
 
 
 def only_program(folder: Path, place: Path) -> Path | None:

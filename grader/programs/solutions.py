@@ -6,16 +6,21 @@ from typing import TYPE_CHECKING
 
 from msgspec import structs
 
-from grader.languages.sources import language_named
+from grader.languages.sources import language_named, language_of
 from grader.languages.submission import Submission
-from grader.model.errors import InputError
-from grader.model.language import CPYTHON, PYPY, Language
+from grader.model.errors import InputError, file_error
+from grader.model.language import ANSWERS, CPYTHON, PYPY, Language
+from grader.model.limits import MIB
 from grader.model.messages import msg
 from grader.model.patterns import lazy_pattern
-from grader.problem.package import Problem, unsupported_error
+from grader.problem.package import Problem, inside, unsupported_error
+from grader.programs.dependencies import files_at
 from grader.programs.included import require_driver, with_included
 from grader.programs.jury import JuryProgram, as_jury_program
 from grader.programs.reading import Languages, filled_in, read_program
+from grader.programs.scripts import SCRIPTS
+from grader.storage.cache import cache_folder
+from grader.storage.files import read_capped
 from grader.storage.yamlfile import absent
 
 if TYPE_CHECKING:
@@ -32,6 +37,8 @@ def read_solution(
     entry: str | None = None,
 ) -> Submission:
     """Read a file or a folder, with the problem's constants filled in."""
+    if problem.task.takes_answers and (answers := _own_answers(problem, path, languages)):
+        return answers
     read = read_program(problem, path, languages, chosen, entry)
     require_driver(problem, read.language)
     source = filled_in(problem, read)
@@ -43,14 +50,32 @@ def read_solution(
     )
 
 
+def _own_answers(problem: Problem, path: Path, languages: Languages) -> Submission | None:
+    """Read a solution that is files of answers. Return None if it is a program."""
+    from grader.problem.answer_names import is_named_as_an_answer
+    from grader.programs.answer_files import MAX_ANSWERS_MIB, as_answers
+    from grader.storage.unpacked import as_folder
+
+    unpacked = as_folder(path, cache_folder())
+    top = unpacked.folder if unpacked.folder.is_dir() else unpacked.folder.parent
+    paths = {str(file.relative_to(top)): file for file in files_at(unpacked.folder)}
+    has_code = any(language_of(file, languages) or file.name in SCRIPTS for file in paths.values())
+    if not paths or (has_code and not any(map(is_named_as_an_answer, paths))):
+        return None
+    bounds = problem.folder if top.is_relative_to(problem.folder) else top.resolve()
+    files = {n: read_capped(inside(bounds, file), MAX_ANSWERS_MIB * MIB) for n, file in paths.items()}
+    return as_answers(path, files)
+
+
 def read_reference(problem: Problem, path: Path, languages: Languages) -> JuryProgram | None:
     """Read the solution that gives the tests' answers, if the task type has answers."""
-    if not problem.task.has_answers:
+    if not problem.task.has_answers and problem.output_validator:
         return None
     if not problem.task.runs_plainly:  # A reference that is run in another way gives wrong answers.
         raise unsupported_error(path, msg("a plan and the type {name}", name=problem.task.name))
-    source = with_included(problem, read_solution(problem, path, languages).source)
-    return as_jury_program(source, problem.file_names)
+    if (solution := read_solution(problem, path, languages)).language == ANSWERS:
+        raise file_error(path, msg("a plan's reference must be a program, which gives the answers."))
+    return as_jury_program(with_included(problem, solution.source), problem.file_names)
 
 
 def solutions_for_timeouts(problem: Problem, languages: Languages) -> tuple[Submission, ...]:
@@ -61,6 +86,8 @@ def solutions_for_timeouts(problem: Problem, languages: Languages) -> tuple[Subm
     """
     from grader.problem.solutions import find_solutions, read_listing  # It is slow to load.
 
+    if problem.task.takes_answers:
+        return ()
     try:
         listing = read_listing(problem.folder)
     except InputError:

@@ -87,6 +87,11 @@ class Sandbox:
         with self._kept_scratch() as folder:
             return scratch.read_files(folder, set(names), max_bytes)
 
+    def read_folder(self, name: str) -> dict[str, bytes]:
+        """Like `read_back`, for all that is under a folder, whose name ends in a slash."""
+        with self._kept_scratch() as folder:
+            return scratch.read_tree(folder, name)
+
     def read_written(self, names: Iterable[str], max_bytes: int) -> dict[str, bytes]:
         """Like `read_back`, for a student's program: only files at the top of the folder count."""
         with self._kept_scratch() as folder:

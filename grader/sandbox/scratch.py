@@ -35,6 +35,14 @@ def read_files(scratch: int, names: Collection[str], max_bytes: int) -> dict[str
     return found
 
 
+def read_tree(scratch: int, top: str) -> dict[str, bytes]:
+    """Read the regular files under `top`, and list its folders as `put_file` names them."""
+    folders = (f"{os.path.normpath(path)}/" for path, *_ in os.fwalk(dir_fd=scratch))
+    found = {name: b"" for name in folders if name.startswith(top)}
+    files = {name for name, *_ in _regular_files(scratch) if name.startswith(top)}
+    return found | read_files(scratch, files, -1)
+
+
 def read_named(scratch: int, names: Iterable[str], max_bytes: int) -> dict[str, bytes]:
     """Read the start of those that are regular files, whatever permissions a program left on them.
     No folder is entered. This is safe only after every process of the run has ended."""

@@ -80,6 +80,6 @@ class Sheet(Struct, frozen=True, kw_only=True):
     language: str
     editorial: bool
     remark: Message  # What its task type and its rules say under the title, if anything.
-    limits: RunLimits
+    limits: RunLimits | None  # None where no program is run.
     allowances: dict[RunLimits, list[str]]  # Other limits, and the languages that get them.
     text: Text

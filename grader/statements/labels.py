@@ -35,7 +35,9 @@ class Cover(Struct, frozen=True, kw_only=True):
     page: str  # The heading of a PDF's column of page numbers.
 
 
-def _figures(limits: RunLimits, language: str) -> tuple[str, str]:
+def _figures(limits: RunLimits | None, language: str) -> tuple[str, str]:
+    if limits is None:
+        return "—", "—"
     seconds = msg("{seconds}", seconds=float(limits.time_s)).render(language)
     return f"{seconds}\xa0s", f"{limits.memory_mib}\xa0MiB"
 
@@ -55,7 +57,7 @@ def labels_for(sheet: Sheet, problem_letter: str = "") -> Labels:
         allowances.append((", ".join(names), ",\xa0".join(changed)))
     return Labels(
         label=" — ".join(above),
-        limits=[] if sheet.editorial else limits,
+        limits=[] if sheet.editorial or not sheet.limits else limits,
         allowances=[] if sheet.editorial else allowances,
         remark="" if sheet.editorial else text(sheet.remark),
         input=text(msg("Sample input")),

@@ -88,8 +88,8 @@ def _sheet(
         language=language,
         editorial=editorial,
         remark=joined([*filter(None, remarks), *rules_remarks(problem.rules)], " "),
-        limits=limits,
-        allowances=allowances,
+        limits=None if problem.task.takes_answers else limits,
+        allowances={} if problem.task.takes_answers else allowances,
         text=text,
     )
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from grader.context import Context
 from grader.judging.opening import test_files
+from grader.judging.public_inputs import inputs_zip
 from grader.model.errors import InputError
 from grader.model.messages import msg
 from grader.problem.cases import FILES_FOLDER, SAMPLE
@@ -15,6 +16,7 @@ from grader.problem.package import Problem, inside
 from grader.statements.html import html_fragment, stylesheet
 from grader.statements.sheets import examples_sheet, read_sheet
 from grader.statements.sources import choose_source, find_sources
+from grader.storage.files import digest, write_atomically
 
 LANGUAGES = ("en", "pt")
 
@@ -45,7 +47,16 @@ def read_handout(context: Context, problem: Problem) -> Handout:
     if problem.exercise:
         statements = statements or _examples(context, problem, data.files)
         files |= _files_of_examples(data.files)
+    if problem.task.takes_answers:
+        files[f"{problem.name}-inputs.zip"] = _packed_inputs(context, problem)
     return Handout(statements, files)
+
+
+def _packed_inputs(context: Context, problem: Problem) -> Path:
+    """Keep the zip of a problem's inputs in the cache, in one place for each problem."""
+    path = context.cache / "inputs" / f"{digest(str(problem.folder))[:32]}.zip"
+    write_atomically(path, inputs_zip(context, problem))
+    return path
 
 
 def _examples(context: Context, problem: Problem, files: Mapping[str, str]) -> dict[str, Markup]:

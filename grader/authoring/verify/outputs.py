@@ -57,7 +57,7 @@ def example_findings(
     renamed = ((structs.replace(c, name=f"{SAMPLE}/{c.name}"), path) for c, path in examples)
     started = [start_check(context, checker, case, clean_chunks(path)) for case, path in renamed]
     for (case, _), future in zip(examples, started, strict=True):
-        if (result := future.result()).verdict is not wanted:
+        if (result := future.result()).verdict is not wanted and _is_settled(problem, result):
             cause = result.message
             if result.verdict is Verdict.AC:
                 cause = msg("it is accepted. Make the output validator reject it, or remove it.")
@@ -84,6 +84,7 @@ def junk_findings(
     for what, output in _JUNK:
         started = [(case, start_check(context, checker, case, [output])) for case in probed]
         results = [(case, future.result()) for case, future in started]
+        results = [(case, each) for case, each in results if _is_settled(problem, each)]
         if failed := [(case, each) for case, each in results if each.verdict is Verdict.JE]:
             case, result = failed[0]
             cause = msg(
@@ -104,6 +105,11 @@ def junk_findings(
                 test=case.name,
             )
             yield warning_in(where, cause)
+
+
+def _is_settled(problem: Problem, result: CheckResult) -> bool:
+    """Tell a verdict from a request for another pass, which may yet reject the output."""
+    return not (problem.task.has_passes and result.wants_next_pass)
 
 
 def _earns_points(result: CheckResult) -> bool:

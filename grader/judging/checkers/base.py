@@ -21,6 +21,7 @@ class CheckResult(Struct, frozen=True):
     judge_message: str = ""
     team_message: str = ""
     may_be_prompts: bool = False  # The verdict may change once it is known when the program read.
+    wants_next_pass: bool = False  # A JE only because one pass alone was checked.
     mismatch: Mismatch | None = None  # The fault that `message` tells of, under a `matching`.
 
 

@@ -16,7 +16,8 @@ RIGHT = 42
 WRONG = 43
 _JUDGE, _TEAM = "judgemessage.txt", "teammessage.txt"
 _POINTS, _SHARE = "score.txt", "score_multiplier.txt"
-FEEDBACK_FILES = (_JUDGE, _TEAM, _POINTS, _SHARE)
+SCORE_FILES = (_POINTS, _SHARE)
+FEEDBACK_FILES = (_JUDGE, _TEAM, *SCORE_FILES)
 _NUMBER = lazy_pattern(r"\+?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|-0\.?0*", re.ASCII)
 _MESSAGE_CHARACTERS = 600
 _ROUNDING = 1e-6  # A third of 100 points cannot be printed exactly.
@@ -32,7 +33,7 @@ def check_result_from(
     """Read an output validator's verdict from its files and its `status`, RIGHT or WRONG."""
     texts = {name: clean_text(data).strip() for name, data in feedback.items()}
     judge, team = texts.get(_JUDGE, ""), texts.get(_TEAM, "")
-    scores = {name: texts[name] for name in (_POINTS, _SHARE) if name in texts}
+    scores = {name: texts[name] for name in SCORE_FILES if name in texts}
     unscored = case.worth is None and case.name.startswith(f"{SAMPLE}/")
     score = None if unscored else _score(case, status, scores)
     if isinstance(score, Message):

@@ -22,7 +22,11 @@ _ROOM_FOR_OUTPUT = 2  # times the longest answer
 
 
 def may_derive_time_limit(problem: Problem) -> bool:
-    return "time_limit" in problem.unstated and has_accepted_solution(problem)
+    return _lacks_a_time_limit(problem) and has_accepted_solution(problem)
+
+
+def _lacks_a_time_limit(problem: Problem) -> bool:
+    return "time_limit" in problem.unstated and not problem.task.takes_answers
 
 
 def with_final_limits(context: Context, snapshot: ProblemSnapshot) -> ProblemSnapshot:
@@ -34,7 +38,7 @@ def with_final_limits(context: Context, snapshot: ProblemSnapshot) -> ProblemSna
         longest = max(map(os.path.getsize, answers))
         output = max(problem.limits.output, math.ceil(_ROOM_FOR_OUTPUT * longest / MIB))
         problem = structs.replace(problem, limits=structs.replace(problem.limits, output=output))
-    if "time_limit" in problem.unstated:
+    if _lacks_a_time_limit(problem):
         problem, why = _with_time_limit(context, structs.replace(snapshot, problem=problem))
         assumed += why
     assumed += TASK_TYPES[problem.task.name].assumptions(problem)

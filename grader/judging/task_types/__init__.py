@@ -14,6 +14,9 @@ _FILES = [
     "echo",
     "terminal",
     "named_files",
+    "submit_answer",
+    "multi_pass",
+    "interactive_multi_pass",
 ]
 _ALL: list[TaskType] = [import_module(f"{__name__}.{name}").TASK_TYPE for name in _FILES]
 TASK_TYPES = {each.traits.name: each for each in _ALL}

@@ -7,7 +7,7 @@ from msgspec import structs
 
 from grader.judging.checkers.base import CheckResult
 from grader.judging.checkers.feedback import RIGHT, checker_failure
-from grader.judging.checkers.validator import OutputValidator, conclude, prepare
+from grader.judging.checkers.validator import OutputValidator, Validation
 from grader.judging.executable import Executable, result_of, with_status_forgiven
 from grader.judging.sample_runs import KEPT_BYTES, dialogue_run
 from grader.judging.task_types.base import RunOutcome, RunRequest, TaskType
@@ -42,28 +42,10 @@ class Interactive(TaskType):
     )
 
     def run(self, box: Sandbox, request: RunRequest) -> RunOutcome:
-        executable, case, limits = request.executable, request.case, request.executable.limits
-        transcript = Transcript() if executable.transcripts else None
-        printed = bytearray() if executable.shows(case) else None
-        interaction, check_result = _run_both(box, request, transcript, printed)
-        own, ended_first = interaction.solution, interaction.interactor_ended_first
-        if was_rejected := ended_first and check_result.verdict is not Verdict.AC:
-            # Whatever the program did after that, we or the end of its input caused.
-            result = result_of(executable, case, RunResult(), check_result)
-            result = structs.replace(result, cpu_s=own.cpu_s, memory_kib=own.memory_kib)
-        else:
-            result = result_of(
-                executable, case, with_status_forgiven(executable, own), check_result
-            )
-            if was_left_waiting(own, limits) and result.verdict is Verdict.TLE and not ended_first:
-                result = structs.replace(result, message=_about_flushing(executable))
-        # The interactor's work is not on the submission's clock.
-        wall_s = max(min(own.cpu_s, own.wall_s), own.wall_s - interaction.interactor.cpu_s)
-        said = transcript.text() if transcript else None
-        result = structs.replace(result, wall_s=round(wall_s, 6), transcript=said)
-        if printed is not None:
-            result = structs.replace(result, sample=dialogue_run(case, bytes(printed)))
-        return RunOutcome(own, result, is_final=was_rejected)
+        interactor = request.executable.checker
+        assert isinstance(interactor, OutputValidator)
+        transcript = Transcript() if request.executable.transcripts else None
+        return converse(box, request, Validation(interactor, request.case), transcript)
 
     def assumptions(self, problem: Problem) -> list[Message]:
         flushes = msg(
@@ -96,8 +78,35 @@ class Interactive(TaskType):
 TASK_TYPE = Interactive()
 
 
+def converse(
+    box: Sandbox, request: RunRequest, validation: Validation, transcript: Transcript | None
+) -> RunOutcome:
+    """Run the program once with the interactor, and judge that run."""
+    executable, case, limits = request.executable, request.case, request.executable.limits
+    printed = bytearray() if executable.shows(case) else None
+    interaction, check_result = _run_both(box, request, validation, transcript, printed)
+    own, ended_first = interaction.solution, interaction.interactor_ended_first
+    if was_rejected := ended_first and check_result.verdict is not Verdict.AC:
+        # Whatever the program did after that, we or the end of its input caused.
+        result = result_of(executable, case, RunResult(), check_result)
+        result = structs.replace(result, cpu_s=own.cpu_s, memory_kib=own.memory_kib)
+    else:
+        result = result_of(
+            executable, case, with_status_forgiven(executable, own), check_result
+        )
+        if was_left_waiting(own, limits) and result.verdict is Verdict.TLE and not ended_first:
+            result = structs.replace(result, message=_about_flushing(executable))
+    # The interactor's work is not on the submission's clock.
+    wall_s = max(min(own.cpu_s, own.wall_s), own.wall_s - interaction.interactor.cpu_s)
+    said = transcript.text() if transcript else None
+    result = structs.replace(result, wall_s=round(wall_s, 6), transcript=said)
+    if printed is not None:
+        result = structs.replace(result, sample=dialogue_run(case, bytes(printed)))
+    return RunOutcome(own, result, is_final=was_rejected)
+
+
 def _run_both(
-    box: Sandbox, request: RunRequest, log: Transcript | None, printed: bytearray | None
+    box: Sandbox, request: RunRequest, validation: Validation, log: Transcript | None, printed: bytearray | None
 ) -> tuple[InteractionResult, CheckResult]:
     def hear(data: bytes) -> None:
         if log:
@@ -105,9 +114,7 @@ def _run_both(
         if printed is not None and len(printed) <= KEPT_BYTES:
             printed.extend(data)
 
-    interactor = request.executable.checker
-    assert isinstance(interactor, OutputValidator)
-    own, theirs = request.command, prepare(box.partner, interactor, request.case)
+    own, theirs = request.command, validation.prepare(box.partner)
     # Idleness is what ends a deadlock. The wall limits are only a backstop.
     wall_s = 2 * (own.wall_s + theirs.wall_s)
     own, theirs = structs.replace(own, wall_s=wall_s), structs.replace(theirs, wall_s=2 * wall_s)
@@ -117,7 +124,7 @@ def _run_both(
         idle_limit_s=_idle_limit(request.executable.limits),
         accepts=lambda run: run.exit_code == RIGHT,
     )
-    check_result = conclude(box.partner, interactor, request.case, interaction.interactor)
+    check_result = validation.conclude(box.partner, interaction.interactor)
     if interaction.interactor.stopped is Stop.WALL:
         check_result = checker_failure(msg("it went on waiting after the submission had ended"))
     return interaction, check_result

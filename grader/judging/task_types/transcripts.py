@@ -29,6 +29,11 @@ class Transcript:
             for line in lines:
                 self._keep(line)
 
+    def end_pass(self) -> None:
+        self._end_line()
+        self._side = ""
+        self._keep(b"---")
+
     def text(self) -> str:
         self._end_line()
         gap = ["...\n"] if self._count > 2 * _LINES_AT_EACH_END else []
