@@ -38,7 +38,9 @@ def current_metadata(snapshot: ProblemSnapshot, titles: Mapping[str, str]) -> Bu
         "limits": _timing(problem) | _sizes(problem),
     }
     if problem.task.has_passes:
-        values["limits"] = _timing(problem) | _sizes(problem) | {"validation_passes": problem.most_passes}
+        values["limits"] = (
+            _timing(problem) | _sizes(problem) | {"validation_passes": problem.most_passes}
+        )
     if root["author"] and not root["credits"]:
         people = re.split(r",|\s(?:and|&)\s", ", ".join(root["author"].one_or_more_texts()))
         values["credits"] = {"authors": [name.strip() for name in people if name.strip()]}

@@ -10,7 +10,12 @@ from grader.model.messages import verbatim
 from grader.problem.package import Problem
 
 _IN_EVERY_VERSION = (Batch.traits, Interactive.traits)
-_IN_2025_09 = (*_IN_EVERY_VERSION, MultiPass.traits, InteractiveMultiPass.traits, SubmitAnswer.traits)
+_IN_2025_09 = (
+    *_IN_EVERY_VERSION,
+    MultiPass.traits,
+    InteractiveMultiPass.traits,
+    SubmitAnswer.traits,
+)
 
 
 def require_standard_type(problem: Problem, format_name: str) -> None:

@@ -7,7 +7,7 @@ from grader.languages.sources import read_bytes, source_from
 from grader.languages.submission import Submission
 from grader.languages.toolchain import MissingToolchainError
 from grader.model.errors import InputError
-from grader.model.language import Language
+from grader.model.language import ANSWERS, Language
 from grader.model.messages import msg
 from grader.problem.package import Problem, can_check_rules, is_listed, no_driver
 from grader.problem.rules import cannot_check
@@ -29,6 +29,10 @@ def admit(
     takes the place of the problem's limit. Raises InputError for a file that is not taken, and
     MissingToolchainError where it is the problem that lacks something for that language.
     """
+    if problem.task.takes_answers:
+        return _answers(
+            problem, path, content if isinstance(content, Path) else {path.name: content}
+        )
     submission = as_submission(languages, path, content, language, limit_kib or problem.limits.code)
     _require_allowed(problem, path, submission.language)
     return submission
@@ -64,6 +68,8 @@ def admit_files(
     """
     from grader.programs.projects import read_project
 
+    if problem.task.takes_answers:
+        return _answers(problem, path, files)
     submission = read_project(problem, languages, path, files, language, limit_kib)
     _require_allowed(problem, path, submission.language)
     return submission
@@ -74,6 +80,10 @@ def admit_path(
 ) -> Submission:
     """Admit a file that the user names. A package's own solution gets its constants, and may be a
     folder."""
+    if problem.task.takes_answers:  # Only a package's own solution may be a program.
+        if path.absolute().parent.resolve().parent != problem.folder / "submissions":
+            return _answers(problem, path, path)
+        return read_solution(problem, path, languages, language)
     if path.is_dir():
         if path.resolve().parent.parent.name != "submissions":
             raise InputError(msg("{path} is not a regular file. Name a file.", path=path))
@@ -86,7 +96,15 @@ def admit_path(
     return solution
 
 
+def _answers(problem: Problem, path: Path, given: Path | Mapping[str, bytes]) -> Submission:
+    from grader.judging.answer_admission import admit_answers  # Few problems need it.
+
+    return admit_answers(problem, path, given)
+
+
 def _require_allowed(problem: Problem, path: Path, language: Language) -> None:
+    if language == ANSWERS:
+        raise InputError(msg("{path}: this problem takes a program, not answers.", path=path))
     if not is_listed(problem, language):
         raise InputError(
             msg(

@@ -103,7 +103,9 @@ def _tests_for(
 
 def _may_be_an_answer(file: str) -> bool:
     name = _plain(file)
-    is_aside = _INPUT.fullmatch(name) or re.search(rf"(^|/)({SAMPLE}/|readme|leia-?me|a\.out$)", name)
+    is_aside = _INPUT.fullmatch(name) or re.search(
+        rf"(^|/)({SAMPLE}/|readme|leia-?me|a\.out$)", name
+    )
     return bool(_ENDING.search(name)) and not is_aside
 
 
@@ -120,7 +122,9 @@ def _is_in_another_group(file: str, test: str, tests: Iterable[str]) -> bool:
 
 def _plain(name: str) -> str:
     """Return a name in lower case, with no accents."""
-    return "".join(c for c in unicodedata.normalize("NFD", name.casefold()) if not unicodedata.combining(c))
+    return "".join(
+        c for c in unicodedata.normalize("NFD", name.casefold()) if not unicodedata.combining(c)
+    )
 
 
 def _loose(stem: str) -> str:

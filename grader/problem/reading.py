@@ -107,7 +107,9 @@ def _with_named_files(problem: Problem, extras: Node, task_types: Sequence[TaskT
         return problem
     if problem.task != task_types[0] and problem.task.name != NAMED_FILES:
         key = NAMED_FILE_KEYS[0 if names.input else 1]
-        cause = msg("'{key}' cannot be used in {what}. Remove it.", key=key, what=problem.task.label)
+        cause = msg(
+            "'{key}' cannot be used in {what}. Remove it.", key=key, what=problem.task.label
+        )
         raise extras[key].error(cause)
     task = next(each for each in task_types if each.name == NAMED_FILES)
     return structs.replace(problem, task=task, file_names=names)

@@ -18,5 +18,7 @@ def task_named(
         return None
     if task := task_types.get(" ".join(named)):
         return task
-    cause = msg("a problem cannot be both {one} and {other}. Keep one.", one=named[0], other=named[-1])
+    cause = msg(
+        "a problem cannot be both {one} and {other}. Keep one.", one=named[0], other=named[-1]
+    )
     raise node.error(cause)

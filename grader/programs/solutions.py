@@ -63,7 +63,9 @@ def _own_answers(problem: Problem, path: Path, languages: Languages) -> Submissi
     if not paths or (has_code and not any(map(is_named_as_an_answer, paths))):
         return None
     bounds = problem.folder if top.is_relative_to(problem.folder) else top.resolve()
-    files = {n: read_capped(inside(bounds, file), MAX_ANSWERS_MIB * MIB) for n, file in paths.items()}
+    files = {
+        n: read_capped(inside(bounds, file), MAX_ANSWERS_MIB * MIB) for n, file in paths.items()
+    }
     return as_answers(path, files)
 
 
@@ -74,7 +76,9 @@ def read_reference(problem: Problem, path: Path, languages: Languages) -> JuryPr
     if not problem.task.runs_plainly:  # A reference that is run in another way gives wrong answers.
         raise unsupported_error(path, msg("a plan and the type {name}", name=problem.task.name))
     if (solution := read_solution(problem, path, languages)).language == ANSWERS:
-        raise file_error(path, msg("a plan's reference must be a program, which gives the answers."))
+        raise file_error(
+            path, msg("a plan's reference must be a program, which gives the answers.")
+        )
     return as_jury_program(with_included(problem, solution.source), problem.file_names)
 
 

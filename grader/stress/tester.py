@@ -39,7 +39,9 @@ class SolutionTester:
     def __init__(self, input_source: InputSource, executable: Executable) -> None:
         self._input_source, self._executable = input_source, executable
         limits = executable.limits
-        self._batch_runner = Runner(executable.program, limits.memory_mib, limits.time_s, executable.file_names)
+        self._batch_runner = Runner(
+            executable.program, limits.memory_mib, limits.time_s, executable.file_names
+        )
 
     def first_failing(
         self,

@@ -40,7 +40,7 @@ def test_the_command_exits_2_and_prints_only_to_stderr():
         ("output: 1", "memory: 1", "line 6: 'memory' appears twice"),
         ("2025-09", "2031-01", "must be one of 2025-09"),
         ("name: Sum", "type: scorng", "Did you mean 'scoring'?"),
-        ("name: Sum", "type: multi-pass", "cannot judge a problem with type: multi-pass"),
+        ("name: Sum", "type: [multi-pass, submit-answer]", "cannot be both multi-pass and"),
         ("name: Sum", "validation: custom", "needs an output validator"),
         ("name: Sum", "languages: [c, cpp]", "allows only: c, cpp"),
         ("name: Sum", "name: " + "[" * 99, "32 levels"),

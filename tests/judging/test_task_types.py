@@ -21,6 +21,15 @@ import sys
 print(open(sys.argv[1]).read().strip(), flush=True)
 sys.exit(42 if sys.stdin.readline().split() == open(sys.argv[2]).read().split() else 43)
 """
+TWO_PASSES = """
+import sys
+given = open(sys.argv[1]).read()
+if sys.stdin.readline().split() != [str(sum(map(int, given.split())))]:
+    sys.exit(43)
+if given != "20 22\\n":
+    open(sys.argv[3] + "nextpass.in", "w").write("20 22\\n")
+sys.exit(42)
+"""
 PROGRAMS = {"AC": PYTHON_SUM, "WA": "input(); print(0)", "RTE": "input(); 1 / 0", "CE": "print("}
 # For each type: its line in problem.yaml, its other files, and a program for each verdict.
 EXAMPLES = {
@@ -30,6 +39,15 @@ EXAMPLES = {
         "",
         {"grader.yaml": "output_file: sum.out\n"},
         PROGRAMS | {"AC": "print(eval(input().replace(' ', '+')), file=open('sum.out', 'w'))"},
+    ),
+    "multi-pass": ("type: multi-pass\n", {"output_validator/check.py": TWO_PASSES}, PROGRAMS),
+    "interactive multi-pass": (
+        "type: [interactive, multi-pass]\n",
+        {
+            "output_validator/talk.py": "print(open(__import__('sys').argv[1]).read(), flush=True)"
+            + TWO_PASSES
+        },
+        PROGRAMS,
     ),
     "terminal": ("type: terminal\n", {}, PROGRAMS),
     "interactive": ("type: interactive\n", {"output_validator/talk.py": INTERACTOR}, PROGRAMS),
@@ -80,7 +98,7 @@ def by_the_server(programs):
 @pytest.mark.parametrize(
     "front_end", [by_the_command, by_the_api, by_class, by_a_cluster, by_the_server]
 )
-@pytest.mark.parametrize("name", TASK_TYPES)
+@pytest.mark.parametrize("name", [n for n, t in TASK_TYPES.items() if not t.traits.takes_answers])
 def test_every_type_through_every_front_end(name, front_end, tmp_path):
     settings, files, programs = EXAMPLES[name]
     problem = make_problem(make_workspace(tmp_path) / "problems/example", settings=settings)

@@ -247,7 +247,7 @@ def test_verify_reads_labels_as_the_legacy_format_means_them():
     ("files", "settings", "words"),
     [
         ({}, "type: scoring\ngrading: {objective: min}", "objective: min"),
-        ({}, "validation: custom multi-pass", "validation: multi-pass"),
+        ({}, "validation: custom twice", "validation: twice"),
         (
             {"output_validators/a/a.py": "", "output_validators/b/b.py": ""},
             "validation: custom",

@@ -33,7 +33,9 @@ def random_findings(
 ) -> Iterator[Finding]:
     context, problem = judge.context, judge.problem
     compared = [each for each in judged if each.submission and _is_never_wrong(each, judge)]
-    compared = [each for each in compared if each.submission and each.submission.language != ANSWERS]
+    compared = [
+        each for each in compared if each.submission and each.submission.language != ANSWERS
+    ]
     if not plan or not (plan.stress or any(case.generator for case in plan.cases)):
         if any(each.solution.name.startswith("brute_force/") for each in compared):
             cause = msg("With no generator in a plan, there are no random tests to try it on.")

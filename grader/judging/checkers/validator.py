@@ -119,11 +119,17 @@ class Validation:
             for name in FEEDBACK_FILES
             if FEEDBACK + name in left
         }
-        status, program, limits = run_result.exit_code, self._validator.program, self._validator.limits
+        status, program, limits = (
+            run_result.exit_code,
+            self._validator.program,
+            self._validator.limits,
+        )
         if status in (RIGHT, WRONG) and not run_result.stopped:
             return check_result_from(self._case, status, feedback, run_result.stderr)
         cause = why_it_failed(program, run_result, limits, limits.validation_output)
-        if status is not None and not (run_result.stopped or describe_exception(program, run_result)):
+        if status is not None and not (
+            run_result.stopped or describe_exception(program, run_result)
+        ):
             said = clean_text(run_result.stderr or b"".join(feedback.values())).strip()
             cause = msg("it ended with exit status {status}, not 42 or 43", status=status)
             if said:

@@ -91,9 +91,7 @@ def converse(
         result = result_of(executable, case, RunResult(), check_result)
         result = structs.replace(result, cpu_s=own.cpu_s, memory_kib=own.memory_kib)
     else:
-        result = result_of(
-            executable, case, with_status_forgiven(executable, own), check_result
-        )
+        result = result_of(executable, case, with_status_forgiven(executable, own), check_result)
         if was_left_waiting(own, limits) and result.verdict is Verdict.TLE and not ended_first:
             result = structs.replace(result, message=_about_flushing(executable))
     # The interactor's work is not on the submission's clock.
@@ -106,7 +104,11 @@ def converse(
 
 
 def _run_both(
-    box: Sandbox, request: RunRequest, validation: Validation, log: Transcript | None, printed: bytearray | None
+    box: Sandbox,
+    request: RunRequest,
+    validation: Validation,
+    log: Transcript | None,
+    printed: bytearray | None,
 ) -> tuple[InteractionResult, CheckResult]:
     def hear(data: bytes) -> None:
         if log:
