@@ -24,6 +24,7 @@ from grader.model.messages import NO_MESSAGE, Message, msg
 from grader.model.progress import Progress
 from grader.model.results import CaseResult, Verdict
 from grader.problem.cases import SAMPLE, TestCase
+from grader.problem.groups import Suite, sample_group
 from grader.problem.package import require_programs
 from grader.sandbox.box import Sandbox
 from grader.storage.files import read_capped
@@ -67,7 +68,7 @@ def run_source(
             case = _own_case(snapshot, Path(folder), text, given)
             judge = Judge(
                 context=session,
-                snapshot=snapshot,
+                snapshot=snapshot.with_suite(Suite(groups=sample_group([case]))),
                 checker=AnyOutput(),
                 grader=None,
                 review=None,
@@ -103,6 +104,7 @@ def _own_case(
         input=f"{folder}/input",
         answer=f"{folder}/answer",
         args=sample.args if sample else (),
+        code=sample.code if sample else "",
         comparison=checker.Options(),
         input_validator_args=snapshot.problem.yaml["input_validator_args"],
         files=tuple((dict(sample.files if sample else ()) | own_files).items()),

@@ -39,7 +39,7 @@ def sanitized_advice(
 ) -> Advice | None:
     """Name the line and the cause of a crash. `seconds` bounds the run, and `limits` the build. The
     advice holds only our own words and a line of the student's."""
-    own = _own_file(source)
+    own = case.name not in executable.by_test and _own_file(source)
     if not (own and source.language.compile and source.language.sanitize) or seconds <= 0:
         return None
     try:

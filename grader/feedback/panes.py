@@ -39,6 +39,9 @@ def panes_of(run: SampleRun, verdict: Verdict) -> list[list[Pane]]:
             msg("(nothing)"),
         ),
     ]
+    if run.code:
+        code = Pane(msg("Code"), Excerpt(run.code))
+        given, printed = given + printed[: 1 if run.input.text else 0], [code, *printed[1:]]
     if run.written_files and not any(pane.content.text for pane in printed):
         printed = []
     written = [

@@ -44,7 +44,7 @@ def find_reads(
     The new run only places the reads, and only as far as it prints the same: it gives no result.
     """
     box = box.partner  # The next test may be queued in the box itself.
-    if not (second := executable.flushing):
+    if case.name in executable.by_test or not (second := executable.flushing):
         return None
     flushing = structs.replace(executable, program=second.built(box, executable.program))
     pieces, waits = _pieces(b"".join(form.input_of(case))), list[int]()

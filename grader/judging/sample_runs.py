@@ -45,6 +45,7 @@ def sample_run(
         input=_test_file(case.input),
         output=compared(PRINTED, case, output.read(KEPT_BYTES + 1)),
         args=case.args,
+        code=case.code,
         given_files={name: _test_file(path) for name, path in case.files},
         written_files={
             name: compared(name, case_for_file(case, path), written.get(name))

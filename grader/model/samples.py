@@ -26,6 +26,7 @@ class SampleRun(Struct, frozen=True, kw_only=True):
     input: Excerpt
     output: ComparedText
     args: tuple[str, ...] = ()
+    code: str = ""  # The test's own, which ran after the program's.
     given_files: dict[str, Excerpt] = {}
     written_files: dict[str, ComparedText] = {}
     expects_pattern: bool = False  # The output is held against a regular expression.

@@ -60,6 +60,7 @@ class TestCase(Struct, frozen=True, kw_only=True):
     files: tuple[tuple[str, str], ...] = ()  # Name and path of each, for the working folder.
     writes: tuple[tuple[str, str], ...] = ()  # Each file that it must write, and its answer's path.
     matching: Matching | None = None  # If set, it takes the place of `comparison`.
+    code: str = ""  # It runs after the submission's code, and what it prints is the output.
     title: NotInKey[str] = ""  # A name that the teacher gave it for students to read.
     needs_full_score: bool = False  # In a search for a counterexample, a partial score is WA.
 

@@ -33,11 +33,13 @@ def with_example_details(
                 yield each
                 continue
             details = [*_details(examples[each.number - 1], each.number, files)]
-            if not details or any(turn.text for turn in each.turns):
+            if code := examples[each.number - 1].code:
+                label = msg("Code of example {number}", number=each.number)
+                yield from _labelled(label, verbatim(code), language)
+            if not details or code or any(turn.text for turn in each.turns):
                 yield each
             for label, shown in details:
-                yield Element("p", (Element("strong", (visible(label.render(language)),)),))
-                yield Element("pre", (visible(shown.render(language)).removesuffix("\n"),))
+                yield from _labelled(label, shown, language)
 
     return structs.replace(text, body=tuple(detailed(text.body)))
 
@@ -48,6 +50,11 @@ def plain_text(*body: Content) -> Text:
 
 def solution_text(solution: Path) -> Text:
     return plain_text(Element("pre", (visible(read_text(solution, MIB)).strip("\n"),)))
+
+
+def _labelled(label: Message, shown: Message, language: str) -> Iterator[Element]:
+    yield Element("p", (Element("strong", (visible(label.render(language)),)),))
+    yield Element("pre", (visible(shown.render(language)).removesuffix("\n"),))
 
 
 def _details(

@@ -26,7 +26,7 @@ def weak_test_findings(judge: Judge, exercise: Exercise) -> Iterator[Finding]:
         cause = msg("a program that prints nothing passes this test. Check its answer.")
         yield _warning(test.node, cause)
     # With no input, as in "Hello, world", a constant is the solution.
-    is_filter = any(test.input or test.args or test.given_files for test in exercise.tests)
+    is_filter = any(t.input or t.args or t.given_files or t.code for t in exercise.tests)
     if is_filter and len(empty) < len(scored) == len(counted):
         answers = (Path(case.answer).read_bytes() for case in counted[:_ANSWERS_TRIED])
         if any(_all_accept(judge, counted, answer) for answer in answers):
@@ -51,7 +51,7 @@ def _all_accept(judge: Judge, cases: Sequence[TestCase], output: bytes) -> bool:
 def _repeats(exercise: Exercise, cases: dict[str, TestCase]) -> Iterator[Finding]:
     seen: dict[object, ExerciseTest] = {}
     for test in exercise.tests:
-        given = (test.input.rstrip(), test.args, *sorted(test.given_files.items()))
+        given = (test.input.rstrip(), test.args, test.code, *sorted(test.given_files.items()))
         first = seen.setdefault(given, test)
         if first is test or not _counts(test) or first.matching != test.matching:
             continue

@@ -13,6 +13,7 @@ _FILES = [
     "interactive",
     "echo",
     "terminal",
+    "code",
     "named_files",
     "submit_answer",
     "multi_pass",

@@ -4,6 +4,7 @@ from msgspec import structs
 
 from grader.judging.task_types.base import RunRequest
 from grader.judging.task_types.batch import Batch
+from grader.model.language import Language
 from grader.model.messages import msg
 from grader.problem.package import TaskTraits
 from grader.sandbox.box import Sandbox
@@ -26,14 +27,17 @@ class Echo(Batch):
     traits = TaskTraits(name="echo", label=msg("a problem whose input is echoed"))
 
     def start(self, box: Sandbox, request: RunRequest) -> None:
-        language, argv = request.executable.program.language, request.command.argv
-        if language.is_python:
-            at = argv.index(f"{{program}}/{language.source}")
-            command = structs.replace(
-                request.command, argv=(*argv[:at], "-c", _STARTER, *argv[at:])
-            )
-            request = structs.replace(request, command=command)
-        super().start(box, request)
+        argv = echoing(request.executable.program.language, request.command.argv)
+        command = structs.replace(request.command, argv=argv)
+        super().start(box, structs.replace(request, command=command))
+
+
+def echoing(language: Language, words: tuple[str, ...]) -> tuple[str, ...]:
+    """Change a command that runs a program, so that Python's input() echoes."""
+    if not language.is_python:
+        return words
+    at = next(n for n, word in enumerate(words) if word.startswith("{program}/"))
+    return (*words[:at], "-c", _STARTER, *words[at:])
 
 
 TASK_TYPE = Echo()

@@ -29,6 +29,7 @@ _OTHER_NAMES = {
     "points": "pontos pontuacao peso nota valor weight score",
     "name": "nome titulo title",
     "args": "argumentos",
+    "code": "codigo testcode",
     "files": "arquivos arquivo",
     "writes": "escreve grava",
 }

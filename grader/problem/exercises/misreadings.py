@@ -15,7 +15,7 @@ from grader.storage.yaml_syntax import LINE_BREAK, explain, quoted, uneven_block
 from grader.storage.yamlfile import LOADER, Node, parse_yaml
 
 _PROSE = ("statement", "title", "name")
-_TEST_DATA = ("input", "output", "regex", "args", "files", "writes")
+_TEST_DATA = ("input", "output", "regex", "args", "files", "writes", "code")
 _IS_TEXT = "!!str "
 _NO_BREAK_SPACES = "\xa0\u202f\u2007"
 # What a word processor or a PDF puts in place of a minus sign, and what cannot be seen at all.
@@ -142,7 +142,7 @@ def _changed_data(
             "it, indented and with no quotes.",
             key=key,
         )
-    if node.style in ("", None, "'") and field != "regex" and "\\n" in node.value:
+    if node.style in ("", None, "'") and field not in ("regex", "code") and "\\n" in node.value:
         yield msg(
             '\\n breaks a line only between double quotes, as in {key}: "1\\n2". To keep it as '
             "it is, write '{key}: |' and the text below it.",

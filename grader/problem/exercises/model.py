@@ -23,6 +23,7 @@ class ExerciseTest(Struct, frozen=True, kw_only=True):
     points: float = 1
     matching: Matching | None = None
     args: tuple[str, ...] = ()
+    code: str = ""  # As in TestCase.
     given_files: dict[str, bytes] = {}  # Put in the program's working folder.
     written_files: dict[str, bytes | None] = {}  # That it must write; None as for `output`.
 

@@ -124,6 +124,7 @@ def _exercise(
         titles = {code or "en": each.text() for code, each in given.items()}
     _refuse_unknown_languages(settings["languages"], languages)
     kind = kind_of(settings)
+    settings = kind.with_languages(settings, solution, languages)
     tests = kind.read_tests(settings, folder, has_solution=bool(solution))
     included = folder.read_all(settings["include"])
     if solution and solution.read_bytes() in included.values():

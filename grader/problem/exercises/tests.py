@@ -14,9 +14,9 @@ from grader.problem.matching import MATCHING_KEYS, read_matching
 from grader.storage.yamlfile import Node
 
 MAX_TESTS = 1000
-_KEYS = (*MATCHING_KEYS, "input", "output", "regex", "name", "args", "files", "writes")
+_KEYS = (*MATCHING_KEYS, "input", "output", "regex", "name", "args", "files", "writes", "code")
 _TITLE_LENGTH = 100
-_GIVEN_KEYS = {"input", "args", "files"}
+_GIVEN_KEYS = {"input", "args", "files", "code"}
 _MOST_POINTS = 1_000_000
 _FILE_NAME = re.compile(r"[^/\\\x00-\x1f.][^/\\\x00-\x1f]{0,59}")
 _TEST_FILE = re.compile(r"\S{1,200}\.(?:in|out|ans|sol|txt)")
@@ -58,7 +58,7 @@ def _items(node: Node, known: tuple[str, ...]) -> list[Node]:
         if not item.is_map:
             raise item.error(msg("a test must be like '- input: 1 2', with any 'output' below it."))
         refuse_other_keys(item, known)
-        refuse_empty(item, (*MATCHING_KEYS, "regex", "points"))
+        refuse_empty(item, (*MATCHING_KEYS, "regex", "points", "code"))
     for first, second in pairwise(items):
         keys = first.entries().keys(), second.entries().keys()
         if keys[0].isdisjoint(keys[1]) and any(map(_GIVEN_KEYS.isdisjoint, keys)):
@@ -91,6 +91,7 @@ def _read_test(node: Node, name: str, settings: Node, folder: ExerciseFolder) ->
         points=node["points"].number(0, _MOST_POINTS) if node["points"] else 1,
         matching=read_matching(node.with_value(inherited | node.entries())),
         args=_arguments(node["args"]),
+        code=node["code"].text() if node["code"] else "",
         given_files={k: v or b"" for k, v in _files(node["files"], folder, copied=True).items()},
         written_files=_files(node["writes"], folder, copied=False),
     )

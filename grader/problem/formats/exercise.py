@@ -68,6 +68,7 @@ def _case(problem: Problem, test: ExerciseTest, worth: float | None) -> TestCase
         input=f"{stem}.in",
         answer=f"{stem}.ans",
         args=test.args,
+        code=test.code,
         comparison=checker.parse_flags(_FLAGS),
         output_args=_FLAGS,
         input_validator_args=problem.yaml["input_validator_args"],

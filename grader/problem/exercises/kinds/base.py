@@ -1,5 +1,9 @@
 """The usual kind of exercise, whose tests give an input and compare the output."""
 
+from collections.abc import Mapping
+from pathlib import Path
+
+from grader.model.language import Language
 from grader.problem.exercises.folder import ExerciseFolder
 from grader.problem.exercises.model import ExerciseTest
 from grader.problem.exercises.tests import read_tests
@@ -18,6 +22,12 @@ class ExerciseKind:
     def task_type(self, settings: Node) -> str:
         """Name its task type. Empty for the usual one."""
         return "echo" if settings["echo_input"] and settings["echo_input"].boolean() else ""
+
+    def with_languages(
+        self, settings: Node, solution: Path | None, languages: Mapping[str, Language]
+    ) -> Node:
+        """Return the settings, with `languages` cut down to those in which it can be answered."""
+        return settings
 
     def read_tests(
         self, settings: Node, folder: ExerciseFolder, *, has_solution: bool

@@ -1,0 +1,1 @@
+"""Building and running tests that have code. languages/snippets/ knows each language."""

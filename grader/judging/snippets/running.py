@@ -1,0 +1,68 @@
+"""One run of a test that has code."""
+
+import os
+
+from msgspec import structs
+
+from grader.judging.executable import files_for
+from grader.judging.snippets.building import NUMBER
+from grader.judging.snippets.languages import missing_name, snippet_language
+from grader.judging.task_types.base import RunOutcome, RunRequest
+from grader.languages.exits import chose_its_status
+from grader.languages.snippets.base import JOB_FILE
+from grader.model.messages import msg
+from grader.model.results import Verdict
+from grader.sandbox.box import Sandbox
+from grader.sandbox.command import RunResult
+
+_LEFT_EARLY = msg("the program ended, as with exit(), before the test's code had finished")
+
+
+def run_snippet(box: Sandbox, request: RunRequest) -> RunOutcome:
+    program, mark = request.executable.program, os.urandom(16).hex()
+    language = snippet_language(program.language)
+    code = "" if language.compiles_snippets else request.case.code
+    job = f"{mark} {program.blanks[NUMBER]}\n{code}".encode()
+    run_result, written = _run(box, request, job)
+    has_finished = _keep_the_snippet_s_output(request, mark.encode())
+    errors = language.readable(run_result.stderr.decode(errors="replace"), program)
+    run_result = structs.replace(run_result, stderr=errors.encode())
+    if not has_finished and (not run_result.failed or chose_its_status(program, run_result)):
+        # What it printed is not compared, so that no exit status can be forgiven.
+        conduct = structs.replace(request.executable.conduct, ignores_exit_status=False)
+        strict = structs.replace(request.executable, conduct=conduct)
+        failed = structs.replace(run_result, exit_code=1)
+        outcome = structs.replace(request, executable=strict).checked(box, failed)
+        message = _LEFT_EARLY
+    else:
+        outcome = request.checked(box, run_result, written)
+        name = language.find_missing_name(errors)
+        message = missing_name(name) if name else outcome.result.message
+    if outcome.result.verdict is not Verdict.RTE:
+        return outcome
+    return structs.replace(outcome, result=structs.replace(outcome.result, message=message))
+
+
+def _run(box: Sandbox, request: RunRequest, job: bytes) -> tuple[RunResult, dict[str, bytes]]:
+    """Run the program, and return what was measured and the files that the test asks for."""
+    command, case = request.command, request.case
+    box.put(command, {**files_for(request.executable, case), JOB_FILE: job})
+    box.start(command, request.open_input(), request.output, keep=bool(case.writes))
+    run_result = box.finish(command)
+    if not case.writes:
+        return run_result, {}
+    written = box.read_written((name for name, _ in case.writes), command.output_bytes + 1)
+    if any(len(content) > command.output_bytes for content in written.values()):
+        run_result = structs.replace(run_result, scratch_full=True)
+    return run_result, written
+
+
+def _keep_the_snippet_s_output(request: RunRequest, mark: bytes) -> bool:
+    """Leave in the output only what lies between the runner's marks. Tell whether both came."""
+    request.output.seek(0)
+    printed, end, _ = request.output.read().partition(mark + b"<")[2].partition(mark + b">")
+    request.output.seek(0)
+    request.output.truncate()
+    request.output.write(printed)
+    request.output.flush()
+    return bool(end)

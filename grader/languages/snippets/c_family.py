@@ -1,0 +1,146 @@
+"""C and C++: each snippet is a function at the end of the student's file."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import PurePosixPath
+
+from msgspec import structs
+
+from grader.languages.c_text import code_only, edited, with_main_returning_zero
+from grader.languages.commands import Program
+from grader.languages.snippets.base import (
+    RUNTIME,
+    SNIPPET_NAME,
+    Linked,
+    SnippetLanguage,
+    label_of,
+)
+from grader.languages.snippets.headers import headers_for
+from grader.languages.sources import HEADERS, Source
+from grader.storage.text import clean_text
+
+_OWN_MAIN = "ma1n"  # As long as `main`, so that columns stay right.
+_TESTS, _PRELUDE = "grader-tests.h", "grader-prelude.h"
+_INCLUDE = re.compile(r"""(?m)^[ \t]*#[ \t]*include[ \t]*[<"]([^>"\n]+)[>"].*""")
+_SNIPPET_IN_LOG = re.compile(r"grader-test-(\d+)\.h|(?:int )?grader_test_(\d+)(?:\(\))?")
+_OUR_INCLUDES = re.compile(
+    rf"(?m)^In file included from (?:{_TESTS}:\d+,\n +from )?.*:\n(?=.*(?:{_TESTS}|<test ))"
+    rf"|^{_TESTS}: (?=In function)"
+)
+_NEW_PLACE = re.compile(r"(?i)\bin (?:\w+ )*(?:function|instantiation)|At (?:top level|global)")
+_ERROR = re.compile(r"^(?!collect2|\s).*(?:\berror: |undefined reference)")
+
+
+class CFamily(SnippetLanguage):
+    compiles_snippets = True
+    missing_name = (
+        r"undefined reference to [`'\u2018]([\w:~]+)"
+        r"|error: (?:implicit declaration of function|unknown type name|.* has no member named)"
+        r" ['\u2018](\w+)|error: ['\u2018](\w+)['\u2019] (?:undeclared|was not declared)"
+    )
+
+    def with_prelude(self, source: Source, prelude: str) -> Linked:
+        beside = (*source.beside, (_PRELUDE, prelude.encode()))
+        return Linked(source=structs.replace(source, beside=beside), flags=("-include", _PRELUDE))
+
+    def link(self, source: Source, snippets: Mapping[int, str], others: Sequence[str]) -> Linked:
+        suffix, own = PurePosixPath(source.language.source).suffix, source.all_text
+        is_cpp, every = suffix != ".c", "\n".join(others)
+        files = {
+            name: _without_main(data.decode("latin-1")).encode("latin-1")
+            if name in source.units or name.endswith((*HEADERS, *source.language.extensions))
+            else data
+            for name, data in source.beside
+        }
+        has = set(_INCLUDE.findall(source.text))
+        headers = [] if "bits/stdc++.h" in has else headers_for(every, own, is_cpp=is_cpp)
+        includes = [f'#include "{name}"' for name in _own_headers(source, every)]
+        includes += [found[0] for code in snippets.values() for found in _INCLUDE.finditer(code)]
+        flushes = is_cpp and bool(re.search(r"\bsync_with_stdio\b", own + every))
+        files[_TESTS] = "\n".join(
+            [*includes, *_functions(snippets, is_cpp=is_cpp, flushes=flushes)]
+        ).encode()
+        for number, code in snippets.items():
+            text = _with_main_renamed(_INCLUDE.sub("", code))
+            files[f"grader-test-{number}.h"] = f"{text.rstrip()}\n;\n".encode()
+        files[runner := f"grader-runner{suffix}"] = (RUNTIME / "grader-runner.c").read_bytes()
+        linked = structs.replace(
+            source,
+            text=f'{_without_main(source.text)}\n\n#include "{_TESTS}"\n',
+            beside=tuple(files.items()),
+            units=(*source.units, runner),
+        )
+        flags = (word for header in headers if header not in has for word in ("-include", header))
+        return Linked(source=linked, flags=tuple(flags))
+
+    def runner(self, program: Program, linked: Linked) -> Program:
+        return program
+
+    def readable_log(self, log: str, linked: Linked) -> str:
+        log = _SNIPPET_IN_LOG.sub(lambda found: label_of(int(found[1] or found[2])), log)
+        return _OUR_INCLUDES.sub("", log).replace(_OWN_MAIN, "main")
+
+    def readable(self, text: str, program: Program) -> str:
+        return _SNIPPET_IN_LOG.sub(SNIPPET_NAME, text).replace(_OWN_MAIN, "main")
+
+    def error_of(self, log: str, number: int) -> str:
+        lines, is_about_it = [], False
+        for line in log.splitlines():
+            if not line.startswith(" ") and ("<test " in line or _NEW_PLACE.search(line)):
+                is_about_it = label_of(number) in line
+            if is_about_it and not line.startswith("collect2"):
+                lines.append(line)
+        return "\n".join(lines) if any(map(_ERROR.match, lines)) else ""
+
+
+def _without_main(text: str) -> str:
+    """Make the student's `main` an ordinary function, which runs only if a snippet calls it."""
+    return _with_main_renamed(with_main_returning_zero(text, is_c89=True))
+
+
+def _with_main_renamed(text: str) -> str:
+    uses = re.finditer(r"(?<![\w$.>])main(?=\s*\()", code_only(text))
+    return edited(text, [(*found.span(), _OWN_MAIN) for found in uses])
+
+
+def _own_headers(source: Source, snippets: str) -> list[str]:
+    """List a project's headers that the main file does not reach, and that the snippets need."""
+    texts = {name: clean_text(data) for name, data in source.beside if name.endswith(HEADERS)}
+    wanted = []
+
+    def reach(text: str) -> str:
+        names = {PurePosixPath(name).name for name in _INCLUDE.findall(text)}
+        reached = [texts.pop(n) for n in [*texts] if PurePosixPath(n).name in names]
+        return "\n".join([text, *map(reach, reached)])
+
+    seen = reach(source.text)
+    used = set(re.findall(r"\w+", code_only(snippets)))
+    while texts:
+        text = texts.pop(name := next(iter(texts)))
+        declared = re.findall(r"(\w+)\s*[({;:]|#\s*define\s+(\w+)", text)
+        if (used - set(re.findall(r"\w+", code_only(seen)))) & {a or b for a, b in declared}:
+            wanted.append(name)
+            seen += reach(text)
+    return wanted
+
+
+def _functions(snippets: Mapping[int, str], *, is_cpp: bool, flushes: bool) -> Iterator[str]:
+    """Yield the lines that define each snippet's function, and those that the runner calls."""
+    linkage = 'extern "C" ' if is_cpp else ""
+    yield "#undef int"  # Contestants define it as `long long`.
+    yield "#include <iostream>" if flushes else ""
+    yield "namespace std {}" if is_cpp else ""
+    for number in snippets:
+        # A linker's error names the function in which the call is, so it must not be inlined.
+        yield f"__attribute__((noinline)) int grader_test_{number}(void);"
+        yield f"int grader_test_{number}(void) {{ {'using namespace std;' if is_cpp else ''} {{"
+        yield f'#include "grader-test-{number}.h"'
+        yield "} return 0; }"
+    yield f"{linkage}void grader_flush(void); {linkage}void grader_run(int);"
+    yield f"void grader_flush(void) {{ {'std::cout.flush();' if flushes else ''} }}"
+    yield "void grader_run(int grader_number) { switch (grader_number) {"
+    yield from (f"case {number}: grader_test_{number}(); break;" for number in snippets)
+    yield "default: break; } }\n"
+
+
+C_FAMILY = CFamily()

@@ -1,0 +1,81 @@
+"""Exercises whose tests may have `code`, which runs after the student's."""
+
+import re
+import warnings
+from collections.abc import Mapping
+from pathlib import Path
+
+from grader.model.language import Language
+from grader.model.messages import msg
+from grader.problem.exercises.folder import ExerciseFolder
+from grader.problem.exercises.kinds.base import ExerciseKind
+from grader.problem.rules import grammar_of
+from grader.storage.yamlfile import Node
+
+PRELUDE, ECHO_INPUT = "prelude", "echo_input"  # Keys, and also names in Problem.task_files.
+_TAKE_A_PRELUDE = ("c", "cpp")
+_DEFINES_MAIN = re.compile(r"(?m)^[ \t]*(?:\w+[ \t]+)*(?:int|void)[ \t]+main[ \t]*\(")
+
+
+class CodeKind(ExerciseKind):
+    keys = (PRELUDE,)
+
+    def choosing_key(self, settings: Node) -> Node | None:
+        return next(iter(_snippets(settings)), None) or super().choosing_key(settings)
+
+    def task_type(self, settings: Node) -> str:
+        return "code"
+
+    def task_files(self, settings: Node, folder: ExerciseFolder) -> dict[str, bytes]:
+        files = {PRELUDE: f"{settings[PRELUDE].text()}\n".encode()} if settings[PRELUDE] else {}
+        return files | ({ECHO_INPUT: b""} if super().task_type(settings) else {})
+
+    def with_languages(
+        self, settings: Node, solution: Path | None, languages: Mapping[str, Language]
+    ) -> Node:
+        """Allow only the snippets' language: the solution's, or else the one that is listed."""
+        listed = settings["languages"].words()
+        allowed = [
+            each
+            for each in languages.values()
+            if listed in ((), ("all",)) or not {each.key, *each.aliases}.isdisjoint(listed)
+        ]
+        if solution:
+            own = [e for e in languages.values() if solution.name.lower().endswith(e.extensions)]
+            allowed = [each for each in allowed if own and grammar_of(each) == grammar_of(own[0])]
+        grammars = {grammar_of(each) for each in allowed}
+        if len(grammars) != 1 or None in grammars:
+            cause = msg(
+                "the tests' code must be in one language, which is the solution's: Python, C, C++, "
+                "Java or JavaScript. Name it, as in 'languages: python'."
+            )
+            raise (settings["languages"] or self.choosing_key(settings) or settings).error(cause)
+        [grammar] = grammars
+        if settings[PRELUDE] and grammar not in _TAKE_A_PRELUDE:
+            raise settings[PRELUDE].error(msg("'prelude' is for C and C++ only. Remove it."))
+        for node in (each for each in _snippets(settings) if each.is_text):
+            _check_snippet(node, is_python=allowed[0].is_python)
+        keys = settings["languages"].with_value([each.key for each in allowed])
+        return settings.with_value(settings.entries() | {"languages": keys})
+
+
+def _snippets(settings: Node) -> list[Node]:
+    lists = (settings[key] for key in ("examples", "tests"))
+    tests = (test for each in lists if not (each.is_map or each.is_text) for test in each.items())
+    return [test["code"] for test in tests if test.is_map and test["code"]]
+
+
+def _check_snippet(node: Node, *, is_python: bool) -> None:
+    """Refuse a snippet that no student's code could pass."""
+    if not is_python:
+        if _DEFINES_MAIN.search(node.text()):
+            raise node.error(msg("'code' holds only statements. Remove the main around them."))
+        return
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            compile(node.text(), "code", "exec", dont_inherit=True)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        raise node.error(msg("'code' is not valid Python: {why}.", why=str(error))) from None
+
+
+KIND = CodeKind()
