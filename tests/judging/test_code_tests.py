@@ -190,7 +190,7 @@ def test_the_solution_gives_the_answers_and_the_language(tmp_path):
     assert run("statement", folder, "--out", "sheet.html").returncode == 0
     assert "print(f(1))" in (sheet := (tmp_path / "sheet.html").read_text())
     assert "f(2)" not in sheet
-    assert "warning" not in run("verify", folder).stdout
+    assert "errors: 0, warnings: 0" in run("verify", folder).stdout
     assert "tests that run code" in run("export", folder, "--format=icpc").stderr
 
 

@@ -4,7 +4,6 @@ import os
 
 from msgspec import structs
 
-from grader.judging.executable import files_for
 from grader.judging.snippets.building import NUMBER
 from grader.judging.snippets.languages import missing_name, snippet_language
 from grader.judging.task_types.base import RunOutcome, RunRequest
@@ -46,7 +45,7 @@ def run_snippet(box: Sandbox, request: RunRequest) -> RunOutcome:
 def _run(box: Sandbox, request: RunRequest, job: bytes) -> tuple[RunResult, dict[str, bytes]]:
     """Run the program, and return what was measured and the files that the test asks for."""
     command, case = request.command, request.case
-    box.put(command, {**files_for(request.executable, case), JOB_FILE: job})
+    box.put(command, {JOB_FILE: job})
     box.start(command, request.open_input(), request.output, keep=bool(case.writes))
     run_result = box.finish(command)
     if not case.writes:

@@ -64,9 +64,14 @@ class CFamily(SnippetLanguage):
             text = _with_main_renamed(_INCLUDE.sub("", code))
             files[f"grader-test-{number}.h"] = f"{text.rstrip()}\n;\n".encode()
         files[runner := f"grader-runner{suffix}"] = (RUNTIME / "grader-runner.c").read_bytes()
+        text = _without_main(source.text)
+        if snippets:
+            text += f'\n\n#include "{_TESTS}"\n'
+        else:  # An error is then the student's, and must not run on into our code.
+            files[runner] += "\n".join(_functions({}, is_cpp=is_cpp, flushes=False)).encode()
         linked = structs.replace(
             source,
-            text=f'{_without_main(source.text)}\n\n#include "{_TESTS}"\n',
+            text=text,
             beside=tuple(files.items()),
             units=(*source.units, runner),
         )

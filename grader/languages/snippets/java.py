@@ -55,7 +55,7 @@ class Java(SnippetLanguage):
             first = file.text.count("\n", 0, at) + added.count("\n") + 1
             added += (method := _method(number, code, host_name if needs_instance else None))
             lines[number] = range(first, first + method.count("\n"))
-        added += "" if host else "}\n"
+        added = (added if host else added + "}\n") if snippets else ""
         texts = {each: files[each].text for each in files}
         texts[name] = edited(file.text, [(file.head, file.head, "".join(imports)), (at, at, added)])
         runner = (RUNTIME / "Runner.java").read_text()
@@ -108,7 +108,9 @@ class Java(SnippetLanguage):
         return _FRAME.sub(frame, text).replace(f"{_WRAPPER}.", "")
 
     def error_of(self, log: str, number: int) -> str:
-        return "".join(re.findall(rf"(?m)^{label_of(number)}:\d+: error.*\n(?:[ \t].*\n)*", log))
+        # The quoted line comes first, and the details are indented.
+        error = rf"(?m)^{label_of(number)}:\d+: error.*\n.*\n(?:[ \t].*\n)*"
+        return "".join(re.findall(error, log))
 
 
 def _compilable(file: JavaFile) -> JavaFile:

@@ -18,7 +18,7 @@ const forgive = (error) => { if (!hasMain) report(error); };
 function report(error) {
   const lines = String(error?.stack ?? `Error: uncaught ${error}`).split("\n");
   const isOurs = (line) => /^ +at .*(?:grader_snippet|node:|\[eval\]|__evaluate)/.test(line);
-  write(2, lines.filter((line) => !isOurs(line)).join("\n") + "\n");
+  write(2, lines.filter((line) => !isOurs(line)).join("\n") + `\n\nNode.js ${process.version}\n`);
   exit.call(process, 1);
 }
 

@@ -47,7 +47,8 @@ def leave_the_statement(frame):
         return trace
 
     while frame:
-        if frame.f_globals is not globals():
+        file = frame.f_code.co_filename
+        if file != __file__ and os.path.dirname(file) == sys.path[0]:
             frame.f_trace = trace
         frame = frame.f_back
     sys.settrace(lambda *_: None)
