@@ -80,7 +80,10 @@ def test_each_test_stands_alone(language, tmp_path, snapshot_of):
     assert told(result)[2:] == [missing("absent"), LEFT, ("RTE", crash), AC]
     assert [test.verdict for test in result.tests[:2]] == ["AC", "WA"]
     assert result.score == 20
-    assert (result.tests[0].sample.code, result.tests[0].output) == (show.format("twice(21)"), "42\n")
+    assert (result.tests[0].sample.code, result.tests[0].output) == (
+        show.format("twice(21)"),
+        "42\n",
+    )
     shown = repr(for_student(result, snapshot_of(folder).suite)) + result.compile_log
     assert "does not define" in shown
     assert "absent" not in shown and "5150" not in shown

@@ -49,6 +49,11 @@ EXAMPLES = {
         },
         PROGRAMS,
     ),
+    "code": (
+        None,
+        {"grader.yaml": "languages: python\ntests: [{code: print(f()), output: 3}]\n"},
+        {"AC": "f = lambda: 3", "WA": "f = int", "RTE": "print(3)", "CE": "print("},
+    ),
     "terminal": ("type: terminal\n", {}, PROGRAMS),
     "interactive": ("type: interactive\n", {"output_validator/talk.py": INTERACTOR}, PROGRAMS),
 }
@@ -101,7 +106,9 @@ def by_the_server(programs):
 @pytest.mark.parametrize("name", [n for n, t in TASK_TYPES.items() if not t.traits.takes_answers])
 def test_every_type_through_every_front_end(name, front_end, tmp_path):
     settings, files, programs = EXAMPLES[name]
-    problem = make_problem(make_workspace(tmp_path) / "problems/example", settings=settings)
+    problem = make_workspace(tmp_path) / "problems/example"
+    if settings is not None:  # Else it is an exercise.
+        make_problem(problem, settings=settings)
     for path, text in files.items():
         write(problem / path, text)
     assert front_end(programs) == [*programs]

@@ -7,12 +7,12 @@ from msgspec import structs
 from grader.judging.snippets.building import NUMBER
 from grader.judging.snippets.languages import missing_name, snippet_language
 from grader.judging.task_types.base import RunOutcome, RunRequest
+from grader.judging.task_types.batch import with_written_files
 from grader.languages.exits import chose_its_status
 from grader.languages.snippets.base import JOB_FILE
 from grader.model.messages import msg
 from grader.model.results import Verdict
 from grader.sandbox.box import Sandbox
-from grader.sandbox.command import RunResult
 
 _LEFT_EARLY = msg("the program ended, as with exit(), before the test's code had finished")
 
@@ -22,7 +22,9 @@ def run_snippet(box: Sandbox, request: RunRequest) -> RunOutcome:
     language = snippet_language(program.language)
     code = "" if language.compiles_snippets else request.case.code
     job = f"{mark} {program.blanks[NUMBER]}\n{code}".encode()
-    run_result, written = _run(box, request, job)
+    box.put(request.command, {JOB_FILE: job})
+    box.start(request.command, request.open_input(), request.output, keep=bool(request.case.writes))
+    run_result, written = with_written_files(box, request, box.finish(request.command))
     has_finished = _keep_the_snippet_s_output(request, mark.encode())
     errors = language.readable(run_result.stderr.decode(errors="replace"), program)
     run_result = structs.replace(run_result, stderr=errors.encode())
@@ -40,20 +42,6 @@ def run_snippet(box: Sandbox, request: RunRequest) -> RunOutcome:
     if outcome.result.verdict is not Verdict.RTE:
         return outcome
     return structs.replace(outcome, result=structs.replace(outcome.result, message=message))
-
-
-def _run(box: Sandbox, request: RunRequest, job: bytes) -> tuple[RunResult, dict[str, bytes]]:
-    """Run the program, and return what was measured and the files that the test asks for."""
-    command, case = request.command, request.case
-    box.put(command, {JOB_FILE: job})
-    box.start(command, request.open_input(), request.output, keep=bool(case.writes))
-    run_result = box.finish(command)
-    if not case.writes:
-        return run_result, {}
-    written = box.read_written((name for name, _ in case.writes), command.output_bytes + 1)
-    if any(len(content) > command.output_bytes for content in written.values()):
-        run_result = structs.replace(run_result, scratch_full=True)
-    return run_result, written
 
 
 def _keep_the_snippet_s_output(request: RunRequest, mark: bytes) -> bool:

@@ -5,6 +5,7 @@ from msgspec import structs
 from grader.judging.task_types.base import RunOutcome, RunRequest, TaskType
 from grader.problem.package import TaskTraits
 from grader.sandbox.box import Sandbox
+from grader.sandbox.command import RunResult
 
 
 class Batch(TaskType):
@@ -21,13 +22,20 @@ class Batch(TaskType):
             from grader.judging.unflushed import add_unflushed
 
             add_unflushed(box.partner, request)  # `box` may have begun the next test.
-        if not request.case.writes:
-            return request.checked(box, run_result)
-        limit = request.command.output_bytes
-        written = box.read_written((name for name, _ in request.case.writes), limit + 1)
-        if any(len(content) > limit for content in written.values()):
-            run_result = structs.replace(run_result, scratch_full=True)
-        return request.checked(box, run_result, written)
+        return request.checked(box, *with_written_files(box, request, run_result))
+
+
+def with_written_files(
+    box: Sandbox, request: RunRequest, run_result: RunResult
+) -> tuple[RunResult, dict[str, bytes]]:
+    """Read the files that the test asks for. One that is too large fails the run."""
+    if not request.case.writes:
+        return run_result, {}
+    limit = request.command.output_bytes
+    written = box.read_written((name for name, _ in request.case.writes), limit + 1)
+    if any(len(content) > limit for content in written.values()):
+        run_result = structs.replace(run_result, scratch_full=True)
+    return run_result, written
 
 
 TASK_TYPE = Batch()
