@@ -40,13 +40,14 @@ def read(
     roster=None,
     gradebook=None,
     progress=None,
+    **settings,
 ):
     for name, content in as_map(files).items():
         write(f"turma/{name}", content)
     if mapping:
         write(MAPPING, mapping)
     problems = [
-        Problem(name=name, folder=Path("problems", name), format=PLAIN, task=Batch.traits, yaml=absent(Path("p")), limits=SETTINGS.limits, unstated=frozenset(), titles={"pt": TITLES.get(name, name)})
+        Problem(name=name, folder=Path("problems", name), format=PLAIN, yaml=absent(Path("p")), limits=SETTINGS.limits, unstated=frozenset(), titles={"pt": TITLES.get(name, name)}, **{"task": Batch.traits} | settings)
         for name in names
     ]  # fmt: skip
     return read_intake(

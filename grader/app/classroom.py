@@ -10,11 +10,12 @@ from msgspec import Struct, structs
 from grader.app.options import explaining_budget, require_cluster_for
 from grader.app.session import Session
 from grader.classroom import outputs
+from grader.classroom.admitting import texts_of
 from grader.classroom.explanations import Explanations
 from grader.classroom.handed_in import Intake
 from grader.classroom.intake.mapping import MAPPING, note_unsettled
 from grader.classroom.intake.reading import read_intake
-from grader.classroom.judging import ClassJudge, texts_of
+from grader.classroom.judging import ClassJudge
 from grader.classroom.pages.writing import write_pages
 from grader.classroom.similar import matches_in, read_starters
 from grader.classroom.store import open_store

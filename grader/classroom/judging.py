@@ -5,27 +5,30 @@ from pathlib import Path
 
 from msgspec import structs
 
+from grader.classroom.admitting import admit_source, file_of
 from grader.classroom.handed_in import SubmittedFile
-from grader.classroom.intake.kinds import read_start
-from grader.classroom.placing import first_tests_of, misnamed, placed_by_samples, unsettled
+from grader.classroom.placing import (
+    first_tests_of,
+    is_better,
+    misnamed,
+    placed_by_samples,
+    unsettled,
+)
 from grader.classroom.store import ResultStore
 from grader.context import Context
 from grader.grading.attempts import Attempt
 from grader.grading.doubts import SkippedFile
-from grader.judging.admission import admit
 from grader.judging.snapshot import ProblemSnapshot
-from grader.languages.sources import language_named, language_of
-from grader.languages.submission import Submission
+from grader.languages.sources import language_of
 from grader.languages.toolchain import MissingToolchainError
 from grader.model.errors import InputError
+from grader.model.language import ANSWERS
 from grader.model.messages import NO_MESSAGE, Message, msg
 from grader.model.results import Judgement, Result, Verdict
-from grader.problem.package import Problem
 from grader.storage.files import read_small_file
-from grader.storage.text import clean_text
 from grader.workers.backend import JudgeBackend, JudgeTask
 
-_SHOWN_BYTES = 1 << 20
+_Settled = SubmittedFile | SkippedFile
 _Wanted = tuple[SubmittedFile, ProblemSnapshot]
 
 
@@ -59,9 +62,11 @@ class ClassJudge:
         not trusted if the source fails that problem's samples and passes another's."""
         unnamed = [source for source in sources if source.problem is None]
         verdicts = self._try(unnamed, msg("Trying the samples on files with other names"))
-        results = [self._not_admitted(source) or source for source in sources if source.problem]
-        by_name = [each for each in results if isinstance(each, SubmittedFile) and not each.mapped]
-        results += map(placed_by_samples, unnamed, verdicts)
+        results = [each for source in sources if source.problem for each in self._admitted(source)]
+        results = self._with_best_files([*results, *map(placed_by_samples, unnamed, verdicts)])
+        judged = (each for each in results if isinstance(each, SubmittedFile))
+        programs = (each for each in judged if each.language != ANSWERS.key)
+        by_name = [each for each in programs if not (each.mapped or each.matched_by_samples)]
         suspects = self._failing_their_samples(by_name)
         verdicts = self._try(suspects, msg("Trying other problems' samples on wrong programs"))
         doubted = {
@@ -89,7 +94,7 @@ class ClassJudge:
         return structs.replace(result, path=attempt.origin.path, assumptions=assumed)
 
     def task_of(self, attempt: Attempt) -> JudgeTask:
-        task = self._task(_file_of(attempt), self._problems[attempt.problem])
+        task = self._task(file_of(attempt), self._problems[attempt.problem])
         if not isinstance(task, JudgeTask) or task.key != attempt.key:
             raise InputError(msg("the file changed after it was judged"))
         return task
@@ -118,15 +123,51 @@ class ClassJudge:
         """Return each one's verdict on the samples of every problem that would take it."""
         wanted = [
             (at, name, (source, samples))
-            for at, source in enumerate(sources)
+            for at, handed_in in enumerate(sources)
+            for source in (handed_in, *map(handed_in.with_files, handed_in.fallbacks))
             for name, samples in self._samples.items()
             if not self._not_admitted(structs.replace(source, problem=name))
         ]
         verdicts: list[dict[str, Verdict]] = [{} for _ in sources]
         keys = self._judge([pair for _, _, pair in wanted], what)
         for (at, name, _), key in zip(wanted, keys, strict=True):
-            verdicts[at][name] = self._judgement(key).result.verdict_of_tests
+            verdict = self._judgement(key).result.verdict_of_tests
+            if name not in verdicts[at] or verdict is Verdict.AC:
+                verdicts[at][name] = verdict
         return verdicts
+
+    def _admitted(self, source: SubmittedFile) -> Iterator[SubmittedFile | SkippedFile]:
+        """Yield the source or, if it is not taken, why not, with the next choice of its files."""
+        if not (refused := self._not_admitted(source)):
+            yield source
+            return
+        yield refused
+        if others := self._fallbacks(source):
+            yield structs.replace(others[0], fallbacks=source.fallbacks)
+
+    def _fallbacks(self, source: SubmittedFile) -> list[SubmittedFile]:
+        others = map(source.with_files, source.fallbacks)
+        return [each for each in others if not self._not_admitted(each)]
+
+    def _with_best_files(self, files: Sequence[_Settled]) -> list[_Settled]:
+        """Where a program is not right, try the other choices of its files, and keep the best."""
+        best = {at: e for at, e in enumerate(files) if isinstance(e, SubmittedFile) and e.fallbacks}
+        results = dict(zip(best, self._results([*best.values()]), strict=True))
+        others = [
+            (at, each)
+            for at, source in best.items()
+            if results[at].verdict is not Verdict.AC
+            for each in self._fallbacks(source)
+        ]
+        tried = self._results([each for _, each in others])
+        for (at, other), result in zip(others, tried, strict=True):
+            if is_better(result, results[at], has_same_entry=other.path == best[at].path):
+                best[at], results[at] = other, result
+        return [best.get(at, each) for at, each in enumerate(files)]
+
+    def _results(self, sources: Sequence[SubmittedFile]) -> list[Result]:
+        wanted = [(source, self._problems[source.problem or ""]) for source in sources]
+        return [self._judgement(key).result for key in self._judge(wanted, msg("Judging"))]
 
     def _failing_their_samples(self, sources: list[SubmittedFile]) -> list[SubmittedFile]:
         """Find the sources that fail the samples of the problem in their names. They are judged in
@@ -152,16 +193,12 @@ class ClassJudge:
         except InputError:
             return None  # It will be a JE.
         try:
-            self._admit(source, problem)
+            admit_source(source, problem, self._languages)
         except MissingToolchainError:
             return None  # It is the problem's gap, so it will be a JE too.
         except InputError as error:
             return unsettled(source, error.message, [problem.name])
         return None
-
-    def _admit(self, source: SubmittedFile, problem: Problem) -> Submission:
-        chosen = language_named(source.language, self._languages) if source.language else None
-        return admit(problem, self._languages, Path(source.name), source.file, chosen)
 
     def _judgement(self, key: str) -> Judgement:
         judgement = self._unstored.get(key) or self._store.get(key)
@@ -212,26 +249,13 @@ class ClassJudge:
     def _task(self, source: SubmittedFile, snapshot: ProblemSnapshot) -> JudgeTask | Result:
         """Return what to judge, or a JE where the source cannot be read or made ready."""
         try:
-            submission = self._admit(source, snapshot.problem)
+            submission = admit_source(source, snapshot.problem, self._languages)
             return JudgeTask(snapshot=snapshot, submission=submission, run_all=self._run_all)
         except InputError as error:
             known = language_of(Path(source.name), self._languages)
             language = source.language or (known.key if known else "")
             result = snapshot.judge_error(source.path, language, error.message)
             return structs.replace(result, source=source.name)
-
-
-def texts_of(attempt: Attempt) -> dict[str, str]:
-    source = _file_of(attempt)
-    try:
-        return {source.name: clean_text(read_start(source.file, _SHOWN_BYTES))}
-    except OSError:  # Its result says so.
-        return {source.name: ""}
-
-
-def _file_of(attempt: Attempt) -> SubmittedFile:
-    assert isinstance(attempt.origin, SubmittedFile)
-    return attempt.origin
 
 
 def _doubt(source: SubmittedFile, result: Result) -> Message:

@@ -7,6 +7,7 @@ from pathlib import Path
 from grader.grading.attempts import Attempt
 from grader.grading.gradebook import Gradebook
 from grader.model.errors import InputError
+from grader.model.language import ANSWERS
 from grader.model.limits import MIB
 from grader.model.messages import msg
 from grader.model.progress import Progress
@@ -30,7 +31,8 @@ def matches_in(
             for attempt in row.marks[column].attempts:
                 progress.step(msg("Comparing the sources"), next(done), total)
                 # A group's members share its files, which is no sign of copying.
-                if owners.setdefault(attempt.origin.path, student) == student:
+                is_first = owners.setdefault(attempt.origin.path, student) == student
+                if is_first and attempt.language != ANSWERS.key:  # Right answers are all alike.
                     yield student, attempt
 
     found = (find_matches(sources(at), book.texts_of, starters) for at in range(len(book.columns)))
@@ -38,12 +40,16 @@ def matches_in(
 
 
 def read_starters(given: Sequence[Path], problems: Sequence[Problem]) -> list[str]:
-    """Read the starter code. Files of over 1 MiB are taken for data, and left out."""
+    """Read the starter code and the provided files. One of over 1 MiB is taken for data."""
     files = [file for path in given for file in (_files_in(path) if path.is_dir() else [path])]
     for problem in problems:
         templates = _files_in(problem.folder / "attachments/templates")
         files += (inside(problem.folder, file) for file in templates)
-    return [clean_text(data) for file in files if (data := read_small_file(file, MIB))]
+    provided = (
+        data for p in problems for own in p.included.files.values() for data in own.values()
+    )
+    contents = (*(read_small_file(file, MIB) for file in files), *provided)
+    return [clean_text(data) for data in contents if data and len(data) <= MIB]
 
 
 def _files_in(folder: Path) -> list[Path]:

@@ -17,6 +17,8 @@ from grader.feedback.visible import visible
 
 MAX_LINES = 5000
 MAX_CHARACTERS = 256_000
+_ALL_CHARACTERS = 1_100_000  # for all the files of a submission
+_LEAST_CHARACTERS = 2000
 # Lexers are slow on long or odd text, which is therefore shown without colours.
 _COLOURED_CHARACTERS = 16_000
 _COLOURED_LINE = 400
@@ -36,16 +38,18 @@ class Listing(Struct, frozen=True):
 
 
 def listings_of(texts: Mapping[str, str], language: str) -> dict[str, Listing]:
-    """List each file of a submission, by its name."""
-    return {
-        name: listing_of(text, language if at < _COLOURED_FILES else "")
-        for at, (name, text) in enumerate(texts.items())
-    }
+    """List each file of a submission, by its name. Of very much text, later files show less."""
+    listings, left = {}, _ALL_CHARACTERS
+    for at, (name, text) in enumerate(texts.items()):
+        most = min(MAX_CHARACTERS, max(left, _LEAST_CHARACTERS))
+        listings[name] = listing_of(text, language if at < _COLOURED_FILES else "", most)
+        left -= min(most, len(text))
+    return listings
 
 
-def listing_of(text: str, language: str) -> Listing:
+def listing_of(text: str, language: str, most: int = MAX_CHARACTERS) -> Listing:
     whole = text.removesuffix("\n")
-    plain = whole[:MAX_CHARACTERS].split("\n", MAX_LINES)[:MAX_LINES]
+    plain = whole[:most].split("\n", MAX_LINES)[:MAX_LINES]
     shown = "\n".join(plain)
     lexer = _lexer(language)
     small = len(shown) <= _COLOURED_CHARACTERS and max(map(len, plain)) <= _COLOURED_LINE

@@ -13,6 +13,7 @@ class Origin(Struct, frozen=True, kw_only=True):
 
     path: str  # Its place among all the class's sources.
     name: str  # What the student called it.
+    paths: frozenset[str] = frozenset()  # Where it has several files, `path` and the others'.
     time: datetime | None = None  # With no time zone where its source gives none.
     later_attempts: int = 0  # Where attempts are numbered, how many came after this one.
 

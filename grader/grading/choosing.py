@@ -32,7 +32,7 @@ def is_older(one: Origin, other: Origin) -> bool:
     gap = _gap(one, other)
     if gap and one.stamped and other.stamped:
         return gap > 0
-    if one.named and not other.named:
+    if (one.named and not other.named) or _is_part(one, other) or _is_part(other, one):
         return False
     if one.name == other.name and one.resubmission != other.resubmission:
         return one.resubmission < other.resubmission
@@ -40,6 +40,10 @@ def is_older(one: Origin, other: Origin) -> bool:
         return other.late
     # q1.py and q2.py may be two exercises, and not two versions of one.
     return (other.named or one.name == other.name) and gap > _TOGETHER.total_seconds()
+
+
+def _is_part(one: Origin, other: Origin) -> bool:
+    return one.path != other.path and one.path in other.paths
 
 
 def _gap(one: Origin, other: Origin) -> float:
@@ -58,9 +62,12 @@ def latest(attempts: Sequence[Attempt]) -> list[Attempt]:
 
 
 def came_together(origins: Sequence[Origin]) -> bool:
-    """Whether the files are one submission, because they share a folder or a time."""
+    """Whether the files are one submission, because they share a folder or a time, or one uses
+    the other."""
 
     def together(one: Origin, other: Origin) -> bool:
+        if _is_part(one, other) or _is_part(other, one):
+            return True
         if one.time and other.time:
             return abs(_gap(one, other)) <= _TOGETHER.total_seconds()
         return PurePosixPath(one.path).parent == PurePosixPath(other.path).parent

@@ -140,53 +140,6 @@ def test_a_copy_of_the_statement_holds_no_grade_back_under_any_name():
     assert unsettled(read({"ana/estojo.pdf": "%PDF statement", **files})) == {}
 
 
-@pytest.mark.parametrize(
-    "files",
-    [
-        {"main.py": "import util", "util.py": "x = 1"},
-        {"main.py": "from pacote.conta import (\n  a)", "pacote/conta.py": "a = 1"},
-        {"main.py": "from pacote import conta", "pacote/conta.py": "a = 1"},
-        {"main.py": "import os, util as u", "util.py": "import fila", "fila.py": "x = 1"},
-        {"main.py": "from queue import Fila", "queue.py": "class Fila: pass"},
-        {"Main.java": "class Main { Aluno a; }", "Aluno.java": "public class Aluno {}"},
-        {"a/Main.java": "class Main { int x = u.Conta.mais(); }", "u/Conta.java": "class Conta {}"},
-        {"main.c": '#include "lista.h"\nint main() { f(); }', "lista.h": "int f();", "lista.c": '#include "lista.h"\nint f() {}'},
-        {"main.c": "int f(); int main() { f(); }", "conta.c": "int f() { return 1; }"},
-        {"main.cpp": '#include "../x/conta.cpp"\nint main() {}', "x/conta.cpp": "int x;"},
-        {"main.js": "require('./conta.js')", "conta.js": "x"},
-        {"main.go": "func main() { mais() }", "conta.go": "func mais() {}"},
-        {"main.rs": "mod conta;", "conta.rs": "fn f() {}"},
-        {"main.pas": "uses crt, Conta;", "conta.pas": "unit conta;"},
-    ],
-)  # fmt: skip
-def test_a_program_of_several_files_is_unsettled(files):
-    inside = {f"ana/estojo/{name}": text for name, text in files.items()}
-    intake = read({**inside, "ana/penalidade.c": C, "bia/estojo.c": C})
-    assert work(intake) == [("ana", "penalidade"), ("bia", "estojo")]
-    assert {e.path: e.problems for e in intake.skipped if e.unsettled} == dict.fromkeys(inside, ("estojo",))  # fmt: skip
-
-
-@pytest.mark.parametrize(
-    "files",
-    [
-        {"a.py": "import math\nmath.sqrt(2)  # import b", "math.py": "x = 1", "b.py": "'''\nimport a\n'''"},
-        {"A.java": "class A { /* B b */ class No {} No n; }", "B.java": 'class B { class No {} String s = "A a"; }'},
-        {"A.java": "import java.util.Stack; class A { Stack<Integer> s; }", "Stack.java": "class Stack {}"},
-        {"a.c": "int f() {} int main() { f(); g(); }", "b.c": "int g() {} int main() {}", "c.c": "int f() {}"},
-        {"a.c": '#include "stdio.h"\nint main() {}', "b.c": "int main( {"},
-    ],
-)  # fmt: skip
-def test_independent_programs_are_each_judged(files):
-    intake = read({f"ana/{name}": text for name, text in files.items()} | {"bia/estojo.c": C})
-    assert (len(intake.sources), intake.skipped) == (len(files) + 1, ())
-
-
-def test_a_header_that_the_problem_supplies_is_not_the_student_s():
-    write("problems/estojo/include/c/estojo.h", "")
-    files = {"ana/estojo.c": '#include "estojo.h"', "ana/estojo.h": "int f();", "bia/estojo.c": C}
-    assert unsettled(read(files)) == {}
-
-
 def graded(files, *problems):
     write("turma.zip", zipped(files))
     flags = [word for name in problems for word in ("--problem", name)]
@@ -226,8 +179,8 @@ def test_only_a_program_that_was_judged_earns_a_zero():
         "Errou_5_assignsubmission_file/enunciado.pdf": "%PDF",
         f"Longo_6_assignsubmission_file/{'s' * 300}.py": PYTHON_SUM,
     }  # fmt: skip
-    withheld = {name: [""] for name in ("Grande", "Outra", "Digitou", "Partes")}
-    assert graded(files, "soma") == withheld | {"Errou": ["0"], "Longo": ["100"]}
+    withheld = {name: [""] for name in ("Grande", "Outra", "Digitou")}
+    assert graded(files, "soma") == withheld | {"Partes": ["100"], "Errou": ["0"], "Longo": ["100"]}
 
 
 def test_the_last_whole_attempt_counts():

@@ -25,8 +25,10 @@ _START_BYTES = 4096
 _TEST_NAME = re.compile(r"(?i:conftest|setup|tests?([_-].*)?|.*[_.-]tests?)|Test[A-Z].*|.*Tests?")
 _TEST_CODE = re.compile(
     rb"(?m)^\s*(import|from) +(unittest|pytest|setuptools|(static )?org\.junit)|^def test_"
+    rb"|^func Test\w*\(\w+ \*testing\.T\)"
 )
 _OF_A_TOOL = msg("It holds unit tests, or belongs to a tool.")
+NO_OWNER = msg("Its name does not say whose it is.")
 _Skipped = tuple[Message, MayScore]
 
 
@@ -41,6 +43,7 @@ class Item(Struct, frozen=True, kw_only=True):
     source: SubmittedFile | None = None
     why: Message = kinds.NOT_A_SOURCE
     may_score: MayScore = MayScore.NO
+    parts: tuple["Item", ...] = ()  # every file of the program that it stands for
 
     def skipped(self, why: Message, may_score: MayScore) -> "Item":
         return structs.replace(self, source=None, why=why, may_score=may_score)
@@ -89,7 +92,7 @@ class FileClassifier(Struct, frozen=True):
         if one.doubt and not rule.student:
             return item.skipped(one.doubt, MayScore.YES)
         if not owner:
-            return item.skipped(msg("Its name does not say whose it is."), MayScore.YES)
+            return item.skipped(NO_OWNER, MayScore.YES)
         hints = one.hints[1:] if one.pasted else one.hints
         only = matcher.names[0] if len(matcher.names) == 1 else None
         source = structs.replace(

@@ -25,14 +25,12 @@ UNKNOWN_LANGUAGE = msg("Its name gives no known language. If it is a source, giv
 UNREADABLE = msg("It cannot be read. Check its owner and mode.")
 NOT_A_SOURCE = msg("It is not a source.")
 DOCUMENT = msg("It is a document or a picture. Ask for the source, or grade it yourself.")
-SEVERAL_FILES = msg(
-    "It is part of a program of several files, which cannot be built yet. Join them into one "
-    "source, or grade it yourself."
-)
+DATA = msg("It is not code, and was given to the program that names it.")
 UNKNOWN_LAYOUT = msg("The download's names do not show whose it is. Say whose, or give a --roster.")
 SIMILAR_NAMES = msg("Names so alike may be one student's, or two students'. Say whose each is.")
 OWNER_DOUBTS = (UNKNOWN_LAYOUT, SIMILAR_NAMES)
 EMPTY = msg("It is empty.")
+MAY_BE_DATA = (NOT_A_SOURCE, UNKNOWN_LANGUAGE, EMPTY)
 NOT_FILES = {
     EntryKind.LINK: msg("It is a link, and not to a file of the student's own. Copy the file in."),
     EntryKind.SPECIAL: msg("It is not a regular file."),
@@ -134,7 +132,7 @@ def is_never_a_source(skipped: SkippedFile) -> bool:
     """Tell whether no problem or language in the mapping could make a skipped file a source."""
     if skipped.why in OWNER_DOUBTS:
         return False
-    reasons = (*NOT_FILES.values(), _COMPILED, DOCUMENT, _ARCHIVE, _NOTEBOOK, SEVERAL_FILES)
+    reasons = (*NOT_FILES.values(), _COMPILED, DOCUMENT, _ARCHIVE, _NOTEBOOK)
     endings = (*_DOCUMENTS.split(), *_ARCHIVES.split(), *HEADERS)
     return skipped.why in reasons or PurePath(skipped.path.lower()).suffix in endings
 

@@ -27,6 +27,13 @@ _MAX_NOTED_BYTES = MAX_BYTES * 3 // 4  # The teacher's own lines must also fit i
 _KEY = re.compile(r"""^[ \t#]*("(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s#][^\n]*?):(?=\s|$)""", re.M)
 
 
+class StatedProject(Struct, frozen=True):
+    """A folder or a zip that the mapping says is one program."""
+
+    depth: int  # how many parts its path has
+    entry: Node | None
+
+
 class MappingRule(Struct, frozen=True, kw_only=True):
     """What the mapping says of one file, with what it says of the folders above it."""
 
@@ -34,6 +41,8 @@ class MappingRule(Struct, frozen=True, kw_only=True):
     student: Node | None = None
     language: str | None = None
     ignore: bool = False
+    project: StatedProject | None = None
+    companions: tuple[Node, ...] | None = None  # the other files of the program that it starts
     depth: int = 0  # how many parts the path of the nearest entry has
 
 
@@ -50,7 +59,7 @@ class MappingRules:
         self._unused: dict[str, Node] = {}
         self._rules: dict[str, MappingRule] = {}
         for key, node in root["files"].entries().items():
-            if (path := _normal_path(key)) in self._rules:
+            if (path := normal_path(key)) in self._rules:
                 raise node.error(msg("'{key}' appears twice. Keep one.", key=key))
             self._rules[path], self._unused[path] = _rule(node, problems, languages), node
 
@@ -65,6 +74,10 @@ class MappingRules:
                     problem=nearer.problem or rule.problem,
                     student=nearer.student or rule.student,
                     language=nearer.language or rule.language,
+                    project=structs.replace(nearer.project, depth=depth)
+                    if nearer.project
+                    else rule.project,
+                    companions=nearer.companions if depth == len(parts) else None,
                     depth=depth,
                 )
         return rule
@@ -86,25 +99,29 @@ class MappingRules:
         return [node for path, node in nodes if not self.of(path.split("/")[:-1]).ignore]
 
 
-def _normal_path(path: str) -> str:
+def normal_path(path: str) -> str:
     return unicodedata.normalize("NFC", path).removeprefix("./").rstrip("/")
 
 
 def _rule(node: Node, problems: Sequence[str], languages: Mapping[str, Language]) -> MappingRule:
     def problem(node: Node, others: Sequence[str] = ()) -> str:
         known = {unicodedata.normalize("NFC", name): name for name in (*problems, *others)}
-        return known[node.rewritten(_normal_path).choice(known)]
+        return known[node.rewritten(normal_path).choice(known)]
 
     if not node.is_map:
         said = problem(node, [_IGNORE])
         return MappingRule(ignore=True) if said == _IGNORE else MappingRule(problem=said)
-    node.refuse_unknown_keys(("problem", "student", "language"))
+    node.refuse_unknown_keys(("problem", "student", "language", "project", "entry", "with"))
     language = node["language"].text() if node["language"] else None
     try:
         language = language and language_named(language, languages).key
     except InputError as error:
         raise node["language"].error(error.message) from None
+    is_project = node["entry"] or (node["project"] and node["project"].boolean())
+    others = node["with"]
     return MappingRule(
+        project=StatedProject(0, node["entry"] or None) if is_project else None,
+        companions=(others,) if others.is_text else (*others.items(),) if others else None,
         problem=problem(node["problem"]) if node["problem"] else None,
         student=node["student"] or None,
         language=language,
@@ -137,6 +154,10 @@ def _template(problems: Sequence[str]) -> str:
         msg("A file or a folder takes a problem, a student and a language, or the word ignore:"),
         f'  "ana/a.txt": {{problem: {_quoted(problems[0])}, student: Ana, language: c}}',
         '  "ana/a.pdf": ignore',
+        msg("To say which files make one program, name its folder, its entry, or its files:"),
+        '  "bia/v2": {project: true}',
+        '  "caio/src": {entry: main.c}',
+        '  "davi/main.c": {with: [lista.c, lista.h]}',
         msg("The problems are: {names}", names=", ".join(map(_quoted, problems))),
     )
     head = "".join(f"# {line}\n" for line in lines)
@@ -155,7 +176,7 @@ def _mentioned(text: str, path: Path) -> set[str]:
                 keys.append(parse_yaml(key, path).text())
     with contextlib.suppress(InputError, UnicodeError):
         keys += parse_yaml(text, path)["files"].entries()
-    return set(map(_normal_path, keys))
+    return set(map(normal_path, keys))
 
 
 def _insertion_point(text: str, newline: str) -> tuple[int, str, str]:

@@ -49,6 +49,7 @@ class ZipOpener:
                     found=structs.replace(each, parts=found.parts + each.parts),
                     name=each.name,
                     hints=(stem_of(each.name), *reversed(each.parts[:-1]), *one.hints),
+                    folder=(),
                     is_in_zip=True,
                     owner_depth=len(found.parts),
                 )

@@ -153,11 +153,16 @@ def _per_student(
     owners = (people.current_key(each.key) for each in (one.student, *one.teammates) if each)
     stated = rules.of(parts).student  # Not item.rule's: students were renamed since.
     keys = [people.assignee(stated)] if stated else [k for k in owners if k in people.students]
-    # A file in a student's zip has the date of that zip.
-    dates = (dated.get("/".join(parts[:depth])) for depth in range(len(parts), 0, -1))
-    time = one.time or next(filter(None, dates), None)
+    time = max(filter(None, (_time(each.one, dated) for each in (item, *item.parts))), default=None)
     for key in dict.fromkeys(keys):
         file = item.source or item.as_skipped()
         yield structs.replace(file, student=key, time=time, stamped=bool(one.time))
     if not keys:
         yield item.as_skipped()
+
+
+def _time(one: OwnedFile, dated: Mapping[str, datetime]) -> datetime | None:
+    """Return when a file came. One in a student's zip has the date of that zip."""
+    parts = one.found.parts
+    dates = (dated.get("/".join(parts[:depth])) for depth in range(len(parts), 0, -1))
+    return one.time or next(filter(None, dates), None)

@@ -36,6 +36,7 @@ class OwnedFile(Struct, frozen=True, kw_only=True):
     student: Student | None
     name: str  # what the student called it
     hints: tuple[str, ...]  # names that may say its problem, nearest first
+    folder: tuple[str, ...] = ()  # the one that it was in, where the LMS's names hide that
     owner_depth: int = 1  # how many parts of the path lead to the student's own folder or file
     is_in_zip: bool = False  # one of the student's own
     section: str = ""  # the part of the class, where each part may have its own Ana
@@ -87,7 +88,9 @@ class NamingLayout(Layout):
         for found in download.files:
             tries = (self.owner(found, at, download) for at in range(len(found.parts)))
             if one := next(filter(None, tries), None):
-                named.append(one)
+                # A student's files lie together, though each may have come under its own name.
+                folder = (one.student.key if one.student else "", *one.hints[:0:-1])
+                named.append(structs.replace(one, folder=folder))
             else:
                 others.append(unowned(found, METADATA if found.name in self.metadata else None))
         owner_paths = {each.found.parts[: each.owner_depth] for each in named}

@@ -1,0 +1,205 @@
+"""Divides a student's files of code into programs: one project, several attempts, or a list."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
+
+from msgspec import Struct
+
+from grader.classroom.intake.matching import is_filler, plain_words, stem_of
+from grader.classroom.intake.projects.dependencies import Dependencies, are_rivals, distance
+from grader.classroom.intake.projects.units import CodeUnit
+
+_TEST_WORD = re.compile(r"test(s|e|es|a|ar|er|ador|ando)?")
+_MAX_MERGED = 50  # programs for one problem, above which they are surely not one library
+
+
+class StudentProgram(Struct, eq=False):
+    """The files that are judged together. The first is where it starts, as far as we can tell."""
+
+    units: list[CodeUnit]
+    problem: str | None
+    rivals: list[CodeUnit] = []  # versions of one file, of which nothing says which is meant
+    others: list[list[CodeUnit]] = []  # other choices of files, which may be what the student ran
+    is_extra: bool = False  # It may be only the student's test of another program.
+
+    @property
+    def entry(self) -> CodeUnit:
+        return self.units[0]
+
+
+class ProgramFinder:
+    """`takes_library` tells whether a problem's tests call the student's code. Given None, it tells
+    whether any problem's do."""
+
+    def __init__(
+        self, units: Sequence[CodeUnit], takes_library: Callable[[str | None], bool]
+    ) -> None:
+        self._sources = [each for each in units if each.item.source]
+        self._takes_library = takes_library
+        self._needs = Dependencies(units)
+
+    def programs(self) -> list[StudentProgram]:
+        programs = [*map(self._program_from, self._entries())]
+        programs = self._without_inner(programs)
+        programs = self._with_unused(programs)
+        return self._with_libraries_merged(programs)
+
+    def only_from(self, entry: CodeUnit) -> StudentProgram:
+        """Return the program that starts at `entry`, where the teacher says there is no other."""
+        program = self._program_from(entry)
+        modules = [each for each in self._entries() if not each.runs and each not in program.units]
+        self._with_unused([program, *map(self._program_from, modules)])
+        return program
+
+    def _program_from(self, entry: CodeUnit) -> StudentProgram:
+        units = self._needs.closure(entry)
+        # main.c is for the problem that its estojo.c is named for.
+        named = {each.problem for each in units if each.named and self._is_part(each)}
+        problem = entry.problem or (named.pop() if len(named) == 1 else None)
+        return StudentProgram([*units], problem, self._needs.rivals_in(units))
+
+    def _is_part(self, unit: CodeUnit) -> bool:
+        return not unit.runs or self._takes_library(unit.problem)
+
+    def _entries(self) -> Iterator[CodeUnit]:
+        """Yield each source that may start a program, or that no other uses."""
+        covered = set[CodeUnit]()
+        closure = self._needs.closure
+        for unit in sorted(self._sources, key=lambda each: (not each.runs, -len(closure(each)))):
+            is_answer = bool(unit.problem) and self._takes_library(unit.problem)
+            if unit.runs or is_answer or unit not in covered:
+                covered.update(closure(unit))
+                yield unit
+
+    def _without_inner(self, programs: list[StudentProgram]) -> list[StudentProgram]:
+        """Count as one submission a program, a module of it that can also be run, and its tests."""
+        kept = list[StudentProgram]()
+        users = dict[CodeUnit, list[StudentProgram]]()
+        for each in sorted(programs, key=_precedence):
+            sharing = [other for unit in each.units for other in users.get(unit, ())]
+            outer = (
+                other
+                for other in sharing
+                if each.entry in other.units or _is_test(each) or self._only_calls(each, other)
+            )
+            same = None
+            for other in outer:
+                each.is_extra = True
+                if each.problem and other.problem == each.problem:
+                    same = other
+                    break
+            if same:
+                same.others += [] if each.rivals else [each.units]
+                continue
+            kept.append(each)
+            for unit in each.units:
+                users.setdefault(unit, []).append(each)
+        for each in kept:  # A main.py that calls ex1.py and ex2.py is none of them.
+            answers = (unit for unit in each.units[1:] if unit.named)
+            each.is_extra |= any(self._takes_library(unit.problem) for unit in answers)
+        return kept
+
+    def _only_calls(self, program: StudentProgram, other: StudentProgram) -> bool:
+        is_library = bool(program.problem) and self._takes_library(program.problem)
+        return is_library and not _are_versions(program.entry, other.entry)
+
+    def _with_unused(self, programs: list[StudentProgram]) -> list[StudentProgram]:
+        """Give a project the modules in its folder that nothing seems to use. They may be needed
+        after all, or be unfinished, so it is tried with them and without."""
+        unused = [each for each in programs if self._is_unused(each)]
+        hosts = [each for each in programs if each.entry.runs]
+        beside = {host: list[CodeUnit]() for host in hosts}
+        shared, taken = set[StudentProgram](), set[StudentProgram]()
+        for module in unused:
+            takers = [host for host in hosts if _may_join(module, host)]
+            for host in takers:
+                beside[host] += module.units
+            shared.update(takers if len(takers) > 1 else ())
+            if any(host.units[1:] for host in takers):
+                taken.add(module)
+        for host, units in beside.items():
+            if (whole := [*dict.fromkeys([*host.units, *units])]) == host.units:
+                continue
+            if host.units[1:] and host not in shared:
+                host.units, whole = whole, host.units
+            host.others = [whole, *host.others]
+        return [each for each in programs if each not in taken]
+
+    def _is_unused(self, program: StudentProgram) -> bool:
+        return not (program.entry.runs or self._takes_library(program.problem))
+
+    def _with_libraries_merged(self, programs: list[StudentProgram]) -> list[StudentProgram]:
+        """Join the modules for one problem, since only its tests know which of them they need."""
+        merged = []
+        for problem in dict.fromkeys(each.problem for each in programs):
+            own = [each for each in programs if each.problem == problem]
+            is_library = problem and self._takes_library(problem) and len(own) <= _MAX_MERGED
+            merged += _merged(own) if is_library else own
+        return merged
+
+
+def _precedence(program: StudentProgram) -> tuple[bool, int, bool]:
+    is_main = program.entry.named or "main" in plain_words(program.entry.path.stem)
+    return _is_test(program), -len(program.units), not is_main
+
+
+def _is_test(program: StudentProgram) -> bool:
+    words = plain_words(program.entry.path.stem)
+    return len(program.units) > 1 and any(map(_TEST_WORD.fullmatch, words))
+
+
+def _may_join(module: StudentProgram, host: StudentProgram) -> bool:
+    if module.entry.syntax is not host.entry.syntax or module.problem not in (None, host.problem):
+        return False
+    ups = max(distance(host.entry, each)[0] for each in host.units)
+    new = [each for each in module.units if each not in host.units]
+    links = host.entry.syntax and host.entry.syntax.links
+    return all(distance(host.entry, each)[0] <= ups for each in new) and not any(
+        are_rivals(*pair) for pair in product(new, host.units) if links
+    )
+
+
+def _merged(programs: Sequence[StudentProgram]) -> list[StudentProgram]:
+    """Give each program the nearest others that are not versions of what it has."""
+    wholes = dict[frozenset[CodeUnit], StudentProgram]()
+    with_versions = [a for a in programs if any(_clash(a.units, b.units) for b in programs)]
+    for seed in (*with_versions, *programs):
+        if seed not in with_versions and any(whole >= {*seed.units} for whole in wholes):
+            continue
+        whole = StudentProgram([*seed.units], seed.problem, [*seed.rivals], [*seed.others])
+        for other in sorted(programs, key=lambda each: distance(seed.entry, each.entry)):
+            if other is not seed and not other.rivals and not _clash(whole.units, other.units):
+                whole.units = [*dict.fromkeys([*whole.units, *other.units])]
+                # On its own, another that has versions would stand in for this one.
+                is_neutral = other not in with_versions and seed not in with_versions
+                whole.others += [other.units, *other.others] if is_neutral else []
+        if whole.units != seed.units:
+            whole.others.insert(0, seed.units)
+        wholes.setdefault(frozenset(whole.units), whole)
+    # Each is still judged alone, if it is in no whole's choices.
+    covered = [units for whole in wholes.values() for units in (whole.units, *whole.others)]
+    for each in programs:
+        if each.units not in covered and not each.rivals:
+            for whole in (w for files, w in wholes.items() if files >= {*each.units}):
+                whole.others += [each.units, *each.others]
+    return [*wholes.values()]
+
+
+def _clash(mine: Sequence[CodeUnit], theirs: Sequence[CodeUnit]) -> bool:
+    return any(
+        a.syntax is not b.syntax
+        or _are_versions(a, b)
+        or (a.runs and b.runs and (not a.syntax or a.syntax.links))
+        for a, b in product({*mine} - {*theirs}, {*theirs} - {*mine})
+    )
+
+
+def _are_versions(one: CodeUnit, other: CodeUnit) -> bool:
+    """Tell whether they define the same, or are named as soma.py and soma_v2.py are."""
+    mine, theirs = (
+        [w for w in plain_words(stem_of(each.path.name)) if not (w.isdigit() or is_filler(w))]
+        for each in (one, other)
+    )
+    alike = bool(mine) and mine == theirs and one.path.suffix == other.path.suffix
+    return alike or (one.path.stem != "__init__" and are_rivals(one, other))
