@@ -12,7 +12,7 @@ from grader.problem.groups import Suite
 # language's settings and the compiler's log, or hold other messages, which are checked in turn.
 # Any other, even one that is added later, is taken to carry data.
 _HARMLESS_BLANKS = frozenset(
-    ["limit", "how", "code", "fault", "remark", "warned_line", "required_file"]
+    ["limit", "how", "code", "fault", "remark", "warned_line", "required_file", "interface_name"]
 )
 _EXPLANATIONS = {
     Verdict.WA: msg("the output is not a right answer. Check the edge cases and the output format"),
@@ -43,7 +43,8 @@ def for_student(result: Result, suite: Suite, *, hides_input: bool = False) -> S
             # A group's name can give the trick away, as a test's can.
             number = secret.index(group.name) + 1
             title = msg("Group {number}", number=number) if len(secret) > 1 else msg("Secret tests")
-            tests = [_secret(*each) for each in ran]
+            title = msg("Tests") if any(test.is_visible for _, test in ran) else title
+            tests = [_sample(n, t, False) if t.is_visible else _secret(n, t) for n, t in ran]
         groups.append(shown_group(title, group, scored, tests))
     return Shown(
         verdict=result.verdict,

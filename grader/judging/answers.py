@@ -116,7 +116,13 @@ def _require_accepted(
         raise JudgeError(result.message)
     if result.verdict is Verdict.AC:
         return
-    if result.verdict is not Verdict.WA or not compared:
+    if not test.has_own_input:
+        cause = msg(
+            "{name} fails this test, which runs alone: {why}\nMend the test or the solution.",
+            name=solution.name,
+            why=result.message,
+        )
+    elif result.verdict is not Verdict.WA or not compared:
         cause = msg(
             "{name} fails on this test: {why}. Mend the input or the solution.",
             name=solution.name,

@@ -8,6 +8,7 @@ from grader.judging.checkers.validator import read_validator
 from grader.judging.limits.defaults import with_final_limits
 from grader.judging.scoring.custom_grader import read_grader
 from grader.judging.snapshot import ProblemSnapshot
+from grader.judging.task_types import TASK_TYPES
 from grader.model.errors import InputError
 from grader.model.language import PYPY
 from grader.model.progress import Progress
@@ -28,6 +29,8 @@ def test_files(
     if problem.exercise:
         from grader.judging.answers import make_answers
 
+        problem = _with_tests(context, problem)
+        assert problem.exercise
         make_answers(context, problem, problem.exercise)
     if not has_plan(problem.folder):
         parts = (SAMPLE,) if samples_only else (SAMPLE, SECRET)
@@ -42,6 +45,7 @@ def open_snapshot(
     context: Context, problem: Problem, *, samples_only: bool = False
 ) -> Iterator[ProblemSnapshot]:
     """Generate the tests if need be, and keep other graders from changing them until we leave."""
+    problem = _with_tests(context, problem)
     with test_files(context, problem, samples_only=samples_only) as data:
         suite = (read_samples if samples_only else read_suite)(problem, data, context.progress)
         yield take_snapshot(context, problem, data, suite)
@@ -69,6 +73,10 @@ def take_snapshot(
         isolation=context.pool.tier.value,
     )
     return with_final_limits(context, snapshot)
+
+
+def _with_tests(context: Context, problem: Problem) -> Problem:
+    return TASK_TYPES[problem.task.name].with_tests(context, problem)
 
 
 def _surveyed(problem: Problem, data: TestFiles, suite: Suite) -> Suite:

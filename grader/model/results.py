@@ -43,6 +43,7 @@ class CaseResult(Struct, frozen=True, kw_only=True):
     sample: SampleRun | None = None  # Never for a secret test.
     title: str = ""  # The name that a teacher gave it for students to read.
     lost: float = 0  # The points that it cost, where each test has its own.
+    is_visible: bool = False  # It is no sample, and yet a student may see all of this.
 
     @property
     def output(self) -> str | None:

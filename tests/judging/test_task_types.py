@@ -54,6 +54,15 @@ EXAMPLES = {
         {"grader.yaml": "languages: python\ntests: [{code: print(f()), output: 3}]\n"},
         {"AC": "f = lambda: 3", "WA": "f = int", "RTE": "print(3)", "CE": "print("},
     ),
+    "unit-tests": (
+        None,
+        {
+            "grader.yaml": "unit_tests: test_f.py\n",
+            "test_f.py": "import unittest, f\nclass T(unittest.TestCase):\n def test(_): assert f.f()",
+            "f.py": "f = lambda: 3",
+        },
+        {"AC": "f = lambda: 3", "WA": "f = int", "RTE": "print(3)", "CE": "print("},
+    ),
     "terminal": ("type: terminal\n", {}, PROGRAMS),
     "interactive": ("type: interactive\n", {"output_validator/talk.py": INTERACTOR}, PROGRAMS),
 }

@@ -47,7 +47,7 @@ def check_exercise(
         found.add(weak_test_findings(judge, exercise))
         if solution := _judged_solution(judge, exercise):
             judged, timing = (solution,), measure(problem, [solution], _MARGINS)
-            found.add(_solution_findings(exercise, solution, timing))
+            found.add(_solution_findings(snapshot.problem.exercise or exercise, solution, timing))
             found.add(rule_findings(context, problem, [solution]))
     found.add(relocated_finding(problem, each) for each in statement_faults(problem, files or {}))
     if not exercise.statement_files:

@@ -14,6 +14,7 @@ _FILES = [
     "echo",
     "terminal",
     "code",
+    "unit_tests",
     "named_files",
     "submit_answer",
     "multi_pass",

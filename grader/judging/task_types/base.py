@@ -100,6 +100,10 @@ class TaskType(ABC):
         "pause, and check that its threads end."
     )
 
+    def with_tests(self, context: Context, problem: Problem) -> Problem:
+        """Return the problem with its tests, for a type that must run something to list them."""
+        return problem
+
     def assemble(self, problem: Problem, submission: Submission) -> Source:
         """Return what the compiler is given: the submission, with the problem's included files."""
         source = with_included(problem, submission.source)

@@ -118,12 +118,13 @@ def _exercise(
 ) -> Exercise:
     """Read an exercise whose files are in `path`. `source` is that folder, or its list's file."""
     folder, has_folder = ExerciseFolder(path), source == path
-    solution = _solution(settings["solution"], folder, languages, look_around=has_folder)
+    kind = kind_of(settings)
+    others = kind.other_sources(settings, folder)
+    solution = _solution(settings["solution"], folder, languages, others, look_around=has_folder)
     files, titles = read_statements(settings["statement"], folder, look_around=has_folder)
     if given := by_language(settings["title"]):
         titles = {code or "en": each.text() for code, each in given.items()}
     _refuse_unknown_languages(settings["languages"], languages)
-    kind = kind_of(settings)
     settings = kind.with_languages(settings, solution, languages)
     tests = kind.read_tests(settings, folder, has_solution=bool(solution))
     included = folder.read_all(settings["include"])
@@ -146,7 +147,12 @@ def _exercise(
 
 
 def _solution(
-    node: Node, folder: ExerciseFolder, languages: Mapping[str, Language], *, look_around: bool
+    node: Node,
+    folder: ExerciseFolder,
+    languages: Mapping[str, Language],
+    others: list[Path],
+    *,
+    look_around: bool,
 ) -> Path | None:
     """Find the solution that `node` names, or else, with `look_around`, the folder's one source."""
     if node.is_text and "\n" in node.text():
@@ -154,6 +160,7 @@ def _solution(
     if node:
         return folder.find(node)
     found = sources_in(folder.path, languages.values()) if look_around else []
+    found = [name for name in found if folder.path / name not in others]
     if len(found) > 1:
         cause = msg(
             "several files may be the solution: {names}. Name it, as in 'solution: {first}'.",

@@ -5,13 +5,14 @@ list it below.
 """
 
 from grader.model.messages import msg
-from grader.problem.exercises.kinds import code
+from grader.problem.exercises.kinds import code, unit_tests
 from grader.problem.exercises.kinds.base import ExerciseKind
 from grader.storage.yamlfile import Node
 
 _USUAL = ExerciseKind()
 _OTHERS: list[ExerciseKind] = [
     code.KIND,
+    unit_tests.KIND,
 ]
 KIND_KEYS = tuple(key for each in _OTHERS for key in each.keys)
 

@@ -23,6 +23,10 @@ class ExerciseKind:
         """Name its task type. Empty for the usual one."""
         return "echo" if settings["echo_input"] and settings["echo_input"].boolean() else ""
 
+    def other_sources(self, settings: Node, folder: ExerciseFolder) -> list[Path]:
+        """List the teacher's sources that are not the solution, such as files of tests."""
+        return []
+
     def with_languages(
         self, settings: Node, solution: Path | None, languages: Mapping[str, Language]
     ) -> Node:

@@ -1,0 +1,56 @@
+"""Runs in the sandbox: one unit test on a student's code, or all of them on the solution.
+
+The job comes on the standard input, with the tests' text, which is never in a file. Each report is
+a line of JSON after the job's secret word; see ../../reports.py. What the code under test prints
+goes to the standard error.
+"""
+
+import importlib
+import json
+import os
+import signal
+import sys
+import time
+
+import grader_modules
+from grader_failures import Outcome
+from grader_guards import Guard
+
+
+def main(program):
+    job = json.loads(sys.stdin.buffer.read())
+    word, channel, write, leave = job.pop("word"), os.dup(1), os.write, os._exit
+    encode = json.JSONEncoder().encode
+    os.dup2(2, 1)
+    nothing = os.open(os.devnull, os.O_RDONLY)
+    os.dup2(nothing, 0)  # The job could otherwise be read again from its start.
+    os.close(nothing)
+    sys.stdout.reconfigure(line_buffering=True)
+    runner = importlib.import_module("grader_" + job["framework"])
+    guard = Guard(runner.WATCHED, job["files"])
+    modules = grader_modules.Modules(program, job, guard, runner.rewrite)
+
+    def report(event, **fields):
+        write(channel, ("\n" + word + encode({"event": event, **fields}) + "\n").encode())
+
+    def start():
+        """Call this last thing before any of the student's code runs."""
+        report("started", cpu_s=time.process_time())
+        signal.setitimer(signal.ITIMER_PROF, job["cpu_s"])
+        guard.remember()
+        modules.install()
+
+    outcome = Outcome(program, modules, guard)
+    sys.argv[:] = ["tests"]
+    try:
+        if job["test"] is None:
+            runner.run_all(modules, start, outcome, report)
+        else:
+            runner.run_one(modules, start, outcome, job["test"])
+    except BaseException as error:
+        outcome.raised(error)
+    report("ended", **outcome.conclusion())
+    leave(0)  # Threads and exit handlers have no more say.
+
+
+main(sys.argv[1])
