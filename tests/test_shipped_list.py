@@ -43,6 +43,8 @@ MISTAKES = [
     ("fila", "line.insert(place, height)", "line.append(height)", 0),
     ("digitos", "< 10", "<= 10", 80),
     ("chuva", "total, longest", "total, dry_days", 60),
+    ("cartao", "<= 60", "< 60", 87.5),
+    ("cartao", "self.pago_em is not None", "self.pago_em", 87.5),
     ("chuva", "else 0", "else dry_days", 40),
 ]
 NAMES = [*exercises_in(LIST)]
@@ -80,6 +82,9 @@ def test_each_has_both_statements_and_no_constant_earns_over_a_quarter(name):
     assert (
         judge_text(f"lista1:{name}", "python", problem.exercise.solution.read_text()).score == 100
     )
+    if not problem.task.has_answers:
+        assert judge_text(f"lista1:{name}", "python", "print(0)").score == 0
+        return
     answers = [path.read_text() for path in problem.folder.glob("data/secret/*.ans")]
     assert max(map(answers.count, answers)) <= len(answers) / 4
 

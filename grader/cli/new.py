@@ -10,7 +10,7 @@ import click
 from grader.cli.terminal import TerminalProgress, printable, say, show, wrapped
 from grader.model.messages import Message, msg, reader_language
 
-_KINDS = ("exercise", "list", "simple", "subtasks", "checker", "interactive")
+_KINDS = ("exercise", "list", "unit-tests", "simple", "subtasks", "checker", "interactive")
 _Commands = list[tuple[str | Path, ...]]
 _REFERENCE = "submissions/accepted/reference.py"
 _HELP = msg(
@@ -20,8 +20,9 @@ _HELP = msg(
     "with a slash is a path."
 )
 _KIND_HELP = msg(
-    "For a class: exercise, or list (several in one file). For a contest: simple (the default), "
-    "subtasks (points for groups of tests), checker (several right answers) or interactive."
+    "For a class: exercise, list (several in one file) or unit-tests. For a contest: simple (the "
+    "default), subtasks (points for groups of tests), checker (several right answers) or "
+    "interactive."
 )
 
 
@@ -62,12 +63,17 @@ def _introduce_package(folder: Path, name: str, files: list[str], language: str)
 
 def _introduce_exercise(folder: Path, name: str, files: list[str], kind: str) -> _Commands:
     """Do as `_introduce_package`, for an exercise or a list."""
-    [solution] = (Path(file) for file in files if file.endswith(".py"))
+    tests = [file for file in files if file.startswith("test_")]
+    [solution] = (Path(file) for file in files if file.endswith(".py") and file not in tests)
     purposes = {file: msg("the statement") for file in files if file.endswith(".md")}
     purposes[solution.name] = msg("a right solution, in any language, which gives the answers")
     purposes["grader.yaml"] = (
         msg("the exercises and their tests") if kind == "list" else msg("the tests")
     )
+    for file in tests:
+        purposes[solution.name] = msg("the right solution")
+        purposes["grader.yaml"] = msg("the tests' points and messages, and which are visible")
+        purposes[file] = msg("the tests")
     show(["", *_guide(files, purposes), ""])
     say(msg("After each change, check it. Then grade a solution:"))
     one = f"{name}:{solution.stem}" if kind == "list" else name

@@ -1,5 +1,5 @@
-# Nine exercises for a first course. The solutions give the tests' answers.
-# Nove exercícios para um primeiro curso. As soluções dão as respostas dos testes.
+# Exercises for a first course. The solutions give the tests' answers.
+# Exercícios para um primeiro curso. As soluções dão as respostas dos testes.
 compare: numbers
 
 exercises:
@@ -214,3 +214,37 @@ exercises:
       - {files: {chuva.txt: "0\n7\n20\n0\n0\n0"}, name: dry at the end}
       - {files: {chuva.txt: "0\n0\n0\n0\n15\n0\n0\n9"}, name: dry at the start}
       - {files: {chuva.txt: "6\n0\n0\n1\n0\n0\n0\n120\n0\n4"}, name: dry in the middle}
+
+  cartao:
+    statement:
+      en: |
+        # Bus card
+        Write a Python class `Cartao`, for a bus card. Amounts are whole cents. Read and print
+        nothing.
+
+        - `Cartao(tarifa)` makes a card whose fare is `tarifa`. Its attribute `saldo`, the balance,
+          starts at 0.
+        - `recarregar(centavos)` adds to the balance. If the amount is not positive, it raises
+          `ValueError` and changes nothing.
+        - `embarcar(minuto)` boards a bus at that minute of the day, and returns `True`. It is free
+          up to and including 60 minutes after the last paid boarding. Otherwise it takes the fare
+          from the balance, or returns `False` and changes nothing if the balance is too low.
+      pt-BR: |
+        # Cartão de ônibus
+        Escreva em Python a classe `Cartao`, de um cartão de ônibus. Os valores são centavos
+        inteiros. Não leia nem imprima nada.
+
+        - `Cartao(tarifa)` cria um cartão cuja passagem custa `tarifa`. O atributo `saldo` começa
+          em 0.
+        - `recarregar(centavos)` soma ao saldo. Se o valor não for positivo, lança `ValueError` e
+          não muda nada.
+        - `embarcar(minuto)` embarca nesse minuto do dia e devolve `True`. É grátis até 60 minutos,
+          inclusive, depois do último embarque pago. Fora disso, desconta a tarifa do saldo ou, se
+          ele não bastar, devolve `False` e não muda nada.
+    solution: solutions/cartao.py
+    unit_tests: tests/test_cartao.py
+    visible: [test_recargas_se_somam, test_embarque_desconta_a_tarifa]
+    messages:
+      test_integracao*:
+        en: Check when the 60 free minutes start and end.
+        pt-BR: Confira quando os 60 minutos grátis começam e terminam.

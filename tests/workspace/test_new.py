@@ -129,6 +129,8 @@ def test_an_installation_s_modes_and_bytecode_are_not_copied(monkeypatch):
     [
         ("exercise", "en", True, "Students see"),
         ("exercise", "pt", False, "Os alunos veem"),
+        ("unit-tests", "en", False, "Students see"),
+        ("unit-tests", "pt", False, "Os alunos veem"),
         ("list", "en", False, "students see"),
         ("list", "pt", True, "os alunos veem"),
     ],

@@ -51,9 +51,6 @@ class JUnit(Framework):
 
         def input_for(job: Job) -> bytes:
             part = _VISIBLE if job.is_visible and teacher.visible != teacher.tests else _ALL
-            if job.test is None and errors[part]:
-                cause = msg("the tests do not compile with it:\n{detail}", detail=errors[part])
-                raise JudgeError(cause)
             fields = {"word": job.word, "cpu_s": str(job.cpu_s)}
             fields |= {"test": str(job.test[0])} if job.test else {}
             fields |= {_UNBUILT: errors[part]} if errors[part] else {}
@@ -72,6 +69,7 @@ class JUnit(Framework):
             texts={_file_for(name, text): text for name, text in teacher.visible.items()},
             interface=teacher.interface,
             own_names={built.blanks["source"]: source.path.name},
+            first_error=errors[_ALL],
             helpers=tools.builds,
         )
 

@@ -18,7 +18,7 @@ from grader.languages.commands import command_for, with_habits
 from grader.languages.compiler import CompileError
 from grader.languages.submission import Submission
 from grader.model.errors import InputError
-from grader.model.messages import msg
+from grader.model.messages import NO_MESSAGE, msg
 from grader.problem.cases import SECRET
 from grader.problem.exercises import unit_test_settings as keys
 from grader.problem.exercises.kinds.unit_tests import UNIT_TESTS, name_of_tests
@@ -87,6 +87,13 @@ def _run_all(
             detail=program.log.strip(),
         )
         raise InputError(cause)
+    if program.first_error:
+        cause = msg(
+            "the unit tests cannot be loaded with {name}: {why}",
+            name=solution.name,
+            why=program.first_error,
+        )
+        raise node.error(cause)
     command = command_for(
         program,
         program.language.run,
@@ -155,7 +162,8 @@ def _tests(
             continue
         if is_visible and not title:
             title = node.with_value((each.description or each.path[-1]) + each.case)
-        own = UnitTest(id=each.id, is_visible=is_visible, message=message.text() if message else "")
+        advice = keys.message_in(message) if message else NO_MESSAGE
+        own = UnitTest(id=each.id, is_visible=is_visible, message=advice)
         usual_points = 1 if each.points is None else max(each.points, 0)
         place = node
         for written in places[each.id][:1]:

@@ -21,7 +21,7 @@ from grader.languages.commands import Program
 from grader.languages.compiler import CompileError
 from grader.languages.sources import Source
 from grader.languages.submission import Submission
-from grader.model.errors import JudgeError
+from grader.model.errors import InputError, JudgeError
 from grader.model.messages import msg
 from grader.problem.package import Problem
 from grader.sandbox.box import Sandbox
@@ -55,10 +55,11 @@ class Unittest(Framework):
         own = framework.code_of(problem, submission, teacher)
         if not (wanted := wanted_modules(teacher, included)):
             cause = msg(
-                "the tests import no module of the solution's. Add a line such as 'import {name}'",
+                "{file} does not import the solution. Add a line such as 'import {name}'.",
+                file=next(iter(teacher.tests)),
                 name=Path(next(iter(teacher.solution))).stem,
             )
-            raise JudgeError(cause)
+            raise InputError(cause)
         modules = files_for(wanted, teacher, own)
         main, language = next(iter(modules.values())), submission.language
         source = Source(

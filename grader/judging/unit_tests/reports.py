@@ -76,6 +76,7 @@ class TestedProgram(Program, frozen=True, kw_only=True):
     texts: dict[str, str]  # The teacher's files, without the hidden tests, for quoting.
     interface: frozenset[str]  # The names that the tests use and the solution has.
     own_names: Mapping[str, str] = {}  # What the student calls the files that we renamed.
+    first_error: str = ""  # Of compiling all the tests with it. It is not for students.
     helpers: tuple[Program, ...] = ()  # Builds that it reads, whose leases are held here.
 
 

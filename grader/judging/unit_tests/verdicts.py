@@ -7,7 +7,7 @@ from msgspec import Struct, structs
 from grader.judging.checkers.base import ACCEPTED
 from grader.judging.executable import Executable, result_of
 from grader.judging.unit_tests.reports import Ended, RunnerRun, TestedProgram, TestId
-from grader.model.messages import Message, joined, msg, verbatim
+from grader.model.messages import NO_MESSAGE, Message, joined, msg, verbatim
 from grader.model.results import CaseResult, Verdict
 from grader.problem.cases import TestCase
 
@@ -41,7 +41,7 @@ class UnitTest(Struct, frozen=True, kw_only=True):
 
     id: TestId
     is_visible: bool = False
-    message: str = ""  # The teacher's, for a student who fails it.
+    message: Message = NO_MESSAGE  # The teacher's, for a student who fails it.
 
 
 def result_of_test(
@@ -62,9 +62,7 @@ def result_of_test(
         verdict, plain, full = Verdict.RTE, _LEFT, _LEFT
     elif verdict is Verdict.RTE:  # The program chooses its signal, and what its stderr says.
         plain = msg("it crashed")
-    if test.message:
-        # As a template, it holds no data of the run, and so is shown even for a hidden test.
-        own = Message(test.message.replace("{", "{{").replace("}", "}}"), {})
+    if own := test.message:
         plain, full = msg("{fault}. {remark}", fault=plain, remark=own), joined([full, own])
     return structs.replace(
         result,

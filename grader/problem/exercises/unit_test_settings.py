@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from grader.model.errors import suggestion
-from grader.model.messages import msg
+from grader.model.messages import Message, msg
+from grader.problem.exercises.statement import by_language
 from grader.storage.yamlfile import Node
 
 POINTS, VISIBLE, NAMES, MESSAGES = SETTING_KEYS = ("points", "visible", "names", "messages")
@@ -62,9 +63,20 @@ def read_test_settings(settings: Node) -> TestSettings:
         choices[key] = [Choice(*each) for each in settings[key].entries().items()]
     for choice in choices[POINTS]:
         choice.node.number(0, MOST_POINTS)
-    for choice in (*choices[NAMES], *choices[MESSAGES]):
+    for choice in choices[NAMES]:
         choice.node.text()
+    for choice in choices[MESSAGES]:
+        message_in(choice.node)
     return TestSettings(choices)
+
+
+def message_in(node: Node) -> Message:
+    """Read a text, or one for each language. As a template, it holds no data of a run, and so may
+    be shown for a hidden test."""
+    given = by_language(node) or {"": node}
+    texts = {code[:2]: each.text().strip() for code, each in given.items()}
+    first = next(iter(texts.values())).replace("{", "{{").replace("}", "}}")
+    return Message(first, {}, texts if node.is_map else {})
 
 
 def _visible(node: Node) -> list[Choice]:
