@@ -23,6 +23,8 @@ def panes_of(run: SampleRun, verdict: Verdict) -> list[list[Pane]]:
     the input with both outputs, and then each written file."""
     if run.is_dialogue:
         return []
+    if run.printed:
+        return _panes_of_a_call(run, run.printed)
     empty = msg("(empty)")
     given = [Pane(msg("Arguments"), Excerpt(shlex.join(run.args)))] if run.args else []
     given += [
@@ -49,6 +51,19 @@ def panes_of(run: SampleRun, verdict: Verdict) -> list[list[Pane]]:
         for name, file in run.written_files.items()
     ]
     return [each for each in (given, printed, *written) if each]
+
+
+def _panes_of_a_call(run: SampleRun, printed: Excerpt) -> list[list[Pane]]:
+    call = [
+        Pane(msg("Call"), run.input),
+        Pane(msg("Expected result"), run.output.expected),
+        Pane(msg("Its result"), run.output.found or _NOTHING, msg("(nothing)")),
+    ]
+    return (
+        [call, [Pane(msg("What it printed, which is ignored"), printed)]]
+        if printed.text
+        else [call]
+    )
 
 
 def written_pane(name: str, file: ComparedText) -> Pane:

@@ -9,7 +9,7 @@ from grader.languages.toolchain import MissingToolchainError
 from grader.model.errors import InputError
 from grader.model.language import ANSWERS, Language
 from grader.model.messages import msg
-from grader.problem.package import Problem, can_check_rules, is_listed, no_driver
+from grader.problem.package import Problem, can_check_rules, is_listed, no_driver, refusal_of
 from grader.problem.rules import cannot_check
 from grader.programs.reading import Languages
 from grader.programs.solutions import read_solution
@@ -114,6 +114,8 @@ def _require_allowed(problem: Problem, path: Path, language: Language) -> None:
                 allowed=", ".join(problem.languages),
             )
         )
+    if cause := refusal_of(problem, language):
+        raise MissingToolchainError(msg("{path}: {cause}", path=path, cause=cause))
     if not can_check_rules(problem, language):
         raise InputError(msg("{path}: {cause}", path=path, cause=cannot_check(language)))
     if problem.included.lacks_a_driver(language):

@@ -70,6 +70,9 @@ def _run_solution(context: Context, problem: Problem, exercise: Exercise, origin
     for run in runs:
         run.result()
     _refuse_silence(exercise, suite.cases, original)
+    answers = [Path(case.answer).read_bytes() for case in suite.cases]
+    if cause := judge.task_type.why_answers_are_void(answers, original.name):
+        raise exercise.tests[0].node.error(cause)
     pairs = zip(exercise.tests, suite.cases, strict=True)
     if made := [case for test, case in pairs if test.output is None and ignores_prompts(case)]:
         from grader.judging.prompts import drop_prompts

@@ -45,6 +45,7 @@ class Executable(Struct, frozen=True, kw_only=True):
     program: Program
     by_test: Mapping[str, Program | CompileError] = {}  # As in Programs.
     answers: Mapping[str, bytes] = {}  # As in Programs.
+    task_files: Mapping[str, bytes] = {}  # As in Problem.
     task_type: str  # Its key in TASK_TYPES.
     limits: RunLimits
     output_mib: int

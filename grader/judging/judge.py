@@ -75,6 +75,7 @@ class Judge(Struct, frozen=True, kw_only=True):
             program=built.main,
             by_test=built.by_test,
             answers=built.answers,
+            task_files=self.problem.task_files,
             task_type=self.problem.task.name,
             limits=self.limits_for(submission),
             output_mib=self.problem.limits.output,

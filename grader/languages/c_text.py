@@ -31,7 +31,7 @@ def with_main_returning_zero(text: str, *, is_c89: bool) -> str:
     code = code_only(text)
     if not (start := _START_OF_MAIN.search(code)):
         return text
-    end = _closing(code, start.end() - 1, "{}")
+    end = closing_bracket(code, start.end() - 1, "{}")
     edits = [(*found.span(), "int") for found in _WRONG_TYPE_OF_MAIN.finditer(code)]
     edits += [
         (*found.span(), "return 0") for found in _BARE_RETURN.finditer(code, start.end(), end)
@@ -56,12 +56,12 @@ def with_attribute(
             return None
         after = found.end()
         while bracket := _NEXT_DIMENSION.match(code, after):
-            after = _closing(code, bracket.end() - 1, "[]") + 1
+            after = closing_bracket(code, bracket.end() - 1, "[]") + 1
         edits.add((after, after, f" __attribute__(({attribute}))"))
     return edited(text, edits)
 
 
-def _closing(code: str, opening: int, pair: str) -> int:
+def closing_bracket(code: str, opening: int, pair: str) -> int:
     """Find the bracket that closes the one at `opening`, or else the end of the code."""
     depth = 0
     for found in re.compile(f"[{re.escape(pair)}]").finditer(code, opening):

@@ -38,13 +38,14 @@ class Source(Struct, frozen=True, kw_only=True):
     driver: str | None = None  # The included file whose `text` this is, if not the submission's.
     notes: tuple[Message, ...] = ()  # How the file was read, if not as UTF-8.
     saved: bytes | None = None  # Its bytes, if they could build another program than `text` does.
+    runtime: frozenset[str] = frozenset()  # Those beside it that are ours, and not the program's.
     allows_habits: bool = False  # It is built and run as docs/habits.md says.
 
     @property
     def all_text(self) -> str:
         """Return the main text, and that of the other files of code."""
         code = (".py", *HEADERS, *self.language.extensions)
-        others = (data for name, data in self.beside if name.endswith(code))
+        others = (d for name, d in self.beside if name.endswith(code) and name not in self.runtime)
         return "\n".join([self.text, *(data.decode(errors="replace") for data in others)])
 
     def with_files(self, files: Mapping[str, bytes]) -> "Source":
@@ -61,7 +62,7 @@ class Source(Struct, frozen=True, kw_only=True):
         data = {
             name: content
             for name, content in self.beside
-            if not name.endswith(code) or self._driver_opens(name)
+            if name not in self.runtime and (not name.endswith(code) or self._driver_opens(name))
         }
         if self.folder is None:
             return data

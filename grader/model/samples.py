@@ -31,4 +31,6 @@ class SampleRun(Struct, frozen=True, kw_only=True):
     written_files: dict[str, ComparedText] = {}
     expects_pattern: bool = False  # The output is held against a regular expression.
     has_other_answers: bool = False  # The problem's own checker may accept other outputs too.
+    # Set where the input is a call and the output its value: what the function printed meanwhile.
+    printed: Excerpt | None = None
     is_dialogue: bool = False  # Only the output is kept: the judge alone may read the input.

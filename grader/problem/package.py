@@ -45,6 +45,9 @@ class TaskTraits(Struct, frozen=True, kw_only=True):
     runs_plainly: NotInKey[bool] = False  # Its program turns one input into one output, by itself.
     hides_input: NotInKey[bool] = False  # Only the validator reads a test's input, even a sample's.
     needs_main: NotInKey[bool] = True  # False where the tests call the student's functions.
+    takes_calls: NotInKey[bool] = (
+        False  # An input is a call of a function, and an answer its value.
+    )
     has_transcript: NotInKey[bool] = False
     takes_answers: NotInKey[bool] = False  # A submission is a file a test, and no program.
     has_passes: NotInKey[bool] = False  # The validator may ask for another run on a new input.
@@ -101,7 +104,12 @@ def has_accepted_solution(problem: Problem) -> bool:
 def allows(problem: Problem, language: Language) -> bool:
     """Tell whether the language is listed, has its driver, and can be held to the rules."""
     is_ready = can_check_rules(problem, language) and not problem.included.lacks_a_driver(language)
-    return is_listed(problem, language) and is_ready
+    return is_listed(problem, language) and is_ready and not refusal_of(problem, language)
+
+
+def refusal_of(problem: Problem, language: Language) -> Message | None:
+    """Say why the exercise cannot be done in a language, if it cannot."""
+    return problem.exercise.refusals.get(language.key) if problem.exercise else None
 
 
 def can_check_rules(problem: Problem, language: Language) -> bool:

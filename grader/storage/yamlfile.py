@@ -21,6 +21,7 @@ MAX_DEPTH = 32
 MAX_VALUES = 200_000
 _NUMBER = lazy_pattern(r"[+-]?(\d++\.?\d*+|\.\d++)([eE][+-]?\d+)?", re.ASCII)
 _NULLS = ("", "~", "null", "Null", "NULL")
+_STR = "tag:yaml.org,2002:str"
 LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -28,13 +29,14 @@ class Node:
     """A YAML value with its file, line and key. If absent or null, it is false and has no
     entries."""
 
-    __slots__ = ("_content", "_null", "key", "line", "path")
+    __slots__ = ("_content", "_null", "has_quoted_key", "is_quoted", "key", "line", "path")
 
     def __init__(
         self, path: Path, line: int, key: str, content: "str | list[Node] | dict[str, Node] | None"
     ) -> None:
         self.path, self.line, self.key, self._content = path, line, key, content
         self._null = ""  # How a null was spelt.
+        self.is_quoted = self.has_quoted_key = False
 
     def __bool__(self) -> bool:
         return self._content is not None
@@ -234,6 +236,7 @@ class _Builder:
                 raise node.error(msg("'*{name}' names no earlier anchor. Quote it.", name=anchor))
             original, size = self._anchors[anchor]
             node._content, node._null = original._content, original._null
+            node.is_quoted = original.is_quoted
             self._values += size
         if depth > MAX_DEPTH or self._values > MAX_VALUES:
             cause = msg(
@@ -245,7 +248,7 @@ class _Builder:
         if isinstance(event, yaml.ScalarEvent) and (event.style or event.value not in _NULLS):
             if "\0" in event.value:
                 raise node.error(msg("a value cannot hold a NUL character."))
-            node._content = event.value
+            node._content, node.is_quoted = event.value, bool(event.style) or event.tag == _STR
         elif isinstance(event, yaml.ScalarEvent):
             node._null = event.value
         elif isinstance(event, yaml.SequenceStartEvent):
@@ -269,7 +272,7 @@ class _Builder:
             if (key := name.text()) in entries:
                 raise name.error(_repeated(key, in_a_list))
             entries[key] = self._node(next(self._events), key, depth)
-            entries[key].line = name.line
+            entries[key].line, entries[key].has_quoted_key = name.line, name.is_quoted
         merged = entries.pop("<<", None)
         if merged:
             for base in [merged] if merged.is_map else merged.items():

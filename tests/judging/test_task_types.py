@@ -63,6 +63,11 @@ EXAMPLES = {
         },
         {"AC": "f = lambda: 3", "WA": "f = int", "RTE": "print(3)", "CE": "print("},
     ),
+    "function": (
+        None,
+        {"grader.yaml": "function: f(a)\ntests: [{args: [2], returns: 3}]\n"},
+        {"AC": "f = lambda a: 3", "WA": "f = lambda a: '3'", "RTE": "f = len", "CE": "g = abs"},
+    ),
     "terminal": ("type: terminal\n", {}, PROGRAMS),
     "interactive": ("type: interactive\n", {"output_validator/talk.py": INTERACTOR}, PROGRAMS),
 }

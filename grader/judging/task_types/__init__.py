@@ -13,6 +13,7 @@ _FILES = [
     "interactive",
     "echo",
     "terminal",
+    "function",
     "code",
     "unit_tests",
     "named_files",

@@ -1,7 +1,7 @@
 """What every task type provides. Repeats, skipping and scores are the same for all of them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import IO
 
@@ -19,7 +19,7 @@ from grader.languages.compiler import CompileError
 from grader.languages.flags import strict, with_own_flags
 from grader.languages.sources import Source
 from grader.languages.submission import Submission
-from grader.model.messages import Message, msg
+from grader.model.messages import NO_MESSAGE, Message, msg
 from grader.model.results import CaseResult, Result, Verdict
 from grader.problem.cases import TestCase
 from grader.problem.groups import Suite
@@ -141,6 +141,10 @@ class TaskType(ABC):
     def assumptions(self, problem: Problem) -> list[Message]:
         """Say what is taken on trust about this problem."""
         return []
+
+    def why_answers_are_void(self, answers: Sequence[bytes], solution: str) -> Message:
+        """Say why an exercise's answers would pass a program that does nothing, if they would."""
+        return NO_MESSAGE
 
     def is_deadlocked(self, result: Result) -> bool:
         """Tell whether a TLE came from waiting for the validator, which no limit would mend."""

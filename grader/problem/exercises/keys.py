@@ -33,6 +33,11 @@ _OTHER_NAMES = {
     "name": "nome titulo title",
     "args": "argumentos",
     "code": "codigo testcode",
+    "function": "funcao assinatura signature",
+    "changes": "altera modifica",
+    "returns": "retorna retorno devolve return result resultado",
+    "raises": "lanca levanta excecao raise throws exception",
+    "after": "depois",
     "files": "arquivos arquivo",
     "writes": "escreve grava",
 }

@@ -15,7 +15,7 @@ from grader.storage.yaml_syntax import LINE_BREAK, explain, quoted, uneven_block
 from grader.storage.yamlfile import LOADER, Node, parse_yaml
 
 _PROSE = ("statement", "title", "name")
-_TEST_DATA = ("input", "output", "regex", "args", "files", "writes", "code")
+_TEST_DATA = ("input", "output", "regex", "args", "files", "writes", "returns", "after", "code")
 _IS_TEXT = "!!str "
 _NO_BREAK_SPACES = "\xa0\u202f\u2007"
 # What a word processor or a PDF puts in place of a minus sign, and what cannot be seen at all.

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from grader.model.errors import not_among, suggestion
+from grader.model.errors import file_error, not_among, suggestion
 from grader.model.language import Language
 from grader.model.messages import msg
 from grader.problem.conduct import CONDUCT_KEYS
@@ -131,6 +131,18 @@ def _exercise(
     if solution and solution.read_bytes() in included.values():
         cause = msg("every program can read what is included, and this is the solution. Remove it.")
         raise settings["include"].error(cause)
+    refusals, listed = kind.refusals(settings, languages), settings["languages"].words()
+    if solution and (
+        own := next((k for k in refusals if solution.suffix in languages[k].extensions), None)
+    ):
+        raise file_error(solution, refusals[own])
+    offered = {
+        key: each
+        for key, each in languages.items()
+        if key not in refusals and (not listed or {"all", key, *each.aliases} & {*listed})
+    }
+    if refusals and not offered:
+        raise settings["languages"].error(refusals.get(listed[0], next(iter(refusals.values()))))
     return Exercise(
         name=name,
         settings=settings,
@@ -142,6 +154,8 @@ def _exercise(
         task_type=kind.task_type(settings),
         task_files=kind.task_files(settings, folder),
         support_files=included,
+        starters=kind.starters(settings, offered),
+        refusals=refusals,
         sources=tuple(dict.fromkeys((source, *folder.used))),
     )
 

@@ -17,7 +17,7 @@ MAX_TESTS = 1000
 _KEYS = (*MATCHING_KEYS, "input", "output", "regex", "name", "args", "files", "writes", "code")
 _TITLE_LENGTH = 100
 _GIVEN_KEYS = {"input", "args", "files", "code"}
-_MOST_POINTS = 1_000_000
+MOST_POINTS = 1_000_000
 _FILE_NAME = re.compile(r"[^/\\\x00-\x1f.][^/\\\x00-\x1f]{0,59}")
 _TEST_FILE = re.compile(r"\S{1,200}\.(?:in|out|ans|sol|txt)")
 
@@ -88,7 +88,7 @@ def _read_test(node: Node, name: str, settings: Node, folder: ExerciseFolder) ->
         node=node,
         input=_content(node["input"], folder) or b"",
         output=b"" if node["regex"] else _content(node["output"], folder),
-        points=node["points"].number(0, _MOST_POINTS) if node["points"] else 1,
+        points=node["points"].number(0, MOST_POINTS) if node["points"] else 1,
         matching=read_matching(node.with_value(inherited | node.entries())),
         args=_arguments(node["args"]),
         code=node["code"].text() if node["code"] else "",

@@ -5,12 +5,13 @@ list it below.
 """
 
 from grader.model.messages import msg
-from grader.problem.exercises.kinds import code, unit_tests
+from grader.problem.exercises.kinds import code, function, unit_tests
 from grader.problem.exercises.kinds.base import ExerciseKind
 from grader.storage.yamlfile import Node
 
 _USUAL = ExerciseKind()
 _OTHERS: list[ExerciseKind] = [
+    function.KIND,
     code.KIND,
     unit_tests.KIND,
 ]

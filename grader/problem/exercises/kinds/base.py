@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from grader.model.language import Language
+from grader.model.messages import Message
 from grader.problem.exercises.folder import ExerciseFolder
 from grader.problem.exercises.model import ExerciseTest
 from grader.problem.exercises.tests import read_tests
@@ -40,4 +41,12 @@ class ExerciseKind:
 
     def task_files(self, settings: Node, folder: ExerciseFolder) -> dict[str, bytes]:
         """Return what the task type needs besides the tests, for `Problem.task_files`."""
+        return {}
+
+    def refusals(self, settings: Node, languages: Mapping[str, Language]) -> dict[str, Message]:
+        """Say, by language key, why the exercise cannot be done in a language."""
+        return {}
+
+    def starters(self, settings: Node, languages: Mapping[str, Language]) -> dict[str, str]:
+        """Return the code that a student starts from, for any of these languages, by key."""
         return {}

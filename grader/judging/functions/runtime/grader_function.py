@@ -1,0 +1,199 @@
+"""Calls a student's Python function, in the sandbox. ../wire.py has the protocol."""
+
+import ast
+import os
+import sys
+from importlib import import_module
+from importlib.machinery import SourceFileLoader
+
+ENTRY = sys.argv[1]
+FOLDER = os.path.dirname(ENTRY)
+MAX_DEPTH = 64
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+READERS = {"input", "raw_input", "stdin", "fileinput"}
+CONTAINERS = {list: "l", tuple: "t", set: "e", frozenset: "e"}
+load_errors = []
+
+
+def decoded(data):
+    at = 0
+
+    def take():
+        nonlocal at
+        end = data.index(b" ", at)
+        tag, text, at = chr(data[at]), data[at + 1 : end], end + 1
+        if tag == "s":
+            at += int(text)
+            return data[end + 1 : at].decode()
+        if tag == "d":
+            return {take(): take() for _ in range(int(text))}
+        if tag in "lte":
+            return {"l": list, "t": tuple, "e": set}[tag]([take() for _ in range(int(text))])
+        return {"n": lambda _: None, "b": b"1".__eq__, "i": int, "f": float}[tag](text)
+
+    return take()
+
+
+def encoded(value, depth=0):
+    kind = type(value)
+    if kind.__module__ == "numpy" and getattr(value, "shape", None) == ():
+        return encoded(value.item(), depth + 1)
+    if value is None:
+        return b"n "
+    if kind is bool:
+        return b"b%d " % value
+    if issubclass(kind, int):
+        return b"i%s " % int.__repr__(value).encode()
+    if issubclass(kind, float):
+        return b"f%s " % float.__repr__(value).encode()
+    if issubclass(kind, str):
+        data = str.encode(value, errors="replace")
+        return b"s%d %s" % (len(data), data)
+    if issubclass(kind, dict) and depth < MAX_DEPTH:
+        pairs = [encoded(k, depth + 1) + encoded(v, depth + 1) for k, v in dict.items(value)]
+        return b"d%d %s" % (len(pairs), b"".join(pairs))
+    for container, tag in CONTAINERS.items():
+        if issubclass(kind, container) and depth < MAX_DEPTH:
+            items = [encoded(item, depth + 1) for item in container.__iter__(value)]
+            return b"%s%d %s" % (tag.encode(), len(items), b"".join(items))
+    return b"x" + encoded(f"{kind.__name__} object")[1:]
+
+
+def uses(node, *, is_run):
+    """Yield the names that some code calls, and any of READERS. With `is_run`, leave out the
+    functions that it only defines."""
+    if is_run and isinstance(node, (*DEFINITIONS, ast.Lambda)):
+        return
+    named = node.func if isinstance(node, ast.Call) else node
+    name = getattr(named, "id", None) or getattr(named, "attr", None)
+    if name and (named is not node or name == "stdin"):
+        yield name
+    for child in ast.iter_child_nodes(node):
+        yield from uses(child, is_run=is_run)
+
+
+def kept_statements(tree, name):
+    """Leave out the top-level code that reads, or that tries the function out, however
+    indirectly. The rest may set up what the function needs."""
+    functions = [each for each in tree.body if isinstance(each, ast.FunctionDef)]
+    calls = {each.name: set(uses(each, is_run=False)) for each in functions}
+    unwanted = {name, *READERS}
+    while more := {each for each in calls if calls[each] & unwanted} - unwanted:
+        unwanted |= more
+    for statement in tree.body:
+        defines_it = any(getattr(each, "name", None) == name for each in ast.walk(statement))
+        called = getattr(getattr(statement, "value", None), "func", None)
+        only_prints = isinstance(statement, ast.Expr) and getattr(called, "id", "") == "print"
+        if defines_it or not (only_prints or unwanted.intersection(uses(statement, is_run=True))):
+            yield statement
+
+
+def load_without_tests(name):
+    """Make every import of a student's file run only what is kept of it, past any error."""
+    usual = SourceFileLoader.exec_module
+
+    def exec_module(loader, module):
+        if not is_students(loader.path):
+            return usual(loader, module)
+        tree, flags = ast.parse(loader.get_data(loader.path), loader.path), 0
+        for statement in kept_statements(tree, name):
+            try:
+                code = compile(ast.Module([statement], []), loader.path, "exec", flags, True)
+                if getattr(statement, "module", None) == "__future__":
+                    future = import_module("__future__")
+                    for each in statement.names:
+                        flags |= getattr(future, each.name).compiler_flag
+                exec(code, vars(module))
+            except (Exception, SystemExit) as error:
+                if isinstance(statement, (*DEFINITIONS, ast.Import, ast.ImportFrom)):
+                    load_errors.append(error)
+
+    SourceFileLoader.exec_module = exec_module
+
+
+def is_students(path):
+    return path.startswith(f"{FOLDER}/") and not path.startswith(f"{FOLDER}/grader-")
+
+
+def modules(name):
+    """Yield the main file's module, and then those of the other files that mention the name."""
+    yield import_module(os.path.basename(ENTRY)[:-3])
+    for folder, _, files in sorted(os.walk(FOLDER)):
+        for path in sorted(os.path.join(folder, each) for each in files if each.endswith(".py")):
+            with open(path, "rb") as file:
+                if is_students(path) and name.encode() in file.read():
+                    sys.path.append(folder)
+                    yield import_module(os.path.relpath(path, FOLDER)[:-3].replace("/", "."))
+
+
+def find(name):
+    """Return the function, or else None and the names of the others."""
+    others = []
+    for module in modules(name):
+        if callable(function := vars(module).get(name)):
+            return function, []
+        own = {
+            k: v for k, v in vars(module).items() if getattr(v, "__module__", 0) == module.__name__
+        }
+        for each in own.values():
+            if isinstance(each, type) and callable(getattr(each, name, None)):
+                return getattr(each(), name), []
+        others += [key for key, each in own.items() if callable(each)]
+    return None, others
+
+
+def wrong_count(function, count):
+    """Return how many parameters the function has, if it cannot take so many arguments."""
+    import inspect
+
+    try:
+        signature = inspect.signature(function, follow_wrapped=False)
+        signature.bind(*range(count))
+    except TypeError:
+        return len(signature.parameters)
+    except ValueError:  # A built-in function may not say.
+        pass
+    return None
+
+
+def raised(error):
+    """Print the student's part of the traceback, and report the last place in it."""
+    import traceback
+
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if is_students(f.filename)]
+    lines = [*traceback.format_list(frames), *traceback.format_exception_only(type(error), error)]
+    os.write(2, "".join(lines).replace(f"{FOLDER}/", "").encode(errors="replace"))
+    file, line = (frames[-1].filename[len(FOLDER) + 1 :], frames[-1].lineno) if frames else ("", 0)
+    return ["raised", [each.__name__ for each in type(error).__mro__], str(error), file, line]
+
+
+def outcome(name, only_looks, arguments, watched):
+    load_without_tests(name)
+    try:
+        function, others = find(name)
+        if function is None:
+            return ["missing", others, "".join(f"{e!r}" for e in load_errors[:1])]
+        if only_looks:
+            count = wrong_count(function, len(arguments))
+            return ["ready"] if count is None else ["count", count]
+        return ["returned", function(*arguments), [arguments[place] for place in watched]]
+    except Exception as error:
+        for each in load_errors if isinstance(error, NameError) else ():
+            raised(each)
+        return raised(error)
+
+
+def main():
+    token, *request = decoded(sys.stdin.buffer.read())
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    output, printed, leave = open(os.dup(1), "wb"), sys.stdout, os._exit  # noqa: SIM115
+    sys.path[0], sys.argv = FOLDER, [ENTRY]
+    report = encoded(outcome(*request))
+    if not printed.closed:
+        printed.flush()
+    output.write(token.encode() + report + token.encode())
+    output.flush()
+    leave(0)  # Threads and exit handlers are no part of the call.
+
+
+main()

@@ -1,0 +1,1 @@
+"""Function exercises, apart from running them: signatures, values, calls and starter code."""
