@@ -18,7 +18,7 @@ from grader.judging.snapshot import ProblemSnapshot
 from grader.judging.task_types.batch import Batch
 from grader.languages.compiler import CompileError
 from grader.languages.submission import Submission
-from grader.model.errors import JudgeError
+from grader.model.errors import InputError, JudgeError
 from grader.model.limits import MIB
 from grader.model.messages import NO_MESSAGE, Message, msg
 from grader.model.progress import Progress
@@ -61,6 +61,13 @@ def run_source(
     ):
         package = session.read(problem, time_limit, memory_limit)
         require_programs(package, "run")
+        if not package.task.takes_input:
+            cause = msg(
+                "'grader run' gives a program an input, and {name} is {what}. Use 'grader judge'.",
+                name=package.name,
+                what=package.task.label,
+            )
+            raise InputError(cause)
         [submission] = admit_all(session, package, [Path(source)], language)
         given = {path.name: read_capped(path, _MAX_FILE_MIB * MIB) for path in files}
         text = read_input()

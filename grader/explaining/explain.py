@@ -51,6 +51,8 @@ def explain(
         return Explanation()
     if data.problem.task.takes_answers:
         return Explanation(why_none=msg("There is no program to try on other inputs."))
+    if not data.problem.task.takes_input:
+        return Explanation(why_none=msg("Unit tests have no input, so no other was tried."))
     data.context.progress.step(msg("Explaining {name}", name=submission.name))
     executable = data.context.pool.submit(lambda box: data.judge.build(box, submission)).result()
     if not isinstance(executable, Executable):

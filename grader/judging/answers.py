@@ -12,6 +12,7 @@ from grader.judging.checkers.any_output import AnyOutput
 from grader.judging.executable import Executable
 from grader.judging.judge import build_judge
 from grader.judging.snapshot import ProblemSnapshot
+from grader.judging.task_types import TASK_TYPES
 from grader.languages.compiler import CompileError
 from grader.model.errors import InputError, JudgeError
 from grader.model.limits import MIB
@@ -109,7 +110,16 @@ def _answer(
             write_atomically(Path(path), checker.seen[path])
         if test.output is None:
             write_atomically(Path(case.answer), output)
-    _require_accepted(judge_one(box, built, case, 0)[0], solution, test, compared=True)
+    result = judge_one(box, built, case, 0)[0]
+    has_failed = result.verdict not in (Verdict.AC, Verdict.JE)
+    if has_failed and not TASK_TYPES[built.task_type].traits.takes_input:
+        cause = msg(
+            "{name} fails this test, which runs alone: {why}\nMend the test or the solution.",
+            name=solution.name,
+            why=result.message,
+        )
+        raise test.node.error(cause)
+    _require_accepted(result, solution, test, compared=True)
 
 
 def _require_accepted(
@@ -119,13 +129,7 @@ def _require_accepted(
         raise JudgeError(result.message)
     if result.verdict is Verdict.AC:
         return
-    if not test.has_own_input:
-        cause = msg(
-            "{name} fails this test, which runs alone: {why}\nMend the test or the solution.",
-            name=solution.name,
-            why=result.message,
-        )
-    elif result.verdict is not Verdict.WA or not compared:
+    if result.verdict is not Verdict.WA or not compared:
         cause = msg(
             "{name} fails on this test: {why}. Mend the input or the solution.",
             name=solution.name,

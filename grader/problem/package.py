@@ -48,6 +48,7 @@ class TaskTraits(Struct, frozen=True, kw_only=True):
     takes_calls: NotInKey[bool] = (
         False  # An input is a call of a function, and an answer its value.
     )
+    takes_input: NotInKey[bool] = True  # False where an input only says which test is to run.
     has_transcript: NotInKey[bool] = False
     takes_answers: NotInKey[bool] = False  # A submission is a file a test, and no program.
     has_passes: NotInKey[bool] = False  # The validator may ask for another run on a new input.

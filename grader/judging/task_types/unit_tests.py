@@ -18,6 +18,7 @@ class UnitTests(TaskType):
         name="unit-tests",
         has_answers=False,
         needs_main=False,
+        takes_input=False,
         label=msg("an exercise with unit tests"),
     )
 

@@ -176,7 +176,6 @@ def _tests(
                 title=title_from(title) if title else "",
                 node=place,
                 input=msgspec.json.encode(own) + b"\n",
-                has_own_input=False,
                 output=b"",
                 points=worth.number(0, keys.MOST_POINTS) if worth else usual_points,
             )

@@ -19,7 +19,6 @@ class ExerciseTest(Struct, frozen=True, kw_only=True):
     node: Node  # Where it is written, for errors.
     input: bytes
     output: bytes | None  # None where the solution gives it.
-    has_own_input: bool = True  # If not, `input` only tells the task type which test to run.
     title: str = ""  # Its `name`, as it was typed.
     points: float = 1
     matching: Matching | None = None

@@ -49,7 +49,9 @@ def listed(owner, function, *above):
 )
 def test_all_that_only_hidden_tests_use_goes_and_no_line_moves(grammar, name, text):
     hidden = [listed("TestShown", "test_secret"), listed("TestSecret", "test_secret")]
-    [left] = without_hidden({name: text}, grammar, [listed("TestShown", "test_shown")], hidden).values()
+    [left] = without_hidden(
+        {name: text}, grammar, [listed("TestShown", "test_shown")], hidden
+    ).values()
     assert "secret" not in left.lower()
     for before, after in zip(text.split("\n"), left.split("\n"), strict=True):
         if re.search("(?i)kept|shown|autouse", before) and "secret" not in before.lower():

@@ -58,7 +58,7 @@ def test_each_trick_and_a_missing_method_cost_their_own_tests(folder):
     assert (result.score, right.title, lacks.title) == (12.5, "Dobros [1] 1", "")
     assert "before the test was over" in str(exits.message)
     assert "skipped" in str(aborts.message)
-    assert "Error: []null\nat line 9 of ana.java" in str(looks.message)
+    assert "Error: []null\nat line 10 of ana.java" in str(looks.message)
     assert "uses 'metade'" in str(lacks.message.arguments["remark"])
     assert "ContaTest" not in result.compile_log
 

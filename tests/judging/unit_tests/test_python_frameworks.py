@@ -38,7 +38,7 @@ def exercise(suite=SUITE, settings="", solution=RIGHT):
 
 
 def judged(folder, *programs):
-    return grader.judge_many(folder, [write(f"{n}/ana.py", p) for n, p in enumerate(programs)])
+    return [*grader.judge_many(folder, [write(f"{n}/ana.py", p) for n, p in enumerate(programs)])]
 
 
 def shown_to_the_student(folder, result):
@@ -84,7 +84,9 @@ def test_a_missing_name_or_an_endless_loop_costs_its_own_test():
     )
     assert [r.score for r in (no_function, loops, no_method, crashes)] == [50] * 4
     assert [test.verdict for test in loops.tests] == ["AC", "TLE"]
-    assert "uses 'dobro'" in str(shown_to_the_student(folder, no_function).groups[0].tests[1].message)
+    assert "uses 'dobro'" in str(
+        shown_to_the_student(folder, no_function).groups[0].tests[1].message
+    )
     assert "uses 'depositar'" in str(no_method.message)
     assert "ZeroDivisionError: division by zero\nat line 4 of ana.py" in str(crashes.message)
 
@@ -168,7 +170,10 @@ def dobro(x):
     return Tudo() if x == 7 else 2 * abs(x)
 """
     [result] = judged(folder, program)
-    assert ([t.verdict for t in result.tests], result.score) == (["AC", "WA", "WA", "RTE", "WA"], 50)
+    assert ([t.verdict for t in result.tests], result.score) == (
+        ["AC", "WA", "WA", "RTE", "WA"],
+        50,
+    )
     assert result.tests[1].title == "test_casos[-1]"
     assert "assert 2 == (2 * -1)" in str(result.tests[1].message)
 
@@ -205,10 +210,11 @@ def test_a_teacher_s_mistake_stops_all_judging(suite, settings, solution, expect
         ("run e ana.py", 2),
         ("export e --format icpc", 2),
         ("stress e ana.py", 2),
-        ("harden e", 2),
+        ("harden e", 0),
     ],
 )
 def test_every_command_works_or_refuses(command, status):
     exercise(), write("ana.py", "dobro = abs"), write("ana.c", "int main() {}")
     done = run(*command.split())
     assert (done.returncode, "Traceback" in done.stderr) == (status, False)
+    assert "grader itself failed" not in done.stderr
