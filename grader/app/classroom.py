@@ -169,6 +169,8 @@ def _gradebook(
     judge: ClassJudge, intake: Intake, snapshots: dict[str, ProblemSnapshot], policy: Policy
 ) -> Gradebook:
     sources, undecided = judge.settle(intake.sources)
+    judged = {(each.student, path) for each in sources for path in each.paths}
+    skipped = (*undecided, *intake.skipped)
     return make_gradebook(
         intake.students,
         judge.attempts(sources),
@@ -176,6 +178,6 @@ def _gradebook(
         policy,
         result_of=judge.result_of,
         texts_of=texts_of,
-        skipped=(*undecided, *intake.skipped),
+        skipped=[e for e in skipped if e.unsettled or (e.student, e.path) not in judged],
         doubts=intake.doubts,
     )

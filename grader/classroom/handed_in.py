@@ -17,6 +17,7 @@ class FileChoice(Struct, frozen=True):
     file: Path
     language: str | None
     files: dict[str, Path]
+    paths: frozenset[str]
 
 
 class SubmittedFile(Origin, frozen=True, kw_only=True):

@@ -7,6 +7,7 @@ from msgspec import structs
 
 from grader.classroom.admitting import admit_source, file_of
 from grader.classroom.handed_in import SubmittedFile
+from grader.classroom.intake.kinds import UNUSED
 from grader.classroom.placing import (
     first_tests_of,
     is_better,
@@ -163,7 +164,13 @@ class ClassJudge:
         for (at, other), result in zip(others, tried, strict=True):
             if is_better(result, results[at], has_same_entry=other.path == best[at].path):
                 best[at], results[at] = other, result
-        return [best.get(at, each) for at, each in enumerate(files)]
+        unused = [
+            SkippedFile(path=path, student=each.student, why=UNUSED, unsettled=False)
+            for at, each in enumerate(files)
+            if at in best and isinstance(each, SubmittedFile)
+            for path in sorted(each.paths - best[at].paths)
+        ]
+        return [*(best.get(at, each) for at, each in enumerate(files)), *unused]
 
     def _results(self, sources: Sequence[SubmittedFile]) -> list[Result]:
         wanted = [(source, self._problems[source.problem or ""]) for source in sources]

@@ -49,7 +49,8 @@ def read_starters(given: Sequence[Path], problems: Sequence[Problem]) -> list[st
         data for p in problems for own in p.included.files.values() for data in own.values()
     )
     contents = (*(read_small_file(file, MIB) for file in files), *provided)
-    return [clean_text(data) for data in contents if data and len(data) <= MIB]
+    written = [text for p in problems if p.exercise for text in p.exercise.starters.values()]
+    return [*written, *(clean_text(data) for data in contents if data and len(data) <= MIB)]
 
 
 def _files_in(folder: Path) -> list[Path]:

@@ -8,10 +8,13 @@ import pytest
 from downloads import MAPPING, C, read, unsettled, work, zipped
 from msgspec import structs
 
+from grader.app.session import Session
+from grader.classroom.similar import read_starters
 from grader.judging.task_types.batch import Batch
 from grader.model.errors import InputError
+from grader.model.progress import Progress
 from grader.problem.included import read_included
-from support import PYTHON_SUM, make_problem, run, write
+from support import PYTHON_SUM, make_exercise, make_problem, run, write
 
 MAIN_PY = "import conta\nprint(conta.mais(*map(int, input().split())))\n"
 CONTA_PY = "def mais(a, b):\n    return a + b\n"
@@ -178,6 +181,33 @@ def test_a_module_s_name_can_say_the_problem():
 
 def test_the_student_s_own_test_is_no_attempt():
     assert programs(of_ana(IN_C | {"teste_conta.c": MAIN_C})) == [sorted(IN_C)]
+
+
+def test_a_test_is_the_program_where_nothing_else_starts():
+    files = {
+        "testador.c": MAIN_C,
+        "conta.h": CONTA_H,
+        "conta.c": CONTA_C,
+        "x.c": '#include "conta.h"',
+    }
+    [ana, _] = of_ana(files).sources
+    assert (ana.name, sorted(ana.files)) == ("testador.c", sorted(files))
+
+
+def test_classes_of_one_name_in_two_exercises_stay_apart():
+    def exercise(name, definition):
+        header = f'#include "{name}.h"\n'
+        return {"main.cpp": header + "int main() { L l; l.f(); }", f"{name}.h": "class L { void f(); };", f"{name}.cpp": header + definition}  # fmt: skip
+
+    one, two = exercise("a", "void L::f() {}"), exercise("b", "void f() {}\nvoid L<T>::f() {}")
+    assert programs(of_ana(under("ex1/", one) | under("ex2/", two))) == [sorted(one), sorted(two)]
+
+
+def test_provided_files_and_starter_code_are_not_compared():
+    folder = make_exercise(Path("maior"), 'function: "maior(v: list[int]) -> int"\ntests: [{args: [[1]]}]\n', "def maior(v): return max(v)\n")  # fmt: skip
+    problem = structs.replace(Session(Progress()).read(str(folder)), included=providing(IN_C))
+    assert {*problem.exercise.starters.values(), MAIN_C} <= {*read_starters([], [problem])}
+    assert problem.exercise.starters
 
 
 IN_DOUBT = IN_C | {"conta_v2.c": CONTA_C + "// again"}

@@ -29,6 +29,7 @@ DATA = msg("It is not code, and was given to the program that names it.")
 UNKNOWN_LAYOUT = msg("The download's names do not show whose it is. Say whose, or give a --roster.")
 SIMILAR_NAMES = msg("Names so alike may be one student's, or two students'. Say whose each is.")
 OWNER_DOUBTS = (UNKNOWN_LAYOUT, SIMILAR_NAMES)
+UNUSED = msg("The program that was judged does not use it.")
 EMPTY = msg("It is empty.")
 MAY_BE_DATA = (NOT_A_SOURCE, UNKNOWN_LANGUAGE, EMPTY)
 NOT_FILES = {

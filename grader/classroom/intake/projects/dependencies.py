@@ -44,14 +44,21 @@ class Dependencies:
         included = self._included(unit)
         defined = {name for each in included for name in each.outline.defines}
         declared = {name for each in included for name in each.outline.declares}
+        folders = {each.path.parent for each in included}
         # A word that is not called counts only if it is declared: a variable, or a callback.
         used = {name.removeprefix("&") for name in unit.outline.uses}
         for name in sorted(used & (declared | unit.outline.uses) - defined):
             defining = self._defines.get((id(unit.syntax), name), [])
-            if name not in declared:
-                defining = [each for each in defining if not distance(unit, each)[0]]
             sharing = [each for each in defining if {*self._included(each)} & {*included}]
-            found += self._nearest(unit, sharing or defining)
+            # Another exercise's folder may well define the same name, for a header of its own.
+            beside = [
+                each
+                for each in defining
+                if each.path.parent in folders
+                or (not distance(unit, each)[0] and not self._imported(each))
+                or (unit.item.source and name in unit.outline.declares)
+            ]
+            found += self._nearest(unit, sharing or beside)
         return found
 
     def _nearest(self, unit: CodeUnit, candidates: Sequence[CodeUnit]) -> list[CodeUnit]:

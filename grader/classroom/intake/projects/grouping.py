@@ -28,7 +28,6 @@ from grader.storage.text import clean_text
 
 MAX_CHOICES = 8  # of files for one submission, besides the first
 _PROVIDED = msg("The problem provides this file, and its own copy is used.")
-_UNUSED = msg("The program that was judged does not use it.")
 
 
 class ProjectGrouper:
@@ -53,7 +52,7 @@ class ProjectGrouper:
         for unit in (each for each in units if id(each.item) not in used):
             if unit in copies or unit.item.source:
                 done.append(
-                    unit.item.skipped(_PROVIDED if unit in copies else _UNUSED, MayScore.NO)
+                    unit.item.skipped(_PROVIDED if unit in copies else kinds.UNUSED, MayScore.NO)
                 )
             else:
                 done.append(unit.item)
@@ -142,7 +141,7 @@ def _items_of(program: StudentProgram, others: Sequence[Item]) -> Iterator[Item]
         mapped=any(each.mapped for each in sources),
         late=any(each.one.late for each in code),
         resubmission=sum(each.one.resubmission for each in code),
-        paths=frozenset(each.one.found.path for each in code),
+        paths=first.paths,
         name=first.name,
         files=first.files,
         fallbacks=tuple(rest[:MAX_CHOICES]),
@@ -154,12 +153,13 @@ def _items_of(program: StudentProgram, others: Sequence[Item]) -> Iterator[Item]
 def _choice(units: Sequence[CodeUnit], data: Sequence[Item]) -> FileChoice:
     source = units[0].item.source
     assert source
+    paths = frozenset(each.item.one.found.path for each in units)
     if len(units) == 1:
-        return FileChoice(source.path, source.name, source.file, source.language, {})
+        return FileChoice(source.path, source.name, source.file, source.language, {}, paths)
     files = {each.path: file_of(each.item) for each in units}
     files |= {own_path(each): file_of(each) for each in data}
     inside = from_common_folder(files)
-    return FileChoice(source.path, units[0].path.name, source.file, source.language, inside)
+    return FileChoice(source.path, units[0].path.name, source.file, source.language, inside, paths)
 
 
 def _data_for(units: Sequence[CodeUnit], others: Sequence[Item]) -> list[Item]:

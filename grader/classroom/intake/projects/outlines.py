@@ -18,7 +18,9 @@ INCLUDED = (*HEADERS, ".hxx", ".tpp", ".ipp", ".inc", ".inl")
 _C_NOISE = re.compile(r"""//.*|/\*[\s\S]*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])'""")
 _C_COMMENT = re.compile(r"""("(?:\\.|[^"\\\n])*")|//.*|/\*[\s\S]*?(?:\*/|\Z)""")
 _PYTHON_NOISE = re.compile(r"""#.*|('{3}|"{3})[\s\S]*?(?:\1|\Z)""")
-_C_FUNCTION = re.compile(r"((?:\b\w+::~?)?\b\w+)\s*\([^;{}]{0,400}?\)\s*(?:const\s*)?\{")
+_C_FUNCTION = re.compile(
+    r"\b((?:\w+(?:<[\w, ]{0,40}>)?\s?::\s?~?)?\w+)\s*\([^;{}]{0,400}?\)\s*(?:const\s*)?\{"
+)
 _KEYWORDS = {"if", "for", "while", "switch", "catch", "return", "sizeof"}
 _STANDARD_HEADER = re.compile(
     r"(std.*|assert|ctype|errno|float|limits|locale|math|signal|strings?|time|types|unistd)\.h"
@@ -124,8 +126,10 @@ def _c(path: PurePosixPath, text: str) -> Outline:
     static = re.findall(r"(?m)^[ \t]*static\b[^;(={\[]{0,200}?(\w+)\s*[(=;\[]", text)
     no_variable = r"extern|typedef|using|return|struct \w+;"
     variables = re.findall(rf"(?m)^(?!{no_variable})\w[\w \t*]{{0,200}}?\b(\w+)[ \t]*[=;\[]", text)
-    owners = re.findall(r"(?m)^(?=\S)[^\n(=;]{0,200}?(\w+::)(?:~?\w+\s*\(|operator)", text)
-    defined = {*functions, *variables, *owners} - {"std::"}
+    owners = re.findall(
+        r"(?m)^(?=\S)[^\n(=;]{0,200}?\b(\w+)(?:<[\w, ]*>)? ?:: ?(?:~?\w+\s*\(|operator)", text
+    )
+    defined = {*functions, *variables, *(f"{each}::" for each in owners)} - {"std::"}
     if any(each.partition(".")[0] == stem and each.endswith(INCLUDED) for each in files):
         defined.add(f"{stem}.h")
     return Outline(
@@ -225,9 +229,8 @@ def _pascal(path: PurePosixPath, text: str) -> Outline:
 
 def _kotlin(path: PurePosixPath, text: str) -> Outline:
     text = _C_NOISE.sub(" ", text)
-    top = (
-        r"(?m)^(?:\w+ +){0,3}(?:fun|class|object|interface|va[lr])\s+(?:<[^>]*>\s*)?(?:\w+\.)?(\w+)"
-    )
+    kinds = "fun|class|object|interface|val|var"
+    top = rf"(?m)^(?:\w+ +){{0,3}}(?:{kinds})\s+(?:<[^>]{{0,99}}>\s*)?(?:\w+\.)?(\w+)"
     return _by_names(text, set(re.findall(top, text)), runs=bool(re.search(r"fun\s+main\b", text)))
 
 

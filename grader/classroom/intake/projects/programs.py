@@ -81,7 +81,9 @@ class ProgramFinder:
             outer = (
                 other
                 for other in sharing
-                if each.entry in other.units or _is_test(each) or self._only_calls(each, other)
+                if each.entry in other.units
+                or (_is_test(each) and not self._is_unused(other))
+                or self._only_calls(each, other)
             )
             same = None
             for other in outer:
