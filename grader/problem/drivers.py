@@ -71,7 +71,11 @@ _SYNTAXES = {
     ),
 }
 _PASCAL_UNITS = lazy_pattern(r"(?is)\buses\s+([\w\s,]+);")
-_FREE_PASCAL_UNITS = ("sysutils", "math", "classes", "crt", "strutils", "dos", "types", "fgl")
+_PASCAL_COMMENT = lazy_pattern(r"(?s)'[^'\n]*'|\{.*?\}|\(\*.*?\*\)|//[^\n]*")
+_FREE_PASCAL_UNITS = (
+    *("sysutils", "math", "classes", "crt", "strutils", "dos", "types", "fgl", "baseunix", "unix"),
+    *("cthreads", "cmem", "ctypes", "dateutils", "contnrs", "variants", "gvector", "garrayutils"),
+)
 _NOT_CODE = (".txt", ".md", ".dat", ".csv", ".json", ".in", ".out", ".ans", ".yaml", ".pdf", "")
 
 
@@ -95,8 +99,7 @@ def _as_driver(name: str, files: Mapping[str, bytes]) -> Driver | None:
     text = _COMMENT.sub(lambda found: found[1] or " ", clean_text(files[name]))
     loaded = [each + end for pattern, end in syntax.loads for each in re.findall(pattern, text)]
     if syntax is _PASCAL:
-        units = re.findall(r"\w+", " ".join(_PASCAL_UNITS.findall(text)).lower())
-        loaded += [f"{unit}.pas" for unit in units if unit not in _FREE_PASCAL_UNITS]
+        loaded += [f"{unit}.pas" for unit in _missing_units(text, files)]
     present = {file.lower() for file in files if file != name}
     missing = [each for each in loaded if each.removeprefix("./").lower() not in present]
     if syntax is _C:  # People also write #include "stdio.h".
@@ -105,6 +108,21 @@ def _as_driver(name: str, files: Mapping[str, bytes]) -> Driver | None:
     if (stem in MAIN_NAMES and not suffix.startswith(".h")) or is_entry:
         return Driver(name, _likeliest(missing))
     return None
+
+
+def _missing_units(text: str, files: Mapping[str, bytes]) -> list[str]:
+    """List the units that a Pascal program lacks. At the IOI it is a unit of the grader's, and not
+    the program, that uses the submission."""
+    paths = {PurePosixPath(name.lower()): data for name, data in files.items()}
+    own = {path.stem: data for path, data in paths.items() if path.suffix in (".pas", ".pp")}
+    texts, used = [text], dict[str, None]()
+    for each in texts:
+        listed = " ".join(_PASCAL_UNITS.findall(_PASCAL_COMMENT.sub(" ", each)))
+        for unit in re.findall(r"\w+", listed.lower()):
+            if unit in own and unit not in used:
+                texts.append(clean_text(own[unit]))
+            used[unit] = None
+    return [unit for unit in used if unit not in own and unit not in _FREE_PASCAL_UNITS]
 
 
 def _python_driver(name: str, files: Mapping[str, bytes]) -> Driver | None:
