@@ -9,6 +9,7 @@ from grader.cli.side_by_side import pane_lines
 from grader.cli.terminal import quoted, table, title_line, wrapped
 from grader.feedback.panes import panes_of
 from grader.feedback.verdict_names import VERDICT_NAMES
+from grader.model.language import ANSWERS
 from grader.model.limits import KIB
 from grader.model.messages import Message, msg
 from grader.model.results import UNBOUNDED, CaseResult, GroupResult, Result, Verdict
@@ -64,6 +65,8 @@ def summary_lines(results: Sequence[Result]) -> list[str]:
 
 
 def _limits(result: Result) -> Message:
+    if result.language == ANSWERS.key:
+        return msg("files of answers; no program was run")
     limits = msg(
         "{language}, {time} s, {memory} MiB",
         language=result.language,

@@ -19,6 +19,7 @@ from grader.exchange.parts import (
     notes,
     under,
     unmended_tests,
+    yaml_bytes,
 )
 from grader.exchange.statements import STATEMENT_PARTS, copied_statements, statements_of, titles_of
 from grader.exchange.validators import input_validators_as_they_are, standalone_input_validators
@@ -26,6 +27,7 @@ from grader.judging.snapshot import ProblemSnapshot
 from grader.model.messages import Message, msg
 from grader.model.results import UNBOUNDED
 from grader.problem.cases import GROUP_FILE, SAMPLE, TestFiles
+from grader.problem.extras import EXTRAS, GRADER_YAML_FORMAT
 from grader.problem.formats.tree import is_a_tree
 from grader.problem.groups import Suite
 from grader.problem.package import ICPC, PLAIN, Problem
@@ -69,7 +71,9 @@ def current_bundle(context: Context, snapshot: ProblemSnapshot, *, standalone: b
         _for_other_judges(context, snapshot) if standalone else None,
     )
     if problem.format == PLAIN:
-        return merged(core, copy_of_part(context, problem, "include"))
+        extras = {EXTRAS: yaml_bytes({"format": GRADER_YAML_FORMAT, **problem.file_names.as_keys})}
+        named_files = Bundle(files={**extras}) if problem.file_names else None
+        return merged(core, named_files, copy_of_part(context, problem, "include"))
     # The tests are all here, and a plan would make them again.
     copied = _COPIED if has_plan(problem.folder) else (*_COPIED, "generators")
     carried = [*COMMON_PARTS, *copied]

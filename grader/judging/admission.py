@@ -81,7 +81,8 @@ def admit_path(
     """Admit a file that the user names. A package's own solution gets its constants, and may be a
     folder."""
     if problem.task.takes_answers:  # Only a package's own solution may be a program.
-        if path.absolute().parent.resolve().parent != problem.folder / "submissions":
+        above = path.absolute().parent.resolve().parent
+        if above.name != "submissions" or not (above.parent / "problem.yaml").exists():
             return _answers(problem, path, path)
         return read_solution(problem, path, languages, language)
     if path.is_dir():

@@ -18,9 +18,10 @@ _PREFIX = lazy_pattern(
 )
 # An input that was left among the answers.
 _INPUT = lazy_pattern(
-    r"(?:.*/)?(?:(?:inputs?|entradas?)/[^/]*|(?:input|entrada|in)[ ._\d-][^/]*)(?<!\.out)(?<!\.ans)"
-    r"(?<!\.sol)|.*\.in(?:\.txt)?"
+    r"(?:.*/)?(?:input|entrada|in)[ ._\d-][^/]*(?<!\.out)(?<!\.ans)(?<!\.sol)|.*\.in(?:\.txt)?"
 )
+_AMONG_INPUTS = lazy_pattern(r"(?:.*/)?(?:in|inputs?|entradas?)/[^/]*")
+_ASIDE = lazy_pattern(rf"(?:^|/)(?:{SAMPLE}/|readme|leia-?me|a\.out$)")
 _NAMED_AS_AN_ANSWER = lazy_pattern(r".*\.(?:out|ans)(?:\.txt)?|(?:.*/)?(?:output|saida)[^/]*\.txt")
 
 
@@ -33,7 +34,8 @@ class AnswerMatch(Struct, frozen=True):
 
 
 def is_named_as_an_answer(file: str) -> bool:
-    return bool(_NAMED_AS_AN_ANSWER.fullmatch(_plain(file))) and not file.endswith("a.out")
+    is_a_build = file.rpartition("/")[2] == "a.out"
+    return bool(_NAMED_AS_AN_ANSWER.fullmatch(_plain(file))) and not is_a_build
 
 
 def match_answers(files: Iterable[str], tests: Mapping[str, str]) -> AnswerMatch:
@@ -60,7 +62,7 @@ def match_answers(files: Iterable[str], tests: Mapping[str, str]) -> AnswerMatch
             return AnswerMatch({}, [], doubt)
         unused += [] if found else [file]
         for test in found:
-            place = misplaced if _is_in_another_group(file, test, tests) else by_test
+            place = misplaced if _is_misplaced(file, test, tests) else by_test
             place.setdefault(test, []).append(file)
     by_test = misplaced | by_test
     secret = [test for test in tests if test.startswith(f"{SECRET}/")]
@@ -103,10 +105,7 @@ def _tests_for(
 
 def _may_be_an_answer(file: str) -> bool:
     name = _plain(file)
-    is_aside = _INPUT.fullmatch(name) or re.search(
-        rf"(^|/)({SAMPLE}/|readme|leia-?me|a\.out$)", name
-    )
-    return bool(_ENDING.search(name)) and not is_aside
+    return bool(_ENDING.search(name)) and not (_INPUT.fullmatch(name) or _ASIDE.search(name))
 
 
 def _shared_folders(folders: list[str], test: str) -> int:
@@ -115,7 +114,11 @@ def _shared_folders(folders: list[str], test: str) -> int:
     return [*(ours == theirs for ours, theirs in pairs), False].index(False)
 
 
-def _is_in_another_group(file: str, test: str, tests: Iterable[str]) -> bool:
+def _is_misplaced(file: str, test: str, tests: Iterable[str]) -> bool:
+    """Tell whether a file lies in another group's folder, or may be an input by its folder. It then
+    counts only if the test has no other."""
+    if _AMONG_INPUTS.fullmatch(_plain(file)) and not is_named_as_an_answer(file):
+        return True
     folder = f"/{_plain(file).rpartition('/')[0].rpartition('/')[2]}/"
     return folder not in f"/{_plain(test)}" and any(folder in each.casefold() for each in tests)
 

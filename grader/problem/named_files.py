@@ -21,6 +21,12 @@ class FileNames(Struct, frozen=True):
         return bool(self.input or self.output)
 
     @property
+    def as_keys(self) -> dict[str, str]:
+        """The keys of a grader.yaml that state them."""
+        keys = zip(NAMED_FILE_KEYS, (self.input, self.output), strict=True)
+        return {key: name for key, name in keys if name}
+
+    @property
     def remarks(self) -> list[Message]:
         """The sentences that tell a student of them."""
         reads = msg("Read the input from the file {name}.", name=self.input)

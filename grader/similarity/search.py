@@ -8,7 +8,6 @@ from typing import Generic
 
 from msgspec import Struct
 
-from grader.model.language import ANSWERS
 from grader.similarity.dialects import Dialect, dialect_of
 from grader.similarity.fingerprints import every_fingerprint, winnowed
 from grader.similarity.index import Index, IndexedSource
@@ -38,8 +37,6 @@ def find_matches(
     """
     corpora: dict[str, _Corpus[Item]] = {}
     for student, item in sources:
-        if item.language == ANSWERS.key:  # Right answers are alike with no copying.
-            continue
         dialect = dialect_of(item.language)
         if dialect.name not in corpora:
             corpora[dialect.name] = _Corpus(dialect, starters, texts_of)

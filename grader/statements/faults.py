@@ -30,7 +30,7 @@ def statement_faults(problem: Problem, files: Mapping[str, str]) -> list[Finding
     for source in sources:
         with _errors_as_findings(findings, source.path):
             findings += read_markdown(source, problem, samples).findings
-    return findings + (_hidden_inputs_on_show(files) if problem.task.hides_input else [])
+    return findings + (_hidden_inputs_on_show(problem, files) if problem.task.hides_input else [])
 
 
 @contextmanager
@@ -42,8 +42,10 @@ def _errors_as_findings(findings: list[Finding], path: Path) -> Iterator[None]:
         findings.append(Finding(Level.ERROR, path, error.message))
 
 
-def _hidden_inputs_on_show(files: Mapping[str, str]) -> list[Finding]:
+def _hidden_inputs_on_show(problem: Problem, files: Mapping[str, str]) -> list[Finding]:
     cause = msg("the statement shows this file, which the program never reads. Add a .interaction")
+    if problem.task.has_passes:
+        cause = msg("the statement shows this file, and not the passes. Add a .interaction")
     return [
         warning_in(path, cause)
         for name, path in files.items()

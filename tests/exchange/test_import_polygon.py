@@ -92,6 +92,14 @@ def group(name, policy, *needs):
     return f'<group name="{name}" points-policy="{policy}"><dependencies>{listed}</dependencies></group>'
 
 
+def test_named_files_carry_over_and_give_the_missing_answers():
+    main = "print(sum(map(int, open('a.in').read().split())), file=open('a.out', 'w'))"
+    files = {"solutions/main.py": main, "tests/01.a": None}
+    imported(package(judging='input-file="a.in" output-file="a.out"', files=files))
+    assert [path.read_text() for path in Path("made").glob("data/secret/*.ans")] == ["2\n"]
+    assert judge_text("made", "python", main).verdict == "AC"
+
+
 def test_a_checker_and_a_validator_run_unchanged():
     need("cpp")
     own_tests = '<testset><tests><test verdict="invalid" group="small"/></tests></testset>'

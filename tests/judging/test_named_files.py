@@ -28,18 +28,23 @@ def test_each_way_to_miss_the_files(problem):
         assert (result.verdict, said in str(result.message)) == (verdict, True), result.message
 
 
-def test_an_input_file_alone_in_a_plain_folder():
+def test_an_input_file_alone_in_a_plain_folder_and_its_import():
     write("plain/1.in", "\ufeff1 2\r\n")
     write("plain/1.out", "3\n")
     write("plain/grader.yaml", "input_file: in.txt\n")
     program = "print(sum(map(int, open('in.txt').read().split())))"
     assert judge_text("plain", "python", program).verdict == "AC"
+    assert run("import", "plain", "package").returncode == 0
+    assert read_problem("package").file_names.input == "in.txt"
 
 
 def test_a_plan_s_reference_writes_the_answers_to_the_file(tmp_path):
     folder = make_problem(tmp_path / "planned", tests={})
     write(folder / "grader.yaml", BOTH)
-    write(folder / "generators/plan.yaml", "secret:\n  tests:\n    - {name: a, input: 20 22}\n")
+    write(
+        folder / "generators/plan.yaml",
+        "format: 1\ngroups: {secret: {tests: [{name: a, input: 20 22}]}}",
+    )
     reference = write(folder / "submissions/accepted/reference.py", SUM + "print(0)")
     assert run("generate", folder).returncode == 0
     assert [path.read_text() for path in folder.glob("data/secret/*.ans")] == ["42\n"]

@@ -42,13 +42,16 @@ def folder_of(name, files):
     ("test", "files"),
     [
         ("secret/000", "000.out 000.ans 000.txt 000 0.out output_000.txt Saída0.TXT 000.out.txt"),
-        ("secret/000", "secret/000.out ana/saidas/000.out 000.in.out out/0.txt"),
+        (
+            "secret/000",
+            "secret/000.out ana/saidas/000.out 000.in.out out/0.txt inputs/output_0.txt",
+        ),
         ("secret/a/1", "1.out 01.txt secret/1.out b/1.out"),
         ("secret/b/2", "b/2.out secret/b/2.out ana/b/output2.txt"),
         ("secret/b/big", "big.out output_big.txt BIG.ans"),
         ("sample/1", "sample/1.out"),
         ("sample/9", "9.out"),
-        (None, "000.in input_000.txt input/000.txt 000.in.txt 000.py a.out 7.out sample/2.out"),
+        (None, "000.in input_000.txt 000.in.txt 000.py a.out 7.out sample/2.out"),
     ],
 )
 def test_the_test_that_a_name_is_for(test, files):
@@ -63,6 +66,12 @@ def test_a_name_fits_two_tests_only_if_they_are_copies():
     for file in ("2.out", "a/2.out"):
         match = match_answers([file], tests | {"secret/b/2": "secret/a/2"})
         assert match.by_test == {"secret/a/2": [file], "secret/b/2": [file]}
+
+
+def test_a_file_in_the_wrong_folder_gives_way():
+    files = ["input/000.txt", "output/000.txt", "a/1.out", "b/1.out"]
+    match = match_answers(files, {name: name for name in NAMES})
+    assert match.by_test == {"secret/000": ["output/000.txt"], "secret/a/1": ["a/1.out"]}
 
 
 def test_the_only_test_takes_a_file_of_any_name():

@@ -57,9 +57,8 @@ class Draft(Struct, kw_only=True):
 
     def add_file_names(self, names: FileNames) -> None:
         """Write a grader.yaml with `input_file` and `output_file`, if there is either."""
-        keys = {"input_file": names.input, "output_file": names.output}
-        if stated := {key: name for key, name in keys.items() if name}:
-            self.files[EXTRAS] = as_yaml({"format": GRADER_YAML_FORMAT, **stated})
+        if names:
+            self.files[EXTRAS] = as_yaml({"format": GRADER_YAML_FORMAT, **names.as_keys})
 
     def add_settings(self, name: str, settings: Mapping[str, object]) -> None:
         """Add data/NAME.yaml, unless it would be empty."""
