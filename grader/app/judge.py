@@ -131,7 +131,8 @@ def admit_all(
         raise InputError(joined(mistakes))
     for each in submissions:
         session.toolchain(each.language)
-        session.hide(each.path, each.path.resolve().parent)
+        given = each.folder if each.is_project and each.folder else each.path
+        session.hide(given, given.resolve().parent)
     return submissions
 
 

@@ -1,5 +1,6 @@
 """Finding the line on which a C or C++ program crashes, by a second run under the sanitizers."""
 
+import re
 from collections.abc import Container, Sequence
 from importlib.resources import files
 from pathlib import Path
@@ -12,7 +13,7 @@ from grader.judging.executable import Executable
 from grader.languages.build import build
 from grader.languages.commands import Program, command_for
 from grader.languages.linking import STATIC
-from grader.languages.sources import Source
+from grader.languages.sources import Layout, Source
 from grader.model.errors import JudgeError
 from grader.model.explanation import Advice, AdviceKind
 from grader.model.language import Language
@@ -22,6 +23,8 @@ from grader.problem.cases import TestCase
 from grader.sandbox.box import Sandbox
 from grader.sandbox.command import RunResult
 
+_ALL_FILES = "grader-project"
+_FRAME = re.compile(r"(?m)^@frame (.*/|)([^/\n]*):(\d{1,9})$")
 _HOOKS = "grader-hooks"
 _STRIP = "-s"
 _EXTRA_MEMORY_MIB = 1024  # for the stack that hooks.c allows, and the sanitizers' own records
@@ -50,16 +53,50 @@ def sanitized_advice(
     except (JudgeError, OSError):
         box.close_with_partner()
         return None
+    if source.layout:
+        return _advice_for_project(source, source.layout, run_result)
     name, lines = own[0], own[1].split("\n")
     if not (found := find_fault(run_result, name)):
         return None
     fault, line = found
     if line > len(lines) or not (code := lines[line - 1].strip()):
         return None
-    if len(code) > _QUOTED_CHARACTERS:
-        code = code[:_QUOTED_CHARACTERS] + "…"
-    text = msg("On line {line}, {cause}: {code}", line=line, cause=fault.cause, code=code)
+    text = msg("On line {line}, {cause}: {code}", line=line, cause=fault.cause, code=_cut(code))
     return Advice(kind=AdviceKind.SANITIZER, label=fault.label, text=text, line=line)
+
+
+def _advice_for_project(source: Source, layout: Layout, run_result: RunResult) -> Advice | None:
+    """Find the fault as if the student's files were one, with their lines numbered in a row."""
+    texts = {layout.entry: source.text} | source.other_texts
+    own = {name: text.split("\n") for name, text in texts.items() if name not in layout.provided}
+    places = [(name, line) for name, lines in own.items() for line in range(1, len(lines) + 1)]
+    numbers = {place: number for number, place in enumerate(places, 1)}
+
+    def renumbered(frame: re.Match[str]) -> str:
+        # A system header may have the name of one of the student's.
+        number = None if frame[1].startswith("/usr/") else numbers.get((frame[2], int(frame[3])))
+        return f"@frame {_ALL_FILES}:{number}" if number else frame[0]
+
+    stderr = _FRAME.sub(renumbered, run_result.stderr.decode(errors="replace")).encode()
+    if not (found := find_fault(structs.replace(run_result, stderr=stderr), _ALL_FILES)):
+        return None
+    fault, number = found
+    if number > len(places):
+        return None
+    name, line = places[number - 1]
+    text = msg(
+        "In {file}, on line {line}, {cause}: {code}",
+        file=layout.own_names[name],
+        line=line,
+        cause=fault.cause,
+        code=_cut(own[name][line - 1].strip()),
+    )
+    file = layout.own_names[name]
+    return Advice(kind=AdviceKind.SANITIZER, label=fault.label, text=text, line=line, file=file)
+
+
+def _cut(code: str) -> str:
+    return code[:_QUOTED_CHARACTERS] + "…" if len(code) > _QUOTED_CHARACTERS else code
 
 
 def _own_file(source: Source) -> tuple[str, str] | None:

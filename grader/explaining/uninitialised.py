@@ -28,22 +28,29 @@ def uninitialised_advice(
     language = source.language
     if not (language.compile and language.sanitize) or source.driver:
         return None
-    checking = with_flags(language, _FLAGS, without=["-w"])
+    # A project's units are compiled together, which -c does not allow with -o.
+    layout = source.layout
+    checking = with_flags(language, _FLAGS[1:] if layout else _FLAGS, without=["-w"])
     try:
-        alone = structs.replace(source, language=checking, units=())
+        alone = structs.replace(source, language=checking, units=source.units if layout else ())
         built = build(box, context.cache, alone, context.toolchain(language), limits)
     except (JudgeError, OSError):
         box.close_with_partner()
         return None
-    own_warning = f"^{re.escape(path_text(source.path.name))}{_WARNING}"
+    names = [path_text(source.path.name)]
+    if layout:
+        names = [own for new, own in layout.own_names.items() if new not in layout.provided]
+    own_warning = f"^({'|'.join(map(re.escape, names))}){_WARNING}"
     if not (isinstance(built, Program) and (found := re.search(own_warning, built.log, re.M))):
         return None
-    line = int(found[1])
+    line = int(found[2])
     text = msg(
         "On line {line}, the variable {name} may be read before it is given a value. Give it one "
         "where it is declared.",
         line=line,
-        name=found[2],
+        name=found[3],
     )
+    if file := found[1] if layout else "":
+        text = msg("{path}: {cause}", path=file, cause=text)
     label = msg("a variable is read before it has a value")
-    return Advice(kind=AdviceKind.UNINITIALISED, label=label, text=text, line=line)
+    return Advice(kind=AdviceKind.UNINITIALISED, label=label, text=text, line=line, file=file)

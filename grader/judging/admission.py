@@ -78,23 +78,38 @@ def admit_files(
 def admit_path(
     problem: Problem, languages: Languages, path: Path, language: Language | None = None
 ) -> Submission:
-    """Admit a file that the user names. A package's own solution gets its constants, and may be a
-    folder."""
+    """Admit a file, a folder or a zip that the user names. A package's own solution gets its
+    constants."""
     if problem.task.takes_answers:  # Only a package's own solution may be a program.
         above = path.absolute().parent.resolve().parent
         if above.name != "submissions" or not (above.parent / "problem.yaml").exists():
             return _answers(problem, path, path)
         return read_solution(problem, path, languages, language)
-    if path.is_dir():
-        if path.resolve().parent.parent.name != "submissions":
-            raise InputError(msg("{path} is not a regular file. Name a file.", path=path))
-    else:
+    is_solution = path.is_dir() and _is_a_solution(problem, path.resolve())
+    if not is_solution and (path.is_dir() or _is_archive(path)):
+        from grader.programs.projects import read_project_at
+
+        submission = read_project_at(problem, languages, path, language)
+        _require_allowed(problem, path, submission.language)
+        return submission
+    if not is_solution:
         submission = admit(problem, languages, path, path, language)
         if path.absolute().parent.resolve().parent != problem.folder / "submissions":
             return submission
     solution = read_solution(problem, path, languages, language)
     _require_allowed(problem, path, solution.language)
     return solution
+
+
+def _is_a_solution(problem: Problem, folder: Path) -> bool:
+    """Tell whether a folder is in a package's submissions/, and not in a student's."""
+    above = folder.parent.parent
+    in_a_package = above.parent == problem.folder or (above.parent / "problem.yaml").is_file()
+    return above.name == "submissions" and in_a_package
+
+
+def _is_archive(path: Path) -> bool:
+    return path.suffix.lower() in (".zip", ".rar", ".7z", ".tar", ".gz", ".tgz") and path.is_file()
 
 
 def _answers(problem: Problem, path: Path, given: Path | Mapping[str, bytes]) -> Submission:

@@ -62,6 +62,8 @@ def evaluate_all(
                 whole = _Evaluation(thorough, submission, rank).result(progress)
             if why := doubt_about(programs, whole.tests):
                 result = withheld(judge, whole, why)
+        if submission.is_project and _falls_short(result):
+            result = _unless_a_library_is_missing(judge, submission, result)
         started.extend(islice(waiting, 1))
         yield judge.review(judge, submission, result) if judge.review else result
 
@@ -70,6 +72,15 @@ def withheld(judge: Judge, result: Result, why: Message) -> Result:
     """Turn a result into a JE, which gives no grade."""
     groups = unrun_groups(judge.suite, Verdict.JE)
     return structs.replace(result, verdict=Verdict.JE, score=0, message=why, groups=groups)
+
+
+def _unless_a_library_is_missing(judge: Judge, submission: Submission, result: Result) -> Result:
+    from grader.languages.projects.libraries import missing_library  # One file does not need it.
+
+    said = [test.stderr for test in result.tests if test.verdict is Verdict.RTE]
+    said += [result.compile_log] if result.verdict is Verdict.CE else []
+    why = missing_library(submission, "\n".join(dict.fromkeys(said)))
+    return withheld(judge, result, why) if why else result
 
 
 def _falls_short(result: Result) -> bool:

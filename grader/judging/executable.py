@@ -17,6 +17,7 @@ from grader.languages.commands import Program, command_for, with_habits
 from grader.languages.compiler import CompileError
 from grader.languages.failures import describe_crash, describe_exception, ran_out_of_memory
 from grader.languages.locales import in_each_locale
+from grader.languages.own_names import with_own_names
 from grader.model.limits import MIB, RunLimits
 from grader.model.messages import msg
 from grader.model.results import CaseResult, Verdict
@@ -121,7 +122,10 @@ def files_for(executable: Executable, case: TestCase) -> dict[str, bytes | Path]
     """Return the files that the program finds in its working folder."""
     if executable.answers:  # Nothing is run.
         return {}
-    return {**executable.program.data_files, **{name: Path(path) for name, path in case.files}}
+    own = executable.program.data_files
+    if executable.program.project_names:  # The student's own runs may have left such a file.
+        own = {name: data for name, data in own.items() if name not in dict(case.writes)}
+    return {**own, **{name: Path(path) for name, path in case.files}}
 
 
 def with_status_forgiven(executable: Executable, run_result: RunResult) -> RunResult:
@@ -163,7 +167,7 @@ def result_of(
         wall_s=run_result.wall_s,
         memory_kib=run_result.memory_kib,
         message=message,
-        stderr=stderr.decode(errors="replace"),
+        stderr=with_own_names(stderr.decode(errors="replace"), program.project_names),
         score=check_result.score if verdict is Verdict.AC else None,
         judge_message=check_result.judge_message if verdict is check_result.verdict else "",
         team_message=check_result.team_message if verdict is check_result.verdict else "",

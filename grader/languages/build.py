@@ -12,6 +12,7 @@ from grader.languages.compiler import DOES_NOT_COMPILE, WROTE_TOO_MUCH, Compilat
 from grader.languages.gcc import compile_program
 from grader.languages.linking import STATIC, needs_dynamic_linking, without_static
 from grader.languages.locales import with_locale
+from grader.languages.own_names import with_own_names
 from grader.languages.sources import Source
 from grader.languages.store import files_in, find_build, new_build, store_build
 from grader.languages.toolchain import Toolchain, describe_broken
@@ -26,6 +27,7 @@ from grader.storage.files import digest
 from grader.storage.text import path_text
 
 _NOT_AN_ERROR = lazy_pattern(r"(?i)warning|note:|: In |: At |included from|required from")
+_NO_HEADER = lazy_pattern(r"(?m)^(\S[^:\n]*):\d+:\d+: fatal error: (.*): No such file")
 _RECIPE = "7"  # Changed whenever we would build the same source and settings differently.
 
 
@@ -40,8 +42,20 @@ def build(
         _require_a_working_compiler(sandbox, cache, source.language, toolchain, limits)
         built = attempt(sandbox, cache, source, toolchain, limits)
     if isinstance(built, CompileError):
-        return built
+        return _with_its_cause(built) if source.layout or source.folder else built
     return with_locale(sandbox, cache, source, structs.replace(built, data_files=source.data_files))
+
+
+def _with_its_cause(error: CompileError) -> CompileError:
+    """Say so if a header is missing, as when a student leaves a file out of the zip."""
+    if error.message != DOES_NOT_COMPILE or not (found := _NO_HEADER.search(error.log)):
+        return error
+    cause = msg(
+        "{name} includes {header}, which is not among the program's files",
+        name=found[1],
+        header=found[2],
+    )
+    return CompileError(cause, error.log)
 
 
 def _build_with_habits(
@@ -57,7 +71,7 @@ def _build_with_habits(
             return structs.replace(built, language=source.language, habits=run_habits_for(source))
         if built.message != DOES_NOT_COMPILE:
             return built
-        if adaptation.text is None:
+        if not adaptation.edits_code:
             errors.append(built)
     return errors[0]
 
@@ -66,8 +80,10 @@ def _blames_the_source(error: CompileError, source: Source) -> bool:
     if error.message != DOES_NOT_COMPILE:
         # A linker uses the same words for our limit and for a disk that takes no more.
         return error.message != WROTE_TOO_MUCH
-    name = source.driver or path_text(source.path.name)
-    return any(name in line and not _NOT_AN_ERROR.search(line) for line in error.log.split("\n"))
+    names = [source.driver or path_text(source.path.name)]
+    names += source.layout.own_names.values() if source.layout else ()
+    lines = (line for line in error.log.split("\n") if any(name in line for name in names))
+    return not all(map(_NOT_AN_ERROR.search, lines))
 
 
 def _require_a_working_compiler(
@@ -92,7 +108,7 @@ def _build(
     afresh: bool = False,
 ) -> Program | CompileError:
     """Try one build. Only a success is cached, since a failure may have been the machine's."""
-    language = source.language
+    language, layout = source.language, source.layout
     key = digest(
         _RECIPE,
         source.text,
@@ -102,9 +118,12 @@ def _build(
         f"{sandbox.tier} {limits.compilation_time} {limits.compilation_memory}",
         *(part for file in source.beside for part in file),
         *(["habits"] if source.allows_habits else []),
+        *([repr((structs.replace(layout, data_files={}), source.units))] if layout else []),
     )
-    blanks = source_blanks(language, source.text)
-    unbuilt = Program(language=language, toolchain=toolchain, blanks=blanks)
+    blanks, names = source_blanks(language, source.text), layout.own_names if layout else {}
+    if layout:
+        blanks |= {"source": layout.entry} | ({"module": layout.module} if layout.module else {})
+    unbuilt = Program(language=language, toolchain=toolchain, blanks=blanks, project_names=names)
     if not afresh and (cached := find_build(cache, key, unbuilt)):
         return cached
     given = dict(source.beside) | {blanks["source"]: source.text.encode(errors="surrogateescape")}
@@ -113,12 +132,17 @@ def _build(
             program=unbuilt,
             words=_words_for(language.compile, source),
             given=given,
-            keep=language.keep or ["*"],
+            keep=["{source}" if e == language.source else e for e in language.keep or ["*"]],
             into=folder,
             time_s=limits.compilation_time,
             memory_mib=limits.compilation_memory,
         )
         outcome = _compile(sandbox, cache, job, source) if language.compile else ""
+        if isinstance(outcome, CompileError) and layout and layout.spare_units:
+            units = tuple(unit for unit in source.units if unit not in layout.spare_units)
+            fewer = structs.replace(source, units=units)
+            job = structs.replace(job, words=_words_for(language.compile, fewer))
+            outcome = _compile(sandbox, cache, job, fewer)
         if isinstance(outcome, CompileError):
             return CompileError(outcome.message, _with_own_name(outcome.log, blanks, source))
         log = _with_own_name(outcome, blanks, source)
@@ -130,6 +154,7 @@ def _build(
         if any("{main_class}" in word for word in language.run):
             classes = {name: path.read_bytes() for name, path in files_in(folder).items()}
             preferred = [jvm.public_class(source.text), source.path.stem, jvm.DEFAULT_CLASS]
+            preferred[:0] = layout.main_classes if layout else ()
             if not (main_class := jvm.main_class(classes, preferred, source.text)):
                 return CompileError(msg("no class has public static void main(String[] args)"), log)
             blanks = blanks | {"main_class": main_class}
@@ -138,12 +163,15 @@ def _build(
 
 def _compile(sandbox: Sandbox, cache: Path, job: Compilation, source: Source) -> str | CompileError:
     """Compile with the warm-up, then without it, then with the fallback, until one succeeds."""
-    quick = None if source.units else with_warm_up(sandbox, cache, job, source.text, wait=False)
+    # A warm-up that depends on the main text may not suit the other units.
+    warm_up = source.language.warm_up
+    may_warm_up = not source.units or bool(source.layout and warm_up and not warm_up.when)
+    quick = with_warm_up(sandbox, cache, job, source.text, wait=False) if may_warm_up else None
     if quick and isinstance(log := compile_program(sandbox, quick), str):
         return log
     first, fallback = compile_program(sandbox, job), job.program.language.compile_fallback
     passed_a_limit = isinstance(first, CompileError) and first.message != DOES_NOT_COMPILE
-    if passed_a_limit and not quick and not source.units:
+    if passed_a_limit and not quick and may_warm_up:
         # Another worker was still making the warm-up, with which the limit may be enough.
         quick = with_warm_up(sandbox, cache, job, source.text, wait=True)
         return compile_program(sandbox, quick) if quick else first
@@ -158,12 +186,20 @@ def _words_for(words: Sequence[str], source: Source) -> list[str]:
     """Fit a compile command to a source, whose other units go right after the main one."""
     if STATIC in words and needs_dynamic_linking(source):
         words = without_static(words)
-    main = (source.language.source, "{source}")
-    return [each for word in words for each in (word, *(source.units if word in main else ()))]
+    main, units = (source.language.source, "{source}"), source.units
+    if source.layout and not source.language.multi_file:
+        units = tuple(f"./{unit}" for unit in units)
+    words = [each for word in words for each in (word, *(units if word in main else ()))]
+    in_c = source.layout.c_units if source.layout else ()
+    return [
+        e for word in words for e in (("-x", "c", word, "-x", "none") if word in in_c else (word,))
+    ]
 
 
 def _with_own_name(log: str, blanks: dict[str, str], source: Source) -> str:
     """Make a compiler's log call the source by the student's name for it."""
+    if source.layout:
+        return with_own_names(log, source.layout.own_names)
     saved_as = re.escape(blanks["source"])
     return re.sub(
         rf"(?<![\w/.])(?:\./|/\S*/)?{saved_as}\b",

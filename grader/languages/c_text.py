@@ -1,7 +1,7 @@
 """Small searches and edits in C and C++ text, which skip comments and literals."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from grader.model.patterns import lazy_pattern
 
@@ -78,3 +78,8 @@ def edited(text: str, edits: Iterable[tuple[int, int, str]]) -> str:
         pieces += [text[done:start], new]
         done = end
     return "".join(pieces) + text[done:]
+
+
+def directives(text: str) -> Iterator[re.Match[str]]:
+    """Find the preprocessor's lines, but for those within comments."""
+    return (found for found in _NOT_CODE.finditer(text) if found[0].lstrip().startswith("#"))

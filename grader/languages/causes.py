@@ -61,7 +61,7 @@ _ABOUT_A_REFUSED_FILE = lazy_pattern(
     r"(?i)read-only file|permission denied|AccessDenied|cross-device"
     r"|(?=.*no ?such ?file).*[ '\"]/(?!tmp/|scratch/|dev/shm/)"
 )
-_NO_RETURN = lazy_pattern(r"^\S.*?:(\d{1,9}):\d+: warning: (.*)\[-Wreturn-type\]$", re.MULTILINE)
+_NO_RETURN = lazy_pattern(r"^(\S.*?):(\d{1,9}):\d+: warning: (.*)\[-Wreturn-type\]$", re.MULTILINE)
 
 
 def with_cause(
@@ -103,12 +103,15 @@ def _missing_return(verdict: Verdict, program: Program, run_result: RunResult) -
     program runs on into the next code. In C the function returns, and no harm need come of it."""
     if program.language.source.endswith(".c"):
         return NO_MESSAGE
-    warnings = _NO_RETURN.findall(program.log)
+    warnings = [
+        (f"{line} ({file})" if program.project_names else int(line), words)
+        for file, line, words in _NO_RETURN.findall(program.log)
+    ]
     if line := next((line for line, words in warnings if "no return statement" in words), None):
         return msg(
             "the function that ends on line {warned_line} lacks its return, which makes a C++ "
             "program crash, loop forever or go wrong. Return a value, or declare the function void",
-            warned_line=int(line),
+            warned_line=line,
         )
     # Many right programs get the other warning, so it is not told of one that ran to its end.
     if verdict is Verdict.WA or run_result.exit_code is not None:
@@ -117,6 +120,6 @@ def _missing_return(verdict: Verdict, program: Program, run_result: RunResult) -
         return msg(
             "the function that ends on line {warned_line} can reach its end without a return. If "
             "it does, that makes a C++ program crash or loop forever",
-            warned_line=int(line),
+            warned_line=line,
         )
     return NO_MESSAGE

@@ -4,6 +4,7 @@ import re
 import signal
 
 from grader.languages.commands import Program
+from grader.languages.own_names import place_of_error
 from grader.model.messages import NO_MESSAGE, Message, msg
 from grader.model.patterns import lazy_pattern
 from grader.sandbox.command import RunResult, Stop
@@ -34,6 +35,11 @@ def describe_exception(program: Program, run_result: RunResult) -> Message:
     if not exception:
         return NO_MESSAGE
     text = ": ".join(filter(None, exception.groups())) or exception[0]
+    if program.project_names:
+        if not (place := place_of_error(_short_lines(run_result), program.project_names)):
+            return msg("{exception}", exception=text)
+        file, number = place
+        return msg("{exception} ({file}, line {line})", exception=text, file=file, line=number)
     line = _find(program.language.exception_line, run_result)
     if line and line.groups():
         return msg("{exception} (line {line})", exception=text, line=line[1])
@@ -79,7 +85,11 @@ def _find(pattern: str, run_result: RunResult, *, last: bool = False) -> re.Matc
     """Return the first or the last match in stderr."""
     if not pattern or not run_result.stderr:
         return None
-    # Short lines keep a pattern quick on whatever a program wrote.
-    lines = run_result.stderr.decode(errors="replace").split("\n")
-    found = re.finditer(pattern, "\n".join(line[:_LINE_CHARACTERS] for line in lines), re.MULTILINE)
+    found = re.finditer(pattern, _short_lines(run_result), re.MULTILINE)
     return next(reversed([*found]) if last else found, None)
+
+
+def _short_lines(run_result: RunResult) -> str:
+    """Return stderr with its lines cut, which keeps a pattern quick on whatever a program wrote."""
+    lines = run_result.stderr.decode(errors="replace").split("\n")
+    return "\n".join(line[:_LINE_CHARACTERS] for line in lines)

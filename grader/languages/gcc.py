@@ -186,13 +186,15 @@ def _size_of(frame: bytes) -> float:
 
 
 def _missed_headers(job: Compilation, log: str) -> list[str]:
-    source = job.given.get(job.program.blanks.get("source", ""))
-    if not isinstance(source, bytes):
-        return []
+    names = job.program.project_names or [job.program.blanks.get("source", "")]
+    sources = [data for name in names if isinstance(data := job.given.get(name), bytes)]
     return [
         header
         for header, includes_others, error in ONCE_IMPLIED
         if re.search(error, log)
-        and re.search(includes_others.encode(), source, re.MULTILINE)
-        and not re.search(_INCLUDES.format(header).encode(), source, re.MULTILINE)
+        and any(
+            re.search(includes_others.encode(), source, re.MULTILINE)
+            and not re.search(_INCLUDES.format(header).encode(), source, re.MULTILINE)
+            for source in sources
+        )
     ]

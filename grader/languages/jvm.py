@@ -46,7 +46,7 @@ def main_class(
         if path.endswith(".class") and (rank := _rank_of_main(data)) is not None:
             name = path.removesuffix(".class").replace("/", ".")
             simple = name.rpartition(".")[2]
-            choice = [*preferred, simple].index(simple)
+            choice = [*preferred, simple].index(name if name in preferred else simple)
             candidates.append((rank, choice, "$" in simple, text.find(f"class {simple}"), name))
     return min(candidates)[-1] if candidates else None
 

@@ -26,6 +26,19 @@ HEADERS = (".h", ".hh", ".hpp")
 _WIDEST_ENCODING = 4  # bytes a character
 
 
+class Layout(Struct, frozen=True, kw_only=True):
+    """How a project's files are saved for its build. See languages/projects/."""
+
+    entry: str  # The name under which the main text is saved.
+    own_names: dict[str, str]  # What people call each file of code, by the name it is saved under.
+    provided: tuple[str, ...] = ()  # Those of them that are the teacher's.
+    spare_units: tuple[str, ...] = ()  # They seem unused, so a build that fails is tried without.
+    c_units: tuple[str, ...] = ()  # In a C++ program, those to be compiled as C.
+    main_classes: tuple[str, ...] = ()  # In Java, the entry's classes, with their package.
+    module: str = ""  # In Python, the entry's name for `-m`, if it is part of a package.
+    data_files: dict[str, bytes] = {}  # What a run finds in its working folder.
+
+
 class Source(Struct, frozen=True, kw_only=True):
     """What a compiler is given: a main text, and the files that go with it."""
 
@@ -40,12 +53,21 @@ class Source(Struct, frozen=True, kw_only=True):
     saved: bytes | None = None  # Its bytes, if they could build another program than `text` does.
     runtime: frozenset[str] = frozenset()  # Those beside it that are ours, and not the program's.
     allows_habits: bool = False  # It is built and run as docs/habits.md says.
+    layout: Layout | None = None  # Set for a student's project.
+
+    @property
+    def other_texts(self) -> dict[str, str]:
+        """Return a project's files of code, but for the main one, by their saved names."""
+        names = self.layout.own_names if self.layout else ()
+        return {n: data.decode(errors="surrogateescape") for n, data in self.beside if n in names}
 
     @property
     def all_text(self) -> str:
         """Return the main text, and that of the other files of code."""
         code = (".py", *HEADERS, *self.language.extensions)
         others = (d for name, d in self.beside if name.endswith(code) and name not in self.runtime)
+        own = self.layout.own_names if self.layout else ()
+        others = (data for name, data in self.beside if name.endswith(code) or name in own)
         return "\n".join([self.text, *(data.decode(errors="replace") for data in others)])
 
     def with_files(self, files: Mapping[str, bytes]) -> "Source":
@@ -58,6 +80,8 @@ class Source(Struct, frozen=True, kw_only=True):
     def data_files(self) -> dict[str, bytes]:
         """Return the files for its working folder. Of a folder's files, only those that its code
         names are given, since copying them all for each run would be slow."""
+        if self.layout:
+            return self.layout.data_files
         code = (".py", *HEADERS, *self.language.extensions)
         data = {
             name: content

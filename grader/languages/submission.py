@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct, structs
 
@@ -11,6 +12,10 @@ from grader.model.language import ANSWERS, Language
 from grader.model.messages import msg
 from grader.storage.text import clean_text, path_text, start_of
 
+if TYPE_CHECKING:
+    from grader.languages.projects.base import Project
+
+_NAMES_SHOWN = 8
 _ANSWER_BYTES_SHOWN = 2000
 
 
@@ -35,11 +40,27 @@ class Submission(Struct, frozen=True, kw_only=True, dict=True):
     def name(self) -> str:
         return path_text((self.folder or self.path).name)
 
+    @property
+    def has_several_files(self) -> bool:
+        """Tell whether it is a project that cannot be built as its main file alone."""
+        count = len(self.files) - len(self.left_out)
+        return self.is_project and (count > 1 or self.entry.endswith(".mjs"))
+
+    @cached_property
+    def _project(self) -> "Project":
+        from grader.languages.projects.kinds import project_of  # One file does not need it.
+
+        files = {name: data for name, data in self.files.items() if name not in self.left_out}
+        return project_of(files, self.language, as_saved=self.as_saved)
+
     @cached_property
     def texts(self) -> dict[str, str]:
         """Return each file of the program's code as text, by name, the entry first."""
         if self.language == ANSWERS:
             return {name: _start_of_answer(data) for name, data in self.files.items()}
+        if self.has_several_files:
+            names = dict.fromkeys([self.entry, *sorted(self._project.texts)])
+            return {name: clean_text(self.files[name]) for name in names}
         endings = (*self.language.extensions, Path(self.language.source).suffix, *HEADERS)
         code = (n for n in self.files if n.lower().endswith(endings) and n not in self.left_out)
         names = dict.fromkeys([self.entry, *sorted(code)])
@@ -55,8 +76,28 @@ class Submission(Struct, frozen=True, kw_only=True, dict=True):
         source = decode_source(self.files[self.entry], self.path, self.language)
         if self.as_saved and source.saved:
             source = structs.replace(source, text=source.saved.decode(errors="surrogateescape"))
-        others = {name: data for name, data in self.files.items() if name != self.entry}
-        return structs.replace(source.with_files(others), folder=self.folder)
+        source = structs.replace(source, folder=self.folder)
+        if self.is_project:
+            return self._as_project(source)
+        return source.with_files({n: data for n, data in self.files.items() if n != self.entry})
+
+    def _as_project(self, main: Source) -> Source:
+        from grader.languages.projects.kinds import source_of
+
+        read = [decode_source(self.files[n], Path(n), self.language) for n in self._project.texts]
+        notes = [*{str(note): note for each in read for note in each.notes}.values()]
+        if self.left_out:
+            names = ", ".join(self.left_out[:_NAMES_SHOWN])
+            more = ", …" if self.left_out[_NAMES_SHOWN:] else ""
+            notes.append(msg("Not judged as part of the program: {names}.", names=names + more))
+        main = structs.replace(
+            main,
+            notes=tuple(notes),
+            saved=next((each.saved for each in read if each.saved), None),
+        )
+        if not self.has_several_files:
+            return main
+        return source_of(self._project, self.entry, self.language, main)
 
     def with_text(self, text: str) -> "Submission":
         """Return it with another main file, such as a mutant."""

@@ -44,6 +44,7 @@ class Advice(Struct, frozen=True, kw_only=True):
     text: Message  # Speaks to the student.
     line: int | None = None  # In the source.
     from_secret_test: bool = False  # A run on a secret test chose `line`.
+    file: str = ""  # That of `line`, where the program has several.
 
     def for_student(self) -> "Advice":
         """Hide a line that a secret test chose: by where it crashes, a program could spell out its
@@ -59,7 +60,7 @@ class Advice(Struct, frozen=True, kw_only=True):
             "label": str(self.label),
             "text": str(self.text),
             "line": self.line,
-        }
+        } | ({"file": self.file} if self.file else {})
 
 
 class Explanation(Struct, frozen=True, kw_only=True):

@@ -6,6 +6,7 @@ from msgspec import structs
 
 import checker
 from grader.problem.cases import TestCase
+from grader.problem.exercises.solution_folder import solution_files
 from grader.problem.groups import Suite
 from grader.problem.package import Problem
 from grader.storage.text import clean_text, start_of
@@ -47,7 +48,8 @@ def with_rivals(suite: Suite, whole: Suite, problem: Problem) -> Suite:
 def _solution_text(problem: Problem) -> str:
     if not (problem.exercise and (solution := problem.exercise.solution)):
         return ""
-    return clean_text((problem.folder / "submissions/accepted" / solution.name).read_bytes())
+    files = solution_files(problem.folder / "submissions/accepted" / solution.name)
+    return "\n".join(map(clean_text, files.values()))
 
 
 def _short_input(case: TestCase) -> str | None:

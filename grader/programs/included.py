@@ -7,6 +7,7 @@ from msgspec import structs
 
 from grader.languages import jvm
 from grader.languages.sources import HEADERS, Source
+from grader.languages.submission import Submission
 from grader.languages.toolchain import MissingToolchainError
 from grader.model.language import Language
 from grader.problem.drivers import MAIN_NAMES, Driver
@@ -21,6 +22,21 @@ def require_driver(problem: Problem, language: Language) -> None:
     """Raise MissingToolchainError if the problem has drivers, but none for this language."""
     if problem.included.lacks_a_driver(language):
         raise MissingToolchainError(no_driver(problem, language))
+
+
+def assembled(problem: Problem, submission: Submission) -> Source:
+    """Return a submission with the problem's files. For a project, see provided.py."""
+    language, included = submission.language, problem.included
+    is_given_files = included.folder_for(language) is not None
+    is_plain_exercise = problem.exercise and not included.drivers and not submission.folder
+    if is_given_files and (submission.is_project or is_plain_exercise):
+        from grader.programs.provided import with_provided  # Few problems need it.
+
+        require_driver(problem, language)
+        is_for_a_driver = included.drivers and not submission.has_several_files
+        if not is_for_a_driver and (source := with_provided(problem, submission)):
+            return structs.replace(source, allows_habits=problem.conduct.allows_habits)
+    return with_included(problem, submission.source)
 
 
 def with_included(problem: Problem, source: Source) -> Source:

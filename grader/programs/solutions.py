@@ -39,6 +39,10 @@ def read_solution(
     """Read a file or a folder, with the problem's constants filled in."""
     if problem.task.takes_answers and (answers := _own_answers(problem, path, languages)):
         return answers
+    if problem.exercise and path.is_dir():
+        from grader.programs.projects import read_project_at  # Few problems need it.
+
+        return read_project_at(problem, languages, path, chosen)
     read = read_program(problem, path, languages, chosen, entry)
     require_driver(problem, read.language)
     source = filled_in(problem, read)

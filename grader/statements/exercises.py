@@ -6,15 +6,16 @@ from pathlib import Path
 
 from msgspec import structs
 
-from grader.model.limits import KIB, MIB
+from grader.model.limits import KIB
 from grader.model.messages import Message, msg, verbatim
 from grader.problem.cases import FILES_FOLDER, SAMPLE
 from grader.problem.exercises.layout import WRITES_FOLDER
 from grader.problem.exercises.model import Exercise, ExerciseTest
+from grader.problem.exercises.solution_folder import solution_files
 from grader.statements.document import Content, Element, Sample, Text
 from grader.statements.samples import visible
 from grader.storage.files import read_small_file
-from grader.storage.text import clean_text, read_text
+from grader.storage.text import clean_text
 
 _MAX_FILE_KIB = 16
 
@@ -22,7 +23,10 @@ _MAX_FILE_KIB = 16
 def with_example_details(
     text: Text, exercise: Exercise, files: Mapping[str, str], language: str
 ) -> Text:
-    """Follow each example with its arguments and files. `files` is TestFiles.files."""
+    """Follow each example with its arguments and files, and end with the provided files.
+
+    `files` is TestFiles.files.
+    """
     examples = [test for test in exercise.tests if test.name.startswith(f"{SAMPLE}/")]
 
     def detailed(contents: tuple[Content, ...]) -> Iterator[Content]:
@@ -41,7 +45,17 @@ def with_example_details(
             for label, shown in details:
                 yield from _labelled(label, shown, language)
 
-    return structs.replace(text, body=tuple(detailed(text.body)))
+    return structs.replace(text, body=(*detailed(text.body), *_provided(exercise, language)))
+
+
+def _provided(exercise: Exercise, language: str) -> Iterator[Content]:
+    """Show the files of `include`, against which a student is to write the program."""
+    for name, data in exercise.support_files.items() if exercise.settings["include"] else ():
+        label = msg("File {name}, provided with the exercise", name=name)
+        is_shown = len(data) <= _MAX_FILE_KIB * KIB and "\0" not in (text := clean_text(data))
+        shown = verbatim(text) if is_shown else msg("({size} bytes, not shown)", size=len(data))
+        yield Element("p", (Element("strong", (visible(label.render(language)),)),))
+        yield Element("pre", (visible(shown.render(language)).removesuffix("\n"),))
 
 
 def plain_text(*body: Content) -> Text:
@@ -49,7 +63,12 @@ def plain_text(*body: Content) -> Text:
 
 
 def solution_text(solution: Path) -> Text:
-    return plain_text(Element("pre", (visible(read_text(solution, MIB)).strip("\n"),)))
+    body = []
+    for name, data in solution_files(solution).items():
+        if solution.is_dir():
+            body.append(Element("p", (Element("strong", (visible(name.partition("/")[2]),)),)))
+        body.append(Element("pre", (visible(clean_text(data)).strip("\n"),)))
+    return plain_text(*body)
 
 
 def _labelled(label: Message, shown: Message, language: str) -> Iterator[Element]:

@@ -41,6 +41,8 @@ def breaches_in(context: Context, problem: Problem, submission: Submission) -> l
 
 def _texts_of(submission: Submission) -> dict[str, str]:
     """Return the text of each source file, the main one first."""
+    if submission.is_project:
+        return submission.texts
     language, files = submission.language, submission.files
     endings = (*language.extensions, Path(language.source).suffix)
     if grammar_of(language) in ("c", "cpp"):  # An #include may name a file of any ending.

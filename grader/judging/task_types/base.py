@@ -24,7 +24,7 @@ from grader.model.results import CaseResult, Result, Verdict
 from grader.problem.cases import TestCase
 from grader.problem.groups import Suite
 from grader.problem.package import Problem, TaskTraits
-from grader.programs.included import with_included
+from grader.programs.included import assembled
 from grader.sandbox.box import Sandbox
 from grader.sandbox.command import Command, RunResult
 
@@ -106,7 +106,7 @@ class TaskType(ABC):
 
     def assemble(self, problem: Problem, submission: Submission) -> Source:
         """Return what the compiler is given: the submission, with the problem's included files."""
-        source = with_included(problem, submission.source)
+        source = assembled(problem, submission)
         if flags := problem.flags.get(source.language.key):
             return structs.replace(source, language=with_own_flags(source.language, flags))
         return source

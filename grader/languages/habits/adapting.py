@@ -26,7 +26,7 @@ _SLEEP_WALL_S = 10
 
 def _pascal(source: Source) -> Adaptation:
     """The real crt unit talks to a terminal: it garbles the output, and waits forever for a key."""
-    if not re.search(r"(?i)\bcrt\b", source.text):
+    if not re.search(r"(?i)\bcrt\b", source.all_text):
         return Adaptation()
     return Adaptation(compile_files={"crt.pp": (RUNTIME / "crt.pp").read_bytes()})
 
@@ -48,7 +48,7 @@ def adaptations_for(source: Source) -> list[Adaptation]:
     commands = _CONSOLE_COMMAND.findall(source.all_text)
     run_files = full.run_files | {f"{FOLDER}/{name}": b"#!/bin/sh\n" for name in sorted(commands)}
     full = structs.replace(full, run_files=run_files)
-    ways = [full, structs.replace(full, text=None), Adaptation(run_files=run_files)]
+    ways = [full, structs.replace(full, text=None, other_texts={}), Adaptation(run_files=run_files)]
     return [way for index, way in enumerate(ways) if way not in ways[:index]]
 
 

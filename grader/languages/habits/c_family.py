@@ -1,9 +1,12 @@
 """Beginners' habits in C and C++: Windows' headers and functions, pauses, and `void main`."""
 
 import re
+from functools import partial
+
+from msgspec import structs
 
 from grader.languages.c_text import code_only, edited, with_main_returning_zero
-from grader.languages.habits.adaptation import FOLDER, RUNTIME, Adaptation
+from grader.languages.habits.adaptation import FOLDER, RUNTIME, Adaptation, editing
 from grader.languages.linking import names_at_the_top
 from grader.languages.sources import Source
 
@@ -65,7 +68,8 @@ _WAITS_FOR_ENTER = {
 def adapt(source: Source) -> Adaptation:
     whole, is_cpp = source.all_text, source.language.source.endswith(".cpp")
     own = _own_names(whole)
-    text = _with_habits_mended(source.text, own, is_cpp=is_cpp)
+    edits = editing(source, partial(_with_habits_mended, own=own, is_cpp=is_cpp))
+    texts = [edits.text or "", *edits.other_texts.values()]
     used = (_MACROS.keys() - own).intersection(_CALLED.findall(whole))
     if not is_cpp:
         used -= {"gets"}  # Only C++ refuses a function that was not declared.
@@ -73,11 +77,10 @@ def adapt(source: Source) -> Adaptation:
         f"{FOLDER}/{name}": _header(stem.lower()) for name, stem in _WINDOWS_HEADER.findall(whole)
     }
     flags = ["-idirafter", FOLDER] if headers else []
-    if used or "grader_end_line" in text:
+    if used or any("grader_end_line" in text for text in texts):
         headers[f"{FOLDER}/{_FUNCTIONS}"] = _functions(used, whole)
         flags += ["-include", f"{FOLDER}/{_FUNCTIONS}"]
-    changed = text if text != source.text else None
-    return Adaptation(text=changed, flags=tuple(flags), compile_files=headers)
+    return structs.replace(edits, flags=tuple(flags), compile_files=headers)
 
 
 def _own_names(text: str) -> set[str]:
@@ -104,7 +107,8 @@ def _functions(used: set[str], text: str) -> bytes:
 
 def other_environment(source: Source) -> tuple[tuple[str, str], ...]:
     """Return what makes fflush(stdin) act as on Linux, if the source has one."""
-    return (("GRADER_KEEPS_LINES", "1"),) if _FLUSH_OF_INPUT.search(source.text) else ()
+    texts = [source.text, *source.other_texts.values()]
+    return (("GRADER_KEEPS_LINES", "1"),) if any(map(_FLUSH_OF_INPUT.search, texts)) else ()
 
 
 def _header(stem: str) -> bytes:

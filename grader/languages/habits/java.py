@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from grader.languages.c_text import edited
-from grader.languages.habits.adaptation import Adaptation
+from grader.languages.habits.adaptation import Adaptation, editing
 from grader.languages.jvm import code_only
 from grader.languages.sources import Source
 
@@ -30,18 +30,21 @@ _FORGIVING = (
 
 
 def adapt(source: Source) -> Adaptation:
-    if not 0 < len(re.findall(r"\.\s*next(?:Line)?\b", source.text)) <= _MOST_READS:
+    # A handler in one file may catch what a read in another throws.
+    whole = "\n".join(map(code_only, [source.text, *source.other_texts.values()]))
+    if not 0 < len(re.findall(r"\.\s*next(?:Line)?\b", whole)) <= _MOST_READS:
         return Adaptation()
-    if not (edits := [*_pauses(source.text)]):
-        return Adaptation()
-    return Adaptation(text=edited(source.text, edits))
+    expects_the_end, catches_all = (
+        bool(_EXPECTS_THE_END.search(whole)),
+        bool(_CATCHES_ALL.search(whole)),
+    )
+    return editing(source, lambda text: edited(text, _pauses(text, expects_the_end, catches_all)))
 
 
-def _pauses(text: str) -> Iterator[tuple[int, int, str]]:
+def _pauses(text: str, expects_the_end: bool, catches_all: bool) -> Iterator[tuple[int, int, str]]:
     """Yield an edit for each read whose line is thrown away, unless the program may count on its
     exception."""
     code = code_only(text)
-    expects_the_end, catches_all = _EXPECTS_THE_END.search(code), _CATCHES_ALL.search(code)
     blocks: list[str] = []  # What stands before each open brace.
     for piece in _PIECE.finditer(code, 0, code.rfind("}") + 1):
         if piece[0].endswith("{"):
@@ -56,7 +59,11 @@ def _pauses(text: str) -> Iterator[tuple[int, int, str]]:
             may_be_caught = re.search(r"\btry\b", around) or not re.search(r"\bmain\b", around)
             if not (may_be_caught and (expects_the_end or (catches_all and _LOOP.search(around)))):
                 start, end = piece.start() + read.start(), piece.end()
-                yield start, end, _FORGIVING.format(read=text[start:end], place=start)
+                yield (
+                    start,
+                    end,
+                    _FORGIVING.format(read=text[start:end], place=f"{len(text)}.{start}"),
+                )
 
 
 def _is_value_of_switch(headers: str, blocks: list[str]) -> bool:

@@ -2,9 +2,12 @@
 
 import re
 
-from grader.languages.habits.adaptation import FOLDER, RUNTIME, Adaptation
+from msgspec import structs
+
+from grader.languages.habits.adaptation import FOLDER, RUNTIME, Adaptation, editing
 from grader.languages.sources import Source
 
+_MSVCRT = re.compile(r"\bmsvcrt\b")
 _EDITS_FOR_MSVCRT = {
     r"^([ \t]*import +(?:\w+ *, *)*)msvcrt\b(?! +as\b)": r"\1grader_msvcrt as msvcrt",
     r"^([ \t]*(?:from|import) +)msvcrt\b": r"\1grader_msvcrt",
@@ -14,16 +17,19 @@ _EDITS_FOR_MSVCRT = {
 
 
 def adapt(source: Source) -> Adaptation:
-    modules, text = ["usercustomize.py", "grader_pauses.py"], source.text
+    modules, edits = ["usercustomize.py", "grader_pauses.py"], Adaptation()
     if re.search("multiprocessing|ProcessPool", source.all_text):
         modules.append("grader_processes.py")
         if "Manager" in source.all_text:
             modules.append("grader_managers.py")
-    if re.search(r"\bmsvcrt\b", text):
+    if any(map(_MSVCRT.search, [source.text, *source.other_texts.values()])):
         modules.append("grader_msvcrt.py")
-        for pattern, new in _EDITS_FOR_MSVCRT.items():
-            text = re.sub(pattern, new, text, flags=re.MULTILINE)
-    return Adaptation(
-        text=text if text != source.text else None,
-        run_files={f"{FOLDER}/{name}": (RUNTIME / name).read_bytes() for name in modules},
-    )
+        edits = editing(source, _with_our_msvcrt)
+    files = {f"{FOLDER}/{name}": (RUNTIME / name).read_bytes() for name in modules}
+    return structs.replace(edits, run_files=files)
+
+
+def _with_our_msvcrt(text: str) -> str:
+    for pattern, new in _EDITS_FOR_MSVCRT.items() if _MSVCRT.search(text) else ():
+        text = re.sub(pattern, new, text, flags=re.MULTILINE)
+    return text

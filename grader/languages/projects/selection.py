@@ -73,7 +73,7 @@ def select_files(
     for name in [each for each in others if is_manifest(each) and not _output_folder(each)][:20]:
         if len(data := given[names[name]]) <= _MAX_MANIFEST_BYTES:
             files[name] = data
-    named = _named_by(code.values(), [name for name in others if name not in files])
+    named = named_by(code.values(), [name for name in others if name not in files])
     _require_few(path, len(code) + len(named))
     left = MAX_DATA_MIB * MIB
     for name in named:
@@ -148,7 +148,7 @@ def _read_code(
     return texts
 
 
-def _named_by(texts: Iterable[str], names: Iterable[str]) -> list[str]:
+def named_by(texts: Iterable[str], names: Iterable[str]) -> list[str]:
     """Find the files whose name ends a string in the code. `require` may leave out `.json`."""
     ends = re.findall(r"""["'`/\\]([^"'`/\\\n]{1,200})(?=["'`])""", "\n".join(texts))
     quoted = {end.casefold() for end in ends}

@@ -29,8 +29,8 @@ class ExerciseFolder:
     def has(self, name: str) -> bool:
         return os.path.isfile(self._path_of(name))
 
-    def find(self, node: Node) -> Path:
-        """Return the file that a value names."""
+    def find(self, node: Node, *, or_folder: bool = False) -> Path:
+        """Return the file that a value names, or with `or_folder`, a folder below this one."""
         # Too long a name is no file's, and resolving it would take minutes.
         path = self._path_of(name := node.text()[:_LONGEST_PATH])
         if re.match(r"[A-Za-z]:[\\/]|~/", name) or not self._holds(path):
@@ -40,7 +40,8 @@ class ExerciseFolder:
                 folder=self.path,
             )
             raise node.error(cause)
-        if not os.path.isfile(path):
+        is_below = os.path.isdir(path) and Path(os.path.realpath(path)) != self.path
+        if not (os.path.isfile(path) or (or_folder and is_below)):
             beside = os.listdir(path.parent) if os.path.isdir(path.parent) else []
             near = [each for each in beside if each != path.name]
             hint = suggestion(path.name[:255], near) or msg(" Check its name.")

@@ -3,14 +3,13 @@
 from pathlib import Path
 
 from grader._version import __version__
-from grader.model.limits import MIB
 from grader.problem.cases import FILES_FOLDER
 from grader.problem.exercises.model import Exercise
+from grader.problem.exercises.solution_folder import solution_files
 from grader.storage.entries import PROBLEMS, Lease, lease_new_or_old, note_added
-from grader.storage.files import digest, read_capped, write_atomically
+from grader.storage.files import digest, write_atomically
 
 WRITES_FOLDER = ".writes/"
-_MAX_SOLUTION_MIB = 1
 
 
 def lay_out(exercise: Exercise, cache: Path) -> tuple[Path, Lease]:
@@ -21,8 +20,7 @@ def lay_out(exercise: Exercise, cache: Path) -> tuple[Path, Lease]:
     files = {f"statement/{name}": data for name, data in exercise.statement_files.items()}
     files |= {f"include/default/{name}": data for name, data in exercise.support_files.items()}
     if solution := exercise.solution:
-        data = read_capped(solution, _MAX_SOLUTION_MIB * MIB)
-        files[f"submissions/accepted/{solution.name}"] = data
+        files |= {f"submissions/accepted/{n}": data for n, data in solution_files(solution).items()}
     files |= {f"data/{k}": v for k, v in data_files(exercise).items() if v is not None}
     parts = (
         part for each in (files, exercise.task_files) for f in sorted(each.items()) for part in f

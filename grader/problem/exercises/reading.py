@@ -1,7 +1,7 @@
 """Finding and reading an exercise: a folder's grader.yaml, or an entry of a list."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from grader.model.errors import file_error, not_among, suggestion
@@ -14,6 +14,7 @@ from grader.problem.exercises.kinds import KIND_KEYS, kind_of
 from grader.problem.exercises.misreadings import refuse_misreadings
 from grader.problem.exercises.model import ALL_OR_NOTHING, PER_TEST, Exercise
 from grader.problem.exercises.recognising import is_an_exercise, refuse_unfinished, sources_in
+from grader.problem.exercises.solution_folder import solution_files
 from grader.problem.exercises.statement import by_language, read_statements
 from grader.problem.extras import GRADER_YAML_FORMAT, extras_for_judging
 from grader.problem.flags import FLAGS
@@ -119,7 +120,8 @@ def _exercise(
     """Read an exercise whose files are in `path`. `source` is that folder, or its list's file."""
     folder, has_folder = ExerciseFolder(path), source == path
     kind = kind_of(settings)
-    others = kind.other_sources(settings, folder)
+    included = folder.read_all(settings["include"])
+    others = [*kind.other_sources(settings, folder), *(path / name for name in included)]
     solution = _solution(settings["solution"], folder, languages, others, look_around=has_folder)
     files, titles = read_statements(settings["statement"], folder, look_around=has_folder)
     if given := by_language(settings["title"]):
@@ -127,8 +129,7 @@ def _exercise(
     _refuse_unknown_languages(settings["languages"], languages)
     settings = kind.with_languages(settings, solution, languages)
     tests = kind.read_tests(settings, folder, has_solution=bool(solution))
-    included = folder.read_all(settings["include"])
-    if solution and solution.read_bytes() in included.values():
+    if solution and _is_included(solution, included.values(), languages):
         cause = msg("every program can read what is included, and this is the solution. Remove it.")
         raise settings["include"].error(cause)
     refusals, listed = kind.refusals(settings, languages), settings["languages"].words()
@@ -160,6 +161,16 @@ def _exercise(
     )
 
 
+def _is_included(
+    solution: Path, included: Collection[bytes], languages: Mapping[str, Language]
+) -> bool:
+    """Tell whether all of the solution is included. A folder may well hold the provided main.c."""
+    endings = tuple(ending for each in languages.values() for ending in each.extensions)
+    files = solution_files(solution) if included else {}
+    code = [data for name, data in files.items() if name.endswith(endings) or len(files) == 1]
+    return bool(code) and all(data in included for data in code)
+
+
 def _solution(
     node: Node,
     folder: ExerciseFolder,
@@ -172,7 +183,7 @@ def _solution(
     if node.is_text and "\n" in node.text():
         raise node.error(msg("'solution' names a file. Save the program in one, and name it."))
     if node:
-        return folder.find(node)
+        return folder.find(node, or_folder=True)
     found = sources_in(folder.path, languages.values()) if look_around else []
     found = [name for name in found if folder.path / name not in others]
     if len(found) > 1:
