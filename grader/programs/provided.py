@@ -55,7 +55,7 @@ def merged(
         del copies[sources[0]]
         _move(files, moved, sources[0], _SPARE_STEM + suffix_of(sources[0]))
     home = nearest("", [name for name in sources if name not in copies]) or ""
-    placed = {}
+    placed: dict[str, bytes] = {}
     for name, data in given.items():
         its_copies = [copy for copy, of in copies.items() if of == name]
         if not is_code_in(language, name):
