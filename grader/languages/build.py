@@ -121,8 +121,7 @@ def _build(
         *([repr((structs.replace(layout, data_files={}), source.units))] if layout else []),
     )
     blanks, names = source_blanks(language, source.text), layout.own_names if layout else {}
-    if layout:
-        blanks |= {"source": layout.entry} | ({"module": layout.module} if layout.module else {})
+    blanks |= {"source": layout.entry} if layout else {}
     unbuilt = Program(language=language, toolchain=toolchain, blanks=blanks, project_names=names)
     if not afresh and (cached := find_build(cache, key, unbuilt)):
         return cached

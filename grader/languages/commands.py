@@ -74,7 +74,9 @@ def command_for(
         "stack_kib": str(min(memory_mib, _MAX_STACK_MIB) * KIB),
     }
     if program.project_names and not language.multi_file:
-        words = _with_own_entry(words, program)
+        usual = language.source  # A project's entry keeps its own place and name.
+        own = {usual: "./{source}", f"{{program}}/{usual}": "{program}/{source}"}
+        words = [own.get(word, word) for word in words]
     tool = toolchain.tools.get(words[0]) or fill(words[0], blanks)
     folders = [*map(os.path.dirname, toolchain.tools.values()), "/usr/bin", "/bin"]
     return Command(
@@ -93,16 +95,6 @@ def command_for(
         children=children or language.starts_processes,
         shell=language.starts_processes,
     )
-
-
-def _with_own_entry(words: Sequence[str], program: Program) -> list[str]:
-    """Name a project's entry wherever a command names the language's usual main file."""
-    usual = program.language.source
-    new = {usual: ["./{source}"], f"{{program}}/{usual}": ["{program}/{source}"]}
-    is_run_directly = "-c" not in words and sum("{program}/" in word for word in words) == 1
-    if "module" in program.blanks and is_run_directly:  # A task type's runner takes a path.
-        new[f"{{program}}/{usual}"] = ["-m", "{module}"]
-    return [each for word in words for each in new.get(word, [word])]
 
 
 def with_habits(program: Program, command: Command) -> list[Command]:

@@ -35,7 +35,6 @@ class Layout(Struct, frozen=True, kw_only=True):
     spare_units: tuple[str, ...] = ()  # They seem unused, so a build that fails is tried without.
     c_units: tuple[str, ...] = ()  # In a C++ program, those to be compiled as C.
     main_classes: tuple[str, ...] = ()  # In Java, the entry's classes, with their package.
-    module: str = ""  # In Python, the entry's name for `-m`, if it is part of a package.
     data_files: dict[str, bytes] = {}  # What a run finds in its working folder.
 
 
@@ -65,9 +64,8 @@ class Source(Struct, frozen=True, kw_only=True):
     def all_text(self) -> str:
         """Return the main text, and that of the other files of code."""
         code = (".py", *HEADERS, *self.language.extensions)
+        code += tuple(self.layout.own_names) if self.layout else ()
         others = (d for name, d in self.beside if name.endswith(code) and name not in self.runtime)
-        own = self.layout.own_names if self.layout else ()
-        others = (data for name, data in self.beside if name.endswith(code) or name in own)
         return "\n".join([self.text, *(data.decode(errors="replace") for data in others)])
 
     def with_files(self, files: Mapping[str, bytes]) -> "Source":

@@ -148,8 +148,8 @@ class PythonProject(Project):
             for level, module, is_sure in sorted(self._imports[name]):
                 found = self._resolved(name, level, module, entry)[1] if is_sure else []
                 loaded += [each for each in found if each not in loaded]
-        texts, module = {new: self.texts[name] for name, new in saved.items()}, ""
-        home = posixpath.dirname(saved[entry])
+        texts = {new: self.texts[name] for name, new in saved.items()}
+        home, environment = posixpath.dirname(saved[entry]), dict(language.environment)
         # Run by its path, calc/main.py would take calc/calc.py for the package calc.
         is_shadowed = any(home in self._holders.get(part, ()) for part in home.split("/"))
         is_from_above = any(home.startswith(f"{each}/".lstrip("/")) for each in folders)
@@ -158,20 +158,20 @@ class PythonProject(Project):
             module = self._paths[entry].removeprefix(top).lstrip("/").replace("/", ".")
             texts[saved[entry]] = _with_absolute_imports(self.texts[entry], module)
             folders = [top, *folders]
+            environment["PYTHONSAFEPATH"] = "1"  # As with `python -m`, its folder is not searched.
         else:
             folders = [each for each in folders if each != home]
         if folders:
             paths = (posixpath.join("{program}", each) for each in dict.fromkeys(folders))
-            environment = (*language.environment, ("PYTHONPATH", ":".join(paths)))
-            language = structs.replace(language, environment=environment)
+            environment["PYTHONPATH"] = ":".join(
+                filter(None, [*paths, environment.get("PYTHONPATH")])
+            )
         return Arrangement(
-            language=language,
+            language=structs.replace(language, environment=tuple(environment.items())),
             texts=texts,
             units=tuple(saved[name] for name in loaded[1:]),
             prefix=self._prefix,
-            layout=Layout(
-                entry=saved[entry], module=module, own_names={new: n for n, new in saved.items()}
-            ),
+            layout=Layout(entry=saved[entry], own_names={new: n for n, new in saved.items()}),
         )
 
     def _top_of_package(self, entry: str, folders: Collection[str]) -> str:
@@ -189,13 +189,14 @@ class PythonProject(Project):
 
 
 def _with_absolute_imports(text: str, module: str) -> str:
-    """Spell out a module's relative imports, so that it can also be loaded by its path."""
+    """Spell out a module's relative imports, so that it can be run by its path."""
     parts = module.split(".")
 
     def spelt_out(found: re.Match[str]) -> str:
         package = parts[: -len(found[2])]
         if not (package and all(map(str.isidentifier, package))):
-            return found[0]
+            indent, statement = found[1].removesuffix("from"), found[0].lstrip()
+            return f"{indent}__package__ = {'.'.join(parts[:-1])!r}; {statement}"
         return f"{found[1]} {'.'.join(filter(None, [*package, found[3]]))} import"
 
     return re.sub(r"(?m)^([ \t]*from)[ \t]*(\.+)([\w.]*)[ \t]+import\b", spelt_out, text)

@@ -31,6 +31,7 @@ SHARED_KEYS = (
     *("credit", "echo_input", "include"),
 )
 _OWN_KEYS = ("title", "statement", "solution", "examples", "tests", *KIND_KEYS)
+_SOLUTION_NAMES = ("solu", "gabarito", "resposta")  # Such a file is included only by mistake.
 _NO_EXERCISES = msg(
     "a list needs 'exercises:' and, indented below it, each exercise's name. A lone exercise is a "
     "folder with a grader.yaml."
@@ -121,7 +122,8 @@ def _exercise(
     folder, has_folder = ExerciseFolder(path), source == path
     kind = kind_of(settings)
     included = folder.read_all(settings["include"])
-    others = [*kind.other_sources(settings, folder), *(path / name for name in included)]
+    provided = [path / name for name in included if not name.lower().startswith(_SOLUTION_NAMES)]
+    others = [*kind.other_sources(settings, folder), *provided]
     solution = _solution(settings["solution"], folder, languages, others, look_around=has_folder)
     files, titles = read_statements(settings["statement"], folder, look_around=has_folder)
     if given := by_language(settings["title"]):
