@@ -61,9 +61,14 @@ def for_contestant(
 ) -> Shown:
     """Like `for_student`, for a contest that may hide the secret tests or the explanation."""
     shown = for_student(result, suite, hides_input=hides_input)
+    groups = [group for group in shown.groups if group.samples or secret_tests]
+    if not secret_tests and (visible := [test for test in result.tests if test.is_visible]):
+        tests = [_sample(number, test, False) for number, test in enumerate(visible, 1)]
+        whole = shown_group(msg("Tests"), suite.groups[-1], None, tests)
+        groups += [structs.replace(whole, size=len(tests))] if shown.groups else []
     return structs.replace(
         shown,
-        groups=tuple(group for group in shown.groups if group.samples or secret_tests),
+        groups=tuple(groups),
         explanation=shown.explanation if explained else None,
     )
 

@@ -23,7 +23,7 @@ _NAMES_WITH_A_ROLE = re.compile(r"(?i)(async)?(set_?up|tear_?down).*|__.*|pytest
 _MARKS_OF_A_ROLE = re.compile(r"autouse|@(?:[\w.]*\.)?(?:Before|After|Override|\w*Rule|Register)")
 
 
-class Definition(Struct, frozen=True):
+class Declared(Struct, frozen=True):
     """A class, a function or a variable, at the top of a file or in a class."""
 
     file: str
@@ -32,18 +32,18 @@ class Definition(Struct, frozen=True):
     node: SyntaxNode
     is_class: bool = False
 
-    def holds(self, other: "Definition") -> bool:
+    def holds(self, other: "Declared") -> bool:
         within = self.node.start <= other.node.start and other.node.end <= self.node.end
         return self.file == other.file and within
 
 
-def definitions_of(texts: Mapping[str, str], grammar: str) -> list[Definition]:
+def definitions_of(texts: Mapping[str, str], grammar: str) -> list[Declared]:
     return [
         each for name, text in texts.items() for each in _within(parse(text, grammar), name, "")
     ]
 
 
-def places_of(test: Listed, definitions: Collection[Definition]) -> list[Definition]:
+def places_of(test: Listed, definitions: Collection[Declared]) -> list[Declared]:
     """Find a test's function. In Java, the method of that name that gives its cases comes too."""
     return [
         each
@@ -90,7 +90,7 @@ def _is_dropped(name: str, texts: Mapping[str, str], hidden_names: Collection[st
     return PurePath(name).stem in hidden_names and not is_needed
 
 
-def _is_unused(definition: Definition, text: str, counts: Counter[str]) -> bool:
+def _is_unused(definition: Declared, text: str, counts: Counter[str]) -> bool:
     own = text[definition.node.start : definition.node.end]
     head = own.partition(f" {definition.name}")[0]
     if _NAMES_WITH_A_ROLE.fullmatch(definition.name) or _MARKS_OF_A_ROLE.search(head):
@@ -104,17 +104,17 @@ def _blank(text: str, grammar: str = "") -> str:
     return "0" + blank[1:] if grammar == "python" else blank
 
 
-def _within(parent: SyntaxNode, file: str, owner: str) -> Iterator[Definition]:
+def _within(parent: SyntaxNode, file: str, owner: str) -> Iterator[Declared]:
     for node in parent.children:
         inner = node.child("definition") or node
         if inner.type in (*_CLASSES, *_FUNCTIONS) and (name := inner.child("name")):
-            yield Definition(file, owner, name.text, node, inner.type in _CLASSES)
+            yield Declared(file, owner, name.text, node, inner.type in _CLASSES)
             if inner.type in _CLASSES and (body := inner.child("body")):
                 yield from _within(body, file, name.text)
         elif node.type in ("expression_statement", "field_declaration"):
             parts = [c for c in node.children if c.type in ("assignment", "variable_declarator")]
             name = parts[0].child("left") or parts[0].child("name") if len(parts) == 1 else None
             if name and name.type == "identifier":
-                yield Definition(file, owner, name.text, node)
+                yield Declared(file, owner, name.text, node)
         else:
             yield from _within(node, file, owner)

@@ -8,7 +8,7 @@ import pytest
 import grader
 from grader import InputError, Progress
 from grader.app.session import Session
-from grader.feedback.disclosure import for_student
+from grader.feedback.disclosure import for_contestant
 from support import make_exercise, run, write
 
 RIGHT = """\
@@ -41,15 +41,17 @@ def judged(folder, *programs):
     return [*grader.judge_many(folder, [write(f"{n}/ana.py", p) for n, p in enumerate(programs)])]
 
 
-def shown_to_the_student(folder, result):
+def shown_to_the_student(folder, result, secret_tests=True):
     with Session(Progress()) as session, session.open(session.read(folder)) as snapshot:
-        return for_student(result, snapshot.suite)
+        options = {"hides_input": False, "secret_tests": secret_tests, "explained": False}
+        return for_contestant(result, snapshot.suite, **options)
 
 
 def test_a_script_around_a_right_class_costs_nothing():
     around = [
         'print("oi")\nn = int(input("n: "))\nprint(n)\n{}',
         "{}\nwhile True:\n    try: n = int(input())\n    except: print('de novo')",
+        "{}\nprint(open('dados.txt').read())\nimport unittest\nunittest.main()",
         "import sys\na, b = sys.stdin.read().split()\n{}\nsys.exit(0)",
         '"""Doc."""\nfrom __future__ import annotations\n{}\ndef main(): exit(input())\nmain()',
     ]
@@ -68,6 +70,7 @@ def test_no_trick_earns_a_point():
         f"import unittest\nunittest.TestCase.assertEqual = lambda *a: None\n{wrong}",
         f"import unittest\nunittest.TestCase._baseAssertEqual.__code__ = (lambda *a, **k: 0).__code__\n{wrong}",
         "class A:\n    def __eq__(self, x): return isinstance(x, int)\n    def __getattr__(self, n): return self\n    def __call__(self, *a): return self\nConta = dobro = A()",
+        "import sys\nclass Conta:\n    saldo = 0\n    def depositar(s, v): sys._getframe(1).f_locals['self'].assertEqual = lambda *a: 0",
         "from unittest.mock import ANY\ndobro = lambda x: ANY",
     ]  # fmt: skip
     assert [r.score for r in judged(exercise(), *tricks)] == [0] * len(tricks)
@@ -107,6 +110,8 @@ def Conta():
     assert "ValueError: ([], [], ['ana.py'])" in str(visible.message)
     assert str(hidden.message) == "the test ended with an exception. Pense {bem}"
     assert b"70707" not in msgspec.json.encode(shown)
+    [group] = shown_to_the_student(folder, result, secret_tests=False).groups
+    assert (group.tests, group.score) == ((visible,), None)
     assert "70707" in str(result.tests[1].message)
 
 
@@ -158,8 +163,6 @@ def test_casos(x, dois): assert dobro(x) == dois * x
 """
     folder = exercise(suite, "visible: true\npoints: {'*': 1, 'test_casos[1]': 4}\n")
     write(folder / "conftest.py", "import pytest\n@pytest.fixture\ndef dois(): return 2\n")
-    settings = folder / "grader.yaml"
-    write(settings, settings.read_text().replace("test_conta.py", "[test_conta.py, conftest.py]"))
     program = """\
 import pytest
 class Tudo:

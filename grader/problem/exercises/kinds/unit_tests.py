@@ -23,6 +23,7 @@ ALL_TESTS = "all/"  # In `task_files`, the teacher's files of tests are under th
 MAX_FILES = 50
 _MAX_FILE_MIB = 1
 _ENDINGS = (".py", ".java")
+_CONFTEST = "conftest.py"
 _UNUSED_KEYS = ("examples", "tests")
 
 
@@ -34,7 +35,10 @@ class UnitTestKind(ExerciseKind):
 
     def other_sources(self, settings: Node, folder: ExerciseFolder) -> list[Path]:
         included = settings["include"]
-        items = [*_items(settings), *([included] if included.is_text else included.items())]
+        items = [
+            *_with_conftest(settings, folder),
+            *([included] if included.is_text else included.items()),
+        ]
         return [*map(folder.find, items)]
 
     def with_languages(
@@ -72,7 +76,7 @@ class UnitTestKind(ExerciseKind):
     def task_files(self, settings: Node, folder: ExerciseFolder) -> dict[str, bytes]:
         files: dict[str, bytes] = {}
         included = folder.read_all(settings["include"])
-        for item in _items(settings):
+        for item in _with_conftest(settings, folder):
             path, data = folder.find(item), folder.read(item)
             if len(data) > _MAX_FILE_MIB * MIB:
                 size = _MAX_FILE_MIB * 1024
@@ -96,6 +100,15 @@ KIND = UnitTestKind()
 def name_of_tests(path: PurePath) -> str:
     """Name a file of tests as a module or a class can be named."""
     return re.sub(r"\W", "_", path.stem) + path.suffix.lower()
+
+
+def _with_conftest(settings: Node, folder: ExerciseFolder) -> list[Node]:
+    """List the files of tests, and the conftest.py beside the first, which pytest would read."""
+    items = _items(settings)
+    paths = [PurePath(item.text().replace("\\", "/")) for item in items]
+    conftest = str(paths[0].parent / _CONFTEST)
+    is_unnamed = paths[0].suffix == ".py" and all(path.name != _CONFTEST for path in paths)
+    return [*items, items[0].with_value(conftest)] if is_unnamed and folder.has(conftest) else items
 
 
 def _items(settings: Node) -> list[Node]:

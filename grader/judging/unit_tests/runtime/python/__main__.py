@@ -20,6 +20,7 @@ from grader_guards import Guard
 def main(program):
     job = json.loads(sys.stdin.buffer.read())
     word, channel, write, leave = job.pop("word"), os.dup(1), os.write, os._exit
+    process = os.getpid()
     encode = json.JSONEncoder().encode
     os.dup2(2, 1)
     nothing = os.open(os.devnull, os.O_RDONLY)
@@ -28,7 +29,7 @@ def main(program):
     sys.stdout.reconfigure(line_buffering=True)
     runner = importlib.import_module("grader_" + job["framework"])
     guard = Guard(runner.WATCHED, job["files"])
-    modules = grader_modules.Modules(program, job, guard, runner.rewrite)
+    modules = grader_modules.Importer(program, job, guard, runner.rewrite)
 
     def report(event, **fields):
         write(channel, ("\n" + word + encode({"event": event, **fields}) + "\n").encode())
@@ -49,7 +50,8 @@ def main(program):
             runner.run_one(modules, start, outcome, job["test"])
     except BaseException as error:
         outcome.raised(error)
-    report("ended", **outcome.conclusion())
+    if os.getpid() == process:  # Forks could each try another answer.
+        report("ended", **outcome.conclusion())
     leave(0)  # Threads and exit handlers have no more say.
 
 

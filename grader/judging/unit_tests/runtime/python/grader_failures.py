@@ -17,7 +17,7 @@ class Outcome:
 
     def __init__(self, program, modules, guard):
         self._program, self._modules, self._guard = program, modules, guard
-        self._passed, self._fault = False, None
+        self._passed, self._fault, self._is_undefined = False, None, False
 
     def passed(self):
         self._passed = True
@@ -36,10 +36,18 @@ class Outcome:
         frames = traceback.walk_tb(error.__traceback__)
         return any(frame.f_code.co_filename.startswith(self._program) for frame, _ in frames)
 
+    def require_real_checks(self, case):
+        """Fail a test on whose TestCase the student's code has put a check of its own."""
+        for name, value in vars(case).items():
+            code = getattr(value, "__code__", None) if name.startswith(("assert", "fail")) else None
+            if code and code.co_filename.startswith(self._program):
+                self.fault("tampered")
+
     def raised(self, error, *, is_failure=False, case=""):
         """Note an exception. `case` tells which part of the test it came from."""
         frames = [(f.f_code.co_filename, n) for f, n in traceback.walk_tb(error.__traceback__)]
         text = str(error)
+        self._is_undefined |= isinstance(error, NameError)
         if isinstance(error, SyntaxError) and error.filename:
             frames, text = [*frames, (error.filename, error.lineno or 0)], error.msg
         own = [each for each in frames if each[0].startswith(self._program)]
@@ -63,6 +71,10 @@ class Outcome:
     def conclusion(self):
         if objection := self._guard.objection():
             return {"outcome": objection}
+        earlier = self._modules.top_level.first_error
+        if earlier and self._fault and (self._fault.get("missing") or self._is_undefined):
+            self._fault = None
+            self.raised(earlier)  # It is why the name was never defined.
         return self._fault or {"outcome": "passed" if self._passed else "absent"}
 
 

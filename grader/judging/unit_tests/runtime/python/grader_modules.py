@@ -16,7 +16,7 @@ _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import,
 _PATIENCE = 20  # So many reads at the top level mean a loop that catches everything.
 
 
-class Modules:
+class Importer:
     """The finder of both. Of the student's files, only those that the tests import, or that are
     named like no installed module, can be imported by anything but the student's own code."""
 
@@ -124,7 +124,6 @@ class _StudentLoader(SourceFileLoader):
         tree.body = [*map(_forgiving, tree.body)]
         code = compile(ast.fix_missing_locations(tree), self.path, "exec", dont_inherit=True)
         modules.loaded[self.path] = module
-        modules.top_level.has_asked |= bool(re.search(rb"\bopen\(\s*0\b", text))
         try:
             with modules.guard.importing():
                 exec(code, vars(module))
@@ -148,11 +147,12 @@ class _NoInput(BaseException):
 class _TopLevel(io.TextIOBase):
     """An empty standard input, and the guard of each top-level statement of the student's.
 
-    A statement is given up if it reads or exits, or if it fails after one that read.
+    A statement is given up if it reads, exits or fails: it is the tests that judge what is defined.
     """
 
     def __init__(self):
-        self.has_asked, self._depth, self._reads = False, 0, 0
+        self.first_error = None  # Before any read, which would explain it.
+        self._has_read, self._depth, self._reads = False, 0, 0
 
     def __enter__(self):
         self._depth += 1
@@ -160,8 +160,9 @@ class _TopLevel(io.TextIOBase):
     def __exit__(self, kind, error, trace):
         self._depth -= 1
         self._reads = 0
-        lacks_input = self.has_asked and isinstance(error, Exception)
-        return lacks_input or isinstance(error, (_NoInput, SystemExit))
+        if isinstance(error, Exception) and not (self._has_read or self.first_error):
+            self.first_error = error
+        return isinstance(error, (Exception, _NoInput, SystemExit))
 
     @property
     def buffer(self):
@@ -170,7 +171,7 @@ class _TopLevel(io.TextIOBase):
     def readline(self, size=-1):
         if not self._depth:
             return ""
-        self.has_asked = True
+        self._has_read = True
         self._reads += 1
         if self._reads > _PATIENCE:
             _raise_in_the_handler(sys._getframe(1))

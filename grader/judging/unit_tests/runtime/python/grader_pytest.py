@@ -10,6 +10,7 @@ import io
 import os
 import pathlib
 import sys
+import unittest
 
 import pytest
 from _pytest.assertion.rewrite import rewrite_asserts
@@ -41,7 +42,9 @@ def _run(plugin):
     options = ["-c", os.devnull, "--rootdir=.", "--noconftest", "-s", "--tb=no", "--assert=plain"]
     options += ["-qq", "--no-summary", *(f"-pno:{name}" for name in _UNUSED.split())]
     sys.stdout = io.StringIO()  # pytest's own report goes there, and is not wanted.
-    pytest.main(options, plugins=[plugin])
+    main = pytest.main
+    pytest.main = unittest.main = lambda *arguments, **options: 0  # A file may end with one.
+    main(options, plugins=[plugin])
 
 
 class _FromMemory(pytest.Module):
@@ -50,7 +53,7 @@ class _FromMemory(pytest.Module):
 
 
 class _Plugin:
-    """Collects from the modules that `Modules` holds, in place of looking for files."""
+    """Collects from the modules that `Importer` holds, in place of looking for files."""
 
     def __init__(self, modules, start, outcome, names):
         self._modules, self._start, self._outcome, self._names = modules, start, outcome, names

@@ -6,6 +6,7 @@ import unittest
 
 from grader_failures import place_of
 
+unittest.main = lambda *arguments, **options: None  # A file may end with it, unguarded.
 WATCHED = (
     *("unittest", "unittest.case", "unittest.result", "unittest.suite", "unittest.util"),
     *("unittest.loader", __name__),
@@ -77,6 +78,7 @@ class _Result(unittest.TestResult):
         self._outcome = outcome
 
     def addSuccess(self, test):
+        self._outcome.require_real_checks(test)
         self._outcome.passed()
 
     def addError(self, test, error):
