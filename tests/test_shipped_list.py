@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+import grader
 from grader.workspace.folders import shipped_folder
 from grader.workspace.lists import exercises_in
 from support import files_under, judge_text, read_problem, run
@@ -79,14 +80,18 @@ def test_a_shortcut_breaks_the_rules(name, text):
 def test_each_has_both_statements_and_no_constant_earns_over_a_quarter(name):
     problem = read_problem(f"{LIST}:{name}")
     assert problem.titles.keys() == {"en", "pt-BR"}
-    assert (
-        judge_text(f"lista1:{name}", "python", problem.exercise.solution.read_text()).score == 100
-    )
+    assert grader.judge(f"lista1:{name}", problem.exercise.solution).score == 100
     if not problem.task.has_answers:
         assert judge_text(f"lista1:{name}", "python", "print(0)").score == 0
         return
     answers = [path.read_text() for path in problem.folder.glob("data/secret/*.ans")]
     assert max(map(answers.count, answers)) <= len(answers) / 4
+
+
+def test_a_stack_that_keeps_its_size_in_a_global_loses_points():
+    solution = (LIST / "solutions/pilha/pilha.c").read_text()
+    shared = "static int tamanho;\n" + solution.replace("p->tamanho ==", "tamanho >=")
+    assert 0 < judge_text("lista1:pilha", "c", shared.replace("p->tamanho", "tamanho")).score < 100
 
 
 def test_init_copies_it():

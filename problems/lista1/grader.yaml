@@ -248,3 +248,40 @@ exercises:
       test_integracao*:
         en: Check when the 60 free minutes start and end.
         pt-BR: Confira quando os 60 minutos grátis começam e terminam.
+
+  pilha:
+    statement:
+      en: |
+        # Undo and redo
+        Write `pilha.c`, in C, with the stack that `pilha.h` declares. A stack may come to hold
+        200000 values. The provided `main.c` uses two stacks, and obeys these commands:
+
+        - `E a b` pushes the numbers from `a` to `b` on the first stack.
+        - `D` moves the top of the first stack to the second, and `R` moves the top of the second
+          to the first. Neither does anything if there is no value to move.
+
+        At the end it prints the first stack's size, and up to five values from its top. Hand in
+        `pilha.c` alone, or your whole project. Your `pilha.h` and `main.c` are replaced by these.
+      pt-BR: |
+        # Desfazer e refazer
+        Escreva `pilha.c`, em C, com a pilha que `pilha.h` declara. Uma pilha pode chegar a 200000
+        valores. O `main.c` fornecido usa duas pilhas e obedece a estes comandos:
+
+        - `E a b` empilha os números de `a` até `b` na primeira pilha.
+        - `D` passa o topo da primeira pilha para a segunda, e `R` passa o topo da segunda para a
+          primeira. Nenhum dos dois faz nada se não houver valor para passar.
+
+        No fim, ele imprime o tamanho da primeira pilha e até cinco valores do topo dela. Entregue
+        só `pilha.c` ou o projeto inteiro. O seu `pilha.h` e o seu `main.c` são trocados por estes.
+    solution: solutions/pilha
+    include: [provided/pilha/pilha.h, provided/pilha/main.c]
+    languages: [c]
+    compare: tokens
+    examples:
+      - {input: "E 1 4\nD\nD\nR", output: 3 3 2 1}
+    tests:
+      - {input: "E 7 7", name: one value}
+      - {input: "E -2 3", name: order}
+      - {input: "E 5 6\nD\nD\nD\nE 9 9", name: emptied and filled again}
+      - {input: "E 1 3\nD\nD\nE 10 11\nR\nR\nR", name: two stacks}
+      - {input: "E 1 200000\nD\nD\nR", name: large}

@@ -18,7 +18,8 @@ def input(prompt="", read=builtins.input):
     return line
 builtins.input = input
 del sys.argv[0]
-sys.path[0] = os.path.dirname(sys.argv[0])
+if not getattr(sys.flags, "safe_path", False):
+    sys.path[0] = os.path.dirname(sys.argv[0])
 runpy.run_path(sys.argv[0], run_name="__main__")
 """
 
