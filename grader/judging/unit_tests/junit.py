@@ -42,11 +42,17 @@ class JUnit(Framework):
     ) -> TestedProgram | CompileError:
         teacher, language = TeacherFiles.of(problem), submission.language
         tools = junit_tools(box, context, language, teacher.test_text)
-        source = _source(problem, submission, teacher)
+        own = _own_code(problem, submission, teacher)
+        included = framework.included_code(problem, ".java")
+        source = _source(problem, submission, own | included)
         built = _build_alone(box, context, problem, source)
+        if isinstance(built, CompileError) and 0 < len(needed := _needed(own, teacher)) < len(own):
+            source = _source(
+                problem, submission, needed | included
+            )  # An unused Main may be broken.
+            built = _build_alone(box, context, problem, source)
         if isinstance(built, CompileError):
             return built
-        included = framework.included_code(problem, ".java")
         classes, errors = _build_tests(box, context, tools, teacher, included, built)
 
         def input_for(job: Job) -> bytes:
@@ -74,7 +80,7 @@ class JUnit(Framework):
         )
 
 
-def _source(problem: Problem, submission: Submission, teacher: TeacherFiles) -> Source:
+def _own_code(problem: Problem, submission: Submission, teacher: TeacherFiles) -> dict[str, str]:
     """Return the student's classes, without the student's own tests, in the solution's package."""
     own = framework.code_of(problem, submission, teacher)
     kept = {
@@ -82,8 +88,22 @@ def _source(problem: Problem, submission: Submission, teacher: TeacherFiles) -> 
         for name, text in own.items()
         if not _USES_JUNIT.search(jvm.code_only(text)) and not name.endswith("module-info.java")
     }
-    kept = _in_package_of(teacher.solution, kept or own)
-    (main, text), *others = (kept | framework.included_code(problem, ".java")).items()
+    return _in_package_of(teacher.solution, kept or own)
+
+
+def _needed(code: Mapping[str, str], teacher: TeacherFiles) -> dict[str, str]:
+    """Return the files whose classes the tests name, directly or through one another."""
+    types = {name: set(_TYPE.findall(jvm.code_only(text))) for name, text in code.items()}
+    needed: dict[str, str] = {}
+    words = set(teacher.interface)
+    while more := [name for name in code if name not in needed and types[name] & words]:
+        needed |= {name: code[name] for name in more}
+        words.update(*(words_in(jvm.code_only(code[name])) for name in more))
+    return needed
+
+
+def _source(problem: Problem, submission: Submission, code: Mapping[str, str]) -> Source:
+    (main, text), *others = code.items()
     # A build needs a main class only if its command names one.
     language = structs.replace(submission.language, run=submission.language.run[:1])
     source = Source(
