@@ -64,13 +64,14 @@ class JUnit(Framework):
 
         flags = language.run[: language.run.index("-cp") if "-cp" in language.run else 1]
         run = (*flags, "-ea", *tools.flags_for(RUNNER), "{program}")
-        changed = {
-            "language": structs.replace(language, run=run),
-            "toolchain": tools.unbuilt.toolchain,
-            "data_files": framework.data_files(problem, submission, ".java"),
-        }
+        built = structs.replace(
+            built,
+            language=structs.replace(language, run=run),
+            toolchain=tools.unbuilt.toolchain,
+            data_files=framework.data_files(problem, submission, ".java"),
+        )
         return TestedProgram(
-            **structs.asdict(built) | changed,
+            **structs.asdict(built),
             input_for=input_for,
             texts={_file_for(name, text): text for name, text in teacher.visible.items()},
             interface=teacher.interface,

@@ -3,33 +3,27 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
 import msgspec
 from msgspec import structs
 
 from grader.context import Context
+from grader.judging.unit_tests.exercise_tests import exercise_tests, place_in_tests
 from grader.judging.unit_tests.framework import SOLUTION, VISIBLE_TESTS, TeacherFiles
 from grader.judging.unit_tests.frameworks import framework_of
-from grader.judging.unit_tests.hiding import definitions_of, places_of, without_hidden
 from grader.judging.unit_tests.reports import Listed, run_runner
-from grader.judging.unit_tests.verdicts import UnitTest
 from grader.languages.commands import command_for, with_habits
 from grader.languages.compiler import CompileError
 from grader.languages.submission import Submission
 from grader.model.errors import InputError
-from grader.model.messages import NO_MESSAGE, msg
-from grader.problem.cases import SECRET
-from grader.problem.exercises import unit_test_settings as keys
-from grader.problem.exercises.kinds.unit_tests import UNIT_TESTS, name_of_tests
+from grader.model.messages import msg
+from grader.problem.exercises.kinds.unit_tests import UNIT_TESTS
 from grader.problem.exercises.layout import data_files
-from grader.problem.exercises.model import Exercise, ExerciseTest
-from grader.problem.exercises.tests import MAX_TESTS, label_of, title_from
+from grader.problem.exercises.model import Exercise
 from grader.problem.package import Problem, is_listed
 from grader.programs.solutions import read_solution
 from grader.sandbox.box import Sandbox
 from grader.storage.files import anonymous_file, digest, write_atomically
-from grader.storage.yamlfile import Node
 
 _NAMES_LISTED = 5
 
@@ -46,12 +40,12 @@ def with_unit_tests(context: Context, problem: Problem) -> Problem:
     problem = _with_texts(problem, SOLUTION, solution.texts)
     texts, found = TeacherFiles.of(problem).tests, _listed(context, problem, exercise, solution)
     _warn_of_skipped(context, exercise, [each for each in found if each.is_skipped])
-    tests, visible, hidden = _tests(exercise, found, texts, grammar)
+    tests, visible = exercise_tests(exercise, found, texts, grammar)
     exercise = structs.replace(exercise, tests=tests)
     for name, data in data_files(exercise).items():
         if not (file := problem.folder / "data" / name).is_file() or file.read_bytes() != data:
             write_atomically(file, data or b"")
-    problem = _with_texts(problem, VISIBLE_TESTS, without_hidden(texts, grammar, visible, hidden))
+    problem = _with_texts(problem, VISIBLE_TESTS, visible)
     return structs.replace(problem, exercise=exercise)
 
 
@@ -116,7 +110,7 @@ def _run_all(
         raise node.error(cause)
     if ended.outcome != "passed":
         if ended.test_file:
-            node = _place(exercise, ended.test_file, ended.test_line)
+            node = place_in_tests(exercise, ended.test_file, ended.test_line)
         cause = msg(
             "the unit tests cannot be loaded with {name}: {why}",
             name=solution.name,
@@ -133,82 +127,3 @@ def _warn_of_skipped(context: Context, exercise: Exercise, skipped: Sequence[Lis
             names=", ".join([*names[:_NAMES_LISTED], "..."][: len(names)]),
         )
         context.progress.warn(exercise.settings[UNIT_TESTS].at(cause))
-
-
-def _tests(
-    exercise: Exercise, found: Sequence[Listed], texts: dict[str, str], grammar: str
-) -> tuple[tuple[ExerciseTest, ...], list[Listed], list[Listed]]:
-    """Apply the exercise's settings. Also return the visible tests, and all the others."""
-    node, definitions = exercise.settings[UNIT_TESTS], definitions_of(texts, grammar)
-    if not 0 < sum(not each.is_skipped for each in found) <= MAX_TESTS:
-        cause = msg(
-            "these files must have from 1 to {count} tests that are not skipped. In Python, a "
-            "test's name starts with 'test'; in Java, it has @Test.",
-            count=MAX_TESTS,
-        )
-        raise node.error(cause)
-    places = {each.id: places_of(each, definitions) for each in found}
-    order = {id(each): number for number, each in enumerate(definitions)}
-    if grammar == "java":  # JUnit's own order is arbitrary.
-        found = sorted(found, key=lambda test: [order[id(each)] for each in places[test.id]])
-    settings, names = keys.read_test_settings(exercise.settings), [*map(_names_of, found)]
-    points, visibility, titles, messages = (settings.chosen(k, names) for k in keys.SETTING_KEYS)
-    tests, visible, hidden = [], [], []
-    for number, each in enumerate(found):
-        shown, worth, title, message = (v[number] for v in (visibility, points, titles, messages))
-        is_visible = (shown.boolean() if shown else each.is_visible) and not each.is_skipped
-        (visible if is_visible else hidden).append(each)
-        if each.is_skipped:
-            continue
-        if is_visible and not title:
-            title = node.with_value((each.description or each.path[-1]) + each.case)
-        advice = keys.message_in(message) if message else NO_MESSAGE
-        own = UnitTest(id=each.id, is_visible=is_visible, message=advice)
-        usual_points = 1 if each.points is None else max(each.points, 0)
-        place = node
-        for written in places[each.id][:1]:
-            line = texts[written.file].count("\n", 0, written.node.start) + 1
-            place = _place(exercise, written.file, line)
-        tests.append(
-            ExerciseTest(
-                name=f"{SECRET}/{len(tests) + 1:0{len(str(len(found)))}}"
-                + label_of(node.with_value(each.path[-1] + each.case)),
-                title=title_from(title) if title else "",
-                node=place,
-                input=msgspec.json.encode(own) + b"\n",
-                output=b"",
-                points=worth.number(0, keys.MOST_POINTS) if worth else usual_points,
-            )
-        )
-    if not any(test.points for test in tests):
-        raise exercise.settings[keys.POINTS].error(msg("no unit test is worth any points."))
-    shown_code = {(each.file, each.definer, each.function) for each in visible}
-    hidden = [
-        h for h in hidden if not (h.is_skipped and (h.file, h.definer, h.function) in shown_code)
-    ]
-    for each in hidden if visible else ():
-        is_shared = (each.file, each.definer, each.function) in shown_code
-        is_beside = any(each.id[0] == other.id[0] for other in visible) or grammar == "java"
-        if is_shared or (is_beside and not places[each.id]):
-            cause = msg(
-                "{name} is hidden, but its code cannot be told from that of a visible test. Show "
-                "it too, or give it a function of its own.",
-                name=".".join(each.path[-2:]) + each.case,
-            )
-            raise exercise.settings[keys.VISIBLE].error(cause)
-    return tuple(tests), visible, hidden
-
-
-def _names_of(test: Listed) -> list[str]:
-    """List all that a teacher may call a test by: its function, its classes and its file, alone or
-    joined with dots, one of its cases, and its description."""
-    path = test.path
-    runs = [".".join(path[a:b]) for b in range(len(path), 0, -1) for a in range(b - 1, -1, -1)]
-    cases = [each + test.case for each in runs[: len(path)]] if test.case else []
-    return [*runs, *cases, f"{path[0]}.py", f"{path[0]}.java", *filter(None, [test.description])]
-
-
-def _place(exercise: Exercise, name: str, line: int) -> Node:
-    """Stand for a line of one of the teacher's files of tests, in messages."""
-    path = next((each for each in exercise.sources if name_of_tests(each) == name), Path(name))
-    return Node(path, line, "", None)

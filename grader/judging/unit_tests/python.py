@@ -83,13 +83,14 @@ class Unittest(Framework):
         # -s keeps out usercustomize.py, whose input() is for a program that has an input.
         run = (*flags, "-s", f"{runner.folder}/{_RUNNER}", f"{{program}}/{_CODE}")
         readable = (*built.toolchain.readable, glob.escape(str(runner.folder)))
-        changed = {
-            "language": structs.replace(language, run=run),
-            "toolchain": structs.replace(built.toolchain, readable=readable),
-            "data_files": framework.data_files(problem, submission, ".py"),
-        }
+        built = structs.replace(
+            built,
+            language=structs.replace(language, run=run),
+            toolchain=structs.replace(built.toolchain, readable=readable),
+            data_files=framework.data_files(problem, submission, ".py"),
+        )
         return TestedProgram(
-            **structs.asdict(built) | changed,
+            **structs.asdict(built),
             input_for=input_for,
             texts=teacher.visible,
             interface=teacher.interface,
