@@ -24,6 +24,7 @@ RIGHT = [
         'for (int i = 0; i < n; i++) for (int j = 0; j < i; j++) if (v[j] > v[i]) { int t = v[i]; v[i] = v[j]; v[j] = t; }\nprintf("Fila:"); for (int i = 0; i < n; i++) printf(" %d", v[i]); }'),
     ("fila", "python", 'v = [int(input("Altura: ")) for _ in range(int(input("N: ")))]\nprint([v.pop(v.index(min(v))) for _ in range(len(v))])  # sem sort()'),
     ("digitos", "c", C + 'int s(int n) { return n ? n % 10 + s(n / 10) : 0; }\nint main() { int n; scanf("%d", &n); printf("A soma dos digitos de %d e %d\\n", n, s(n)); }'),
+    ("recordes", "c", "int recordes(int v[], int n, int r[]) { int k = 0; for (int i = 0; i < n; i++) if (!k || v[i] > r[k - 1]) r[k++] = v[i]; return k; }"),
     ("chuva", "python", 'v = [int(x) for x in open("chuva.txt")]\nprint("Total:", sum(v), "mm")\nprint("Seca:", max(map(len, "".join(" " if x else "s" for x in v).split(" "))), "dias")'),
 ]  # fmt: skip
 # Each is the list's own solution with one typical mistake.
@@ -43,6 +44,7 @@ MISTAKES = [
     ("fila", "    line.insert", "    if height not in line: line.insert", 80),
     ("fila", "line.insert(place, height)", "line.append(height)", 0),
     ("digitos", "< 10", "<= 10", 80),
+    ("recordes", "jump >", "jump >=", 80),
     ("chuva", "total, longest", "total, dry_days", 60),
     ("cartao", "<= 60", "< 60", 87.5),
     ("cartao", "self.pago_em is not None", "self.pago_em", 87.5),

@@ -30,6 +30,10 @@ from grader.sandbox.box import Sandbox
 from grader.storage.files import read_capped
 
 _MAX_FILE_MIB = 64
+_PROMPT = msg("Type the input, and then press Ctrl-D on an empty line.")
+_CALL_PROMPT = msg(
+    "Type a call, such as f([1, 2], 'text'), and then press Ctrl-D on an empty line."
+)
 
 
 class OwnRun(Struct, frozen=True):
@@ -44,7 +48,7 @@ class OwnRun(Struct, frozen=True):
 def run_source(
     problem: str,
     source: str,
-    read_input: Callable[[], bytes],
+    read_input: Callable[[Message], bytes],
     *,
     files: Sequence[Path],
     language: str | None,
@@ -70,7 +74,7 @@ def run_source(
             raise InputError(cause)
         [submission] = admit_all(session, package, [Path(source)], language)
         given = {path.name: read_capped(path, _MAX_FILE_MIB * MIB) for path in files}
-        text = read_input()
+        text = read_input(_CALL_PROMPT if package.task.takes_calls else _PROMPT)
         with session.open(package, build=False) as snapshot:
             case = _own_case(snapshot, Path(folder), text, given)
             judge = Judge(
@@ -129,6 +133,9 @@ def _run(judge: Judge, submission: Submission, case: TestCase, box: Sandbox) -> 
     # Where habits are allowed, the check would take colours and a pause's prompt out of the output.
     built = structs.replace(built, conduct=structs.replace(built.conduct, allows_habits=False))
     result, output = judge_one(box, built, case, built.output_mib * MIB)
-    if result.verdict is Verdict.WA:  # A file was not written, which on this input may be right.
+    # A file was not written, which on this input may be right.
+    if result.verdict is Verdict.WA and not judge.problem.task.takes_calls:
         result = structs.replace(result, verdict=Verdict.AC, message=NO_MESSAGE)
+    if result.sample and (printed := result.sample.printed) and printed.text:
+        output = printed.text.removesuffix("\n").encode() + b"\n" + output
     return OwnRun(result, output)

@@ -35,6 +35,7 @@ _IN_MODULES = (
     "restore",
     "run",
     "serve",
+    "starter",
     "statement",
     "stress",
     "verify",

@@ -10,7 +10,16 @@ import click
 from grader.cli.terminal import TerminalProgress, printable, say, show, wrapped
 from grader.model.messages import Message, msg, reader_language
 
-_KINDS = ("exercise", "list", "unit-tests", "simple", "subtasks", "checker", "interactive")
+_KINDS = (
+    "exercise",
+    "list",
+    "function",
+    "unit-tests",
+    "simple",
+    "subtasks",
+    "checker",
+    "interactive",
+)
 _Commands = list[tuple[str | Path, ...]]
 _REFERENCE = "submissions/accepted/reference.py"
 _HELP = msg(
@@ -20,9 +29,9 @@ _HELP = msg(
     "with a slash is a path."
 )
 _KIND_HELP = msg(
-    "For a class: exercise, list (several in one file) or unit-tests. For a contest: simple (the "
-    "default), subtasks (points for groups of tests), checker (several right answers) or "
-    "interactive."
+    "For a class: exercise, list (several in one file), function or unit-tests. For a contest: "
+    "simple (the default), subtasks (points for groups of tests), checker (several right answers) "
+    "or interactive."
 )
 
 

@@ -17,7 +17,7 @@ from grader.cli.terminal import TerminalProgress, printable, say, show, wrapped
 from grader.feedback.visible import visible
 from grader.model.errors import InputError
 from grader.model.limits import MIB
-from grader.model.messages import msg
+from grader.model.messages import Message, msg
 from grader.model.results import Verdict
 
 if TYPE_CHECKING:
@@ -64,11 +64,11 @@ def command(problem: str, source: str, given: IO[bytes] | None, **options: Any) 
     return {Verdict.AC: 0, Verdict.JE: 3}.get(run.result.verdict, 1)
 
 
-def _read(given: IO[bytes] | None) -> bytes:
+def _read(given: IO[bytes] | None, prompt: Message) -> bytes:
     if not (given := given or (sys.stdin.buffer if sys.stdin else None)):  # It may be closed.
         return b""
     if given.isatty():
-        say(msg("Type the input, and then press Ctrl-D on an empty line."), err=True)
+        say(prompt, err=True)
     if len(data := given.read(_MAX_INPUT_MIB * MIB + 1)) > _MAX_INPUT_MIB * MIB:
         raise InputError(
             msg("The input is larger than the limit of {size} MiB.", size=_MAX_INPUT_MIB)

@@ -83,3 +83,4 @@ class Sheet(Struct, frozen=True, kw_only=True):
     limits: RunLimits | None  # None where no program is run.
     allowances: dict[RunLimits, list[str]]  # Other limits, and the languages that get them.
     text: Text
+    shows_calls: bool = False  # Its samples are calls of a function.

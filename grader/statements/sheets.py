@@ -14,6 +14,7 @@ from grader.problem.exercises.origins import relocated, relocated_finding
 from grader.problem.package import Problem, is_listed
 from grader.statements.document import Element, Sheet, Text
 from grader.statements.exercises import plain_text, solution_text, with_example_details
+from grader.statements.functions import with_declarations
 from grader.statements.markdown import read_markdown
 from grader.statements.rules import rules_remarks
 from grader.statements.samples import read_samples, visible
@@ -76,6 +77,8 @@ def _sheet(
     *,
     editorial: bool,
 ) -> Sheet:
+    if problem.task.takes_calls and not editorial:
+        text = with_declarations(text, problem, language, languages)
     limits = with_allowance(problem.limits, None)
     allowances: dict[RunLimits, list[str]] = {}
     for key, allowance in problem.allowances.items():
@@ -91,6 +94,7 @@ def _sheet(
         limits=None if problem.task.takes_answers else limits,
         allowances={} if problem.task.takes_answers else allowances,
         text=text,
+        shows_calls=problem.task.takes_calls,
     )
 
 

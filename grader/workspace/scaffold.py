@@ -23,7 +23,7 @@ _KINDS = {
     "interactive": ("[pass-fail, interactive]", ("common", "interactive")),
 }
 # These are no packages. Each has a folder of templates for each language.
-_EXERCISE_KINDS = ("exercise", "list", "unit-tests")
+_EXERCISE_KINDS = ("exercise", "list", "function", "unit-tests")
 _SETTINGS = "problem.yaml"
 
 

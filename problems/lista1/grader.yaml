@@ -189,6 +189,29 @@ exercises:
       - input: 123456
       - input: 1999999999
 
+  recordes:
+    statement:
+      en: |
+        # Records
+        An athlete writes down each long jump, in centimetres. A jump is a record if it is longer
+        than all those before it, so the first one always is. Return the list of the records, in
+        order. There are from 0 to 100 jumps.
+      pt-BR: |
+        # Recordes
+        Uma atleta anota cada salto em distância, em centímetros. Um salto é um recorde se for maior
+        que todos os anteriores; o primeiro, portanto, sempre é. Devolva a lista dos recordes, em
+        ordem. Há de 0 a 100 saltos.
+    solution: solutions/recordes.py
+    function: "recordes(saltos: list[int]) -> list[int]"
+    examples:
+      - {args: [[410, 395, 432, 420, 451]], returns: [410, 432, 451]}
+    tests:
+      - {args: [[]], name: no jumps}
+      - {args: [[0, 380]], name: a foul first}
+      - {args: [[500, 480, 490, 470]], name: the best first}
+      - {args: [[400, 400, 415, 415, 402]], name: ties}
+      - {args: [[350, 420, 360, 370, 421, 300, 505]], name: ups and downs}
+
   chuva:
     statement:
       en: |

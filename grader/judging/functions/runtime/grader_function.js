@@ -57,21 +57,23 @@ function encoded(value, depth = 0) {
   return text("x", `${value.constructor?.name ?? typeof value} object`);
 }
 
-function compiled(text, filename, more = []) {
-  return vm.compileFunction(text, [...WRAPPER, ...more], { filename });
+// Compiles what is kept of a script, or else all of it. The function that comes of it hands its
+// last argument a way to look a top-level name up.
+function compiled(script, name, filename) {
+  const ending = "\n;grader$scope((grader$name) => eval(grader$name));";
+  const compile = (text) => vm.compileFunction(text + ending, [...WRAPPER, "grader$scope"], { filename });
+  try {
+    return compile(withoutTests(script, name));
+  } catch {
+    return compile(script);
+  }
 }
 
 // Makes every require() of a student's file run only what is kept of it, past any error.
 function loadWithoutTests(name, scopes) {
   Module._extensions[".js"] = Module._extensions[".cjs"] = Module._extensions[".mjs"] = (module, file) => {
     const script = asScript(fs.readFileSync(file, "utf8"));
-    const ending = "\n;grader$scope((grader$name) => eval(grader$name));";
-    let run;
-    try {
-      run = compiled(withoutTests(script, name) + ending, file, ["grader$scope"]);
-    } catch {
-      run = compiled(script + ending, file, ["grader$scope"]);
-    }
+    const run = compiled(script, name, file);
     const keep = (lookUp) => scopes.set(file, { lookUp, module, names: declaredNames(script) });
     run.call(module.exports, module.exports, Module.createRequire(file), module, file, path.dirname(file), keep);
   };
@@ -143,7 +145,9 @@ async function outcome(name, onlyLooks, values, watched) {
 const builtIns = new Map();
 if (process.argv.includes("--check")) {
   try {
-    compiled(asScript(fs.readFileSync(entry, "utf8")), path.basename(entry));
+    const script = asScript(fs.readFileSync(entry, "utf8")), filename = path.basename(entry);
+    // An ES module may await at its top level.
+    vm.compileFunction(/\bawait\b/.test(script) ? `async () => { ${script}\n}` : script, [], { filename });
   } catch (error) {
     console.error(error.stack.replace(/\n +at .*/g, ""));
     process.exitCode = 1;

@@ -1,6 +1,7 @@
 """Calls a student's Python function, in the sandbox. ../wire.py has the protocol."""
 
-import ast
+import _ast as ast  # The module ast would take a third of a short run to import.
+import builtins
 import os
 import sys
 from importlib import import_module
@@ -59,6 +60,20 @@ def encoded(value, depth=0):
     return b"x" + encoded(f"{kind.__name__} object")[1:]
 
 
+def children(node):
+    for value in vars(node).values():
+        for each in value if isinstance(value, list) else [value]:
+            if isinstance(each, ast.AST):
+                yield each
+
+
+def walk(node):
+    nodes = [node]
+    for each in nodes:
+        nodes.extend(children(each))
+    return nodes
+
+
 def uses(node, *, is_run):
     """Yield the names that some code calls, and any of READERS. With `is_run`, leave out the
     functions that it only defines."""
@@ -68,23 +83,59 @@ def uses(node, *, is_run):
     name = getattr(named, "id", None) or getattr(named, "attr", None)
     if name and (named is not node or name == "stdin"):
         yield name
-    for child in ast.iter_child_nodes(node):
+    for child in children(node):
         yield from uses(child, is_run=is_run)
 
 
+def callers(functions, names):
+    """Return these names, and those of the functions that call them, however indirectly."""
+    calls = {name: set(uses(each, is_run=False)) for name, each in functions.items()}
+    while more := {each for each in calls if calls[each] & names} - names:
+        names = names | more
+    return names
+
+
+def free_names(function):
+    """Return the global names that a function mentions."""
+    nodes = walk(function)
+    names = [each for each in nodes if isinstance(each, ast.Name)]
+    local = {each.id for each in names if isinstance(each.ctx, ast.Store)}
+    local |= {each.arg for each in nodes if isinstance(each, ast.arg)}
+    declared = {name for each in nodes if isinstance(each, ast.Global) for name in each.names}
+    return {each.id for each in names} - local | declared
+
+
+def changed_names(code):
+    """Yield the names that some code assigns, or whose items or methods it may change."""
+    for node in walk(code):
+        if isinstance(node, ast.Attribute) or isinstance(getattr(node, "ctx", None), ast.Store):
+            while isinstance(node, (ast.Attribute, ast.Subscript)):
+                node = node.value
+            yield getattr(node, "id", None)
+
+
 def kept_statements(tree, name):
-    """Leave out the top-level code that reads, or that tries the function out, however
-    indirectly. The rest may set up what the function needs."""
-    functions = [each for each in tree.body if isinstance(each, ast.FunctionDef)]
-    calls = {each.name: set(uses(each, is_run=False)) for each in functions}
-    unwanted = {name, *READERS}
-    while more := {each for each in calls if calls[each] & unwanted} - unwanted:
-        unwanted |= more
+    """Leave out the top-level code that reads, prints, or tries the function out. The rest may
+    set up what the function needs, as does code that calls it to fill a table that it reads."""
+    functions = {each.name: each for each in tree.body if isinstance(each, ast.FunctionDef)}
+    readers, testers = callers(functions, READERS), callers(functions, {name})
+    needed = {name}
+    while more := {n for f in needed & {*functions} for n in free_names(functions[f])} - needed:
+        needed |= more
+    imports = [each for each in walk(tree) if isinstance(each, ast.alias)]
+    data = needed - {name, *functions, *dir(builtins), *(e.asname or e.name for e in imports)}
+    fillers = {
+        key
+        for key in functions.keys() - needed
+        if data & free_names(functions[key]) & {*changed_names(functions[key])}
+    }
     for statement in tree.body:
-        defines_it = any(getattr(each, "name", None) == name for each in ast.walk(statement))
+        calls = set(uses(statement, is_run=True))
+        defines_it = any(getattr(each, "name", None) == name for each in walk(statement))
         called = getattr(getattr(statement, "value", None), "func", None)
         only_prints = isinstance(statement, ast.Expr) and getattr(called, "id", "") == "print"
-        if defines_it or not (only_prints or unwanted.intersection(uses(statement, is_run=True))):
+        is_a_test = calls & testers and not (calls & fillers or data & {*changed_names(statement)})
+        if defines_it or not (only_prints or calls & readers or is_a_test):
             yield statement
 
 
@@ -95,7 +146,8 @@ def load_without_tests(name):
     def exec_module(loader, module):
         if not is_students(loader.path):
             return usual(loader, module)
-        tree, flags = ast.parse(loader.get_data(loader.path), loader.path), 0
+        text, flags = loader.get_data(loader.path), 0
+        tree = compile(text, loader.path, "exec", ast.PyCF_ONLY_AST, True)
         for statement in kept_statements(tree, name):
             try:
                 code = compile(ast.Module([statement], []), loader.path, "exec", flags, True)
@@ -144,6 +196,8 @@ def find(name):
 
 def wrong_count(function, count):
     """Return how many parameters the function has, if it cannot take so many arguments."""
+    if type(function) is type(walk) and function.__code__.co_argcount == count:
+        return None  # As is usual, and inspect is slow to import.
     import inspect
 
     try:

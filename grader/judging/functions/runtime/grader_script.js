@@ -12,7 +12,8 @@ const BINDING = /^(?:const|let|var)\b/;
 const FUNCTION_VALUE = new RegExp(
   String.raw`^(?:(?:const|let|var)\s+)?(?:${NAME}\.)*(${NAME})\s*=\s*(?:async\b\s*)?` +
   String.raw`(?:function\b|class\b|(?:\([^]*?\)|${NAME})\s*=>)`, "u");
-const READS = /\b(?:prompt|question|stdin|readFileSync|createInterface|exit|await)\b/;
+const READS = /\b(?:prompt|question\w*|createInterface)\s*\(|\bprocess\.(?:stdin|exit)\b|\breadFileSync\s*\(\s*0|\bawait\b/;
+const CHANGE = String.raw`(?<![.\w])(${NAME})\s*(?:(?:\[[^\]]*\]\s*)*=(?![=>])|\.(?:push|set|add)\b)`;
 const GOES_ON = /^\s*(?:[-+*/%.,?:=&|<>([{](?!(?<=\+)\+|(?<=-)-)|(?:else|catch|finally|instanceof)\b)/;
 const UNFINISHED = /(?:(?<![+-])[-+]|[*/%.,?:=&|<>!]|\b(?:else|do|const|let|var|new|function))$/;
 
@@ -96,24 +97,36 @@ function declaredNames(text, where = "\\b") {
   return Array.from(codeOnly(text).matchAll(pattern), (found) => found[1]);
 }
 
-// Leaves out the top-level code that reads, or that tries the function out, however indirectly.
-// The rest may set up what the function needs, and an error in it stops nothing.
+// Leaves out the top-level code that reads, prints, or tries the function out. The rest may set up
+// what the function needs, as does code that calls it to fill a table that it reads. An error in
+// the rest stops nothing.
 function withoutTests(text, name) {
-  const whole = codeOnly(text), bodies = new Map(), unwanted = new Set([name]);
+  const whole = codeOnly(text), bodies = new Map();
   const nameOf = (code) => (DEFINITION.test(code) ? declaredNames(code, "^")[0] : FUNCTION_VALUE.exec(code)?.[1]);
-  const calls = (code) => Array.from(code.matchAll(new RegExp(String.raw`(${NAME})\s*\(`, "gu")), (found) => found[1]);
-  const isUnwanted = (code) => READS.test(code) || calls(code).some((each) => unwanted.has(each));
+  const all = (pattern, code) => Array.from(code.matchAll(new RegExp(pattern, "gu")), (found) => found[1]);
+  const callsAny = (code, names) => all(String.raw`(${NAME})\s*\(`, code).some((each) => names.has(each));
   for (const each of statements(whole)) bodies.set(nameOf(whole.slice(...each)), whole.slice(...each));
-  for (let size = 0; size < unwanted.size; ) {
-    size = unwanted.size;
-    for (const [each, code] of bodies) if (each && isUnwanted(code)) unwanted.add(each);
+  bodies.delete(undefined);
+  const callers = (names) => {
+    for (const known of names) for (const [each, code] of bodies) if (callsAny(code, new Set([known]))) names.add(each);
+    return names;
+  };
+  const readers = callers(new Set([...bodies.keys()].filter((each) => READS.test(bodies.get(each)))));
+  const testers = callers(new Set([name])), needed = new Set([name]);
+  for (const each of needed) {
+    const code = bodies.get(each) ?? "", local = declaredNames(code);
+    for (const word of all(`(?<![.\\w])(${NAME})`, code)) if (!local.includes(word)) needed.add(word);
   }
+  const fills = (code, local = []) => all(CHANGE, code).some((each) => needed.has(each) && !local.includes(each));
+  const fillers = new Set([...bodies].filter(([each, code]) => !needed.has(each) && fills(code, [each, ...declaredNames(code)])).map(([each]) => each));
   return rewritten(text, (old, code) => {
     if (DEFINITION.test(code) || /^"+;?$/.test(code)) return old;
     // A function or an object in a value may hold the calls, which then do not happen yet.
     const onlyDefines = nameOf(code) || declaredNames(code).includes(name) || /^[^(]*=\s*\{/.test(code);
+    const reads = READS.test(code) || old.includes("/dev/stdin") || callsAny(code, readers);
+    const isATest = callsAny(code, testers) && !fills(code, [name]) && !callsAny(code, fillers);
     const isMain = /^console\s*\.|^if\s*\(\s*require\.main/.test(code);
-    if (isMain || (!onlyDefines && isUnwanted(code))) return ";";
+    if (isMain || (!onlyDefines && (reads || isATest))) return ";";
     return `try { ${old.replace(BINDING, "var")} } catch {}`;
   });
 }

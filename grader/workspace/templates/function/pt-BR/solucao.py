@@ -1,0 +1,2 @@
+def maior(v):
+    return max(v)
