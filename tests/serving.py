@@ -18,6 +18,10 @@ PARTS = {
     "secret/b/1": ("5 5\n", "10\n"),
 }
 WRONG = "print(3)"
+PROJECT = {
+    "main.py": "import conta\nprint(conta.mais(*map(int, input().split())))\n",
+    "conta.py": "def mais(a, b):\n    return a + b\n",
+}
 
 
 def only_for(*firsts):
@@ -124,6 +128,19 @@ def send(visitor, contest, text, problem="soma", **fields):
     return visitor.post(
         f"{contest}problems/{problem}", {"text": text, "language": "python"} | fields
     )
+
+
+class Chosen:
+    """Files by path, as a browser sends them from one field. It stands for `post`'s `files`."""
+
+    def __init__(self, files, field="file", top=""):
+        self._parts = [
+            (field, (top + path, data if isinstance(data, bytes) else data.encode()))
+            for path, data in files.items()
+        ]
+
+    def items(self):
+        return self._parts
 
 
 class _Forms(HTMLParser):

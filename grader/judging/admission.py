@@ -6,7 +6,7 @@ from pathlib import Path
 from grader.languages.sources import read_bytes, source_from
 from grader.languages.submission import Submission
 from grader.languages.toolchain import MissingToolchainError
-from grader.model.errors import InputError
+from grader.model.errors import InputError, LanguageNotAllowedError
 from grader.model.language import ANSWERS, Language
 from grader.model.messages import msg
 from grader.problem.package import Problem, can_check_rules, is_listed, no_driver, refusal_of
@@ -122,7 +122,7 @@ def _require_allowed(problem: Problem, path: Path, language: Language) -> None:
     if language == ANSWERS:
         raise InputError(msg("{path}: this problem takes a program, not answers.", path=path))
     if not is_listed(problem, language):
-        raise InputError(
+        raise LanguageNotAllowedError(
             msg(
                 "{path} is in {language}, but problem.yaml allows only: {allowed}.",
                 path=path,
@@ -133,7 +133,8 @@ def _require_allowed(problem: Problem, path: Path, language: Language) -> None:
     if cause := refusal_of(problem, language):
         raise MissingToolchainError(msg("{path}: {cause}", path=path, cause=cause))
     if not can_check_rules(problem, language):
-        raise InputError(msg("{path}: {cause}", path=path, cause=cannot_check(language)))
+        cause = cannot_check(language)
+        raise LanguageNotAllowedError(msg("{path}: {cause}", path=path, cause=cause))
     if problem.included.lacks_a_driver(language):
         cause = no_driver(problem, language)
         raise MissingToolchainError(msg("{path}: {cause}", path=path, cause=cause))

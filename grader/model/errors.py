@@ -29,6 +29,14 @@ class AmbiguousProjectError(InputError):
     """The files that were handed in are not clearly one program."""
 
 
+class SourceTooLargeError(InputError):
+    """A project's file of code passes the problem's limit. The message's `path` names it."""
+
+
+class LanguageNotAllowedError(InputError):
+    """A submission is in a language that its problem does not take."""
+
+
 class JudgeError(GraderError):
     """The judge, or the machine that it runs on, failed."""
 

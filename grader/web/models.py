@@ -147,7 +147,10 @@ class Details(models.Model):
     submission = models.OneToOneField(SubmissionRecord, models.CASCADE, primary_key=True)
     source = models.BinaryField()  # UTF-8. It is in bytes, since PostgreSQL's text has no NUL.
     uploaded = models.BinaryField(default=b"")  # The file as it was sent, where that differs.
-    result = models.BinaryField(default=b"")  # MessagePack, as is the next.
+    # The rest are MessagePack. The first two are only for several files, a folder or a zip.
+    files = models.BinaryField(default=b"")  # Each file as it was sent, by its path.
+    texts = models.BinaryField(default=b"")  # Each file of code as text, the entry first.
+    result = models.BinaryField(default=b"")
     explanation = models.BinaryField(default=b"")
 
 

@@ -12,7 +12,7 @@ from grader.app.serving.handout import LANGUAGES, statement_style
 from grader.feedback.rendering import environment
 from grader.model.letters import letter
 from grader.storage.files import digest
-from grader.web.limits import SHORTEST_PASSWORD, SLIPS_MINUTES
+from grader.web.limits import REQUEST_BYTES, REQUEST_FILES, SHORTEST_PASSWORD, SLIPS_MINUTES
 
 _DAYS = {"en": "%Y-%m-%d", "pt": "%d/%m/%Y"}
 
@@ -37,6 +37,7 @@ def environments(assets: Mapping[str, bytes]) -> dict[str, Environment]:
         pages.filters.update(moment=partial(_moment, _DAYS[language]), letter=letter, zone=_zone)
         pages.globals.update(url=url, asset={name.partition(".")[2]: name for name in assets})
         pages.globals.update(shortest_password=SHORTEST_PASSWORD, slips_minutes=SLIPS_MINUTES)
+        pages.globals.update(request_bytes=REQUEST_BYTES, request_files=REQUEST_FILES)
     return found
 
 

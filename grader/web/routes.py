@@ -68,6 +68,7 @@ ROUTES = (
     Route(_STUDENT, "file", _C + "problems/<name>/files/<path:file>", problems.download),
     Route(_STUDENT, "submissions", _C + "submissions/", submissions.listing),
     Route(_STUDENT, "submission", _C + "submissions/<key:number>", submissions.one),
+    Route(_STUDENT, "sent", _C + "submissions/<key:number>/download", submissions.download),
     Route(_STUDENT, "explain", _C + "submissions/<key:number>/explain", post=submissions.explain),
 
     Route(_INSTRUCTOR, "accounts", "accounts/", accounts.listing),

@@ -1,5 +1,7 @@
 """waitress, made to tell when each request arrived, and whether it came encrypted."""
 
+import copy
+import re
 import resource
 import socket
 import ssl
@@ -9,25 +11,50 @@ from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.core.handlers.wsgi import WSGIHandler
+from waitress.buffers import OverflowableBuffer
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
+from waitress.receiver import FixedStreamReceiver
 from waitress.server import BaseWSGIServer, create_server
 from waitress.task import WSGITask
 
 from grader.web.address import ServerAddress
-from grader.web.limits import CONNECTIONS, REQUEST_BYTES
-from grader.web.site import RECEIVED, SITE, Site
+from grader.web.limits import CONNECTIONS, DISCARDED_BYTES, REQUEST_BYTES
+from grader.web.multipart import FolderRequest
+from grader.web.site import RECEIVED, SITE, TOO_LARGE, Site
 from grader.web.tls import TlsChannel
 
 _THREADS = 8
 _IDLE_S = 30
 _FILES_FOR_JUDGING = 512
 _PROXY_HEADERS = ("HTTP_X_FORWARDED_FOR", "HTTP_X_FORWARDED_PROTO", "HTTP_FORWARDED")
+_SUBMITTING = re.compile(r"/contests/\d+/problems/[^/]+")
+_KEPT_BYTES = REQUEST_BYTES // 4
+
+
+class _StartBuffer(OverflowableBuffer):
+    """Keeps the start of a request, where a form has what was typed, and drops the rest."""
+
+    def append(self, s: bytes) -> None:
+        super().append(s[: _KEPT_BYTES - len(self)])
 
 
 class _Parser(HTTPRequestParser):
     """Notes when a request's last byte came, so that waiting for a thread makes nobody late, and
     starting early but finishing late gains nothing."""
+
+    is_too_large = False
+
+    def parse_header(self, header_plus: bytes) -> None:
+        """Let a submission that is too large arrive, since a browser shows no earlier reply."""
+        super().parse_header(header_plus)
+        is_form = self.headers.get("CONTENT_TYPE", "").startswith("multipart/form-data")
+        if is_form and self.content_length >= REQUEST_BYTES and _SUBMITTING.fullmatch(self.path):
+            self.is_too_large, self.adj = True, copy.copy(self.adj)
+            self.adj.max_request_body_size = DISCARDED_BYTES
+            start = _StartBuffer(self.adj.inbuf_overflow)
+            self.body_rcv = FixedStreamReceiver(self.content_length, start)
+            self.headers["CONTENT_LENGTH"] = str(_KEPT_BYTES)
 
     def received(self, data: bytes) -> int:
         self.last_byte = datetime.now(UTC)
@@ -45,6 +72,7 @@ def _channel_class(address: ServerAddress, tls: ssl.SSLContext | None) -> type[H
                 encrypted = address.is_secure and _came_by_proxy(address, environ)
             return environ | {
                 RECEIVED: self.request.last_byte,
+                TOO_LARGE: self.request.is_too_large,
                 "wsgi.url_scheme": "https" if encrypted else "http",
             }
 
@@ -72,6 +100,7 @@ def make_server(
     site: Site, listener: socket.socket, address: ServerAddress, tls: ssl.SSLContext | None
 ) -> BaseWSGIServer:
     django = WSGIHandler()
+    django.request_class = FolderRequest
 
     def application(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
         environ[SITE] = site

@@ -1,6 +1,6 @@
 """Django's settings, but for those that depend on the command."""
 
-from grader.web.limits import REQUEST_BYTES, SHORTEST_PASSWORD
+from grader.web.limits import REQUEST_BYTES, REQUEST_FILES, SHORTEST_PASSWORD
 
 INSTALLED_APPS = [
     "django.contrib.contenttypes",
@@ -39,4 +39,5 @@ CSRF_COOKIE_HTTPONLY = True
 CSRF_FAILURE_VIEW = "grader.web.views.errors.stale_form"
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = REQUEST_BYTES
+DATA_UPLOAD_MAX_NUMBER_FILES = 2 * REQUEST_FILES  # multipart.py stops sooner, and keeps the form.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # The contest's form has two for each problem.

@@ -17,6 +17,7 @@ from grader.workspace.settings import Settings
 # Keys of a request's WSGI environment.
 SITE = "grader.site"
 RECEIVED = "grader.received"
+TOO_LARGE = "grader.too_large"
 
 
 class Site(Struct, frozen=True, kw_only=True):

@@ -1,11 +1,27 @@
-"""Storing results and explanations in the database, and reading them back."""
+"""Storing programs, results and explanations in the database, and reading them back."""
+
+from collections.abc import Mapping
 
 import msgspec
 
+from grader.app.serving.admission import Admitted
 from grader.app.serving.judges import StoredProgram
 from grader.model.explanation import Explanation
 from grader.model.results import GroupResult, Judgement, Result
+from grader.storage.files import digest
 from grader.web.models import Change, Details, SubmissionRecord
+
+
+def store_program(submission: SubmissionRecord, admitted: Admitted, uploaded: bytes) -> None:
+    """Store what was sent, in the transaction that saves its record."""
+    source = admitted.text.encode()
+    details = Details(submission=submission, source=source)
+    if admitted.files:
+        details.files = msgspec.msgpack.encode(admitted.files)
+        details.texts = msgspec.msgpack.encode(admitted.texts)
+    elif uploaded != source:
+        details.uploaded = uploaded
+    details.save(force_insert=True)
 
 
 def store_judgement(submission: SubmissionRecord, judgement: Judgement, edition: str) -> bool:
@@ -14,6 +30,7 @@ def store_judgement(submission: SubmissionRecord, judgement: Judgement, edition:
     same = SubmissionRecord.objects.filter(pk=submission.pk, round=submission.round)
     if not same.exclude(waiting=None).update(
         waiting=None,
+        language=result.language,  # Files may have come before their problem could tell it.
         verdict=result.verdict.value,
         score=result.score,
         max_score=result.max_score,
@@ -58,6 +75,7 @@ def program_in(submission: SubmissionRecord) -> StoredProgram:
     return StoredProgram(
         name=submission.file_name,
         data=bytes(submission.details.uploaded or submission.details.source),
+        files=files_in(submission.details),
         language=submission.language,
         samples_only=submission.trial,
     )
@@ -71,3 +89,24 @@ def groups_of(submission: SubmissionRecord) -> tuple[GroupResult, ...]:
 
 def text_in(details: Details) -> str:
     return bytes(details.source).decode()
+
+
+def files_in(details: Details) -> dict[str, bytes]:
+    """Return the files as they were sent. One file of code, or a pasted text, has none."""
+    return msgspec.msgpack.decode(details.files, type=dict[str, bytes]) if details.files else {}
+
+
+def texts_in(details: Details, file_name: str) -> dict[str, str]:
+    """Return each file of code as text, the entry first."""
+    if not details.texts:
+        return {file_name: text_in(details)}
+    return msgspec.msgpack.decode(details.texts, type=dict[str, str])
+
+
+def fingerprint_of(text: str, files: Mapping[str, bytes]) -> str:
+    """Return what is equal for two submissions only if the same code was sent."""
+    return digest(msgspec.msgpack.encode(sorted(files.items()))) if files else text
+
+
+def fingerprint_in(details: Details) -> str:
+    return fingerprint_of(text_in(details), files_in(details))

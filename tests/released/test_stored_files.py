@@ -9,7 +9,7 @@ import pytest
 from released.record_release import CLASS_CALL, HERE, PARTIAL, RIGHT, results_of, scoreboard_of
 
 from benchmarks.online import Server
-from serving import form_in, judged, settled, verdict_of
+from serving import Chosen, form_in, judged, settled, verdict_of
 from support import edit, files_under, need, run, run_json, write
 
 RELEASES = sorted(path.parent.name for path in HERE.glob("*/shown.json"))
@@ -116,6 +116,7 @@ def test_the_server_shows_what_it_showed_and_goes_on_judging(course, stored, sta
             owner = visitors[sent["username"]]
             [source] = form_in(owner.get(submission), "text")["text"]
             assert source.replace("\r\n", "\n") == sent["text"]
+            assert owner.get(f"{submission}/download").text == sent["text"]
             assert verdict_of(owner, submission) == verdicts[submission.split("/")[-1]]
 
     practice, icpc = (shown["contests"][kind]["address"] for kind in ("practice", "icpc"))
@@ -123,3 +124,6 @@ def test_the_server_shows_what_it_showed_and_goes_on_judging(course, stored, sta
     assert "3 of 3" in settled(teacher, shown["rejudge"])
     assert re.search(r"Sample Student 1.*\+45 min", teacher.get(icpc + "manage").text)
     assert verdict_of(teacher, judged(visitors["s3"], practice, RIGHT, "maior")) == "AC"
+    project = Chosen({"main.py": "import maior_de_todos", "maior_de_todos.py": RIGHT})
+    sent = visitors["s3"].post(practice + "problems/maior", {}, project).location
+    assert verdict_of(teacher, sent) == "AC"

@@ -59,6 +59,7 @@ EXPECTED = {
     "password": (for_accounts(200), for_accounts(400)),
     **dict.fromkeys(("contest", "news", "scoreboard", "file", "submissions"), (for_the_class(200), for_accounts(WRONG_KIND))),
     "problem": (for_the_class(200), for_the_class(400)),
+    "sent": (for_its_owner(200), for_accounts(WRONG_KIND)),
     "submission": (for_its_owner(200), for_accounts(WRONG_KIND)),
     "explain": (for_accounts(WRONG_KIND), for_its_owner(303)),
     **dict.fromkeys(("accounts", "manage", "changes", "slips"), (for_instructors(200), for_instructors(WRONG_KIND))),

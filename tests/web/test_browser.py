@@ -102,7 +102,9 @@ def test_a_contest_from_first_start_to_grades(workspace, stack, chromium):
     press(student, "Problemas", "link")
     press(student, "A. Sum", "link")
     student.get_by_label("Linguagem").select_option("c")
-    student.get_by_label("Ou envie um arquivo").set_input_files(write("partes.py", only_for(2)))
+    student.get_by_label("Ou envie um ou mais arquivos").set_input_files(
+        write("partes.py", only_for(2))
+    )
     press(student, "Enviar")
     expect(student.locator(".outcome")).to_contain_text("30 / 100", **PATIENT)
     press(student, "Envios", "link")
@@ -167,7 +169,7 @@ def test_back_and_reload_send_no_old_code_and_void_no_password(school, stack, ch
     assert submitted("The file") == "print('fourth')"
     if scripts:  # The browser restores both the text and the file.
         student.go_back()
-        expect(student.get_by_text("The file will be sent")).to_be_visible()
+        expect(student.get_by_text("The files will be sent")).to_be_visible()
         assert submitted("The file") == "print('fourth')"
 
     teacher = opened(school.teacher, f"/accounts/{school.key_of(ana)}")

@@ -14,7 +14,7 @@ from contextlib import closing
 from pathlib import Path
 
 from benchmarks.online import PASSWORD, Server, Visitor
-from serving import WRONG, judged, rows_of, send, settled, verdict_of
+from serving import PROJECT, WRONG, Chosen, rows_of, send, settled, verdict_of
 from support import GRADER, NOBODY, PYTHON_SUM, TESTS, free_port, run, unavailable, wait_for, write
 
 
@@ -36,10 +36,11 @@ def test_a_cluster_judges_and_the_queue_waits_for_its_worker(own_school, stack, 
     [ana], contest = school.students(1), school.contest()
     sent = [send(ana, contest, text).location for text in (PYTHON_SUM, WRONG)]
     trial = send(ana, contest, WRONG, trial="").location
+    project = ana.post(contest + "problems/soma", {}, Chosen(PROJECT)).location
     assert "In the queue" in ana.get(sent[0]).text
     own_cache = os.environ | {"XDG_CACHE_HOME": str(tmp_path / "worker")}
     started(stack, [*GRADER, "worker", address, "--name=sample-worker", "-j1"], env=own_cache)
-    assert [verdict_of(ana, each) for each in (*sent, trial)] == ["AC", "WA", "AC"]
+    assert [verdict_of(ana, each) for each in (*sent, trial, project)] == ["AC", "WA", "AC", "AC"]
     assert "Judged on sample-worker." in school.teacher.get(sent[0]).text
 
 
@@ -78,7 +79,8 @@ def test_postgresql_holds_a_contest_through_its_own_restart_and_a_backup(own_sch
     first = postgres()
     school = own_school(env=os.environ | {"GRADER_DATABASE": url + "postgres"})
     (ana, bia), contest = school.students(2, "PG"), school.contest(shows_scoreboard="on")
-    judged(ana, contest, PYTHON_SUM)
+    project = ana.post(contest + "problems/soma", {}, Chosen(PROJECT | {"a.bin": "\0"})).location
+    settled(ana, project)
     first.send_signal(signal.SIGINT)
     first.wait()
     assert send(bia, contest, WRONG).status == 500
@@ -116,6 +118,8 @@ def test_postgresql_holds_a_contest_through_its_own_restart_and_a_backup(own_sch
     psql("postgres", "CREATE DATABASE restored")
     assert on("restored", "restore", top / "new", cwd=elsewhere).returncode == 0
     assert verdicts("restored") == "AC\nWA\n"
+    stored = "SELECT files, texts FROM web_details ORDER BY submission_id"
+    assert b"def mais".hex() in psql("restored", stored) == psql("postgres", stored)
     assert (elsewhere / "problems/soma/problem.yaml").exists()
 
     school.server.stop()

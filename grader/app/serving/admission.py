@@ -6,35 +6,61 @@ from pathlib import Path
 from msgspec import Struct
 
 from grader.app.serving.loading import LoadedProblem
+from grader.app.serving.sent_files import admit_sent, code_among
 from grader.judging.admission import admit, as_submission
+from grader.languages.projects.selection import MAX_CODE_KIB, MAX_FILES
 from grader.languages.sources import language_of
-from grader.languages.toolchain import is_installed
+from grader.languages.toolchain import MissingToolchainError, is_installed
+from grader.model.errors import InputError, LanguageNotAllowedError, SourceTooLargeError
 from grader.model.language import Language
+from grader.model.messages import msg
 from grader.problem.package import allows
+from grader.storage.text import tidied
+from grader.workspace.settings import Settings
 
 
 class Admitted(Struct, frozen=True):
-    """A source that the problem takes."""
+    """A source, or a set of files, that the problem takes."""
 
     name: str
-    language: str
-    text: str
+    language: str  # It may be empty for files that came while the problem could not be read.
+    text: str = ""  # Of a lone source.
+    files: dict[str, bytes] = {}  # Of a set, as they were sent.
+    texts: dict[str, str] = {}  # Of a set's files of code.
 
 
 class Admission:
     """The languages and the size that one problem takes. While it cannot be read, that is any
-    language on offer, up to `default_kib`."""
+    language on offer, up to the settings' size."""
+
+    most_files = MAX_FILES
 
     def __init__(
-        self, loaded: LoadedProblem | None, offered: Mapping[str, Language], default_kib: int
+        self, loaded: LoadedProblem | None, offered: Mapping[str, Language], settings: Settings
     ) -> None:
         self._problem = problem = loaded.snapshot.problem if loaded else None
-        self.languages = {k: v for k, v in offered.items() if not problem or allows(problem, v)}
-        self.limit_kib = problem.limits.code if problem else default_kib
-        self.has_samples = not loaded or bool(loaded.snapshot.samples)
+        self._known = settings.languages
+        self.takes_answers = bool(problem and problem.task.takes_answers)
+        taken = {k: v for k, v in offered.items() if not problem or allows(problem, v)}
+        self.languages = {} if self.takes_answers else taken
+        self.limit_kib = problem.limits.code if problem else settings.limits.code
+        self.total_kib = max(MAX_CODE_KIB, self.limit_kib)
+        self.has_samples = not loaded or bool(loaded.snapshot.samples and not self.takes_answers)
+        starters = problem.exercise.starters if problem and problem.exercise else {}
+        self.starters = {key: starters[key] for key in self.languages if key in starters}
 
     def language_of(self, path: Path) -> Language | None:
         return language_of(path, self.languages)
+
+    def language_to_suggest(self, last_used: str) -> str:
+        """Return the language last used if the problem takes it, or else its only one, if any."""
+        if last_used in self.languages:
+            return last_used
+        usual = [key for key, each in self.languages.items() if each.extensions]  # Not PyPy.
+        return usual[0] if len(usual) == 1 else ""
+
+    def is_starter(self, text: str) -> bool:
+        return any(text.strip() == tidied(each).strip() for each in self.starters.values())
 
     def admit(self, path: Path, data: bytes, language: Language | None) -> Admitted:
         """Take a source in one of `languages`. Raises InputError if it is too large."""
@@ -43,6 +69,36 @@ class Admission:
         else:
             taken = as_submission(self.languages, path, data, language, self.limit_kib)
         return Admitted(taken.name, taken.language.key, taken.source.text)
+
+    def admit_files(self, name: str, files: dict[str, bytes], chosen: Language | None) -> Admitted:
+        """Take several files, a folder or a zip. Raises InputError, in words for a student."""
+        try:
+            if not self._problem:
+                texts = code_among(self._known, name, files, self.limit_kib)
+                return Admitted(name, chosen.key if chosen else "", files=files, texts=texts)
+            taken = admit_sent(self._problem, self._known, name, files, chosen, self.limit_kib)
+        except SourceTooLargeError as error:
+            why = msg(
+                "{path} is larger than the limit of {size} KiB for a file of code. Shorten it, or "
+                "leave it out if it is not part of your program.",
+                path=error.message.arguments["path"],
+                size=self.limit_kib,
+            )
+            raise InputError(why) from None
+        except (LanguageNotAllowedError, MissingToolchainError):
+            raise self._not_offered(name) from None
+        if not self.takes_answers and taken.language.key not in self.languages:
+            raise self._not_offered(name)
+        return Admitted(name, taken.language.key, files=files, texts=taken.texts)
+
+    def _not_offered(self, name: str) -> InputError:
+        return InputError(
+            msg(
+                "{path} is in a language that this problem does not take. It takes: {languages}.",
+                path=name,
+                languages=", ".join(each.name for each in self.languages.values()),
+            )
+        )
 
 
 def installed(languages: Mapping[str, Language]) -> dict[str, Language]:

@@ -16,7 +16,6 @@ from grader.problem.package import Problem, inside
 from grader.statements.html import html_fragment, stylesheet
 from grader.statements.sheets import examples_sheet, read_sheet
 from grader.statements.sources import choose_source, find_sources
-from grader.storage.files import digest, write_atomically
 
 LANGUAGES = ("en", "pt")
 
@@ -26,6 +25,8 @@ class Handout(Struct, frozen=True):
 
     statements: dict[str, Markup]  # By the reader's language; empty with no Markdown.
     files: dict[str, Path]  # The PDF statements and the attachments, by name.
+    provided: dict[str, bytes] = {}  # What an exercise puts beside every program, by name.
+    inputs: dict[str, bytes] = {}  # The zip of a submit-answer problem's inputs, by its name.
 
 
 def statement_style() -> bytes:
@@ -47,16 +48,12 @@ def read_handout(context: Context, problem: Problem) -> Handout:
     if problem.exercise:
         statements = statements or _examples(context, problem, data.files)
         files |= _files_of_examples(data.files)
+    given = problem.exercise.support_files if problem.exercise else {}
+    provided = {name: data for name, data in given.items() if name.isprintable()}
+    inputs = {}
     if problem.task.takes_answers:
-        files[f"{problem.name}-inputs.zip"] = _packed_inputs(context, problem)
-    return Handout(statements, files)
-
-
-def _packed_inputs(context: Context, problem: Problem) -> Path:
-    """Keep the zip of a problem's inputs in the cache, in one place for each problem."""
-    path = context.cache / "inputs" / f"{digest(str(problem.folder))[:32]}.zip"
-    write_atomically(path, inputs_zip(context, problem))
-    return path
+        inputs[f"{problem.name}-inputs.zip"] = inputs_zip(context, problem)
+    return Handout(statements, files, provided, inputs)
 
 
 def _examples(context: Context, problem: Problem, files: Mapping[str, str]) -> dict[str, Markup]:

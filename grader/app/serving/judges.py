@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec import Struct, structs
 
 from grader.app.serving.loading import LoadedProblem
+from grader.app.serving.sent_files import admit_sent
 from grader.app.session import Session
 from grader.judging.admission import admit
 from grader.languages.sources import language_named
@@ -19,6 +20,7 @@ from grader.workers.backend import JudgeBackend, JudgeTask
 
 # How many submissions take turns on a core. With more slow ones, a quick one has to wait.
 _TURNS_PER_JOB = 8
+_ANY_SIZE_KIB = 64 * 1024  # A zip is still unpacked within bounds.
 
 
 class StoredProgram(Struct, frozen=True, kw_only=True):
@@ -26,6 +28,7 @@ class StoredProgram(Struct, frozen=True, kw_only=True):
 
     name: str
     data: bytes
+    files: dict[str, bytes] = {}  # If it came as several files, a folder or a zip.
     language: str
     samples_only: bool
 
@@ -72,11 +75,13 @@ class ServerJudges:
         if snapshot is None:
             raise InputError(msg("This problem has no samples."))
         languages = self._session.languages
-        language = language_named(program.language, languages)
+        language = language_named(program.language, languages) if program.language else None
         # Its size was checked when it came, against the limit of that time.
-        taken = admit(
-            snapshot.problem, languages, Path(program.name), program.data, language, sys.maxsize
-        )
+        problem, name = snapshot.problem, program.name
+        if program.files:
+            taken = admit_sent(problem, languages, name, program.files, language, _ANY_SIZE_KIB)
+        else:
+            taken = admit(problem, languages, Path(name), program.data, language, sys.maxsize)
         return JudgeTask(
             snapshot=snapshot, submission=taken, run_all=program.samples_only, in_turns=True
         )

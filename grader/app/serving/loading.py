@@ -3,8 +3,10 @@
 No lock is kept on them, or `grader generate` would wait for the server to end. Their stamps tell
 when they have changed instead."""
 
+import io
 import re
 from pathlib import Path
+from typing import IO
 from urllib.parse import unquote
 
 from msgspec import Struct, structs
@@ -51,10 +53,13 @@ class LoadedProblem(Struct, frozen=True, kw_only=True):
         is_same = now.judging == then.judging if for_judging else now == then
         return is_same and stamp_of(self.other_files) == self.other_stamp
 
-    def public_file(self, name: str) -> Path | None:
-        """Find a file that students may download."""
-        path = self.handout.files.get(name)
-        return inside(self.snapshot.problem.folder, path) if path and path.is_file() else None
+    def open_public(self, name: str) -> IO[bytes] | None:
+        """Open a file that students may download."""
+        if name in (in_memory := self.handout.provided | self.handout.inputs):
+            return io.BytesIO(in_memory[name])
+        if (path := self.handout.files.get(name)) and path.is_file():
+            return inside(self.snapshot.problem.folder, path).open("rb")
+        return None
 
 
 def load_problem(session: Session, name: str, folder: Path) -> LoadedProblem:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath
 
 from grader.languages.sources import language_of
-from grader.model.errors import InputError, file_error
+from grader.model.errors import InputError, SourceTooLargeError, file_error
 from grader.model.language import Language
 from grader.model.limits import KIB, MIB
 from grader.model.messages import msg
@@ -130,7 +130,7 @@ def _read_code(
         is_huge = len(data := given[original]) > 4 * (limit_kib * KIB + 1)
         texts[name] = "" if is_huge else clean_text(data)
         if is_huge or (size := len(texts[name].encode())) > limit_kib * KIB:
-            raise InputError(
+            raise SourceTooLargeError(
                 msg(
                     "{path} is larger than the size limit of {size} KiB for a source. To allow it, "
                     "raise 'code' under 'limits' in problem.yaml.",

@@ -15,7 +15,7 @@ from grader.web.models import Contest, Details, SubmissionRecord
 from grader.web.problems.states import ProblemState
 from grader.web.scores.attempts import attempts_of, counting_in, student_of
 from grader.web.scores.policies import saved_policy
-from grader.web.stored import result_in, text_in
+from grader.web.stored import result_in, texts_in
 
 
 def gradebook_of(
@@ -38,8 +38,8 @@ def gradebook_of(
         return structs.replace(result, path=attempt.origin.path, explanation=explanation)
 
     def texts_of(attempt: Attempt) -> dict[str, str]:
-        details = Details.objects.only("source").get(pk=int(attempt.key))
-        return {attempt.origin.name: text_in(details)}
+        details = Details.objects.only("source", "texts").get(pk=int(attempt.key))
+        return texts_in(details, attempt.origin.name)
 
     columns = [each.column for each in problems]
     return make_gradebook(

@@ -13,9 +13,9 @@ from grader.storage.files import digest
 from grader.web.access import ContestAccess, submission_for
 from grader.web.errors import HttpError
 from grader.web.limits import SUBMISSIONS_A_MINUTE
-from grader.web.models import Change, Contest, Details, Rejudge, SubmissionRecord, Waiting
+from grader.web.models import Change, Contest, Rejudge, SubmissionRecord, Waiting
 from grader.web.site import Site
-from grader.web.stored import result_in, text_in
+from grader.web.stored import fingerprint_in, fingerprint_of, result_in, store_program
 
 _MINUTE = timedelta(minutes=1)
 
@@ -46,7 +46,7 @@ def submit(
         waiting=Waiting.FOR_JUDGING,
     )
     with site.changes.writing():
-        if same := _same_as(record, admitted.text):
+        if same := _same_as(record, fingerprint_of(admitted.text, admitted.files)):
             return same
         if not access.may_submit:
             raise HttpError(403, msg("Your time is over, so this was not submitted."))
@@ -54,10 +54,7 @@ def submit(
             raise HttpError(400, msg("This problem has no samples."))
         _require_within_rate(record)
         record.save()
-        source = admitted.text.encode()
-        Details.objects.create(
-            submission=record, source=source, uploaded=b"" if uploaded == source else uploaded
-        )
+        store_program(record, admitted, uploaded)
     return record
 
 
@@ -103,7 +100,7 @@ def _judge_again(submissions: QuerySet[SubmissionRecord]) -> None:
     submissions.update(waiting=Waiting.FOR_REJUDGING, round=F("round") + 1)
 
 
-def _same_as(new: SubmissionRecord, text: str) -> SubmissionRecord | None:
+def _same_as(new: SubmissionRecord, fingerprint: str) -> SubmissionRecord | None:
     """Find the submission that this form has already made. If other code came after it, the student
     has gone back to this code, so it is sent anew and is their last."""
     if not (first := SubmissionRecord.objects.filter(receipt=new.receipt).first()):
@@ -111,7 +108,7 @@ def _same_as(new: SubmissionRecord, text: str) -> SubmissionRecord | None:
     last = SubmissionRecord.objects.filter(
         account=new.account, contest=new.contest, problem=new.problem, trial=new.trial
     ).latest("pk")
-    if (last.language, text_in(last.details)) == (new.language, text):
+    if (last.language, fingerprint_in(last.details)) == (new.language, fingerprint):
         return first
     first.receipt = digest(first.receipt, str(first.pk))
     first.save(update_fields=["receipt"])

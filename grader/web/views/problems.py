@@ -1,6 +1,7 @@
 """Reading a problem, and submitting to it."""
 
 from pathlib import PurePosixPath
+from typing import IO
 
 from django.http import FileResponse, HttpResponse
 
@@ -11,10 +12,12 @@ from grader.web.access import ContestAccess, submissions_for
 from grader.web.errors import HttpError, not_found
 from grader.web.forms.base import bound
 from grader.web.forms.submitting import SubmitForm
+from grader.web.forms.uploads import FileSet
 from grader.web.models import SubmissionRecord
+from grader.web.multipart import is_too_large
 from grader.web.request_context import RequestContext, go_to
 from grader.web.services import submissions as service
-from grader.web.stored import text_in
+from grader.web.stored import fingerprint_in, fingerprint_of
 
 _RECENT = 10
 
@@ -31,7 +34,13 @@ def submit(context: RequestContext, access: ContestAccess, name: str) -> HttpRes
     if not (form := submit_form(context, access, name)).is_valid():
         return _page(context, access, name, form, form.status)
     taken, trial = form.admitted, "trial" in context.request.POST
-    content = access.contest.pk, trial, name, taken.language, taken.text
+    content = (
+        access.contest.pk,
+        trial,
+        name,
+        taken.language,
+        fingerprint_of(taken.text, taken.files),
+    )
     try:
         record = service.submit(
             context.site,
@@ -51,29 +60,48 @@ def submit(context: RequestContext, access: ContestAccess, name: str) -> HttpRes
 
 def download(context: RequestContext, access: ContestAccess, name: str, file: str) -> FileResponse:
     loaded = _loaded(context, access, name)
-    if not loaded or not (path := loaded.public_file(file)):
+    if not loaded or not (content := loaded.open_public(file)):
         raise not_found()
+    return as_download(content, file)
+
+
+def as_download(content: IO[bytes], name: str) -> FileResponse:
     return FileResponse(
-        path.open("rb"),
+        content,
         as_attachment=True,
-        filename=PurePosixPath(file).name,
+        filename=PurePosixPath(name).name,
         content_type="application/octet-stream",  # As a page or a script, it would act as ours.
     )
 
 
 def submit_form(
-    context: RequestContext, access: ContestAccess, name: str, **initial: str
+    context: RequestContext,
+    access: ContestAccess,
+    name: str,
+    language: str = "",
+    sent: str | FileSet | None = None,
 ) -> SubmitForm:
-    """Make the form. It takes a submission even while its problem cannot be read."""
+    """Make the form, with what was `sent` or else the starter code. It takes a submission even
+    while its problem cannot be read."""
     site, loaded = context.site, _loaded(context, access, name)
 
     def sent_from(ticket: str) -> list[str]:
         own = submissions_for(access).filter(account=context.account, problem=name, ticket=ticket)
         recent = own.select_related("details").order_by("-pk")[:_RECENT]
-        return [text_in(each.details) for each in recent]
+        return [fingerprint_in(each.details) for each in recent]
 
-    rules = Admission(loaded, site.languages, site.settings.limits.code)
-    return bound(SubmitForm, context.request, initial=initial, admission=rules, sent_from=sent_from)
+    rules = Admission(loaded, site.languages, site.settings)
+    language = rules.language_to_suggest(language)
+    text = rules.starters.get(language, "") if sent is None else sent
+    return bound(
+        SubmitForm,
+        context.request,
+        initial={"language": language, "text": text if isinstance(text, str) else ""},
+        admission=rules,
+        sent_from=sent_from,
+        offered_again=sent if isinstance(sent, FileSet) else None,
+        is_too_large=is_too_large(context.request),
+    )
 
 
 def _loaded(context: RequestContext, access: ContestAccess, name: str) -> LoadedProblem | None:
@@ -98,6 +126,8 @@ def _page(
         problem=loaded and loaded.snapshot.problem,
         statement=loaded and loaded.handout.statements.get(reader_language()),
         files=list(loaded.handout.files) if loaded else [],
+        provided=list(loaded.handout.provided) if loaded else [],
+        inputs=list(loaded.handout.inputs) if loaded else [],
         samples=loaded.samples if loaded else {},
         form=form,
         submissions=own.order_by("-pk")[:_RECENT],

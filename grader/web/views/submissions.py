@@ -1,22 +1,26 @@
 """Submissions, in a list and one at a time."""
 
-from django.http import HttpResponse
+import io
+import zipfile
+
+from django.http import FileResponse, HttpResponse
 
 from grader.app.serving.loading import LoadedProblem
 from grader.feedback.disclosure import for_contestant, for_teacher
-from grader.feedback.listing import listing_of
+from grader.feedback.listing import listings_of
 from grader.feedback.shown import Shown
 from grader.model.results import Result
 from grader.web.access import ContestAccess, students_of, submission_for, submissions_for
 from grader.web.accounts import by_name
 from grader.web.errors import not_found
 from grader.web.forms.filtering import FilterForm
+from grader.web.forms.uploads import FileSet
 from grader.web.models import ContestKind
 from grader.web.request_context import RequestContext, go_to
 from grader.web.scores.standings import is_full
 from grader.web.services.submissions import ask_for_explanation, may_explain
-from grader.web.stored import result_in, text_in
-from grader.web.views.problems import submit_form
+from grader.web.stored import files_in, program_in, result_in, text_in, texts_in
+from grader.web.views.problems import as_download, submit_form
 
 _ON_A_PAGE = 50
 _LIST_AGAIN_S = 5
@@ -63,19 +67,35 @@ def one(context: RequestContext, access: ContestAccess, number: int) -> HttpResp
     }
     if context.wants_part:
         return context.contest_page(access, "parts/verdict.html", 200, **values)
-    text, name = text_in(submission.details), submission.problem
+    details, name = submission.details, submission.problem
+    files, texts = files_in(details), texts_in(details, submission.file_name)
     form = None
     if access.may_submit and submission.account == context.account and name in access.problems:
-        form = submit_form(context, access, name, text=text, language=submission.language)
+        sent = FileSet(submission.file_name, files) if files else text_in(details)
+        form = submit_form(context, access, name, submission.language, sent)
     return context.contest_page(
         access,
         "submission.html",
         200,
         titles=context.titles(access),
-        listing=None if form else listing_of(text, submission.language),
+        listings=listings_of(texts, submission.language) if files or not form else {},
+        has_files=bool(files),
         form=form,
         **values,
     )
+
+
+def download(context: RequestContext, access: ContestAccess, number: int) -> FileResponse:
+    """Give back what was sent: a file or a zip byte for byte, and several files in a zip."""
+    program = program_in(submission_for(access, number))
+    files = program.files or {program.name: program.data}
+    if [*files] == [program.name]:
+        return as_download(io.BytesIO(files[program.name]), program.name)
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    packed.seek(0)
+    return as_download(packed, f"{number}.zip")
 
 
 def explain(context: RequestContext, access: ContestAccess, number: int) -> HttpResponse:

@@ -1,0 +1,53 @@
+"""What the pages offer and show for each kind of task, and what they keep back."""
+
+import io
+import re
+import zipfile
+
+from downloads import zipped
+
+from serving import SECRET_ANSWER, SECRET_INPUT, TESTS, Chosen, form_in, settled, verdict_of
+from support import make_exercise, make_problem, write
+
+
+def languages_in(reply):
+    return re.findall(r'<option value="(\w+)"', reply.text)
+
+
+def test_provided_files_are_offered_and_replace_the_student_s(school):
+    settings = "include: [main.c, conta.h]\nlanguages: [c]\ntests: [{input: 1 2, output: '3'}]\n"
+    folder = make_exercise(school.workspace / "problems/fornecidos", settings, None)
+    write(folder / "conta.h", "int mais(int, int);\n")
+    main = '#include <stdio.h>\n#include "conta.h"\nint main() { printf("%d\\n", mais(1, 2)); }\n'
+    write(folder / "main.c", main)
+    [ana], contest = school.students(1), school.contest(problems=["fornecidos"])
+    page = ana.get(to := contest + "problems/fornecidos")
+    assert (languages_in(page), form_in(page, "ticket")["language"]) == (["c"], ["c"])
+    assert re.findall(r'/files/([^"]+)', page.text) == ["main.c", "conta.h"]
+    assert ana.get(to + "/files/main.c").text == main
+    assert ana.get(to + "/files/grader.yaml").status == 404
+    own = {"main.c": "int main() {}", "conta.c": "int mais(int a, int b) { return a + b; }"}
+    assert verdict_of(ana, ana.post(to, {}, Chosen(own)).location) == "AC"
+
+
+def test_answers_are_sent_with_no_language(school):
+    tests = TESTS | {"secret/dois": ("2 2\n", "4\n")}
+    make_problem(school.workspace / "problems/saidas", tests, "type: [scoring, submit-answer]\n")
+    [ana], contest = school.students(1), school.contest(problems=["saidas"])
+    page = ana.get(to := contest + "problems/saidas")
+    assert {"text", "language"}.isdisjoint(form_in(page, "ticket"))
+    [inputs] = re.findall(r'href="([^"]+/files/[^"]+)', page.text)
+    with zipfile.ZipFile(io.BytesIO(ana.get(inputs).body)) as archive:
+        assert sorted(archive.namelist()) == ["dois.in", "trick.in"]
+        assert archive.read("trick.in").decode() == f"{SECRET_INPUT}\n"
+    one = ana.post(to, {}, Chosen({"dois.out": "4"})).location
+    assert "50 / 100" in settled(ana, one)
+    assert SECRET_ANSWER not in ana.get(one).text
+    both = zipped({"saídas/dois.out": "4", "saídas/trick.out": SECRET_ANSWER})
+    assert "100 / 100" in settled(ana, ana.post(to, {}, Chosen({"a.zip": both})).location)
+    for fields, files, why in (
+        ({"text": "print(4)"}, {}, "There are no files"),
+        ({}, Chosen({"a.py": "print(4)"}), "takes answers, not a program"),
+    ):
+        refused = ana.post(to, fields, files)
+        assert (refused.status, why in refused.text) == (400, True)
