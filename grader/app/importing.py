@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +12,11 @@ from grader.app.importing_exercises import copy_exercises, holds_exercises, impo
 from grader.app.options import PathLike, require_between
 from grader.app.session import Session
 from grader.exchange.boca_reader.conversion import INFO, from_boca
+from grader.exchange.cms.contest import contest_tasks
+from grader.exchange.cms.conversion import from_cms
+from grader.exchange.cms.task import TASK
+from grader.exchange.dmoj.config import INIT
+from grader.exchange.dmoj.conversion import from_dmoj
 from grader.exchange.icpc import current_bundle
 from grader.exchange.importing.collection import item_name, items_in, passed_over
 from grader.exchange.importing.copying import copy_folder, set_limits
@@ -38,6 +43,8 @@ from grader.storage.unpacked import MAX_NESTING, as_folder
 _CONVERTERS: dict[str, Callable[[ImportSource], Draft]] = {
     DESCRIPTOR: from_polygon,
     INFO: from_boca,
+    TASK: from_cms,
+    INIT: from_dmoj,
 }
 
 
@@ -82,8 +89,12 @@ def _import(given: Path, target: Path, options: _ImportOptions, depth: int = 0) 
         unpacked = as_folder(given, session.cache)
         session.hide(top := unpacked.folder.resolve())
         try:
+            renaming = (str(top), str(given))
+            if depth < MAX_NESTING and top.is_dir() and (contest := contest_tasks(top)):
+                made = _import_each(contest.tasks, target, options, depth, renaming, contest.faults)
+                return structs.replace(made, lost=(*made.lost, *contest.notes))
             if depth < MAX_NESTING and top.is_dir() and (items := items_in(top)):
-                made = _import_each(items, target, options, depth, (str(top), str(given)))
+                made = _import_each(items, target, options, depth, renaming)
                 return structs.replace(made, lost=(*made.lost, *passed_over(top, items)))
             # The session ends first, so that nothing still writes into the folder.
             with tempfile.TemporaryDirectory(prefix="grader-import-") as work, session:
@@ -105,10 +116,15 @@ def _is_loose(file: Path) -> bool:
 
 
 def _import_each(
-    items: list[Path], target: Path, options: _ImportOptions, depth: int, renaming: tuple[str, str]
+    items: list[Path],
+    target: Path,
+    options: _ImportOptions,
+    depth: int,
+    renaming: tuple[str, str],
+    faults: Sequence[Message] = (),
 ) -> ImportSummary:
     made: dict[str, ImportSummary] = {}
-    left_out = []
+    left_out = [fault.replacing(*renaming) for fault in faults]
     for item in items:
         name = untaken(item_name(item, items), made)
         try:
@@ -191,9 +207,10 @@ def _place(
                 cause = msg(
                     "its checker does not accept a test's own answer here: {cause}", cause=rejection
                 )
-                if not (origin.folder / DESCRIPTOR).exists():
+                marker = next(name for name in _CONVERTERS if (origin.folder / name).exists())
+                if marker == INFO:  # Only in BOCA is an answer always a right output.
                     raise file_error(origin.folder / "compare", cause)
-                draft.lost.append(msg("{path}: {cause}", path=DESCRIPTOR, cause=cause))
+                draft.lost.append(msg("{path}: {cause}", path=marker, cause=cause))
         cases = {case.input: case for group in suite.groups[::-1] for case in group.cases}
         return ImportSummary(
             tests=len(cases),

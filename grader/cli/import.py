@@ -9,10 +9,11 @@ from grader.cli.terminal import TerminalProgress, say, show, show_notes, wrapped
 from grader.model.messages import joined, msg
 
 _HELP = msg(
-    "Make a problem from another judge's package.\n\nSOURCE is a folder or a zip: an ICPC, Polygon "
-    "or BOCA package, or only inputs and answers. The problem is written to the folder DIR, and "
-    "whatever could not be converted is listed.\n\nSOURCE may also be a CodeRunner bank in Moodle "
-    "XML, VPL's cases, or a folder of many problems, each of which gets a folder in DIR."
+    "Make a problem from another judge's package.\n\nSOURCE is a folder or a zip: an ICPC, "
+    "Polygon, BOCA, CMS or DMOJ package, or only inputs and answers. The problem is written to the "
+    "folder DIR, and whatever could not be converted is listed.\n\nSOURCE may also be a CodeRunner "
+    "bank in Moodle XML, VPL's cases, or a folder of many problems, each of which gets a folder in "
+    "DIR."
 )
 
 

@@ -7,7 +7,7 @@ from msgspec import structs
 from grader.languages.gcc import links_with_gcc
 from grader.languages.sources import Source
 
-_UNBUFFERING = b"""
+UNBUFFERING = b"""
 #include <stdio.h>
 #ifdef __cplusplus
 #include <iostream>
@@ -31,7 +31,7 @@ def unbuffered(source: Source) -> Source | None:
     if not links_with_gcc(language.compile):
         return None
     unit = f"grader-unbuffer{suffix}"
-    beside = (*source.beside, (unit, _UNBUFFERING))
+    beside = (*source.beside, (unit, UNBUFFERING))
     return structs.replace(source, beside=beside, units=(*source.units, unit))
 
 

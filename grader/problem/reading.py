@@ -49,7 +49,12 @@ READERS = (IcpcReader(), LegacyReader(), ExerciseReader(), PlainReader())
 _SCORING_TYPES = ("pass-fail", "scoring")
 # Without problem.yaml, nothing says what these mean.
 _NEED_PROBLEM_YAML = ("output_validator*", "graders", "generators/plan.yaml", "data/**/test*.yaml")
-_OTHER_FORMATS = {"problem.xml": "Polygon", "description/problem.info": "BOCA"}
+_OTHER_FORMATS = {
+    "problem.xml": "Polygon",
+    "description/problem.info": "BOCA",
+    "task.yaml": "CMS",
+    "init.yml": "DMOJ",
+}
 
 
 def read_problem(path: Path, settings: Settings, task_types: Sequence[TaskTraits]) -> Problem:

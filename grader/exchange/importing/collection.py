@@ -5,6 +5,8 @@ import re
 from pathlib import Path
 
 from grader.exchange.boca_reader.conversion import INFO
+from grader.exchange.cms.task import TASK
+from grader.exchange.dmoj.config import INIT
 from grader.exchange.importing.draft import plain_name
 from grader.exchange.polygon.descriptor import DESCRIPTOR
 from grader.model.messages import Message, msg
@@ -16,7 +18,7 @@ from grader.storage.text import path_text
 from grader.workspace.lists import LIST_ENDINGS, VPL_CASES
 
 MAX_DEPTH = 4
-_MARKERS = ("problem.yaml", DESCRIPTOR, INFO, VPL_CASES, EXTRAS)
+_MARKERS = ("problem.yaml", DESCRIPTOR, INFO, TASK, INIT, VPL_CASES, EXTRAS)
 _START_BYTES = 4096
 # The folders into which one problem's tests are usually divided.
 _SUBTASK = re.compile(

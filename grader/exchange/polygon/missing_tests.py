@@ -1,11 +1,12 @@
 """Generating the inputs and answers that a package lacks. Its programs run in the sandbox."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from msgspec import structs
 
 from grader.exchange.importing.draft import ImportSource
+from grader.exchange.importing.generating import Work, run_all
 from grader.exchange.polygon.descriptor import Descriptor, PolygonTest
 from grader.exchange.polygon.generators import command_words, generator_named
 from grader.exchange.polygon.programs import PolygonProgram, graders, read_program, resources_for
@@ -13,13 +14,11 @@ from grader.languages.sources import Source
 from grader.model.errors import file_error
 from grader.model.limits import MIB
 from grader.model.messages import msg
-from grader.model.progress import with_steps
 from grader.programs.jury import JuryProgram, as_jury_program
 from grader.programs.reading import no_language_for
 from grader.programs.running import (
     MAX_TEST_MIB,
     BuiltPrograms,
-    JuryProgramError,
     build_programs,
     produce,
 )
@@ -30,7 +29,6 @@ from grader.storage.text import clean_chunks
 
 _ACCEPTING_STATUSES = (0, 7)  # testlib's exit statuses for "ok" and "points".
 _PATIENCE_S = 10
-_Work = tuple[PolygonTest, Callable[[Sandbox], None]]
 
 
 def with_all_tests(
@@ -57,13 +55,14 @@ def with_all_tests(
     if programs := [*generators.values(), *answering]:
         origin.context.progress.step(msg("Compiling {name}", name=origin.name))
         built = build_programs(origin.context, programs, origin.context.settings.limits)
-        generating: list[_Work] = []
+        generating: list[Work] = []
         for tests in calls.values():
             name, *args = command_words(descriptor, tests[0])
-            generating.append((tests[0], partial(_generate, built, generators[name], args, tests)))
-        _run_all(origin, generating)
+            task = partial(_generate, built, generators[name], args, tests)
+            generating.append((tests[0].number, task))
+        run_all(origin, generating)
         answer = partial(_interact if interactor else _solve, built, answering)
-        _run_all(origin, [(test, partial(answer, made[test.number])) for test in answers])
+        run_all(origin, [(test.number, partial(answer, made[test.number])) for test in answers])
     return structs.replace(descriptor, tests=tuple(made.values()))
 
 
@@ -99,22 +98,6 @@ def _jury_program(
     source = source.with_files(included or {})
     beside = resources_for(descriptor, program) | dict(source.beside)
     return as_jury_program(structs.replace(source, beside=tuple(beside.items())))
-
-
-def _run_all(origin: ImportSource, work: Sequence[_Work]) -> None:
-    futures = [(test, origin.context.pool.submit(task)) for test, task in work]
-    step = msg("Generating the tests of {name}", name=origin.name)
-    try:
-        for test, future in with_steps(origin.context.progress, step, futures):
-            if isinstance(failure := future.exception(), JuryProgramError):
-                cause = failure.message
-                raise JuryProgramError(
-                    msg("Test {test} cannot be made. {cause}", test=test.number, cause=cause)
-                )
-            future.result()
-    finally:
-        for _, future in futures:
-            future.cancel()
 
 
 def _generate(

@@ -25,6 +25,7 @@ _NAMED_CODES = (
     "serbian:sr slovak:sk slovenian:sl swedish:sv tajik:tg thai:th turkish:tr ukrainian:uk "
     "uzbek:uz vietnamese:vi"
 )
+LANGUAGE_CODES = dict(pair.split(":") for pair in _NAMED_CODES.split())
 _SECTIONS = ("legend", "input", "output", "interaction", "scoring", "notes")
 _HEADINGS = {
     "en": ("", "Input", "Output", "Interaction", "Scoring", "Notes"),
@@ -56,8 +57,9 @@ def add_statements(descriptor: Descriptor, samples: Sequence[str], draft: Draft)
 
 
 def _code(language: str) -> str:
-    codes = dict(pair.split(":") for pair in _NAMED_CODES.split())
-    return codes.get(language.lower(), language if re.fullmatch("[a-z]{2}", language) else "und")
+    return LANGUAGE_CODES.get(
+        language.lower(), language if re.fullmatch("[a-z]{2}", language) else "und"
+    )
 
 
 def _declared(descriptor: Descriptor, tag: str, language: str, kind: str) -> Path | None:

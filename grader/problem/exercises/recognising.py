@@ -14,7 +14,8 @@ from grader.problem.extras import EXTRAS
 from grader.storage.yamlfile import Node
 
 _MISNAMED = re.compile(r"grader(\.ya?ml)*\.(ya?ml|txt)", re.IGNORECASE)
-_OTHER_YAML = re.compile(r"(?!grader\.yaml|problem).*\.ya?ml", re.IGNORECASE)
+# task.yaml and init.yml are those of CMS and DMOJ.
+_OTHER_YAML = re.compile(r"(?!grader\.yaml|problem|task\.yaml|init\.yml).*\.ya?ml", re.IGNORECASE)
 _MARKS = ("statement", "solution", "examples", "tests", "exercises")
 
 

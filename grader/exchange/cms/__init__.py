@@ -1,0 +1,1 @@
+"""Importing a task of CMS, in its Italian YAML format."""

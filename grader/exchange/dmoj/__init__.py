@@ -1,0 +1,1 @@
+"""Importing a problem of DMOJ: its init.yml, and the files that it names."""

@@ -1,0 +1,103 @@
+"""Reading a checker or a grader in Python, to refuse what only DMOJ could run. It is not run."""
+
+import ast
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+
+from grader.exchange.adapters.dmoj_python import MODULES, UNKNOWN
+from grader.exchange.importing.programs import ForeignProgram, source_bytes
+from grader.model.errors import InputError
+from grader.model.messages import Message, msg
+from grader.problem.package import inside
+from grader.storage.yamlfile import Node
+
+_OF_A_CASE = ("input_data", "output_data", "points", "position", "batch")
+# What a grader inherits in DMOJ. One that uses or replaces any of it does more than talk.
+_OF_A_GRADER = (
+    *("__init__", "grade", "check_result", "populate_result", "abort_grading", "_launch_process"),
+    *("_interact_with_process", "_generate_binary", "_current_proc", "source", "language"),
+    *("problem", "judge", "binary"),
+)
+
+
+def read_module(folder: Path, path: Path, *, is_grader: bool) -> ForeignProgram:
+    """Read a module, with the files beside it that it names."""
+    text = source_bytes(path)
+    tree = _parsed(path, text)
+    if is_grader and not _only_interacts(tree):
+        cause = msg(
+            "a custom judge can be carried over only as an InteractiveGrader with just an "
+            "'interact' method. Rewrite it so, or as a checker."
+        )
+        raise _error(path, 1, cause)
+    for line, name in _foreign_uses(tree, is_grader=is_grader):
+        cause = msg("it uses '{name}', which only DMOJ can give it. Rewrite it without.", name=name)
+        raise _error(path, line, cause)
+    words = {each.value for each in ast.walk(tree) if isinstance(each, ast.Constant)}
+    beside = (each for each in sorted(path.parent.glob("[!.]*")) if each.name in words)
+    files = {each.name: source_bytes(inside(folder, each)) for each in beside if each.is_file()}
+    return ForeignProgram(path=path, language="python", files={path.name: text} | files)
+
+
+def _error(path: Path, line: int, cause: Message) -> InputError:
+    return Node(path, line, path.name, None).error(cause)
+
+
+def _parsed(path: Path, text: bytes) -> ast.Module:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(text)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        cause = msg("this is not valid Python 3. Port it, or mend it.")
+        raise _error(path, getattr(error, "lineno", None) or 1, cause) from None
+
+
+def _foreign_uses(tree: ast.Module, *, is_grader: bool) -> Iterator[tuple[int, str]]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            names = [each.name for each in node.names if each.name not in MODULES]
+            yield from ((node.lineno, name) for name in names if _is_dmoj(name))
+        elif isinstance(node, ast.ImportFrom) and _is_dmoj(module := node.module or ""):
+            for each in node.names:
+                whole, offered = f"{module}.{each.name}", MODULES.get(module, {})
+                if not (whole in MODULES or each.name in offered or (each.name == "*" and offered)):
+                    yield node.lineno, whole
+        elif isinstance(node, ast.Attribute):
+            owner = getattr(node.value, "id", "")
+            is_lacking = {
+                "case": node.attr not in (*_OF_A_CASE, *dir(str), *dir(bytes), *dir(list)),
+                "interactor": is_grader and node.attr == "process",
+            }
+            if node.attr == "run_on_error" or is_lacking.get(owner):
+                yield node.lineno, f"{owner}.{node.attr}"
+        elif isinstance(node, ast.FunctionDef) and node.name == "check" and not is_grader:
+            yield from _unknown_arguments(node)
+
+
+def _is_dmoj(module: str) -> bool:
+    return module.partition(".")[0] == "dmoj"
+
+
+def _unknown_arguments(function: ast.FunctionDef) -> Iterator[tuple[int, str]]:
+    """Yield each use of an argument that we cannot give. Only to declare one is harmless."""
+    declared = {each.arg for each in (*function.args.args[2:], *function.args.kwonlyargs)}
+    nodes = list(ast.walk(function))
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    unknown = declared.intersection(UNKNOWN)
+    yield from ((node.lineno, node.id) for node in names if node.id in unknown)
+    for node in nodes if function.args.kwarg else ():
+        if isinstance(node, ast.Constant) and node.value in UNKNOWN:
+            yield node.lineno, str(node.value)
+
+
+def _only_interacts(tree: ast.Module) -> bool:
+    classes = [each for each in tree.body if isinstance(each, ast.ClassDef)]
+    if not (grader := next((each for each in classes if each.name == "Grader"), None)):
+        return False
+    bases = [getattr(base, "attr", None) or getattr(base, "id", "") for base in grader.bases]
+    methods = {each.name for each in grader.body if isinstance(each, ast.FunctionDef)}
+    attributes = (each for each in ast.walk(grader) if isinstance(each, ast.Attribute))
+    used = {each.attr for each in attributes if getattr(each.value, "id", "") == "self"}
+    talks = bases == ["InteractiveGrader"] and "interact" in methods
+    return talks and (methods | used).isdisjoint(_OF_A_GRADER)
