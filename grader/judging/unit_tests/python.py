@@ -3,7 +3,9 @@
 import glob
 import importlib.metadata
 import importlib.util
+import os
 import re
+import sys
 from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
@@ -22,6 +24,7 @@ from grader.languages.compiler import CompileError
 from grader.languages.sources import Source
 from grader.languages.submission import Submission
 from grader.model.errors import InputError, JudgeError
+from grader.model.language import Language
 from grader.model.messages import msg
 from grader.problem.package import Problem
 from grader.sandbox.box import Sandbox
@@ -61,7 +64,8 @@ class Unittest(Framework):
             )
             raise InputError(cause)
         modules = files_for(wanted, teacher, own)
-        main, language = next(iter(modules.values())), submission.language
+        runner = self._runner(box, context, submission.language)
+        main, language = next(iter(modules.values())), runner.language
         source = Source(
             path=Path(main),
             language=language,
@@ -72,7 +76,6 @@ class Unittest(Framework):
         built = build(box, context.cache, source, context.toolchain(language), problem.limits)
         if isinstance(built, CompileError):
             return built
-        runner = self._runner(box, context, submission)
 
         def input_for(job: Job) -> bytes:
             files = teacher.visible if job.is_visible else teacher.tests
@@ -97,32 +100,37 @@ class Unittest(Framework):
             helpers=(runner,),
         )
 
-    def _runner(self, box: Sandbox, context: Context, submission: Submission) -> Program:
-        """Pack the runner and its library into a zip, compiled by the Python that will run it."""
-        language = submission.language
+    def _runner(self, box: Sandbox, context: Context, wanted: Language) -> Program:
+        """Pack the runner and its library into a zip, compiled by the Python that will run it.
+        That is grader's own if the library is too new for the one that is wanted."""
         sources = (each for each in (RUNTIME / "python").iterdir() if each.name.endswith(".py"))
         own = {f"runner/{each.name}": each.read_bytes() for each in sorted(sources, key=str)}
         own[_PACKER] = (RUNTIME / _PACKER).read_bytes()
-        built = cached_build(
-            box,
-            context.cache,
-            Program(language=language, toolchain=context.toolchain(language)),
-            words=(language.run[0], "-I", _PACKER, _RUNNER, self.name),
-            identity=(self.library_version(), *own.values()),
-            given=lambda: {**own, **{f"library/{n}": path for n, path in self.library_files()}},
-            keep=[_RUNNER],
+        python = os.path.realpath(getattr(sys, "_base_executable", sys.executable))
+        ours = structs.replace(
+            wanted, compile=(python, *wanted.compile[1:]), run=(python, *wanted.run[1:])
         )
-        if isinstance(built, CompileError):
-            raise JudgeError(
-                msg(
-                    "{framework} does not work with this machine's {language}. Install it there, "
-                    "as with 'sudo apt install python3-pytest'.\n{detail}",
-                    framework=self.name,
-                    language=language.name,
-                    detail=built.log.strip().rpartition("\n")[2] or built.message,
-                )
+        for language in (wanted, ours):
+            built = cached_build(
+                box,
+                context.cache,
+                Program(language=language, toolchain=context.toolchain(language)),
+                words=(language.run[0], "-I", _PACKER, _RUNNER, self.name),
+                identity=(self.library_version(), *own.values()),
+                given=lambda: {**own, **{f"library/{n}": path for n, path in self.library_files()}},
+                keep=[_RUNNER],
             )
-        return built
+            if isinstance(built, Program):
+                return built
+        raise JudgeError(
+            msg(
+                "{framework} does not work with this machine's {language}. Install it there, as "
+                "with 'sudo apt install python3-pytest'.\n{detail}",
+                framework=self.name,
+                language=wanted.name,
+                detail=built.log.strip().rpartition("\n")[2] or built.message,
+            )
+        )
 
 
 class Pytest(Unittest):

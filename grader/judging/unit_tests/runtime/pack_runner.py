@@ -11,16 +11,18 @@ import sys
 import zipfile
 
 ARCHIVE, FRAMEWORK = sys.argv[1:]
-CHECK = f"import sys; sys.path.insert(0, {ARCHIVE!r}); import grader_{FRAMEWORK}"
 
 
 def pack(*folders):
+    check = f"import sys; sys.path[:0] = {folders!r}; import grader_{FRAMEWORK}"
+    if subprocess.call([sys.executable, "-I", "-B", "-c", check]):
+        return False
     with zipfile.ZipFile(ARCHIVE, "w") as archive:
         for folder in folders:
             for path in sorted(pathlib.Path(folder).rglob("*.py")):
                 if compiled := py_compile.compile(str(path), "compiled", quiet=2):
                     archive.write(compiled, f"{path.relative_to(folder)}c")
-    return subprocess.call([sys.executable, "-I", "-c", CHECK]) == 0
+    return True
 
 
 sys.exit(0 if pack("runner", "library") or pack("runner") else 1)
