@@ -176,7 +176,7 @@ class _Analysis:
                 file.seek(0)
                 return self._executable.check(box, case, file).verdict is Verdict.AC
 
-        if not self._problem.task.has_answers:
+        if not self._problem.task.has_answers or self._problem.task.takes_calls:
             return []
         samples = (run for run in failing if run.case.is_sample)
         if format_errors := format_errors_in(runs, shown or next(samples, None), accepts):
@@ -188,7 +188,8 @@ class _Analysis:
         sizes = self._data.sizes
         small = (run for run in failing[:2] if sizes.get(run.case.name, 0) < MOST_EDITED_BYTES)
         padded = (overread_from_padding(box, self._short_limit, run) for run in small)
-        return [] if self._problem.task.hides_input else [*islice(filter(None, padded), 1)]
+        task = self._problem.task
+        return [] if task.hides_input or task.takes_calls else [*islice(filter(None, padded), 1)]
 
     def _hint(self, runs: Sequence[ObservedRun], shown: ObservedRun | None) -> list[Advice]:
         if not any(run.behaviour.detail for run in runs):
@@ -263,7 +264,7 @@ class _Analysis:
         if advice.kind is AdviceKind.WAITING:
             # A stray write can leave the C library waiting for a lock that nobody holds.
             return self._sanitized([case]) or [advice]
-        if not case.is_sample:
+        if not case.is_sample or self._problem.task.takes_calls:
             return [advice]
         run = ObservedRun(case, late, b"")
         padding = partial(overread_from_padding, executable=self._short_limit, run=run)

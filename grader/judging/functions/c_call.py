@@ -91,9 +91,9 @@ class CallWriter:
         result, wanted = self._layout.result, self._spec.signature.returns
         levels, begin = self._definition.levels, 'grader_begin("returned", 2);'
         if result.value:
-            count = "" if wanted.kind == "str" else "grader_size_of.size = "
+            sized = call if wanted.kind == "str" else f"grader_resize(&grader_size_of, {call})"
             block = self._block(result.value.name, 1, 1, wanted, "&grader_size_of")
-            return ["grader_value grader_size_of = {0};", f"{count}{call};", begin, block]
+            return ["grader_value grader_size_of = {0};", f"{sized};", begin, block]
         if wanted == NONE or self._definition.is_void:
             return [f"{call};", begin, "grader_put_text(0);"]
         if self._is_cpp and not levels:

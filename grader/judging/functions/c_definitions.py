@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from msgspec import Struct
 
 from grader.languages.c_text import closing_bracket, code_only
 
-_MOST_DEFINITIONS = 20
+# These keep the search quick on any text.
+_MOST_DEFINITIONS, _MOST_USES = 20, 1000
 _MOST_CHARACTERS = 2000  # Of a function's head, and of its parameters.
 _BEFORE_THE_BODY = re.compile(
     r"\s*+(?:(?:const|noexcept|override|mutable|try|throw\s*\([^()]*\))\s*+)*+(?:->([^{};]*))?\{"
@@ -55,7 +57,8 @@ def definitions_in(text: str, name: str, all_text: str) -> Iterator[Definition]:
         if found[3] or "*" in _outside_templates(found[1])
     }
     count = 0
-    for found in re.finditer(rf"(?<![\w.]){named}\s*(?:=\s*\[[^\]]{{0,80}}\]\s*)?\(", code):
+    uses = re.finditer(rf"(?<![\w.]){named}\s*(?:=\s*\[[^\]]{{0,80}}\]\s*)?\(", code)
+    for found in islice(uses, _MOST_USES):
         start = found.end() - 1
         end = start + closing_bracket(code[start : start + _MOST_CHARACTERS], 0, "()")
         if not (body := _BEFORE_THE_BODY.match(code, end + 1)):
@@ -86,10 +89,10 @@ def _owner(before: str, head: str) -> str | None:
     scopes: list[str] = []
     for piece in re.split(r"(?<=[{};])", before):
         if piece.endswith("{"):
-            scopes.append(piece)
+            scopes.append(piece[-_MOST_CHARACTERS:])
         elif piece.endswith("}"):
             del scopes[-1:]
-    names = []
+    names: list[str] = []
     for scope in scopes:
         if not (found := re.search(r"\b(?:extern|namespace|class|struct)\b\s*(\w*)[^()]*$", scope)):
             return None

@@ -73,13 +73,14 @@ class CFamilyDriver(FunctionDriver):
 
     def _joined(self, source: Source, file: str, call: str, headers: list[str]) -> Source:
         texts = {name: _with_main_renamed(text) for name, text in _texts(source).items()}
+        entry = source.layout.entry if source.layout else ""
         if file not in source.units:
             if file and not re.search(
                 rf'#\s*include\s*"[^"]*{re.escape(file.split("/")[-1])}"', texts[_ENTRY]
             ):
-                texts[_ENTRY] += f'\n\n#include "{file}"\n'
+                texts[_ENTRY] += _include(file, entry)
             file = _ENTRY
-        texts[file] += f'\n\n#include "{"../" * file.count("/")}{_CALL}"\n'
+        texts[file] += _include(_CALL, file or entry)
         ours = runtime_files(
             "grader-function.h", *(["grader-function.hpp"] if self._is_cpp else [])
         )
@@ -99,6 +100,10 @@ class CFamilyDriver(FunctionDriver):
             source, text=text, beside=(*(dict(source.beside) | others).items(),)
         )
         return with_runtime(source, ours | {_CALL: "\n".join(lines).encode(errors="replace")})
+
+
+def _include(name: str, within: str) -> str:
+    return f'\n\n#include "{"../" * within.count("/")}{name}"\n'
 
 
 def _texts(source: Source) -> dict[str, str]:

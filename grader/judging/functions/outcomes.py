@@ -84,13 +84,13 @@ class CallJudge(Struct, frozen=True, kw_only=True):
         error: str | Message = shortened(
             ": ".join(filter(None, [classes[0], " ".join(text.split())]))
         )
-        if line > 0 and file == self.program.blanks.get("source"):
+        if line > 0 and not self.program.project_names and file == self.program.blanks["source"]:
             error = msg("{exception} (line {line})", exception=error, line=line)
         elif line > 0:
             error = msg(
                 "{exception} ({file}, line {line})",
                 exception=error,
-                file=shortened(file),
+                file=shortened(self.program.project_names.get(file, file)),
                 line=line,
             )
         if wanted:

@@ -31,7 +31,7 @@ from grader.problem.functions.literals import (
 )
 from grader.problem.functions.values import Array, Flag, Record, Single
 
-_TAGS = {list: b"l", tuple: b"t", frozenset: b"e"}
+_TAGS: dict[type, bytes] = {list: b"l", tuple: b"t", frozenset: b"e"}
 _STAND_INS: dict[str, Callable[[Value], Value]] = {"g": Single, "j": Flag, "a": Array, "o": Record}
 _READERS: dict[str, Callable[[Value], Value]] = {"n": lambda _: None, "b": "1".__eq__, "f": float}
 _READERS |= {"l": list, "t": tuple, "d": dict, **_STAND_INS}

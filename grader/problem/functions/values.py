@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 from grader.problem.functions.literals import INTEGER, Foreign, Value, integer_from, spelt
 from grader.problem.functions.signature import ANY, VARIADIC, ValueType
 
 TOLERANCE = 1e-6
 _SINGLE_TOLERANCE = 1e-5
-_CLASSES = {"int": int, "float": float, "bool": bool, "str": str, "None": type(None)}
+_CLASSES: dict[str, Any] = {"int": int, "float": float, "bool": bool, "str": str}
+_CLASSES |= {"None": type(None)}
 _CLASSES |= {"list": list, "tuple": tuple, VARIADIC: tuple, "dict": dict, "set": frozenset}
 
 
@@ -46,8 +48,9 @@ def conformed(value: Value, wanted: ValueType) -> Value:
             value = {_as_integer(key): item for key, item in value.items()}
         rebuilt = Record if isinstance(value, Record) and keys == ANY else dict
         return rebuilt({conformed(k, keys): conformed(v, items) for k, v in value.items()})
-    if type(value) is _CLASSES.get(wanted.kind) and (pairs := _with_types(value, wanted)):
-        return type(value)(conformed(*pair) for pair in pairs)
+    kind = _CLASSES.get(wanted.kind)
+    if kind and type(value) is kind and (pairs := _with_types(value, wanted)):
+        return kind(conformed(*pair) for pair in pairs)
     return value
 
 

@@ -39,6 +39,13 @@ def test_the_function_may_be_in_any_file_of_a_project(problem):
     assert grader.judge(problem, "p").score == 100
 
 
+def test_explain_finds_the_line_of_a_crash_in_c(problem):
+    need("c")
+    source = write("a.c", "int dobro(int *v, int n, int *r) {\n  return v[n + 100000000];\n}")
+    result = grader.judge(problem, source, explain=True)
+    assert [each.line for each in result.explanation.advice] == [2]
+
+
 def test_run_takes_a_call_and_the_statement_shows_calls(problem):
     source = write("a.py", f"{SOLUTION}\nprint(dobro([1]))")
     done = run("run", problem, source, "--input", write("call", "dobro([5, -1])\n"))

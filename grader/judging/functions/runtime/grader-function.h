@@ -215,6 +215,8 @@ static void *grader_each_length(const grader_value *value, int level, int kind) 
     return block;
 }
 
+static void grader_resize(grader_value *value, grader_size size) { value->size = size; }
+
 /* Makes a value that has only the lengths of a result's lists. */
 static void grader_outline(grader_value *value, const grader_lengths *lengths, int count) {
     grader_lengths deeper[64];

@@ -6,7 +6,7 @@ const { asScript, withoutTests, declaredNames } = require("./grader_script.js");
 
 const MAX_DEPTH = 64;
 const WRAPPER = ["exports", "require", "module", "__filename", "__dirname"];
-const entry = path.resolve(process.argv.at(-1)), folder = path.dirname(entry);
+const entry = path.resolve(process.argv.at(-1)), folder = path.dirname(__dirname);
 const leave = process.reallyExit.bind(process), writeSync = fs.writeSync;
 
 function decoded(data) {

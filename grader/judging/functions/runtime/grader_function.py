@@ -8,7 +8,7 @@ from importlib import import_module
 from importlib.machinery import SourceFileLoader
 
 ENTRY = sys.argv[1]
-FOLDER = os.path.dirname(ENTRY)
+FOLDER = os.path.dirname(os.path.dirname(__file__))
 MAX_DEPTH = 64
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 READERS = {"input", "raw_input", "stdin", "fileinput"}
@@ -169,13 +169,27 @@ def is_students(path):
 
 def modules(name):
     """Yield the main file's module, and then those of the other files that mention the name."""
-    yield import_module(os.path.basename(ENTRY)[:-3])
+    yield loaded(ENTRY, os.path.dirname(ENTRY))
+    sys.path.append(FOLDER)
     for folder, _, files in sorted(os.walk(FOLDER)):
         for path in sorted(os.path.join(folder, each) for each in files if each.endswith(".py")):
             with open(path, "rb") as file:
                 if is_students(path) and name.encode() in file.read():
                     sys.path.append(folder)
-                    yield import_module(os.path.relpath(path, FOLDER)[:-3].replace("/", "."))
+                    yield loaded(path, FOLDER)
+
+
+def loaded(path, top):
+    """Return a file's module. It is loaded by its path, as its name may be a library's."""
+    for module in list(sys.modules.values()):
+        if getattr(module, "__dict__", {}).get("__file__") == path:
+            return module
+    name = os.path.relpath(path, top)[:-3].replace("/", ".")
+    module = type(sys)(name)
+    module.__file__, module.__package__ = path, name.rpartition(".")[0]
+    sys.modules.setdefault(name, module)
+    SourceFileLoader(name, path).exec_module(module)
+    return module
 
 
 def find(name):
@@ -241,7 +255,9 @@ def main():
     token, *request = decoded(sys.stdin.buffer.read())
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     output, printed, leave = open(os.dup(1), "wb"), sys.stdout, os._exit  # noqa: SIM115
-    sys.path[0], sys.argv = FOLDER, [ENTRY]
+    own = os.path.dirname(__file__)
+    sys.path = [os.path.dirname(ENTRY) if each == own else each for each in sys.path]
+    sys.argv = [ENTRY]
     report = encoded(outcome(*request))
     if not printed.closed:
         printed.flush()
