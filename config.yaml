@@ -239,3 +239,96 @@ languages:
       package main
       import "fmt"
       func main() { var a, b int; fmt.Scan(&a, &b); fmt.Println(a + b) }
+
+  kotlin:
+    name: Kotlin
+    aliases: [kt]
+    extensions: [.kt]
+    source: main.kt
+    multi_file: true
+    compile: [kotlinc, -J-XX:+UseSerialGC, -J-XX:TieredStopAtLevel=1, -J-XX:-UsePerfData, -J-Xss64m,
+              "-J-Xmx{heap_mib}m", "-Djava.io.tmpdir={scratch}", -Dkotlin.colors.enabled=false,
+              -nowarn, -d, ., main.kt]
+    keep: ["*.class"]
+    # The library is in one of these places, by how Kotlin was installed.
+    run: [java, -XX:+UseSerialGC, -XX:-UsePerfData, -XX:ActiveProcessorCount=2, -Xmn16m, -Xms24m,
+          "-Xmx{heap_mib}m", "-Xss{stack_kib}k", -Dfile.encoding=UTF-8, -DONLINE_JUDGE=true,
+          "-Djava.io.tmpdir={scratch}", -cp,
+          "{program}:{prefix}/lib/kotlin-stdlib.jar:{prefix}/libexec/kotlin/lib/kotlin-stdlib.jar",
+          "{main_class}"]
+    version: [kotlinc, -J-XX:+UseSerialGC, -version]
+    readable: ["/etc/java*", "{prefix}/build.txt", /usr/share/java, /usr/share/maven-repo]
+    environment: {CONDA_PREFIX: "{prefix}"}
+    runtime_memory: 48
+    out_of_memory: '^(?:Exception in thread ".*"|Exception:|Caused by:) java\.lang\.OutOfMemoryError'
+    exception: '^Exception in thread ".*?" (.*)'
+    exception_line: '^\tat (?!kotlin\.)[^/\n]*\.kt:(\d+)\)$'
+    end_of_input: 'ReadAfterEOFException|NoSuchElementException.*\n\tat \S*java\.util\.Scanner\.'
+    flush: System.out.flush()
+    install: micromamba install -c conda-forge kotlin
+    example: |
+      fun main() = println(readLine()!!.trim().split(" ").map { it.toInt() }.sum())
+
+  csharp:
+    name: "C#"
+    aliases: [cs, dotnet]
+    extensions: [.cs]
+    source: main.cs
+    multi_file: true
+    # The compiler alone, with a new project's implicit usings: `dotnet build` takes many seconds.
+    compile:
+      - sh
+      - -c
+      - |
+        for each in "{prefix}"/sdk/*/Roslyn/bincore/csc.dll; do csc=$each; done
+        for each in "{prefix}"/packs/Microsoft.NETCore.App.Ref/*/ref/*; do library=$each; done
+        printf -- '-r:"%s"\n' "$library"/*.dll > library.rsp
+        printf 'global using System%s;\n' '' .IO .Linq .Collections.Generic .Threading .Threading.Tasks > usings.g
+        echo '{"runtimeOptions": {"rollForward": "LatestMajor",
+          "framework": {"name": "Microsoft.NETCore.App", "version": "6.0.0"}}}' > main.runtimeconfig.json
+        if [ -f grader-habits.rsp ]; then set -- @grader-habits.rsp "$@"; fi
+        exec dotnet "$csc" -nologo -optimize -unsafe -nullable:annotations \
+          -nowarn:8933,105 -define:ONLINE_JUDGE -out:main.dll @library.rsp usings.g "$@"
+      - sh
+      - main.cs
+    keep: [main.dll, main.runtimeconfig.json]
+    run: [dotnet, "{program}/main.dll"]
+    version: [dotnet, --list-sdks]
+    readable: ["{prefix}", "{prefix}/../libicu*", "{prefix}/../libstdc++*", "{prefix}/../libgcc_s*"]
+    environment: {DOTNET_EnableDiagnostics: "0", DOTNET_EnableWriteXorExecute: "0", DOTNET_gcServer: "0",
+                  DOTNET_gcConcurrent: "0", DOTNET_GCgen0size: "1000000", DOTNET_PROCESSOR_COUNT: "2",
+                  DOTNET_TieredPGO: "0"}
+    out_of_memory: '^(?:Unhandled exception\. System\.OutOfMemoryException|Out of memory\.)'
+    exception: '^(?:Unhandled exception\. (.*)|(Stack overflow))'
+    exception_line: '^ +at .* in .*\.cs:line (\d+)$'
+    end_of_input: '^Unhandled exception\. System\.ArgumentNullException.*\n +at System\.\w+\.Parse'
+    flush: Console.Out.Flush()
+    install: micromamba install -c conda-forge dotnet-sdk
+    example: |
+      Console.WriteLine(Console.ReadLine().Split().Sum(int.Parse));
+
+  mono:
+    name: Mono
+    aliases: [csharp]
+    extensions: []  # C# 7, chosen with --language mono
+    source: main.cs
+    multi_file: true
+    compile: [mcs, -optimize, -debug, -unsafe, "-codepage:utf8", "-r:System.Numerics",
+              "-define:ONLINE_JUDGE", "-out:main.exe", main.cs]
+    keep: [main.exe, main.exe.mdb]
+    run: [mono, --debug, "{program}/main.exe"]
+    readable: [/etc/mono]
+    environment: {MONO_DISABLE_SHARED_AREA: "1"}
+    out_of_memory: '^(?:System\.)?OutOfMemoryException|^Error: Garbage collector could not allocate'
+    exception: '^Unhandled Exception:\n(.*)'
+    exception_line: '^ +at .* in .*\.cs:(\d+) *$'
+    flush: Console.Out.Flush()
+    install: sudo apt install mono-mcs libmono-system-numerics4.0-cil
+    example: |
+      using System;
+      class Sum {
+          static void Main() {
+              var words = Console.ReadLine().Split();
+              Console.WriteLine(int.Parse(words[0]) + int.Parse(words[1]));
+          }
+      }

@@ -58,6 +58,13 @@ def need(language):
         unavailable(reason)
 
 
+# Debian has no .NET. Without conda-forge, .ci/run installs only Mono, and C# is tested with that.
+TESTED_LANGUAGES = [key for key in LANGUAGES if key != "csharp" or not _missing(key)]
+# Kotlin compiles slowly, so only `doctor` and languages/kotlin_project.py try it.
+QUICK_LANGUAGES = [key for key in TESTED_LANGUAGES if key != "kotlin"]
+C_SHARP = "csharp" if "csharp" in TESTED_LANGUAGES else "mono"
+
+
 def path_with_a_plain_python():
     """A version manager's shim takes ten times as long to start as the system's Python."""
 

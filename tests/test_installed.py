@@ -59,7 +59,11 @@ def test_an_ordinary_user_of_the_installed_package(top):
         os.chown(home, NOBODY["user"], NOBODY["group"])
 
     def as_user(*command):
-        env = {"PATH": f"{top}/venv/bin:/usr/bin:/bin", "HOME": str(home), "LANG": "C.UTF-8"}
+        env = {
+            "PATH": f"{top}/venv/bin:/usr/bin:/bin:/usr/local/bin",
+            "HOME": str(home),
+            "LANG": "C.UTF-8",
+        }
         env |= {"PYTHONPATH": str(top / "tests"), "CI": os.environ.get("CI", "")}
         # Only the modules in use are compiled, and the installation stays read-only.
         env |= {"PYTHONPYCACHEPREFIX": str(home / "bytecode")}
@@ -87,12 +91,13 @@ def test_an_ordinary_user_of_the_installed_package(top):
     assert files_under(shipped) == before
     assert "Opções" in as_user("env", "LANGUAGE=pt_BR", "grader", "--help")
 
+    options = ["-q", "-p", "no:cacheprovider", "--import-mode=importlib"]
+    assert " passed" in as_user("pytest", *options, f"{top}/tests/languages/kotlin_project.py")
     if NOBODY:  # Otherwise the rest of the suite is an ordinary user's already.
         guarantees = [
             *("sandbox/test_isolation.py", "sandbox/test_leftovers.py"),
             "languages/test_languages.py::test_the_example_passes",
             "statements/test_faults.py",  # This Python may be an older one.
         ]
-        options = ["-q", "-p", "no:cacheprovider", "--import-mode=importlib"]
         options += ["-k", "not none and not killed_launcher"]  # Those are the same for any user.
         assert " passed" in as_user("pytest", *options, *(f"{top}/tests/{g}" for g in guarantees))

@@ -8,7 +8,7 @@ import pytest
 
 import grader
 from grader.workspace.folders import shipped_folder
-from support import LANGUAGES, TESTS, need, run
+from support import LANGUAGES, QUICK_LANGUAGES, TESTS, need, run
 
 PROBLEMS = shipped_folder() / "problems"
 NAMES = ["estojo", "penalidade"]
@@ -38,7 +38,7 @@ def test_another_python_gives_the_same_bytes():
     assert done.returncode == 0, done
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", QUICK_LANGUAGES)
 @pytest.mark.parametrize("name", NAMES)
 def test_a_plain_solution_passes_the_heaviest_tests(name, language, problems, tmp_path):
     need(language)

@@ -25,7 +25,7 @@ _COLOURED_LINE = 400
 _COLOURED_FILES = 20
 _LONG_GAP = re.compile(r"\s{300}")
 _COLOURING_S = 0.25
-_LEXERS = {"pypy": "python", "pascal": "delphi"}
+_LEXERS = {"pypy": "python", "pascal": "delphi", "mono": "csharp"}
 _CLASSES = (
     *((Comment.Preproc, "k"), (Comment.PreprocFile, "s"), (Comment, "c")),
     *((Keyword, "k"), (String, "s"), (Number, "n")),

@@ -14,6 +14,8 @@ _CRASH_REPORTS = {
     ".py": rb'Traceback \(most recent call last\):|^  File ".*", line \d|Fatal Python error',
     ".java": rb'Exception in thread "main"|^Exception: java\.|^Error: Could not (?:find|create)'
     rb"|^Error: Main method|^Error: LinkageError|^Error: Unable to initialize",
+    ".kt": rb'Exception in thread "main"|^Exception: java\.|^Error: ',
+    ".cs": rb"^Unhandled [Ee]xception|FATAL UNHANDLED EXCEPTION",
     ".js": rb"^Node\.js v\d|--trace-uncaught|^ *\^+\n+\w*Error\b",
     ".pas": rb"Runtime error \d+ at \$|An unhandled exception occurred at \$",
     ".rs": rb"thread 'main'.{0,30} panicked at|^Error: \w+ \{ ",

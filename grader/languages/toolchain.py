@@ -85,7 +85,8 @@ def find_toolchain(language: Language) -> Toolchain:
         tools[name] = found
     real = [Path(os.path.realpath(tool)) for tool in tools.values()]
     prefixes = [str(path.parents[1] if path.parent.name == "bin" else path.parent) for path in real]
-    prefix = prefixes[0] if prefixes else "/usr"
+    # A shell only starts the real compiler.
+    prefix = next((p for name, p in zip(tools, prefixes, strict=True) if name != "sh"), "/usr")
     readable = [
         *(glob.escape(tool) for tool in tools.values()),
         *(f"{glob.escape(each)}/{part}" for each in prefixes for part in PREFIX_PARTS),

@@ -75,6 +75,29 @@ _JAVA = _dialect(
     types="int long short byte char boolean float double void var",
     noise="public private protected static final",
 )
+_KOTLIN = _dialect(
+    "kotlin",
+    _SLASHES,
+    r'""".*?(?:"""|\Z)',
+    _DOUBLE,
+    _SINGLE,
+    r"(?:import|package)\b[^\n;]*+",
+    keywords=_FLOW + "do when fun class object in is until downTo step try catch throw this null"
+    " true false println print",
+    types="val var Int Long Short Byte Char Boolean Float Double",
+    noise="public private protected internal const",
+)
+_C_SHARP = _dialect(
+    "csharp",
+    _SLASHES,
+    r'""".*?(?:"""|\Z)|\$?@\$?"(?:[^"]|"")*+"?',
+    rf"\$?{_DOUBLE}",
+    _SINGLE,
+    r"(?:using|namespace)\s++(?:static\s++)?(?!var\b)[\w.]++(?=\s*+[;{])|\#[^\n]*+",
+    keywords=_C_FLOW + "foreach in out ref this null Console Math List",
+    types="int uint long ulong short byte char bool float double decimal string void var",
+    noise="public private protected internal static readonly const",
+)
 _JAVASCRIPT = _dialect(
     "javascript",
     _SLASHES,
@@ -135,6 +158,9 @@ _BY_LANGUAGE = {
     "pascal": _PASCAL,
     "rust": _RUST,
     "go": _GO,
+    "kotlin": _KOTLIN,
+    "csharp": _C_SHARP,
+    "mono": _C_SHARP,
 }
 
 

@@ -5,6 +5,9 @@ allowances:
   python: {extra_time_s: 0.9}
   pypy: {extra_time_s: 0.9}
   java: {extra_time_s: 1.4}
+  kotlin: {extra_time_s: 1.4}
+  csharp: {extra_time_s: 0.9}
+  mono: {extra_time_s: 0.9}
   javascript: {extra_time_s: 0.9}
   go: {extra_time_s: 0.2}
 

@@ -7,6 +7,9 @@ allowances:
   python: {time_factor: 15, extra_memory_mib: 512}
   pypy: {time_factor: 10, extra_memory_mib: 512}
   java: {time_factor: 6, extra_memory_mib: 256}
+  kotlin: {time_factor: 6, extra_memory_mib: 256}
+  csharp: {time_factor: 5, extra_memory_mib: 256}
+  mono: {time_factor: 5, extra_memory_mib: 256}
   javascript: {time_factor: 5, extra_memory_mib: 256}
   go: {time_factor: 20}
 

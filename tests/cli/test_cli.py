@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import grader
-from support import GRADER, LANGUAGES, PYTHON_SUM, make_problem, need, run, run_json, write
+from support import GRADER, PYTHON_SUM, TESTED_LANGUAGES, make_problem, need, run, run_json, write
 
 
 def on_a_terminal(*arguments, **environment):
@@ -135,13 +135,15 @@ def test_init_makes_a_workspace_that_list_and_judge_use():
 
 
 def test_doctor_tries_each_language():
-    for language in LANGUAGES:
+    for language in TESTED_LANGUAGES:
         need(language)
     write("config.yaml", "languages: {lua: {source: a.lua, run: [absent], install: get it}}")
     done = run("doctor")
     assert done.returncode == 0
     assert "the strongest that works here" in done.stdout
-    assert all(re.search(rf"^  {key} +ok +\S", done.stdout, re.MULTILINE) for key in LANGUAGES)
+    assert all(
+        re.search(rf"^  {key} +ok +\S", done.stdout, re.MULTILINE) for key in TESTED_LANGUAGES
+    )
     assert re.search("lua +missing", done.stdout)
 
 

@@ -165,7 +165,7 @@ def test_in_options(option, words, problem):
 def test_what_is_only_doubtful_is_a_warning(problem):
     edit(problem / "problem.yaml", "name: Sum", "nmae: Sum")
     edit(problem / "problem.yaml", "  time_limit: 5\n", "")
-    write(problem / "grader.yaml", "allowances: {kotlin: {}}")
+    write(problem / "grader.yaml", "allowances: {haskell: {}}")
     for name in (".DS_Store", "1.in:Zone.Identifier"):
         write(problem / "data/secret" / name, "")
     write("config.yaml", "theme: of another tool")
@@ -174,7 +174,7 @@ def test_what_is_only_doubtful_is_a_warning(problem):
     expected = [
         "config.yaml is ignored",
         "'nmae'",
-        "'kotlin'",
+        "'haskell'",
         "no time_limit",
     ]
     assert [word in seen for word, seen in zip(expected, progress.said, strict=True)] == [True] * 4

@@ -9,6 +9,7 @@ import pytest
 from support import (
     LANGUAGES,
     PYTHON_SUM,
+    QUICK_LANGUAGES,
     USER_S_PATH,
     c_program,
     edit,
@@ -115,7 +116,7 @@ CASES = [
 ]  # fmt: skip
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", QUICK_LANGUAGES)
 def test_the_example_passes(language, tier, problem):
     result = judge_text(problem, language, LANGUAGES[language].example, isolation=tier)
     assert (result.verdict, result.language, result.isolation) == ("AC", language, tier)

@@ -12,7 +12,7 @@ from grader.similarity.search import find_matches
 from grader.similarity.tokens import MAX_TOKENS, tokens_of
 from support import TESTS
 
-FILES = {"c": "plain.c", "cpp": "plain.cpp", "python": "plain.py", "java": "Plain.java", "javascript": "plain.js", "pascal": "plain.pas", "rust": "plain.rs", "go": "plain.go", "kotlin": "Plain.java"}  # fmt: skip
+FILES = {"c": "plain.c", "cpp": "plain.cpp", "python": "plain.py", "java": "Plain.java", "javascript": "plain.js", "pascal": "plain.pas", "rust": "plain.rs", "go": "plain.go", "kotlin": "plain.kt", "csharp": "plain.cs", "scala": "Plain.java"}  # fmt: skip
 
 
 class Program(NamedTuple):

@@ -18,6 +18,8 @@ _PIXELS_A_SPACE = 10  # An editor's indent button adds 30 or 40.
 _LANGUAGE_PATTERNS = (
     ("cpp", r"#\s*include\s*<(\w+|bits/stdc\+\+\.h)>|using\s+namespace\s+std|\bstd::(cin|cout)"),
     ("c", r"#\s*include\s*[<\"]\w+\.h[>\"]"),
+    ("kotlin", r"\bfun\s+main\s*\("),
+    ("csharp", r"\bConsole\.(Write|Read)|^\s*using\s+System\b"),
     ("java", r"static\s+(public\s+)?void\s+main\s*\(|System\.out\.print"),
     ("go", r"^\s*package main\b"),
     ("rust", r"\bfn\s+main\s*\("),

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import structs
 
 from grader.languages.commands import RunHabits
-from grader.languages.habits import c_family, java, python
+from grader.languages.habits import c_family, csharp, java, python
 from grader.languages.habits.adaptation import FOLDER, RUNTIME, Adaptation
 from grader.languages.sources import Source
 
@@ -35,6 +35,7 @@ def _pascal(source: Source) -> Adaptation:
 _ADAPTERS: dict[str, Callable[[Source], Adaptation]] = {
     ".c": c_family.adapt,
     ".cpp": c_family.adapt,
+    ".cs": csharp.adapt,
     ".java": java.adapt,
     ".py": python.adapt,
     ".pas": _pascal,

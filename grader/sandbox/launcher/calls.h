@@ -41,11 +41,13 @@ static const short FREE_CALLS[] = {
 /* These fail with EPERM, since libraries take ENOSYS here for a broken system. */
 static const short FORBIDDEN_CALLS[] = {
     SYS_setsid, SYS_setpgid, SYS_fchown, SYS_fchownat, SYS_ptrace, SYS_unshare, SYS_setpriority,
-    SYS_sched_setaffinity,
 #ifdef __x86_64__
     SYS_chown,
 #endif
 };
+
+/* These do nothing, and report success: .NET and Mono start no thread if they fail. */
+static const short IGNORED_CALLS[] = {SYS_sched_setaffinity, SYS_sched_setscheduler};
 
 /* These fail as on a file system that lacks the feature, which libraries expect. */
 static const short UNSUPPORTED_CALLS[] = {

@@ -109,6 +109,7 @@ static void build(struct filter *f, const struct launcher *self, const struct re
     for (int call = 0; call <= CALLS; call++) to[call] = unknown;
     SEND(FREE_CALLS, allow);
     SEND(FORBIDDEN_CALLS, gated && !request->children ? ask : forbid);
+    SEND(IGNORED_CALLS, give(f, REFUSE(0)));
     SEND(UNSUPPORTED_CALLS, give(f, REFUSE(EOPNOTSUPP)));
     SEND(SHARING_CALLS, gated ? ask : unknown);
     to[SYS_socket] = gated && !request->shell ? ask : forbid;
