@@ -163,8 +163,9 @@ def test_a_statement_that_the_converter_chokes_on_keeps_its_text(html):
 @pytest.mark.parametrize(
     ("options", "reason"),
     [
-        ({"code": "print(f(1))"}, "call a function"),
-        ({"coderunnertype": "java_class"}, "call a function"),
+        ({"code": "print(len(__student_answer__))"}, "reads the student's source"),
+        ({"coderunnertype": "java_class", "template": "{{ STUDENT_ANSWER | upper }}"}, "template of its own"),
+        ({"acelang": "cs", "template": "print(len(student_answer))"}, "template of its own"),
         ({"coderunnertype": "sql"}, "its type, sql"),
         ({"template": "import os\n{{ STUDENT_ANSWER }}"}, "template of its own"),
         ({"template": "{{ STUDENT_ANSWER }}\nmain()"}, "template of its own"),
@@ -248,3 +249,25 @@ def test_folders_of_bare_tests_are_problems_or_subtasks(folders, names):
         write(f"given/{folder}/1.in", f"{number}\n")
         write(f"given/{folder}/1.out", f"{number}\n")
     assert imported("given").names == names
+
+
+def test_a_function_question_keeps_its_includes_hiding_and_starter():
+    shown = question(
+        coderunnertype="c_function",
+        code='printf("%d", size("abc"))',
+        tests=[("", "3", 'hiderestiffail="1"'), ("", "3", "")],
+        answer="int size(char *s) { return strlen(s); }",
+        answerpreload="int size(char *s) {}",
+    ).replace("</expected>", "</expected><display><text>SHOW</text></display>")
+    printed = question(
+        name="Repr",
+        code="f()",
+        tests=[("", "'a'", "")],
+        answer="def f(): return 'a'",
+        template="{{ STUDENT_ANSWER }}\nprint(repr({{ TEST.testcode }}))",
+    )
+    assert bank(shown, printed).names == ("soma", "repr")
+    exercise = read_problem("made/grader.yaml:soma").exercise
+    assert [test.name for test in exercise.tests] == ["sample/1", "secret/1", "secret/2"]
+    assert exercise.starters == {"c": "int size(char *s) {}"}
+    assert score("repr", "def f(): return 'b'") == 0

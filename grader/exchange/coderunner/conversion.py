@@ -1,4 +1,4 @@
-"""One of CodeRunner's program questions, as an entry of a list of exercises."""
+"""One of CodeRunner's questions, as an entry of a list of exercises."""
 
 import json
 import math
@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 
 from grader.exchange.coderunner.questions import Question, text_in
 from grader.exchange.coderunner.statement import add_statement
-from grader.exchange.coderunner.templates import FUNCTIONS, QuestionType, runner_of
+from grader.exchange.coderunner.templates import TEST_CODE, QuestionType, runner_of
 from grader.exchange.coderunner.variants import one_variant
 from grader.exchange.importing.draft import Draft
 from grader.model.errors import InputError
@@ -24,6 +24,7 @@ _COMPARISONS = {"EqualityGrader": "exact", "NearEqualityGrader": "near-exact", _
 _HARMLESS_PARAMETERS = ("numprocs", "disklimit", "streamsize", "sourcefilename", "walltime")
 _ONLY_IN_PCRE = re.compile(r"\[:\^?[a-z]+:\]|\\[Zv]|\{,\d*\}")
 _PRECHECK_SELECTED, _ONLY_IN_PRECHECK = "3", "1"
+_SHOWN_ON_FAILURE = ("SHOW", "HIDE_IF_SUCCEED")
 _COMMENT = re.compile(r"\s*(?:(?:#|//).*)?")
 _FILE_NAME = re.compile(r"\w[\w .+-]{0,59}")
 _INLINE_CHARACTERS = 400
@@ -32,6 +33,7 @@ _SAFE_IN_YAML = re.compile(r"[\n -\[\]-~À-ÿ]*")
 # How to tell the language of an answer, where the student chooses it. The first that fits counts.
 _SIGNS = {
     "go": r"^package main\b",
+    "csharp": r"\bConsole\.Write",
     "java": r"\bstatic\s+void\s+main\b",
     "cpp": r"#include\s*<[\w/+]+>|\bstd::|\bnamespace\b",
     "c": r"#include",
@@ -48,9 +50,9 @@ def convert(
     if (kind := question.element.get("type")) != "coderunner":
         raise InputError(msg("it is a {type} question, not one of CodeRunner's.", type=kind))
     runner, draft = runner_of(question), Draft()
-    _graded_cases(question, runner)  # Its causes say more than a fault in the Twig would.
+    _graded_cases(question)  # Its causes say more than a fault in the Twig would.
     question = one_variant(question, draft)
-    cases = _graded_cases(question, runner)
+    cases = _graded_cases(question)
     if (grader := question.option("grader") or "EqualityGrader") not in _COMPARISONS:
         raise InputError(msg("it is graded by {name}, which cannot be run here.", name=grader))
     if question.option("attachmentsrequired") not in ("", "0"):
@@ -67,22 +69,51 @@ def convert(
     entry |= _limits_and_flags(question, runner)
     if support := _add_support_files(draft, question, name):
         entry["include"] = support
-    if question.option("answerpreload"):
-        draft.files[f"{name}/starter.txt"] = question.element.findtext("answerpreload", "").encode()
-        note = msg(
-            "its starter code is in {path}. Hand it out yourself.", path=f"{name}/starter.txt"
-        )
-        draft.lost.append(note)
-    return entry | _tests(draft, cases, name, is_regex=grader == _REGEX), draft
+    if runner.prelude:
+        entry["prelude"] = runner.prelude
+    if starter := _add_starter(draft, question, name, runner, languages):
+        entry["starter"] = starter
+    return entry | _tests(draft, cases, name, runner, is_regex=grader == _REGEX), draft
 
 
-def _graded_cases(question: Question, runner: QuestionType) -> list[Element]:
+def _add_starter(
+    draft: Draft,
+    question: Question,
+    name: str,
+    runner: QuestionType,
+    languages: Mapping[str, Language],
+) -> str:
+    """Add the answer box's preload. Return its name, unless its language cannot be told."""
+    if not question.option("answerpreload"):
+        return ""
+    known = (languages[key].extensions for key in runner.languages if key in languages)
+    endings = [each[0] for each in known if each]
+    file = f"{name}/starter{endings[0] if len(endings) == 1 else '.txt'}"
+    draft.files[file] = question.element.findtext("answerpreload", "").encode()
+    if len(endings) == 1:
+        return file
+    draft.lost.append(msg("its starter code is in {path}. Hand it out yourself.", path=file))
+    return ""
+
+
+def _code(case: Element, runner: QuestionType) -> str:
+    """Return what a test runs after the student's code. Empty where it runs the whole program."""
+    code = text_in(case, "testcode").replace("\r\n", "\n").strip("\n").rstrip()
+    if runner.runs_extra and (extra := text_in(case, "extra").strip()):
+        code = f"{extra}\n;\n{code}"
+    if runner.has_own_main:
+        return code or ";"
+    if not runner.code or all(map(_COMMENT.fullmatch, code.splitlines())):
+        return ""
+    if "__student_answer__" in code:
+        raise InputError(msg("one of its tests reads the student's source. Use 'rules' for that."))
+    return runner.code.replace(TEST_CODE, code)
+
+
+def _graded_cases(question: Question) -> list[Element]:
     cases = question.element.findall("testcases/testcase")
     if question.option("precheck") == _PRECHECK_SELECTED:
         cases = [case for case in cases if case.get("testtype") != _ONLY_IN_PRECHECK]
-    code = (line for case in cases for line in text_in(case, "testcode").splitlines())
-    if runner.runs_test_code and not all(map(_COMMENT.fullmatch, code)):
-        raise InputError(FUNCTIONS)
     if not any(map(_mark, cases)):
         raise InputError(msg("it has no test that is worth a mark."))
     return cases
@@ -102,25 +133,31 @@ def _number(key: str, value: object) -> float:
     return int(number) if number.is_integer() else number
 
 
-def _tests(draft: Draft, cases: list[Element], name: str, *, is_regex: bool) -> dict[str, object]:
+def _tests(
+    draft: Draft, cases: list[Element], name: str, runner: QuestionType, *, is_regex: bool
+) -> dict[str, object]:
     def content(text: str, file: str) -> object:
         if len(text) <= _INLINE_CHARACTERS and _SAFE_IN_YAML.fullmatch(text):
             return text
         draft.files[file] = (text if text.endswith("\n") else f"{text}\n").encode()
         return {"file": file}
 
-    examples, tests = [], []
+    examples, tests, may_be_hidden = [], [], False
     for number, case in enumerate(cases, 1):
         expected = text_in(case, "expected" if case.find("output") is None else "output")
         test = {"input": content(text_in(case, "stdin"), f"{name}/{number}.in")}
+        if code := _code(case, runner):
+            test = {"code": code} | (test if test["input"] else {})
         if is_regex and (found := _ONLY_IN_PCRE.search(expected)):
             raise InputError(msg("'{text}' means something else in a regex here.", text=found[0]))
         if is_regex:
             test["regex"] = f"(?ms){expected.rstrip()}"
         else:
             test["output"] = content(expected, f"{name}/{number}.out")
-        if case.get("useasexample") == "1":  # There it earns its mark too, so it is both.
-            examples.append(test)
+        is_shown = text_in(case, "display") in _SHOWN_ON_FAILURE and not may_be_hidden
+        if case.get("useasexample") == "1" or (code and is_shown):
+            examples.append(test)  # There it earns its mark too, so it is both.
+        may_be_hidden |= case.get("hiderestiffail") == "1"
         tests.append(test | ({} if _mark(case) == 1 else {"points": _mark(case)}))
     return ({"examples": examples} if examples else {}) | {"tests": tests}
 

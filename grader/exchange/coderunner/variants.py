@@ -15,7 +15,10 @@ from grader.model.messages import msg
 # What CodeRunner renders under "Twig all", of the parts that are imported.
 _RENDERED = (
     *("questiontext/text", "answer", "answerpreload"),
-    *(f"testcases/testcase/{tag}/text" for tag in ("testcode", "stdin", "expected", "output")),
+    *(
+        f"testcases/testcase/{tag}/text"
+        for tag in ("testcode", "stdin", "expected", "output", "extra")
+    ),
 )
 _PLACEHOLDER = re.compile(r"\{\{.*?\}\}")
 

@@ -21,7 +21,7 @@ from grader.problem.flags import FLAGS
 from grader.problem.matching import MATCHING_KEYS
 from grader.problem.rules import RULES
 from grader.storage.limits import LIMIT_KEYS
-from grader.storage.text import path_text, read_text
+from grader.storage.text import clean_text, path_text, read_text
 from grader.storage.yamlfile import MAX_BYTES, Node
 from grader.workspace.lists import EXERCISES, LIST_ENDINGS, VPL_CASES, read_list, split_place
 
@@ -30,7 +30,7 @@ SHARED_KEYS = (
     *(*MATCHING_KEYS, *CONDUCT_KEYS, "limits", "languages", "allowances", RULES, FLAGS),
     *("credit", "echo_input", "include"),
 )
-_OWN_KEYS = ("title", "statement", "solution", "examples", "tests", *KIND_KEYS)
+_OWN_KEYS = ("title", "statement", "solution", "starter", "examples", "tests", *KIND_KEYS)
 _SOLUTION_NAMES = ("solu", "gabarito", "resposta")  # Such a file is included only by mistake.
 _NO_EXERCISES = msg(
     "a list needs 'exercises:' and, indented below it, each exercise's name. A lone exercise is a "
@@ -123,6 +123,8 @@ def _exercise(
     kind = kind_of(settings)
     included = folder.read_all(settings["include"])
     provided = [path / name for name in included if not name.lower().startswith(_SOLUTION_NAMES)]
+    starters = folder.read_all(settings["starter"])
+    provided += [path / name for name in starters]
     others = [*kind.other_sources(settings, folder), *provided]
     solution = _solution(settings["solution"], folder, languages, others, look_around=has_folder)
     files, titles = read_statements(settings["statement"], folder, look_around=has_folder)
@@ -157,7 +159,7 @@ def _exercise(
         task_type=kind.task_type(settings),
         task_files=kind.task_files(settings, folder),
         support_files=included,
-        starters=kind.starters(settings, offered),
+        starters=kind.starters(settings, offered) | _starters(settings, starters, offered),
         refusals=refusals,
         sources=tuple(dict.fromkeys((source, *folder.used))),
     )
@@ -196,6 +198,21 @@ def _solution(
         )
         raise node.error(cause)
     return folder.find(node.with_value(found[0])) if found else None
+
+
+def _starters(
+    settings: Node, files: Mapping[str, bytes], offered: Mapping[str, Language]
+) -> dict[str, str]:
+    """Give the teacher's own starter code to the languages that its files are in."""
+    starters = {}
+    for name, data in files.items():
+        ending = Path(name).suffix.lower()
+        keys = [k for k, e in offered.items() if ending in (Path(e.source).suffix, *e.extensions)]
+        if not keys:
+            cause = msg("{name} is in none of the exercise's languages.", name=name)
+            raise settings["starter"].error(cause)
+        starters |= dict.fromkeys(keys, clean_text(data))
+    return starters
 
 
 def _refuse_unknown_languages(node: Node, languages: Mapping[str, Language]) -> None:
