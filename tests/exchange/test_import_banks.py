@@ -164,7 +164,10 @@ def test_a_statement_that_the_converter_chokes_on_keeps_its_text(html):
     ("options", "reason"),
     [
         ({"code": "print(len(__student_answer__))"}, "reads the student's source"),
-        ({"coderunnertype": "java_class", "template": "{{ STUDENT_ANSWER | upper }}"}, "template of its own"),
+        (
+            {"coderunnertype": "java_class", "template": "{{ STUDENT_ANSWER | upper }}"},
+            "template of its own",
+        ),
         ({"acelang": "cs", "template": "print(len(student_answer))"}, "template of its own"),
         ({"coderunnertype": "sql"}, "its type, sql"),
         ({"template": "import os\n{{ STUDENT_ANSWER }}"}, "template of its own"),

@@ -47,6 +47,7 @@ class SnippetBuilder:
         if not self._snippets:
             whole = self._compile(Linked(source=self._source))
             return whole if isinstance(whole, CompileError) else Programs(whole)
+        self._settle_spare_units()
         built: dict[int, Built] = {}
         if self._language.compiles_snippets:
             for is_sample in (True, False):
@@ -73,6 +74,17 @@ class SnippetBuilder:
     def _alone(self) -> Built:
         """Build the student's code with no snippet. If that fails, the error is the student's."""
         return self._link([])
+
+    def _settle_spare_units(self) -> None:
+        """Keep a project's files that seem unused, unless they do not compile. Left to `build`, any
+        snippet that fails would drop them, and with them the snippets that use them."""
+        source, layout = self._source, self._source.layout
+        if not (layout and layout.spare_units):
+            return
+        self._source = structs.replace(source, layout=structs.replace(layout, spare_units=()))
+        if isinstance(self._link([]), CompileError):
+            units = tuple(unit for unit in source.units if unit not in layout.spare_units)
+            self._source = structs.replace(self._source, units=units)
 
     def _build_part(self, numbers: list[int]) -> dict[int, Built]:
         """Build snippets together. Leave out those that the compiler blames, and try again; where

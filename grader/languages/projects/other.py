@@ -8,6 +8,7 @@ from grader.languages.sources import Layout
 from grader.model.language import Language
 
 _STARTS = re.compile(r"\b(?:fun|void|int|Task(?:<int>)?)\s+[mM]ain\s*\(|(?im:^[ \t]*program\s+\w+)")
+_DEFINES = re.compile(r"(?:\b(?:class|interface|struct|enum|object)|(?m:^)fun) +(\w+)")
 
 
 class OtherProject(Project):
@@ -15,11 +16,16 @@ class OtherProject(Project):
     TESTS = r"^(?:using (?:Xunit|NUnit)|import (?:org\.junit|kotlin\.test))\b"
 
     def starts(self, name: str) -> bool:
-        return bool(_STARTS.search(self.texts[name]))
+        # In C#, it may hold only statements.
+        return name.rpartition("/")[2] == "Program.cs" or bool(_STARTS.search(self.texts[name]))
 
     def uses(self, name: str) -> Iterable[str]:
         words = set(re.findall(r"\w+", self.texts[name].casefold()))
-        return (n for n in self.texts if stem_of(n).casefold() in words and not self.starts(n))
+        others = (each for each in self.texts if not self.starts(each))
+        return (each for each in others if not words.isdisjoint(self._names_of(each)))
+
+    def _names_of(self, name: str) -> list[str]:
+        return [each.casefold() for each in (stem_of(name), *_DEFINES.findall(self.texts[name]))]
 
     def arrange(self, entry: str, language: Language) -> Arrangement:
         saved = {entry: language.source}

@@ -26,7 +26,7 @@ _NEVER_OWN = re.compile(
     r"(?i)\.(?!\.?$).*|node_modules|__pycache__|site-packages|dist-packages|CMakeFiles|venv"
     r"|cmake-build-.*|.*\.egg-info|.*\.dSYM|tempCodeRunnerFile\..*"
 )
-_MADE_BY_TOOLS = re.compile(r"(?i)build|target|dist|out|docs?|javadoc|html|htmlcov|coverage")
+_MADE_BY_TOOLS = re.compile(r"(?i)build|target|dist|out|obj|docs?|javadoc|html|htmlcov|coverage")
 _MANIFEST = re.compile(
     r"(?i)package\.json|go\.mod|Cargo\.toml|pom\.xml|build\.gradle(?:\.kts)?|project\.properties"
     r"|manifest\.mf|(?:GNU)?makefile(?:\.win)?|CMakeLists\.txt|.*\.(?:cbp|dev|vcxproj)"

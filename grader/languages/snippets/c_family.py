@@ -15,13 +15,13 @@ from grader.languages.snippets.base import (
     SnippetLanguage,
     label_of,
 )
+from grader.languages.snippets.c_projects import INCLUDE, place_for
 from grader.languages.snippets.headers import headers_for
 from grader.languages.sources import HEADERS, Source
-from grader.storage.text import clean_text
 
 _OWN_MAIN = "ma1n"  # As long as `main`, so that columns stay right.
 _TESTS, _PRELUDE = "grader-tests.h", "grader-prelude.h"
-_INCLUDE = re.compile(r"""(?m)^[ \t]*#[ \t]*include[ \t]*[<"]([^>"\n]+)[>"].*""")
+_TAIL = f'\n\n#include "{_TESTS}"\n'
 _SNIPPET_IN_LOG = re.compile(r"grader-test-(\d+)\.h|(?:int )?grader_test_(\d+)(?:\(\))?")
 _OUR_INCLUDES = re.compile(
     rf"(?m)^In file included from (?:{_TESTS}:\d+,\n +from )?.*:\n(?=.*(?:{_TESTS}|<test ))"
@@ -52,21 +52,23 @@ class CFamily(SnippetLanguage):
             else data
             for name, data in source.beside
         }
-        has = set(_INCLUDE.findall(source.text))
+        host, includes = place_for(source, every)
+        text = _without_main(source.text)
+        has = set(INCLUDE.findall(files[host].decode("latin-1") if host else text))
         headers = [] if "bits/stdc++.h" in has else headers_for(every, own, is_cpp=is_cpp)
-        includes = [f'#include "{name}"' for name in _own_headers(source, every)]
-        includes += [found[0] for code in snippets.values() for found in _INCLUDE.finditer(code)]
+        includes += [found[0] for code in snippets.values() for found in INCLUDE.finditer(code)]
         flushes = is_cpp and bool(re.search(r"\bsync_with_stdio\b", own + every))
         files[_TESTS] = "\n".join(
             [*includes, *_functions(snippets, is_cpp=is_cpp, flushes=flushes)]
         ).encode()
         for number, code in snippets.items():
-            text = _with_main_renamed(_INCLUDE.sub("", code))
-            files[f"grader-test-{number}.h"] = f"{text.rstrip()}\n;\n".encode()
+            body = _with_main_renamed(INCLUDE.sub("", code))
+            files[f"grader-test-{number}.h"] = f"{body.rstrip()}\n;\n".encode()
         files[runner := f"grader-runner{suffix}"] = (RUNTIME / "grader-runner.c").read_bytes()
-        text = _without_main(source.text)
-        if snippets:
-            text += f'\n\n#include "{_TESTS}"\n'
+        if snippets and host:
+            files[host] += _TAIL.encode()
+        elif snippets:
+            text += _TAIL
         else:  # An error is then the student's, and must not run on into our code.
             files[runner] += "\n".join(_functions({}, is_cpp=is_cpp, flushes=False)).encode()
         linked = structs.replace(
@@ -106,27 +108,6 @@ def _without_main(text: str) -> str:
 def _with_main_renamed(text: str) -> str:
     uses = re.finditer(r"(?<![\w$.>])main(?=\s*\()", code_only(text))
     return edited(text, [(*found.span(), _OWN_MAIN) for found in uses])
-
-
-def _own_headers(source: Source, snippets: str) -> list[str]:
-    """List a project's headers that the main file does not reach, and that the snippets need."""
-    texts = {name: clean_text(data) for name, data in source.beside if name.endswith(HEADERS)}
-    wanted = []
-
-    def reach(text: str) -> str:
-        names = {PurePosixPath(name).name for name in _INCLUDE.findall(text)}
-        reached = [texts.pop(n) for n in [*texts] if PurePosixPath(n).name in names]
-        return "\n".join([text, *map(reach, reached)])
-
-    seen = reach(source.text)
-    used = set(re.findall(r"\w+", code_only(snippets)))
-    while texts:
-        text = texts.pop(name := next(iter(texts)))
-        declared = re.findall(r"(\w+)\s*[({;:]|#\s*define\s+(\w+)", text)
-        if (used - set(re.findall(r"\w+", code_only(seen)))) & {a or b for a, b in declared}:
-            wanted.append(name)
-            seen += reach(text)
-    return wanted
 
 
 def _functions(snippets: Mapping[int, str], *, is_cpp: bool, flushes: bool) -> Iterator[str]:

@@ -31,7 +31,7 @@ PYTHON = Interpreted(
     r"|ImportError: cannot import name '(\w+)')",
 )
 JAVASCRIPT = Interpreted(
-    "grader_snippet.js",
+    "grader_snippet.cjs",
     r"^(?:ReferenceError: ([\w$]+) is not defined|TypeError: .*?([\w$]+) is not a (?:function"
     r"|constructor))\n +at (?:.* \()?<test>:",
 )

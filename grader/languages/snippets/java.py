@@ -79,7 +79,10 @@ class Java(SnippetLanguage):
 
     def readable_log(self, log: str, linked: Linked) -> str:
         source = linked.source
-        host = PurePosixPath(linked.host or source.driver or path_text(source.path.name)).name
+        name = linked.host or source.driver or path_text(source.path.name)
+        if layout := source.layout:
+            name = layout.own_names.get(linked.host or layout.entry, name)
+        host = PurePosixPath(name).name
 
         def place(found: re.Match[str]) -> str:
             if PurePosixPath(found[1]).name != host:

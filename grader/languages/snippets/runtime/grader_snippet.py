@@ -89,23 +89,31 @@ def names_defined_in(path):
     return {each.name for each in body if hasattr(each, "name")}
 
 
-def add_from_other_files(namespace, snippet, entry, stdin):
-    """Bring in each function or class that the snippet lacks, if just one other file has it."""
-    used = {node.id for node in ast.walk(snippet) if isinstance(node, ast.Name)}
-    if not (lacking := used - set(namespace) - set(vars(builtins))):
-        return
-    folder, owners = os.path.dirname(entry), {}
-    for file in sorted(os.listdir(folder)):
-        path = os.path.join(folder, file)
-        if file.endswith(".py") and path not in (entry, __file__):
-            for name in lacking & names_defined_in(path):
-                owners.setdefault(name, []).append(path)
-    for name, paths in owners.items():
+def module_at(path, stdin):
+    loaded = (each for each in [*sys.modules.values()] if getattr(each, "__file__", "") == path)
+    return next(loaded, None) or load(path, stdin)
+
+
+def add_from_other_files(namespace, snippet, stdin):
+    """Load the student's modules that the snippet imports. Bring in each function or class that it
+    lacks, if just one file has it."""
+    used = set()
+    for node in ast.walk(snippet):
+        if isinstance(node, ast.Name):
+            used.add(node.id)
+        elif isinstance(node, (ast.Import, ast.ImportFrom)):
+            for name in [node.module] if hasattr(node, "module") else [e.name for e in node.names]:
+                if os.path.isfile(path := os.path.join(sys.path[0], f"{name}.py")):
+                    module_at(path, stdin)
+    lacking, owners = used - set(namespace) - set(vars(builtins)), {}
+    for folder, _, files in os.walk(os.path.dirname(__file__)) if lacking else ():
+        for path in (os.path.join(folder, file) for file in files if file.endswith(".py")):
+            if path not in (__file__, sys.argv[0]) and "grader-habits" not in path:
+                for name in lacking & names_defined_in(path):
+                    owners.setdefault(name, []).append(path)
+    for name, paths in sorted(owners.items()):
         if len(paths) == 1:
-            module = sys.modules.get(os.path.basename(paths[0])[:-3])
-            if getattr(module, "__file__", None) != paths[0]:
-                module = load(paths[0], stdin)
-            namespace[name] = getattr(module, name)
+            namespace[name] = getattr(module_at(paths[0], stdin), name)
 
 
 def report(error):
@@ -133,7 +141,7 @@ def main():
 
     snippet = ast.parse(code, SNIPPET)
     namespace = vars(load(sys.argv[0], stdin))
-    add_from_other_files(namespace, snippet, sys.argv[0], stdin)
+    add_from_other_files(namespace, snippet, stdin)
     stdin.is_loading = False
     if text.closed:  # By exit(), or by a `with`.
         sys.stdin = text = open(0, encoding="utf-8", errors="surrogateescape")  # noqa: SIM115

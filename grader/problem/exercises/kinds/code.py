@@ -41,8 +41,13 @@ class CodeKind(ExerciseKind):
             if listed in ((), ("all",)) or not {each.key, *each.aliases}.isdisjoint(listed)
         ]
         if solution:
-            own = [e for e in languages.values() if solution.name.lower().endswith(e.extensions)]
-            allowed = [each for each in allowed if own and grammar_of(each) == grammar_of(own[0])]
+            names = [path.name.lower() for path in (solution, *solution.rglob("*"))]
+            own = {
+                grammar_of(each)
+                for each in languages.values()
+                if any(name.endswith(each.extensions) for name in names)
+            }
+            allowed = [each for each in allowed if grammar_of(each) in own]
         grammars = {grammar_of(each) for each in allowed}
         if len(grammars) != 1 or None in grammars:
             cause = msg(

@@ -7,11 +7,11 @@ fs.unlinkSync(".grader-job");
 const mark = job.split(" ", 1)[0], code = job.slice(job.indexOf("\n") + 1);
 const write = fs.writeSync, exit = process.exit;
 process.argv.splice(1, 1);
-const file = process.argv[1];
-const text = fs.readFileSync(file, "utf8").replace(/^#!/, "//");
+const entry = process.argv[1], files = filesIn(__dirname);
+const read = (file) => fs.readFileSync(file, "utf8").replace(/^#!/, "//");
 
 // A program that reads the input has a main part of its own, which may fail on a test's input.
-const hasMain = /\bstdin\b|readFileSync\(\s*0|readline/.test(text);
+const hasMain = files.some((file) => /\bstdin\b|readFileSync\(\s*0|readline/.test(read(file)));
 const forgive = (error) => { if (!hasMain) report(error); };
 
 // Prints a stack that holds only the student's lines and the snippet's.
@@ -22,15 +22,21 @@ function report(error) {
   exit.call(process, 1);
 }
 
-function load() {
-  const own = new Module(file);
-  own.filename = file;
-  Module._cache[file] = own;
+// Runs a file, and returns a function that evaluates code in its scope. Of an ES module, only the
+// exports can be reached.
+async function load(file) {
+  const text = read(file);
   const isStrict = /^(?:\s|\/\/.*\n|\/\*[^*]*\*+(?:[^/*][^*]*\*+)*\/)*["']use strict["']/.test(text);
   const first = `${isStrict ? '"use strict";' : ""} arguments[5](function __evaluate() { return eval(arguments[0]); });\n`;
   const names = ["exports", "require", "module", "__filename", "__dirname"];
-  const body = vm.compileFunction(first + text, names, { filename: file, lineOffset: -1 });
-  let evaluate;
+  let body, evaluate;
+  try {
+    body = vm.compileFunction(first + text, names, { filename: file, lineOffset: -1 });
+  } catch {
+    Object.assign(globalThis, await import(file).catch(forgive));
+    return (code) => (0, eval)(code);
+  }
+  const own = Module._cache[file] = Object.assign(new Module(file), { filename: file });
   try {
     body.call(own.exports, own.exports, Module.createRequire(file), own, file, path.dirname(file),
               (given) => { evaluate = given; });
@@ -40,19 +46,25 @@ function load() {
   return evaluate;
 }
 
-// Brings in each name that the snippet lacks, if just one other file exports it.
-function addFromOtherFiles(evaluate) {
-  const folder = path.dirname(file);
-  const others = fs.readdirSync(folder).map((name) => path.join(folder, name))
-    .filter((each) => /\.c?js$/.test(each) && each !== file && each !== __filename);
-  for (const name of new Set(others.length ? code.match(/(?<![\w.$])[A-Za-z_]\w*/g) : [])) {
-    const defines = new RegExp(`^(?:(?:async )?function\\*?|class|const|let|var) +${name}\\b(?! *= *require)`, "m");
-    const owners = others.filter((each) => defines.test(fs.readFileSync(each, "utf8")));
-    if (owners.length === 1 && evaluate(`typeof ${name}`) === "undefined") {
-      const exported = require(owners[0]);
-      const value = exported?.name === name ? exported : exported?.[name];
-      if (value !== undefined) globalThis[name] = value;
-    }
+function filesIn(folder) {
+  return fs.readdirSync(folder, { withFileTypes: true }).flatMap((each) => {
+    const name = path.join(folder, each.name);
+    return each.isDirectory() ? filesIn(name) : /\.[cm]?js$/.test(name) && name !== __filename ? [name] : [];
+  });
+}
+
+// Brings in each name that the snippet lacks, if just one other file defines it.
+async function addFromOtherFiles(evaluate) {
+  const others = files.filter((each) => each !== entry), scopes = {};
+  for (const name of new Set(code.match(/(?<![\w.$])[A-Za-z_]\w*/g))) {
+    const defines = new RegExp(
+      `^(?:export +(?:default +)?)?(?:(?:async )?function\\*?|class|const|let|var) +${name}\\b(?! *= *require)`, "m");
+    const owners = others.filter((each) => defines.test(read(each)));
+    if (owners.length !== 1 || evaluate(`typeof ${name}`) !== "undefined") continue;
+    const exported = Module._cache[owners[0]]?.exports;
+    const value = exported?.name === name ? exported : exported?.[name];
+    globalThis[name] = value ?? (scopes[owners[0]] ??= await load(owners[0]))(
+      `typeof ${name} === "undefined" ? globalThis.default : ${name}`);
   }
 }
 
@@ -72,7 +84,6 @@ function rewindInput() {
 function runSnippet(evaluate) {
   process.off("uncaughtException", forgive).on("uncaughtException", report);
   process.exit = exit;
-  addFromOtherFiles(evaluate);
   if (hasMain) rewindInput();
   const finish = () => process.once("beforeExit", () => write(1, `${mark}>`));
   write(1, `${mark}<`);
@@ -86,6 +97,8 @@ function runSnippet(evaluate) {
 
 process.on("uncaughtException", forgive);
 if (hasMain) process.exit = () => { throw new Error("the program ended"); };
-const evaluate = load();
-// The student's own timers and callbacks finish first.
-process.once("beforeExit", () => setImmediate(runSnippet, evaluate));
+load(entry).then(async (evaluate) => {
+  await addFromOtherFiles(evaluate);
+  // The student's own timers and callbacks finish first.
+  process.once("beforeExit", () => setImmediate(runSnippet, evaluate));
+}).catch(report);
