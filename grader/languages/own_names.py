@@ -21,7 +21,7 @@ def place_of_error(stderr: str, own_names: Mapping[str, str]) -> tuple[str, str]
     """Find the file and the line, among the project's, nearest to where a run failed."""
     if any(name.endswith(".java") for name in own_names):
         stderr = _JAVA_FRAME.sub(lambda found: f"{found[1].replace('.', '/')}{found[2]}:", stderr)
-    pattern = rf'(?<![\w/.-]){_FOLDER}({_any_of(own_names)})(?:(", line )|:)(\d{{1,9}})'
+    pattern = rf'(?<![\w/.-]){_FOLDER}({_any_of(own_names)})(?:(", line )|:(?:line )?)(\d{{1,9}})'
     if not (places := re.findall(pattern, stderr)):
         return None
     # Python lists the innermost call last, and all others list it first.
