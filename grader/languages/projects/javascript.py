@@ -40,7 +40,9 @@ class JavaScriptProject(Project):
     IS_SCRIPTED = True
 
     def starts(self, name: str) -> bool:
-        return bool(_ACTS.search(outside_braces(_code_only(self.texts[name]))))
+        code = _code_only(self.texts[name])
+        is_for_a_page = re.search(r"\bdocument\s*\.", code) and not self.reads_input([name])
+        return not is_for_a_page and bool(_ACTS.search(outside_braces(code)))
 
     def definitions(self, name: str) -> Collection[str]:
         top = outside_braces(_code_only(self.texts[name]))

@@ -117,6 +117,9 @@ class RustProject(Project):
             f"--edition={edition[1]}" if edition and word.startswith("--edition=") else word
             for word in usual
         )
+        fields = dict(reversed(re.findall(r'(?m)^(name|version)\s*=\s*"([\w.+-]{1,99})"', cargo)))
+        as_cargo = ((f"CARGO_PKG_{key.upper()}", value) for key, value in fields.items())
+        language = structs.replace(language, environment=(*language.environment, *as_cargo))
         return structs.replace(
             language, compile=own, compile_fallback=usual if own != usual else ()
         )
