@@ -6,7 +6,7 @@ The names in `__all__` are the public API (docs/api.md). Every submodule is priv
 from typing import TYPE_CHECKING
 
 from grader._version import __version__
-from grader.model.errors import GraderError, InputError, JudgeError
+from grader.model.errors import AmbiguousProjectError, GraderError, InputError, JudgeError
 from grader.model.explanation import Advice, AdviceKind, Counterexample, Explanation
 from grader.model.limits import Allowance, RunLimits
 from grader.model.messages import Message
@@ -20,6 +20,7 @@ __all__ = [
     "Advice",
     "AdviceKind",
     "Allowance",
+    "AmbiguousProjectError",
     "CaseResult",
     "Counterexample",
     "Explanation",

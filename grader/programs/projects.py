@@ -109,6 +109,7 @@ def _programs(problem: Problem, wholes: Sequence[Merged]) -> list[Candidate]:
     libraries = [each for whole in driven for each in library_in(whole.project, problem.name)]
     if problem.task.needs_main and not libraries:
         libraries = [each for whole in wholes for each in programs_in(whole.project)]
+        libraries = [each for each in libraries if each.project.starts(each.entry)] or libraries
     return libraries or [e for whole in wholes for e in library_in(whole.project, problem.name)]
 
 

@@ -15,7 +15,7 @@ from grader.languages.submission import Submission
 from grader.model.language import Language
 from grader.problem.drivers import MAIN_NAMES, find_drivers
 from grader.problem.package import Problem
-from grader.storage.text import clean_text
+from grader.storage.text import clean_text, path_text
 
 _SPARE_STEM = "submission"
 
@@ -129,12 +129,17 @@ def _driver(project: Project, given: Mapping[str, bytes]) -> tuple[str | None, t
 def with_provided(problem: Problem, submission: Submission) -> Source | None:
     """Return what the compiler is given, or None for one file that needs only files beside it."""
     language = submission.language
+    given = provided_files(problem, language)
+    if not (submission.has_several_files or any(is_code_in(language, n) for n in given)):
+        return None
+    entry = (
+        path_text(submission.entry) if is_code_in(language, submission.entry) else language.source
+    )
     own = {
-        name if is_code_in(language, name) or name != submission.entry else language.source: data
+        entry if name == submission.entry else name: data
         for name, data in submission.files.items()
-        if name not in submission.left_out or _is_a_copy(problem, language, name)
+        if name not in submission.left_out or _base(name) in map(_base, given)
     }
-    entry = submission.entry if submission.entry in own else language.source
     whole = merged(problem, own, language, as_saved=submission.as_saved)
     links_files = suffix_of(language.source) in (".c", ".cpp") and problem.task.needs_main
     if not (submission.has_several_files or whole.driver or links_files):
@@ -146,7 +151,3 @@ def with_provided(problem: Problem, submission: Submission) -> Source | None:
     assert source.layout
     names = {new: whole.moved.get(old, old) for new, old in source.layout.own_names.items()}
     return structs.replace(source, layout=structs.replace(source.layout, own_names=names))
-
-
-def _is_a_copy(problem: Problem, language: Language, name: str) -> bool:
-    return _base(name) in map(_base, provided_files(problem, language))

@@ -46,6 +46,7 @@ def admitted(problem, files):
         ("main.c", {"main.c": C, "f.c": F, "grafico.py": "plot()"}),
         ("TesteConta.java", {"TesteConta.java": JAVA % ("TesteConta", "new Conta();"), "Conta.java": "class Conta { public static void main(String[] a) {} }"}),
         ("B.java", {"A.java": JAVA % ("A", ""), "B.java": JAVA % ("B", ""), "nbproject/project.properties": "main.class=B"}),
+        ("main.c", {"main.c": C + F, "static/main.js": "document.write(1)"}),
         ("b.js", {"a.js": "a()", "b.js": "b()", "package.json": '{"main": "b.js"}', "node_modules/c.js": "c()"}),
     ],
 )  # fmt: skip
@@ -121,3 +122,10 @@ def test_a_zip_has_its_names_decoded_or_is_refused(problem):
     Path("ana.zip").write_bytes(data[:40])
     with pytest.raises(InputError, match="damaged"):
         admit_path(problem, LANGUAGES, Path("ana.zip"))
+
+
+def test_data_that_the_code_may_name_is_taken_but_not_the_students_trials(problem):
+    code = "open('input.txt'); open('dados/Nomes.csv'); open(input() + '.txt')"
+    data = ["input.txt", "dados/nomes.csv", "outro.csv", "fonte.txt"]
+    submission = admitted(problem, {"a.py": code} | dict.fromkeys(data, ""))
+    assert submission.source.data_files.keys() == {"dados/nomes.csv", "fonte.txt"}

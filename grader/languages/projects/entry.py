@@ -39,7 +39,7 @@ class Candidate(Struct, frozen=True, eq=False):
 
 
 def programs_in(project: Project) -> list[Candidate]:
-    """List the files in which a program starts, but for tests, which only count if alone."""
+    """List the files in which a program starts. Where no script but a test does, list them all."""
     own = [n for n in project.texts if n not in project.provided and project.is_source(n)]
     names = [name for name in own if project.starts(name)]
     if project.IS_SCRIPTED and all(map(project.is_test, names)):

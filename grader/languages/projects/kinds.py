@@ -85,16 +85,14 @@ def source_of(project: Project, entry: str, language: Language, main: Source) ->
 def _working_files(project: Project, entry: str) -> dict[str, bytes]:
     """Return what a run finds in its working folder. The student may have run the program from
     the project's folder or from the entry's, so a file is put where either would have it."""
-    files = dict(project.others)
+    chosen = {
+        name: data
+        for name, data in project.others.items()
+        if name in project.provided or not (is_manifest(name) or name in project.texts)
+    }
     if isinstance(project, PythonProject):  # As in exec(open("menu.py").read()).
-        files |= {name: text.encode(errors="replace") for name, text in project.texts.items()}
-    named = [
-        name
-        for name in named_by(project.texts.values(), files)
-        if not (name in project.others and name in project.texts)  # It is #included.
-    ]
-    given = [name for name in project.others if name in project.provided]
-    chosen = {name: files[name] for name in sorted({*named, *given})}
+        named = named_by(project.texts.values(), project.texts)
+        chosen |= {name: project.texts[name].encode(errors="replace") for name in named}
     folder = entry.rpartition("/")[0] + "/"
     folders = {parent.as_posix() for name in chosen for parent in Path(name).parents}
     from_entry = {name.removeprefix(folder): data for name, data in chosen.items()}

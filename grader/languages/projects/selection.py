@@ -33,6 +33,9 @@ _MANIFEST = re.compile(
     r"|requirements\.txt|pyproject\.toml"
 )
 _BUILT = (".exe", ".o", ".obj", ".class", ".jar", ".pyc", ".gch", ".dll", ".so", ".a", ".zip")
+# A program that reads such a file where it exists must read the test instead.
+_TRIAL = re.compile(r"(?i)(?:^|/)(?:in|out|input|output|entrada|sa[ií]da)\d*\.txt$|\.(?:in|out)$")
+_COMPUTED_NAME = re.compile(r"""(?:["'`}]|%[sd])(\.[a-z]{2,4})["'`]""")
 _LOADING_LINE = re.compile(r"(?m)^.{0,200}?\b(?:import|from|require|include)\b.{0,200}")
 
 
@@ -73,7 +76,8 @@ def select_files(
     for name in [each for each in others if is_manifest(each) and not _output_folder(each)][:20]:
         if len(data := given[names[name]]) <= _MAX_MANIFEST_BYTES:
             files[name] = data
-    named = named_by(code.values(), [name for name in others if name not in files])
+    others = [name for name in others if name not in files and not _TRIAL.search(name)]
+    named = named_by(code.values(), others)
     _require_few(path, len(code) + len(named))
     left = MAX_DATA_MIB * MIB
     for name in named:
@@ -86,6 +90,13 @@ def select_files(
                 size=MAX_DATA_MIB,
             )
             raise file_error(path, cause)
+    # Files whose names the code may put together are no reason to refuse a project.
+    endings = tuple({*_COMPUTED_NAME.findall("\n".join(code.values()))} - {*_BUILT})
+    maybe = [n for n in others if n.endswith(endings) and n not in files and not _output_folder(n)]
+    for name in maybe if len(code) + len(named) + len(maybe) <= MAX_FILES else ():
+        if (left := left - len(data := given[names[name]])) < 0:
+            break
+        files[name] = data
     return _unwrapped(path, files)
 
 
