@@ -35,15 +35,15 @@ def placed_by_samples(
         return unsettled(source, why)
     if len(passed) == 1:
         return structs.replace(source, problem=passed[0], matched_by_samples=True)
+    if source.is_extra:
+        why = msg("It shares files with another program, and is for no problem of its own.")
+        return structs.replace(unsettled(source, why), unsettled=False)
     if passed:
         why = msg(
             "Its name says no problem, and it passes the samples of {names}.",
             names=", ".join(passed),
         )
         return unsettled(source, why, passed)
-    if source.is_extra:
-        why = msg("It shares files with another program, and passes no problem's samples.")
-        return structs.replace(unsettled(source, why), unsettled=False)
     if len(verdicts) > 1 and is_another_exercise(stem_of(source.name), [*verdicts]):
         why = msg("It is named for an exercise that is not being graded.")
         return structs.replace(unsettled(source, why), unsettled=False)

@@ -59,6 +59,9 @@ def of_ana(files, names=("soma",), **options):
         {"main.cpp": '#include "x/conta.cpp"\nint main() {}', "x/conta.cpp": "int x;"},
         {"app/main.cpp": '#include "../p.hpp"\nint main() { P p; }', "p.hpp": 'class P { P(); };\n#include "p.tpp"', "p.tpp": "x", "lib/ponto.cpp": '#include "../p.hpp"\nP::P() : x(0) {}'},
         {"main.js": "require('./conta')", "conta.js": "module.exports = 1"},
+        {"index.js": "import {a} from './c.mjs'", "c.mjs": "export const a = 1"},
+        {"src/main.rs": "fn main() { calc::f() }", "src/lib.rs": "pub fn f() {}", "Cargo.toml": "[package]"},
+        {"Aluno.java": "class Aluno extends P {}", "Prof.java": "class Prof extends P {}", "P.java": "class P {}"},
         {"main.go": "func main() { mais() }", "conta.go": "func mais() {}", "go.mod": "module x"},
         {"main.rs": "mod conta;\nfn main() {}", "conta/mod.rs": "fn f() {}"},
         {"main.pas": "uses crt, Conta;", "conta.pas": "unit conta;"},
@@ -180,7 +183,8 @@ def test_a_module_s_name_can_say_the_problem():
 
 
 def test_the_student_s_own_test_is_no_attempt():
-    assert programs(of_ana(IN_C | {"teste_conta.c": MAIN_C})) == [sorted(IN_C)]
+    script = "import subprocess\nsubprocess.run(['make'])"
+    assert programs(of_ana(IN_C | {"teste_conta.c": MAIN_C, "testar.py": script})) == [sorted(IN_C)]
 
 
 def test_a_test_is_the_program_where_nothing_else_starts():
@@ -273,6 +277,13 @@ def test_a_lone_source_is_judged_though_it_has_the_driver_s_name():
 )
 def test_a_library_is_one_submission(files, expected):
     assert programs(of_ana(files, task=LIBRARY)) == expected
+
+
+def test_a_main_file_that_calls_a_whole_list_hides_no_exercise():
+    files = {"ex1.py": CONTA_PY, "pilha.py": "class P: pass", "main.py": "import ex1, ex2, pilha\nf()", "ex2.py": "def g(): pass"}  # fmt: skip
+    sources = of_ana(files, ["ex1", "ex2", "ex3"], task=LIBRARY).sources
+    seen = {each.name: (each.problem, each.is_extra) for each in sources if "ana" in each.path}
+    assert seen == {"ex1.py": ("ex1", False), "ex2.py": ("ex2", False), "pilha.py": (None, False), "main.py": (None, True)}  # fmt: skip
 
 
 def graded(files, *problems):

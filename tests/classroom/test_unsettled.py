@@ -114,6 +114,8 @@ def test_a_virtual_environment_is_listed_once_and_never_unpacked():
         ("requirements.txt", "numpy==2", None, None),
         ("estojo.exe", "MZ", None, None),
         ("__init__.py", "", None, None),
+        ("testar.py", "import subprocess\nsubprocess.run(['make'])", None, None),
+        ("estojo1.res", "3", None, None),
         ("test_estojo.py", "import unittest", None, None),
     ],
 )

@@ -27,6 +27,8 @@ _TEST_CODE = re.compile(
     rb"(?m)^\s*(import|from) +(unittest|pytest|setuptools|(static )?org\.junit)|^def test_"
     rb"|^func Test\w*\(\w+ \*testing\.T\)"
 )
+# A course's own script that compiles the student's program, and runs it on tests.
+_BUILDS_AND_RUNS = re.compile(rb"(?s)\A(?=.*\bsubprocess\b).*[\"'](?:gcc|g\+\+|make|javac|diff)\b")
 _OF_A_TOOL = msg("It holds unit tests, or belongs to a tool.")
 NO_OWNER = msg("Its name does not say whose it is.")
 _Skipped = tuple[Message, MayScore]
@@ -95,9 +97,10 @@ class FileClassifier(Struct, frozen=True):
             return item.skipped(NO_OWNER, MayScore.YES)
         hints = one.hints[1:] if one.pasted else one.hints
         only = matcher.names[0] if len(matcher.names) == 1 else None
+        by_name = matcher.problem_of(hints, name) or matcher.problem_of_module(one.name)
         source = structs.replace(
             source,
-            problem=rule.problem or only or matcher.problem_of(hints, name),
+            problem=rule.problem or only or by_name,
             named=bool(rule.problem or matcher.problem_of(one.hints[:1], name)),
             mapped=bool(rule.problem),
         )
@@ -138,6 +141,8 @@ class FileClassifier(Struct, frozen=True):
             return _OF_A_TOOL, MayScore.NO
         if self.download.matcher.problem_of([stem], ""):
             return None
+        if stem.lower().startswith("test") and _BUILDS_AND_RUNS.search(start):
+            return _OF_A_TOOL, MayScore.NO
         is_installed = start.startswith(b"#!/") or stem.endswith(("activate_this", "-script"))
         if one.found.among_tools and is_installed:
             return _OF_A_TOOL, MayScore.NO

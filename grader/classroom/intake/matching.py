@@ -97,6 +97,7 @@ class NameMatcher:
         for name in self.names:  # A problem's own name outranks another's title.
             own = _joined(plain_words(name))
             self._whole[own] = {n for n in self.names if _joined(plain_words(n)) == own}
+        self._modules = [(name, each.name) for each in problems for name in _modules_of(each)]
         self._longest = max(map(len, self._whole), default=0)
         self._guess = cache(self._guessed)
         self.mentions = cache(self._mentions)
@@ -120,6 +121,11 @@ class NameMatcher:
                 return found.pop() if not guess or found <= guess else None
             guess = guess or found
         return guess.pop() if len(guess) == 1 else None
+
+    def problem_of_module(self, file_name: str) -> str | None:
+        """Return the one problem whose tests call a module of this name."""
+        found = {problem for name, problem in self._modules if name == file_name.lower()}
+        return found.pop() if len(found) == 1 else None
 
     def sure_problem(self, names: Sequence[str], student: str) -> str | None:
         """Return the problem of a file that cannot be tried on samples. The name must say the
@@ -195,6 +201,13 @@ def is_another_exercise(name: str, problems: Sequence[str]) -> bool:
         and shape(name).count("#") == 1
         and plain_words(name) not in map(plain_words, problems)
     )
+
+
+def _modules_of(problem: Problem) -> list[str]:
+    solution = problem.exercise and problem.exercise.solution
+    if problem.task.needs_main or not solution or _only_filler(plain_words(solution.stem)):
+        return []
+    return [solution.name.lower()]
 
 
 def _numbers_in_list(problems: Sequence[Problem]) -> dict[str, str]:

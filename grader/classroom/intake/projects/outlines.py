@@ -12,9 +12,9 @@ from pathlib import PurePosixPath
 
 from msgspec import Struct
 
-from grader.languages.sources import HEADERS
+from grader.languages.projects.selection import C_HEADERS
 
-INCLUDED = (*HEADERS, ".hxx", ".tpp", ".ipp", ".inc", ".inl")
+INCLUDED = (*C_HEADERS, ".inc")
 _C_NOISE = re.compile(r"""//.*|/\*[\s\S]*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])'""")
 _C_COMMENT = re.compile(r"""("(?:\\.|[^"\\\n])*")|//.*|/\*[\s\S]*?(?:\*/|\Z)""")
 _PYTHON_NOISE = re.compile(r"""#.*|('{3}|"{3})[\s\S]*?(?:\1|\Z)""")
@@ -210,12 +210,12 @@ def _go(path: PurePosixPath, text: str) -> Outline:
 def _rust(path: PurePosixPath, text: str) -> Outline:
     text = _C_NOISE.sub(" ", text)
     modules = set(re.findall(r"\bmod\s+(\w+)\s*;", text))
-    crates = set(re.findall(r"\buse\s+(\w+)::", text)) - {"std", "core", "crate", "self", "super"}
-    has_library = crates - set(re.findall(r"\b(?:mod|enum)\s+(\w+)", text))
+    defined = set(re.findall(r"(?m)^(?:pub\s+)?(?:fn|struct|enum)\s+(\w+)", text))
     return Outline(
         offers={path.parent.name if _stem(path) == "mod" else _stem(path)},
-        imports=modules | ({"lib"} if has_library else set()),
-        defines=set(re.findall(r"(?m)^(?:pub\s+)?(?:fn|struct|enum)\s+(\w+)", text)),
+        imports=modules,
+        defines=defined | ({path.name} & {"lib.rs"}),
+        uses={"lib.rs"} if path.name == "main.rs" else set(),
         runs=bool(re.search(r"\bfn\s+main\b", text)),
     )
 
@@ -252,7 +252,7 @@ _SYNTAXES = (
     Syntax((".py", ".py3"), _python, links=False),
     Syntax((".c", ".cpp", ".cc", ".cxx", ".c++", *INCLUDED), _c, links=True),
     Syntax((".java",), _java, links=True),
-    Syntax((".js", ".cjs"), _javascript, links=False),
+    Syntax((".js", ".cjs", ".mjs"), _javascript, links=False),
     Syntax((".go",), _go, links=True),
     Syntax((".rs",), _rust, links=False),
     Syntax((".pas", ".pp"), _pascal, links=False),

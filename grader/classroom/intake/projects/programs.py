@@ -43,7 +43,7 @@ class ProgramFinder:
         programs = [*map(self._program_from, self._entries())]
         programs = self._without_inner(programs)
         programs = self._with_unused(programs)
-        return self._with_libraries_merged(programs)
+        return self._with_libraries_merged(self._with_modules_joined(programs))
 
     def only_from(self, entry: CodeUnit) -> StudentProgram:
         """Return the program that starts at `entry`, where the teacher says there is no other."""
@@ -55,20 +55,19 @@ class ProgramFinder:
     def _program_from(self, entry: CodeUnit) -> StudentProgram:
         units = self._needs.closure(entry)
         # main.c is for the problem that its estojo.c is named for.
-        named = {each.problem for each in units if each.named and self._is_part(each)}
+        named = {each.problem for each in units if each.problem and self._is_part(each)}
         problem = entry.problem or (named.pop() if len(named) == 1 else None)
         return StudentProgram([*units], problem, self._needs.rivals_in(units))
 
     def _is_part(self, unit: CodeUnit) -> bool:
-        return not unit.runs or self._takes_library(unit.problem)
+        return self._takes_library(unit.problem) or (unit.named and not unit.runs)
 
     def _entries(self) -> Iterator[CodeUnit]:
         """Yield each source that may start a program, or that no other uses."""
         covered = set[CodeUnit]()
         closure = self._needs.closure
         for unit in sorted(self._sources, key=lambda each: (not each.runs, -len(closure(each)))):
-            is_answer = bool(unit.problem) and self._takes_library(unit.problem)
-            if unit.runs or is_answer or unit not in covered:
+            if unit.runs or self._takes_library(unit.problem) or unit not in covered:
                 covered.update(closure(unit))
                 yield unit
 
@@ -87,7 +86,7 @@ class ProgramFinder:
             )
             same = None
             for other in outer:
-                each.is_extra = True
+                each.is_extra |= not self._calls_answers(other)
                 if each.problem and other.problem == each.problem:
                     same = other
                     break
@@ -97,10 +96,14 @@ class ProgramFinder:
             kept.append(each)
             for unit in each.units:
                 users.setdefault(unit, []).append(each)
-        for each in kept:  # A main.py that calls ex1.py and ex2.py is none of them.
-            answers = (unit for unit in each.units[1:] if unit.named)
-            each.is_extra |= any(self._takes_library(unit.problem) for unit in answers)
+        for each in kept:
+            each.is_extra |= self._calls_answers(each)
         return kept
+
+    def _calls_answers(self, program: StudentProgram) -> bool:
+        """Tell whether it is like a main.py that calls ex1.py and ex2.py, and is neither."""
+        answers = (unit.problem for unit in program.units[1:] if unit.problem)
+        return not program.problem and any(map(self._takes_library, answers))
 
     def _only_calls(self, program: StudentProgram, other: StudentProgram) -> bool:
         is_library = bool(program.problem) and self._takes_library(program.problem)
@@ -127,6 +130,17 @@ class ProgramFinder:
                 host.units, whole = whole, host.units
             host.others = [whole, *host.others]
         return [each for each in programs if each not in taken]
+
+    def _with_modules_joined(self, programs: list[StudentProgram]) -> list[StudentProgram]:
+        """Make one submission of the modules that share a file, where nothing starts them."""
+        kept, first = list[StudentProgram](), dict[tuple[CodeUnit, str | None], StudentProgram]()
+        for each in programs:
+            keys = [(unit, each.problem) for unit in each.units if self._is_unused(each)]
+            whole = next((first[key] for key in keys if key in first), each)
+            whole.units = [*dict.fromkeys([*whole.units, *each.units])]
+            first |= dict.fromkeys(keys, whole)
+            kept += [each] if whole is each else []
+        return kept
 
     def _is_unused(self, program: StudentProgram) -> bool:
         return not (program.entry.runs or self._takes_library(program.problem))

@@ -23,6 +23,7 @@ from grader.grading.students import Lms
 from grader.storage.text import clean_text
 
 _READ_BYTES = 1 << 18
+_ONLY_IMPORTED = (*INCLUDED, ".mjs")
 _CANVAS_COUNT = re.compile(r"-\d\d?(?=\.\w+$)")
 
 
@@ -58,7 +59,7 @@ class CodeUnit(PlacedFile, frozen=True, eq=False):
 def is_code(item: Item) -> bool:
     if item.source:
         return not item.source.pasted
-    is_header = item.one.name.lower().endswith(INCLUDED) and item.may_score is not MayScore.NO
+    is_header = item.one.name.lower().endswith(_ONLY_IMPORTED) and item.may_score is not MayScore.NO
     return is_readable(item) and (is_header or bool(item.why == EMPTY and syntax_of(item.one.name)))
 
 
