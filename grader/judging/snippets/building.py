@@ -55,8 +55,8 @@ class SnippetBuilder:
                 built |= self._build_part(part)
         else:
             built = dict.fromkeys(self._snippets, self._alone)
-        main = next((each for each in built.values() if isinstance(each, Program)), None)
-        if isinstance(main := main or self._alone, CompileError):
+        first = next((each for each in built.values() if isinstance(each, Program)), None)
+        if isinstance(main := first or self._alone, CompileError):
             return main
         by_test = {self._cases[n - 1].name: _numbered(each, n) for n, each in built.items()}
         if plain := [case.name for case in self._cases if not case.code]:

@@ -132,7 +132,7 @@ def _host_for(files: Mapping[str, JavaFile], code: str) -> tuple[str, Declaratio
     names = set(re.findall(r"(?<![\w$.])[\w$]+", code))
     calls = set(re.findall(r"(?<![\w$.])(?<!new )([\w$]+)\s*\(", code))
     variables = names - set(re.findall(r"[\w>\]]\s+([\w$]+)\s*[=;:,)]", code))
-    choices = []
+    choices: list[tuple[tuple[int, int], str, Declaration | None, bool]] = []
     for name, file in files.items():
         types = sum(each.type_name in names for each in file.declarations)
         choices.append(((0, types), name, None, False))

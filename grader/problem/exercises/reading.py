@@ -204,7 +204,7 @@ def _starters(
     settings: Node, files: Mapping[str, bytes], offered: Mapping[str, Language]
 ) -> dict[str, str]:
     """Give the teacher's own starter code to the languages that its files are in."""
-    starters = {}
+    starters: dict[str, str] = {}
     for name, data in files.items():
         ending = Path(name).suffix.lower()
         keys = [k for k, e in offered.items() if ending in (Path(e.source).suffix, *e.extensions)]
