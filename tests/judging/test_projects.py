@@ -115,8 +115,8 @@ def test_a_zip_from_windows_or_macos_is_run():
         ({"a.js": "require('./lib/b')()", "lib/b.js": "module.exports = () =>\n null.x"}, "RTE", "(lib/b.js, line 2)"),
         ({"a.c": C_MAIN, "conta.c": C_SUM}, "CE", "a.c includes conta.h, which is not among"),
         ({"a.c": C_MAIN, "conta.h": C_HEADER, "lib/minha conta.c": "int mais(int a, int b) {\n x }"}, "CE", "lib/minha conta.c:2:"),
-        ({"a.c": "#include <allegro5/none.h>\n" + C_MAIN, "conta.c": C_SUM}, "JE", "needs the library allegro5/none.h"),
-        ({"a.js": "require('left-pad')()", "package.json": '{"dependencies": {"left-pad": "1"}}'}, "JE", "needs the library left-pad"),
+        ({"a.c": "#include <allegro5/none.h>\n" + C_MAIN, "conta.c": C_SUM}, "JE", "needs allegro5/none.h"),
+        ({"a.js": "require('left-pad')()", "package.json": '{"dependencies": {"left-pad": "1"}}'}, "JE", "needs left-pad"),
     ],
 )  # fmt: skip
 def test_a_failure_names_the_students_own_file(files, verdict, said):

@@ -28,6 +28,8 @@ _NO_CRATE = re.compile(
     r"(?m)^error\[E04\d\d\]: .*?(?:unresolved import|crate(?: or module| for)?) `(\w+)"
 )
 _NO_GO_PACKAGE = re.compile(r'cannot find package "([^"\s]+)"')
+_NEWER_IN_GO = re.compile(r"slices|maps|cmp|iter|log/slog|math/rand/v2")
+_NEEDS_A_NEWER_GO = re.compile(r"(?m)undefined: (?:min|max|clear)$|cannot range over .*\bint\b")
 _NO_PYTHON_MODULE = re.compile(r"(?m)^ModuleNotFoundError: No module named '(\w+)'")
 _NO_NODE_MODULE = re.compile(r"Cannot find (?:module|package) '(\w[^'\s]*|@[^'\s]+)'")
 
@@ -37,8 +39,8 @@ def missing_library(submission: Submission, output: str) -> Message | None:
     if not (name := next(_missing_libraries(submission, output), None)):
         return None
     return msg(
-        "the program needs the library {name}, which is not installed here, and grader downloads "
-        "nothing. Have it handed in without that library, or grade it by hand.",
+        "the program needs {name}, which is not installed here, and grader downloads "
+        "nothing. Have it handed in without that, or grade it by hand.",
         name=name[:100],
     )
 
@@ -65,6 +67,10 @@ def _missing_libraries(submission: Submission, output: str) -> Iterator[str]:
         case ".go":
             required = re.findall(r"(?m)^(?:require)?[ \t]+(\S+) v\d", declared_in("go.mod"))
             yield from (n for n in _NO_GO_PACKAGE.findall(output) if n.startswith(tuple(required)))
+            yield from filter(_NEWER_IN_GO.fullmatch, _NO_GO_PACKAGE.findall(output))
+            version = re.search(r"(?m)^go (1\.2[1-9]|1\.[3-9]\d)", declared_in("go.mod"))
+            if version and _NEEDS_A_NEWER_GO.search(output):
+                yield f"Go {version[1]}"
         case ".py":
             listed = declared_in("requirements.txt", "pyproject.toml").lower().replace("-", "_")
             known = {*re.findall(r"""(?m)(?:^|["'])(\w+)[ \t]*(?:[=<>~]=|$)""", listed)}
