@@ -1,13 +1,48 @@
 """What the pages offer and show for each kind of task, and what they keep back."""
 
+import html
 import io
 import re
 import zipfile
 
+import pytest
+
 from downloads import zipped
 
-from serving import SECRET_ANSWER, SECRET_INPUT, TESTS, Chosen, form_in, settled, verdict_of
+from serving import SECRET_ANSWER, SECRET_INPUT, TESTS, Chosen, form_in, judged, settled, verdict_of
 from support import make_exercise, make_problem, write
+
+SOLUTION = "def grita(texto):\n    return texto.upper()\n"
+TELLING = """import sys
+def grita(texto):
+    print(texto); print(texto, file=sys.stderr)
+    if texto.endswith("!"): raise KeyError(texto)
+    return texto
+"""
+KINDS = {
+    "funcao": (
+        "function: 'grita(texto: str) -> str'\nexamples: [{args: [ola]}]\n"
+        "tests: [{args: [whispered]}, {args: [whispered!]}]"
+    ),
+    "trechos": (
+        "examples: [{code: print(grita('ola'))}]\n"
+        "tests: [{code: print(grita('whispered'))}, {code: print(grita('whispered!'))}]"
+    ),
+    "unidades": "unit_tests: test_grita.py\nvisible: [test_ola]",
+}
+UNIT_TESTS = """import unittest
+from gritos import grita
+class Grita(unittest.TestCase):
+    def test_ola(self): self.assertEqual(grita("ola"), "OLA")
+    def test_whispered(self): self.assertEqual(grita("whispered"), "WHISPERED")
+    def test_whispered_aloud(self): self.assertEqual(grita("whispered!"), "WHISPERED!")
+"""
+
+
+def make_kind(workspace, name):
+    folder = make_exercise(workspace / "problems" / name, KINDS[name], SOLUTION, "gritos.py")
+    if "unit_tests" in KINDS[name]:
+        write(folder / "test_grita.py", UNIT_TESTS)
 
 
 def languages_in(reply):
@@ -51,3 +86,24 @@ def test_answers_are_sent_with_no_language(school):
     ):
         refused = ana.post(to, fields, files)
         assert (refused.status, why in refused.text) == (400, True)
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_a_student_sees_the_example_s_failure_and_nothing_of_a_secret_test(school, name):
+    make_kind(school.workspace, name)
+    [ana], contest = school.students(1), school.contest(problems=[name], explains="on")
+    to, sent = f"{contest}problems/{name}", judged(ana, contest, TELLING, name)
+    assert "OLA" in ana.get(sent).text
+    assert "whispered" in school.teacher.get(sent).text.lower()
+    for page in (to, sent):
+        assert "whispered" not in ana.get(page).text.lower()
+    for file in ("test_grita.py", "gritos.py", "grader.yaml"):
+        assert ana.get(f"{to}/files/{file}").status == 404
+    page = ana.get(to)
+    assert languages_in(page) == (["c", "python"] if name == "funcao" else ["python"])
+    if name == "funcao":
+        form = form_in(page, "ticket")
+        assert form["text"][0].startswith("def grita(texto")
+        [in_c] = re.findall(r'data-starter="c".*?<textarea.*?>(.*?)</', page.text, re.S)
+        unedited = form | {"text": html.unescape(in_c)}  # No question: it is not the student's.
+        assert verdict_of(ana, ana.post(to, unedited, Chosen({"a.py": SOLUTION})).location) == "AC"
