@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.online import Server, passwords_in
-from serving import minutes_from_now, only_for
-from support import PYTHON_SUM, write
+from serving import PROJECT, minutes_from_now, only_for
+from support import PYTHON_SUM, make_exercise, write
 
 PATIENT = {"timeout": 60_000}
 
@@ -180,3 +180,34 @@ def test_back_and_reload_send_no_old_code_and_void_no_password(school, stack, ch
     teacher.get_by_role("link", name=f"· {ana.name}").first.click()
     expect(teacher.locator(".password")).to_have_text(printed[ana.username])
     assert school.server.visitor().sign_in(ana.username, printed[ana.username]).status == 303
+
+
+def test_a_folder_keeps_its_paths_and_starter_code_follows_the_language(school, stack, chromium):
+    settings = "function: 'mais(a: int, b: int) -> int'\ntests: [{args: [1, 2], returns: 3}]"
+    make_exercise(school.workspace / "problems/inicial", settings, None)
+    [ana], contest = school.students(1), school.contest(problems=["soma", "inicial"])
+    browser = stack.enter_context(sync_playwright()).chromium.launch(executable_path=chromium)
+    page, home = browser.new_page(locale="en"), f"http://127.0.0.1:{school.server.port}"
+    page.context.add_cookies([{"name": k, "value": v, "url": home} for k, v in ana.cookies.items()])
+    page.on("dialog", lambda dialog: dialog.accept())
+    box, language = page.locator("[name=text]"), page.get_by_label("Language")
+
+    page.goto(f"{home}{contest}problems/inicial")
+    for key, start in (("c", " mais(int"), ("python", "def mais(")):
+        language.select_option(key)
+        assert start in box.input_value().replace("long long", "int")
+    box.fill("my own")
+    language.select_option("c")
+    assert box.input_value() == "my own"
+
+    page.goto(f"{home}{contest}problems/soma")
+    files = page.get_by_label("one or more files")
+    files.set_input_files({"name": "a.zip", "mimeType": "text/plain", "buffer": bytes(9_000_000)})
+    assert "the limit is 8 MiB" in files.evaluate("input => input.validationMessage")
+    write("trabalho/conta/__init__.py", PROJECT["conta.py"])
+    page.get_by_label("a folder").set_input_files(
+        write("trabalho/main.py", PROJECT["main.py"]).parent
+    )
+    page.get_by_role("button", name="Submit").press("Enter")
+    expect(page.locator(".outcome")).to_contain_text("Accepted", **PATIENT)
+    expect(page.locator(".file-name")).to_have_text(["main.py", "conta/__init__.py"])

@@ -96,14 +96,14 @@ def test_what_is_refused_says_why_keeps_the_text_and_sends_nothing_unasked(conte
     both.items().append(("folder", ("a/b.py", b"1")))
     twice = Chosen({"a.py": "1", "./a.py": "2"})
     for files, why in (
-        (Chosen({"um.py": PYTHON_SUM, "dois.py": WRONG}), "several programs: dois.py, um.py"),
+        (Chosen({"um.py": PYTHON_SUM, "dois.py": WRONG}), "upload holds several programs: dois.py"),
         (Chosen(PROJECT | {"conta.py": "#" * 140_000}), "128 KiB for a file of code"),
         (Chosen({f"m{n}.py": "" for n in range(201)}), "the limit is 200"),
         (Chosen({f".git/{n}": "" for n in range(2001)}, "folder"), "2000 files at a time"),
         (Chosen(PROJECT | {"video.mp4": bytes(9_000_000)}), "the limit is 8 MiB"),
         (
-            Chosen({"a.zip": zipped({"main.py": bytes(20_000_000 // 10)})}),
-            "a.zip/main.py is larger",
+            Chosen({"a.zip": zipped({"main.py": bytes(2_000_000)})}),
+            ">main.py is larger",
         ),
         (Chosen({"a.zip": b"PK\3\4"}), "a.zip: it is not a zip"),
         (Chosen({"a.rar": b"Rar!"}), "Send a zip"),

@@ -6,7 +6,6 @@ import re
 import zipfile
 
 import pytest
-
 from downloads import zipped
 
 from serving import SECRET_ANSWER, SECRET_INPUT, TESTS, Chosen, form_in, judged, settled, verdict_of

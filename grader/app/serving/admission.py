@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from grader.app.serving.loading import LoadedProblem
 from grader.app.serving.sent_files import admit_sent, code_among
@@ -73,6 +73,15 @@ class Admission:
     def admit_files(self, name: str, files: dict[str, bytes], chosen: Language | None) -> Admitted:
         """Take several files, a folder or a zip. Raises InputError, in words for a student."""
         try:
+            return self._admit_files(name, files, chosen)
+        except InputError as error:
+            said = error.message
+            if ", " in name and said.arguments.get("path") == name:  # It only lists loose files.
+                said = structs.replace(said, arguments=said.arguments | {"path": msg("The upload")})
+            raise InputError(said) from None
+
+    def _admit_files(self, name: str, files: dict[str, bytes], chosen: Language | None) -> Admitted:
+        try:
             if not self._problem:
                 texts = code_among(self._known, name, files, self.limit_kib)
                 return Admitted(name, chosen.key if chosen else "", files=files, texts=texts)
@@ -81,7 +90,7 @@ class Admission:
             why = msg(
                 "{path} is larger than the limit of {size} KiB for a file of code. Shorten it, or "
                 "leave it out if it is not part of your program.",
-                path=error.message.arguments["path"],
+                path=str(error.message.arguments["path"]).removeprefix(f"{name}/"),
                 size=self.limit_kib,
             )
             raise InputError(why) from None

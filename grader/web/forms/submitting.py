@@ -73,6 +73,7 @@ class SubmitForm(OnceForm):
         if offered_again and (held := offered_again.to_hold()).files:
             self.upload = held
             self.initial |= {"held_files": held.encoded(), "held_name": held.name}
+            self.fields["text"].widget.attrs["rows"] = 3  # The files' listings come after it.
         self.replaced_text = ""
         names = [(key, each.name) for key, each in languages.items()]
         endings = " ".join(f"{k}:{end}" for k, v in languages.items() for end in _endings(v))
