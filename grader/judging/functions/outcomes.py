@@ -8,7 +8,7 @@ from grader.judging.functions.drivers import driver_of
 from grader.languages.commands import Program
 from grader.model.messages import Message, msg
 from grader.model.results import Verdict
-from grader.problem.functions.calls import CallOutcome
+from grader.problem.functions.calls import CallOutcome, is_resized, parse_call
 from grader.problem.functions.dialects import dialect_of
 from grader.problem.functions.literals import Value, shortened, spelt
 from grader.problem.functions.signature import ANY, NONE, FunctionSpec
@@ -64,17 +64,24 @@ class CallJudge(Struct, frozen=True, kw_only=True):
             return _failed(fault, msg("the function could not be called")), None
         return CheckResult(Verdict.RTE, _LEFT_EARLY), None
 
-    def why_impossible(self) -> Message | None:
+    def why_impossible(self, call: str) -> Message | None:
         """Say if no function in the language could give the answer, which the solution gave."""
-        language, expected = self.program.language, self.expected
-        if dialect_of(language).has_big_integers or not expected:
+        language, expected, signature = self.program.language, self.expected, self.spec.signature
+        if not expected:
             return None
-        if not has_big_integer([expected.returned, expected.after]):
+        needs = structs.replace(
+            self.spec,
+            has_big_integers=has_big_integer([expected.returned, expected.after]),
+            resizes=bool(expected.after)
+            and is_resized(signature, parse_call(signature, call), expected),
+        )
+        if not (obstacle := dialect_of(language).obstacle(needs)):
             return None
         return msg(
-            "a test's answer has over 64 bits, which {language} cannot express. Leave it out of "
-            "the exercise's 'languages', or remove the test",
+            "{language} cannot express {obstacle}. Leave it out of the exercise's 'languages', or "
+            "remove the test",
             language=language.name,
+            obstacle=obstacle,
         )
 
     def _raised(self, classes: list[str], text: str, file: str, line: int) -> CheckResult:

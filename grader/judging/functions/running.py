@@ -35,10 +35,11 @@ def finish_call(box: Sandbox, request: RunRequest) -> RunOutcome:
     executable, case, run_result = request.executable, request.case, box.finish(request.command)
     spec = spec_in(executable.task_files)
     printed, report = split_output(request.output, token_for(request.output))
+    call = clean_text(Path(case.input).read_bytes()).strip()
     judge = CallJudge(
         spec=spec,
         program=executable.program,
-        call=shortened(clean_text(Path(case.input).read_bytes()).strip()),
+        call=shortened(call),
         printed=printed[:KEPT_BYTES].decode(errors="replace"),
         expected=_expected(request, spec),
         tolerance=case.matching.tolerance if case.matching else None,
@@ -49,7 +50,7 @@ def finish_call(box: Sandbox, request: RunRequest) -> RunOutcome:
     if found:
         request.output.write(outcome_text(spec.signature, found).encode(errors="replace"))
         request.output.flush()
-    if why := judge.why_impossible():
+    if why := judge.why_impossible(call):
         result = CaseResult(name=case.name, verdict=Verdict.JE, message=why)
     else:
         result = _result(request, run_result, check, found)

@@ -68,6 +68,16 @@ def wrong_count(signature: Signature, count: int) -> Message:
     )
 
 
+def is_resized(signature: Signature, arguments: Sequence[Value], outcome: CallOutcome) -> bool:
+    """Tell whether a call leaves a list of its arguments with another length."""
+    given = dict(zip(signature.names, arguments, strict=True))
+    return any(_lengths(given[name]) != _lengths(value) for name, value in outcome.after.items())
+
+
+def _lengths(value: Value) -> Value:
+    return [*map(_lengths, value)] if isinstance(value, list) else None
+
+
 def outcome_text(signature: Signature, outcome: CallOutcome) -> str:
     if outcome.raised:
         return f"{_RAISES}{outcome.raised}\n"

@@ -89,6 +89,7 @@ class FunctionSpec(Struct, frozen=True, kw_only=True):
     signature: Signature
     changes: tuple[str, ...] = ()  # The parameters whose values are compared after the call.
     raises: bool = False  # Some test expects an exception.
+    resizes: bool = False  # Some test is written with an argument whose length changes.
     has_big_integers: bool = False  # Some test is written with one beyond 64 bits.
 
 

@@ -11,7 +11,7 @@ from grader.problem.cases import SAMPLE, SECRET
 from grader.problem.exercises.keys import meant_key, refuse_empty, refuse_other_keys
 from grader.problem.exercises.model import ExerciseTest
 from grader.problem.exercises.tests import MAX_TESTS, MOST_POINTS, label_of, title_from
-from grader.problem.functions.calls import CallOutcome, call_text, outcome_text
+from grader.problem.functions.calls import CallOutcome, call_text, is_resized, outcome_text
 from grader.problem.functions.signature import (
     MUTABLE,
     NONE,
@@ -38,6 +38,8 @@ def read_function(settings: Node) -> tuple[FunctionSpec, tuple[ExerciseTest, ...
             arguments, outcome = _arguments(node, spec.signature), _outcome(node, spec)
             if has_big_integer([arguments, outcome and [outcome.returned, outcome.after]]):
                 spec = structs.replace(spec, has_big_integers=True)
+            if outcome and is_resized(spec.signature, arguments, outcome):
+                spec = structs.replace(spec, resizes=True)
             tolerance = node["tolerance"] or settings["tolerance"]
             test = ExerciseTest(
                 name=f"{part}/{number:0{len(str(len(items)))}}{label_of(node['name'])}",

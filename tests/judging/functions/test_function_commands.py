@@ -54,7 +54,9 @@ def test_run_takes_a_call_and_the_statement_shows_calls(problem):
     assert (done.returncode, "'5' is not of the type list[int]" in done.stderr) == (2, True)
     assert run("statement", problem, "--out", "a.html").returncode == 0
     page = Path("a.html").read_text()
-    assert all(each in page for each in ("Exemplo de chamada", "dobro([1, 2])", "[2, 4]", "int v_len"))
+    assert all(
+        each in page for each in ("Exemplo de chamada", "dobro([1, 2])", "[2, 4]", "int v_len")
+    )
 
 
 def test_a_new_one_verifies_and_its_starters_compile():

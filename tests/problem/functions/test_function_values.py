@@ -61,7 +61,7 @@ def test_values_are_compared_with_their_types(expected, found, is_same):
         ("f(s: str, x: float) -> str", "{args: [007, 1], returns: null}", "f('007', 1.0)", "'null'", "c cpp java javascript"),
         ("f(a, b)", "{args: ['9', {1: 9, '2': no}], returns: null}", "f('9', {1: 9, '2': 'no'})", "None", "javascript"),
         ("f(a, b)", "args: (1, 2), [True]\n    returns: (1,)", "f((1, 2), [True])", "(1,)", "javascript"),
-        ("f(v: list[int]) -> None", "{args: {v: [2, 1]}, after: {v: [1]}}", "f([2, 1])", "v = [1]", "c cpp java javascript"),
+        ("f(v: list[int]) -> None", "{args: {v: [2, 1]}, after: {v: [1]}}", "f([2, 1])", "v = [1]", "cpp java javascript"),
         ("f(n: int) -> int", "{args: 1, raises: ValueError}", "f(1)", "raises ValueError", "cpp java javascript"),
         ("f() -> int", f"returns: {2**63}", "f()", f"{2**63}", "java javascript"),
         ("f() -> tuple[int, set[str]]", "returns: [1, [a]]", "f()", "(1, {'a'})", "cpp javascript"),

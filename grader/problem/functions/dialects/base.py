@@ -14,6 +14,7 @@ class FunctionDialect(ABC):
     reserved: Collection[str] = ()
     has_exceptions = True
     has_big_integers = True
+    can_resize = True  # A function can change the length of a list that it is given.
 
     @abstractmethod
     def declaration(self, spec: FunctionSpec) -> str:
@@ -38,6 +39,8 @@ class FunctionDialect(ABC):
             return msg("the exceptions that the tests expect")
         if spec.has_big_integers and not self.has_big_integers:
             return msg("the tests' integers of over 64 bits")
+        if spec.resizes and not self.can_resize:
+            return msg("a change in the length of an argument")
         return NO_MESSAGE
 
     def usable(self, name: str) -> str:

@@ -18,6 +18,7 @@ class CDialect(FunctionDialect):
     reserved = RESERVED.split()
     has_exceptions = False
     has_big_integers = False
+    can_resize = False
 
     def declaration(self, spec: FunctionSpec) -> str:
         signature, parameters = spec.signature, []
