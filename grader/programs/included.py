@@ -12,7 +12,7 @@ from grader.languages.toolchain import MissingToolchainError
 from grader.model.language import Language
 from grader.problem.drivers import MAIN_NAMES, Driver
 from grader.problem.listing import VALID_NAME
-from grader.problem.package import Problem, no_driver
+from grader.problem.package import EXERCISE, Problem, no_driver
 from grader.storage.text import clean_text
 
 _SPARE_NAME = "submission"
@@ -28,7 +28,8 @@ def assembled(problem: Problem, submission: Submission) -> Source:
     """Return a submission with the problem's files. For a project, see provided.py."""
     language, included = submission.language, problem.included
     is_given_files = included.folder_for(language) is not None
-    is_plain_exercise = problem.exercise and not included.drivers and not submission.folder
+    # A cluster's worker is not sent `problem.exercise`.
+    is_plain_exercise = problem.format == EXERCISE and not (included.drivers or submission.folder)
     if is_given_files and (submission.is_project or is_plain_exercise):
         from grader.programs.provided import with_provided  # Few problems need it.
 

@@ -4,9 +4,13 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from msgspec import structs
 
 import grader
-from support import make_exercise, need, run, write
+from grader.judging.admission import admit
+from grader.programs.included import assembled
+from grader.workspace.folders import shipped_folder
+from support import LANGUAGES, make_exercise, need, read_problem, run, write
 
 TESTS = "examples: [{input: 1 2, output: 3}]\ntests: [{input: 5 6, output: 11}]\n"
 C_MAIN = '#include <stdio.h>\n#include "conta.h"\nint main(void) { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", mais(a, b)); }\n'
@@ -183,3 +187,10 @@ def test_a_provided_main_py_finds_the_students_file_by_any_name():
         folder_of({"src/conta.py": right, "src/Main.py": "print(0)", "leia-me.txt": ""}),
     ]
     assert [each.verdict for each in grader.judge_many(exercise, sources)] == ["AC", "AC"]
+
+
+def test_a_worker_assembles_what_this_machine_does():
+    problem = read_problem(shipped_folder() / "problems/lista1:pilha")
+    submission = admit(problem, LANGUAGES, Path("a.c"), b"")
+    on_a_worker = structs.replace(problem, exercise=None)
+    assert assembled(on_a_worker, submission) == assembled(problem, submission)
