@@ -124,14 +124,14 @@ def test_a_grader_is_linked_with_eval_defined():
     assert "languages:\n- c\n" in Path("made/problem.yaml").read_text()
 
 
-def test_a_manager_talks_through_the_standard_streams():
+def test_a_manager_talks_through_the_standard_streams(tier):
     manager = """import sys
 with open(sys.argv[2], "w") as told:
     told.write(open("input.txt").read())
 print(0.5 if open(sys.argv[1]).read().split() == [input()] else 0)
 """
     imported(task(LIMITS + "n_input: 1\n", count=1, check_manager__py=manager))
-    assert judge_text("made", "python", "import sys\nprint(sys.stdin.read())").score == 50
+    assert judge_text("made", "python", "import sys\nprint(sys.stdin.read())", isolation=tier).score == 50
 
 
 def test_outputs_are_handed_in_under_cms_s_names():

@@ -103,7 +103,8 @@ def _arguments(
     args = [f"check={check.place}"] if check.place else []
     if check.is_partial and check.kind in ("bridged", "python"):
         args.append(f"points={float(case.points)!r}")
-    if check.kind == "python":
+    # An interactor may be random, so a test that is listed twice must not be taken for a copy.
+    if check.kind == "python" or checks.is_interactive:
         args += [f"position={case.position}", f"batch={case.batch}"]
     if scored and check.is_partial:
         args.append("score=share")
