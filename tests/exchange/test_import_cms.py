@@ -131,7 +131,10 @@ with open(sys.argv[2], "w") as told:
 print(0.5 if open(sys.argv[1]).read().split() == [input()] else 0)
 """
     imported(task(LIMITS + "n_input: 1\n", count=1, check_manager__py=manager))
-    assert judge_text("made", "python", "import sys\nprint(sys.stdin.read())", isolation=tier).score == 50
+    assert (
+        judge_text("made", "python", "import sys\nprint(sys.stdin.read())", isolation=tier).score
+        == 50
+    )
 
 
 def test_outputs_are_handed_in_under_cms_s_names():
@@ -170,6 +173,7 @@ def test_a_contest_s_tasks():
         (LIMITS, {"gen_GEN": "1\n#COPY: ../../secret\n"}, "leads outside"),
         (LIMITS, {"check_checker__pas": "begin end."}, "must be in C, C.. or Python 3"),
         (LIMITS, {"check_checker": "#!/usr/bin/python2\n"}, "Python 2"),
+        (LIMITS, {"gen_GEN": "1\n2\n", "gen_generator__py": "\nprint 1"}, "line 2: .* Python 3"),
         (LIMITS, {"check_manager": CHECKER, "sol_stub__c": ""}, "FIFOs"),
         (LIMITS + "num_processes: 2\n", {"check_manager": CHECKER}, "several copies"),
         (stated("GroupMax", "[]"), {}, "must be one of"),

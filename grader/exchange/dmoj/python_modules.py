@@ -1,16 +1,13 @@
 """Reading a checker or a grader in Python, to refuse what only DMOJ could run. It is not run."""
 
 import ast
-import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
 from grader.exchange.adapters.dmoj_python import MODULES, UNKNOWN
-from grader.exchange.importing.programs import ForeignProgram, source_bytes
-from grader.model.errors import InputError
-from grader.model.messages import Message, msg
+from grader.exchange.importing.programs import ForeignProgram, error_at, parsed_python, source_bytes
+from grader.model.messages import msg
 from grader.problem.package import inside
-from grader.storage.yamlfile import Node
 
 _OF_A_CASE = ("input_data", "output_data", "points", "position", "batch")
 # What a grader inherits in DMOJ. One that uses or replaces any of it does more than talk.
@@ -24,33 +21,20 @@ _OF_A_GRADER = (
 def read_module(folder: Path, path: Path, *, is_grader: bool) -> ForeignProgram:
     """Read a module, with the files beside it that it names."""
     text = source_bytes(path)
-    tree = _parsed(path, text)
+    tree = parsed_python(path, text)
     if is_grader and not _only_interacts(tree):
         cause = msg(
             "a custom judge can be carried over only as an InteractiveGrader with just an "
             "'interact' method. Rewrite it so, or as a checker."
         )
-        raise _error(path, 1, cause)
+        raise error_at(path, 1, cause)
     for line, name in _foreign_uses(tree, is_grader=is_grader):
         cause = msg("it uses '{name}', which only DMOJ can give it. Rewrite it without.", name=name)
-        raise _error(path, line, cause)
+        raise error_at(path, line, cause)
     words = {each.value for each in ast.walk(tree) if isinstance(each, ast.Constant)}
     beside = (each for each in sorted(path.parent.glob("[!.]*")) if each.name in words)
     files = {each.name: source_bytes(inside(folder, each)) for each in beside if each.is_file()}
     return ForeignProgram(path=path, language="python", files={path.name: text} | files)
-
-
-def _error(path: Path, line: int, cause: Message) -> InputError:
-    return Node(path, line, path.name, None).error(cause)
-
-
-def _parsed(path: Path, text: bytes) -> ast.Module:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        cause = msg("this is not valid Python 3. Port it, or mend it.")
-        raise _error(path, getattr(error, "lineno", None) or 1, cause) from None
 
 
 def _foreign_uses(tree: ast.Module, *, is_grader: bool) -> Iterator[tuple[int, str]]:

@@ -1,7 +1,9 @@
 """A package's checker, interactor or generator, and the commands that build and start it."""
 
+import ast
 import re
 import shlex
+import warnings
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -9,11 +11,12 @@ from msgspec import Struct
 
 from grader.exchange.importing.draft import MAX_SOURCE_MIB
 from grader.languages.buffering import UNBUFFERING
-from grader.model.errors import file_error
+from grader.model.errors import InputError, file_error
 from grader.model.limits import MIB
-from grader.model.messages import msg
+from grader.model.messages import Message, msg
 from grader.storage.files import read_capped
 from grader.storage.text import clean_text
+from grader.storage.yamlfile import Node
 
 LANGUAGES = {
     **dict.fromkeys((".cpp", ".cc", ".cxx"), "cpp"),
@@ -53,11 +56,8 @@ class ForeignProgram(Struct, frozen=True, kw_only=True):
         return self.files | {f"grader-unbuffer.{self.language}": UNBUFFERING}
 
     def build_command(self) -> str:
-        """Return the line of sh that builds it in its own folder, or checks its syntax."""
-        if self.language == "python":
-            check = "import sys; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')"
-            return shlex.join(["python3", "-I", "-c", check, self.start])
-        if not self.language:
+        """Return the line of sh that builds it in its own folder, if it is in C or C++."""
+        if self.language not in _STANDARDS:
             return "true"
         units = [
             f"./{name}" for name in self.all_files if LANGUAGES.get(Path(name).suffix) in _STANDARDS
@@ -87,9 +87,24 @@ def foreign_program(
         language = "python"
     if not language and not line.startswith((b"\x7fELF", b"#!")):
         raise file_error(main, msg("this program must be in C, C++ or Python 3. Port it."))
+    if language == "python":
+        parsed_python(main, files[main.name])
     return ForeignProgram(
         path=main, language=language, files=files, flags=tuple(flags), unbuffered=unbuffered
     )
+
+
+def parsed_python(path: Path, text: bytes) -> ast.Module:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(text)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        cause = msg("this is not valid Python 3. Port it, or mend it.")
+        raise error_at(path, getattr(error, "lineno", None) or 1, cause) from None
+
+
+def error_at(path: Path, line: int, cause: Message) -> InputError:
+    return Node(path, line, path.name, None).error(cause)
 
 
 def source_bytes(path: Path) -> bytes:
