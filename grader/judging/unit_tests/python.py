@@ -122,13 +122,14 @@ class Unittest(Framework):
             )
             if isinstance(built, Program):
                 return built
+            detail = built.log.strip().rpartition("\n")[2] or built.message
         raise JudgeError(
             msg(
                 "{framework} does not work with this machine's {language}. Install it there, as "
                 "with 'sudo apt install python3-pytest'.\n{detail}",
                 framework=self.name,
                 language=wanted.name,
-                detail=built.log.strip().rpartition("\n")[2] or built.message,
+                detail=detail,
             )
         )
 
