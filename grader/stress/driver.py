@@ -17,9 +17,14 @@ from types import CodeType, ModuleType
 _WRITING = os.O_WRONLY | os.O_CREAT | os.O_TRUNC
 
 
-def _run(code: CodeType, args: list[str], given: bytes) -> tuple[int, bytes]:
-    with open(".input", "wb") as file:
-        file.write(given)
+def _run(code: CodeType, args: list[str], given: bytes, names: list[str]) -> tuple[int, bytes]:
+    """`names` are the files that it reads and writes, each empty for the standard stream."""
+    reads, writes = names
+    for name, content in {".input": b"", reads or ".input": given}.items():
+        with open(name, "wb") as file:
+            file.write(content)
+    if os.path.lexists(writes):
+        os.remove(writes)
     # Real descriptors, for programs that use open(0) or os.write(1, ...).
     for name, flags, number in ((".input", os.O_RDONLY, 0), (".output", _WRITING, 1)):
         if (fd := os.open(name, flags, 0o600)) != number:
@@ -45,7 +50,9 @@ def _run(code: CodeType, args: list[str], given: bytes) -> tuple[int, bytes]:
             stream.flush()
     vars(module).clear()  # Closes what it left open, before the next job reuses the numbers.
     vars(sys).update(stdout=stdout)
-    with open(".output", "rb") as output:
+    if writes and not os.path.isfile(writes):
+        return 1, b""
+    with open(writes or ".output", "rb") as output:
         return status & 255, output.read()
 
 
@@ -59,7 +66,7 @@ def _main() -> None:
     with open(os.dup(1), "wb") as results:
         for args, given in batch["jobs"]:
             started = time.process_time()
-            status, output = _run(code, args, given.encode("latin-1"))
+            status, output = _run(code, args, given.encode("latin-1"), batch["names"])
             if time.process_time() - started > batch["job_seconds"]:
                 break  # An ordinary run will show what becomes of it.
             results.write(b"%d %d\n%b" % (status, len(output), output))

@@ -6,7 +6,7 @@ import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from grader.context import Context
 from grader.languages.commands import Program, command_for
@@ -46,8 +46,6 @@ class Runner:
         *python, script = program.language.run
         self._driver = [*python, f"{{scratch}}/{_DRIVER}", script] if script.endswith(".py") else []
         self._compared, self._empty_batches = False, 0
-        if names:  # A batch feeds the standard streams.
-            self.disable_batches()
 
     def disable_batches(self) -> None:
         self._driver = []
@@ -55,7 +53,8 @@ class Runner:
     def run_one(
         self, box: Sandbox, task: ArgsAndInput, cpu_s: float | None = None
     ) -> ProgramOutput:
-        return self._run(box, self.program.language.run, task, cpu_s or self._job_s, self._files)
+        words, cpu_s = self.program.language.run, cpu_s or self._job_s
+        return self._run(box, words, task, cpu_s, self._files, self._names)
 
     def run_many(self, box: Sandbox, tasks: Sequence[ArgsAndInput]) -> list[ProgramOutput]:
         """Run the tasks in order, for as many as there is time for, and return their outcomes."""
@@ -75,9 +74,11 @@ class Runner:
         if not (driver := self._driver) or len(tasks) < 2 or len(tasks[0][1]) > MIB:
             return []
         jobs = [(args, given.decode("latin-1")) for args, given in tasks]
-        request = json.dumps({"seconds": _SLICE_S, "job_seconds": self._job_s / 2, "jobs": jobs})
+        times = {"seconds": _SLICE_S, "job_seconds": self._job_s / 2}
+        request = json.dumps({**times, "jobs": jobs, "names": structs.astuple(self._names)})
         files = {**self._files, _DRIVER: Path(__file__).with_name("driver.py").read_bytes()}
-        ran = self._run(box, driver, ((), request.encode()), _SLICE_S + self._job_s, files)
+        cpu_s = _SLICE_S + self._job_s
+        ran = self._run(box, driver, ((), request.encode()), cpu_s, files, FileNames())
         stream = io.BytesIO(ran.output)
         outcomes: list[ProgramOutput] = []
         while len(heading := stream.readline().split()) == 2 and all(map(bytes.isdigit, heading)):
@@ -104,6 +105,7 @@ class Runner:
         task: ArgsAndInput,
         cpu_s: float,
         files: Mapping[str, bytes],
+        names: FileNames,
     ) -> ProgramOutput:
         command = command_for(
             self.program,
@@ -114,9 +116,7 @@ class Runner:
             output_mib=_OUTPUT_MIB,
         )
         with anonymous_file() as output:
-            run_result, is_missing = run_with_files(
-                box, command, self._names, [task[1]], output, files
-            )
+            run_result, is_missing = run_with_files(box, command, names, [task[1]], output, files)
             output.seek(0)
             status = None if run_result.stopped or is_missing else run_result.exit_code
             return ProgramOutput(status, output.read(), run_result)

@@ -38,7 +38,7 @@ def test_an_input_file_alone_in_a_plain_folder_and_its_import():
     assert read_problem("package").file_names.input == "in.txt"
 
 
-def test_a_plan_s_reference_writes_the_answers_to_the_file(tmp_path):
+def test_a_plan_s_reference_and_stress_use_the_files(tmp_path):
     folder = make_problem(tmp_path / "planned", tests={})
     write(folder / "grader.yaml", BOTH)
     write(
@@ -48,6 +48,10 @@ def test_a_plan_s_reference_writes_the_answers_to_the_file(tmp_path):
     reference = write(folder / "submissions/accepted/reference.py", SUM + "print(0)")
     assert run("generate", folder).returncode == 0
     assert [path.read_text() for path in folder.glob("data/secret/*.ans")] == ["42\n"]
+    write(folder / "generators/two.py", "import sys; print(sys.argv[-1][-1], 2)")
+    edit(folder / "generators/plan.yaml", "22}", "22}, {name: b, generator: two.py, seed: 1}")
+    found = run("stress", folder, write("prints.py", "print(eval(open('in.txt').read()[0]) + 2)"))
+    assert "must write it to the file out.txt" in " ".join(found.stdout.split()), found
     edit(reference, SUM, "")
     assert "did not write the file out.txt" in " ".join(run("generate", folder).stderr.split())
 

@@ -83,9 +83,9 @@ def by_the_api(programs):
     return [result.verdict for result in grader.judge_many("example", files)]
 
 
-def by_class(programs, *options):
+def by_class(programs, *options, file="example.py"):
     for number, text in enumerate(programs.values()):
-        write(f"class/Sample Student {number}/example.py", text)
+        write(f"class/Sample Student {number}/{file}", text)
     assert run("class", "class", "-p", "example", "--out", "out", *options).returncode == 0
     totals = [
         row["total"] for row in csv.DictReader(Path("out/grades.csv").read_text().splitlines())
@@ -96,13 +96,13 @@ def by_class(programs, *options):
     ]
 
 
-def by_a_cluster(programs):
+def by_a_cluster(programs, file="example.py"):
     address, own_cache = f"127.0.0.1:{free_port()}", {"XDG_CACHE_HOME": os.path.abspath("worker")}
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     command = [*GRADER, "worker", address, "-j1"]
     with subprocess.Popen(command, env=os.environ | own_cache, **quiet) as worker:
         try:
-            return by_class(programs, "--cluster", address)
+            return by_class(programs, "--cluster", address, file=file)
         finally:
             worker.terminate()
 
@@ -126,6 +126,11 @@ def test_every_type_through_every_front_end(name, front_end, tmp_path):
     for path, text in files.items():
         write(problem / path, text)
     assert front_end(programs) == [*programs]
+
+
+def test_answers_are_judged_on_a_cluster(tmp_path):
+    make_problem(make_workspace(tmp_path) / "problems/example", settings="type: submit-answer\n")
+    assert by_a_cluster({"AC": "3", "WA": "4"}, "1.out") == ["AC", "WA"]
 
 
 def test_the_tour_s_type_needs_one_file_and_one_line(tmp_path):
