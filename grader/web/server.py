@@ -43,6 +43,8 @@ class _Parser(HTTPRequestParser):
     """Notes when a request's last byte came, so that waiting for a thread makes nobody late, and
     starting early but finishing late gains nothing."""
 
+    path: str
+    headers: dict[str, str]
     is_too_large = False
 
     def parse_header(self, header_plus: bytes) -> None:

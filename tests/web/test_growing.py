@@ -131,6 +131,13 @@ def test_postgresql_holds_a_contest_through_its_own_restart_and_a_backup(own_sch
     assert on("postgres", "restore", top / "old").returncode == 0
     assert verdicts("postgres") == "AC\nWA\n"
     assert len([*school.workspace.glob("server/before-restore-*/postgresql.dump")]) == 1
+
+    psql("postgres", "ALTER TABLE web_details DROP files, DROP texts")  # As they were released.
+    psql("postgres", "DELETE FROM django_migrations WHERE name = '0004_several_files'")
+    kept = "SELECT source, uploaded, result FROM web_details ORDER BY submission_id"
+    before = psql("postgres", kept)
+    Server(school.workspace, f"--database={url}postgres").close()
+    assert (psql("postgres", kept), psql("postgres", stored)) == (before, "\\x|\\x\n" * 2)
     done = run(
         "serve",
         "--port=0",

@@ -76,6 +76,7 @@ def test_answers_are_sent_with_no_language(school):
         assert archive.read("trick.in").decode() == f"{SECRET_INPUT}\n"
     one = ana.post(to, {}, Chosen({"dois.out": "4"})).location
     assert "50 / 100" in settled(ana, one)
+    assert "<bdi>trick</bdi>" in ana.get(one).text
     assert SECRET_ANSWER not in ana.get(one).text
     both = zipped({"saídas/dois.out": "4", "saídas/trick.out": SECRET_ANSWER})
     assert "100 / 100" in settled(ana, ana.post(to, {}, Chosen({"a.zip": both})).location)

@@ -18,6 +18,7 @@ from grader.feedback.samples import SampleText, sample_texts
 from grader.judging.snapshot import ProblemSnapshot
 from grader.model.errors import InputError
 from grader.model.messages import Message, msg
+from grader.model.results import Result
 from grader.problem.assumptions import without_option
 from grader.problem.package import Problem, inside, title_of
 from grader.storage.text import clean_text
@@ -52,6 +53,13 @@ class LoadedProblem(Struct, frozen=True, kw_only=True):
         now, then = stamps_of(self.folder), self.stamps
         is_same = now.judging == then.judging if for_judging else now == then
         return is_same and stamp_of(self.other_files) == self.other_stamp
+
+    def with_public_names(self, result: Result) -> Result:
+        """Name a result's tests as their inputs are, where students can download those."""
+        if not self.handout.inputs:
+            return result
+        tests = (structs.replace(t, title=t.name.partition("/")[2]) for t in result.tests)
+        return structs.replace(result, tests=tuple(tests))
 
     def open_public(self, name: str) -> IO[bytes] | None:
         """Open a file that students may download."""

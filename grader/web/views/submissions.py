@@ -113,7 +113,7 @@ def _shown(
     if access.account.is_instructor:
         return for_teacher(result, snapshot.suite)
     return for_contestant(
-        result,
+        loaded.with_public_names(result),
         snapshot.suite,
         hides_input=snapshot.problem.task.hides_input,
         secret_tests=access.contest.kind != ContestKind.ICPC,
