@@ -58,7 +58,7 @@ async function addFromOtherFiles(evaluate) {
   const others = files.filter((each) => each !== entry), scopes = {};
   for (const name of new Set(code.match(/(?<![\w.$])[A-Za-z_]\w*/g))) {
     const defines = new RegExp(
-      `^(?:export +(?:default +)?)?(?:(?:async )?function\\*?|class|const|let|var) +${name}\\b(?! *= *require)`, "m");
+      `(?:^|; *(?=export))(?:export +(?:default +)?)?(?:(?:async )?function\\*?|class|const|let|var) +${name}\\b(?! *= *require)`, "m");
     const owners = others.filter((each) => defines.test(read(each)));
     if (owners.length !== 1 || evaluate(`typeof ${name}`) !== "undefined") continue;
     const exported = Module._cache[owners[0]]?.exports;
