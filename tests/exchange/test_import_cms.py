@@ -174,6 +174,7 @@ def test_a_contest_s_tasks():
         (LIMITS, {"check_checker__pas": "begin end."}, "must be in C, C.. or Python 3"),
         (LIMITS, {"check_checker": "#!/usr/bin/python2\n"}, "Python 2"),
         (LIMITS, {"gen_GEN": "1\n2\n", "gen_generator__py": "\nprint 1"}, "line 2: .* Python 3"),
+        (LIMITS + "n_input: 1\n", {"input_input0__txt": "\0\r\n"}, "input0.txt: a test is binary"),
         (LIMITS, {"check_manager": CHECKER, "sol_stub__c": ""}, "FIFOs"),
         (LIMITS + "num_processes: 2\n", {"check_manager": CHECKER}, "several copies"),
         (stated("GroupMax", "[]"), {}, "must be one of"),

@@ -10,6 +10,7 @@ from grader.exchange.cms.gen_file import GenFile
 from grader.exchange.cms.layout import TaskPaths
 from grader.exchange.cms.solutions import SOLUTIONS, linked_files
 from grader.exchange.cms.task import CmsTask, find_program
+from grader.exchange.importing.binary_tests import WOULD_BE_ALTERED, is_altered, looks_binary
 from grader.exchange.importing.draft import Draft, ImportSource, plain_name, within
 from grader.exchange.importing.generating import STDIN, Maker, Work, build_maker, run_all
 from grader.exchange.importing.programs import ForeignProgram
@@ -36,8 +37,10 @@ def all_tests(
         raise _missing(inputs[answered[0]])
     if gen and no_input:
         _make_inputs(origin, task, gen, inputs, no_input)
+    _refuse_altered(task, inputs)
     if no_answer:
         _make_answers(origin, task, inputs, answers, no_answer)
+    _refuse_altered(task, answers)
     if made := len(no_input if task.manager else no_answer):
         note = msg(
             "Tests that lacked their files were made by the task's programs: {count}. They may "
@@ -48,6 +51,13 @@ def all_tests(
     if (task.folder / (extra := f"input/input{count}.txt")).exists():
         draft.lost.append(msg("As in CMS, {path} and any later tests are not used.", path=extra))
     return list(zip(inputs, answers, strict=True))
+
+
+def _refuse_altered(task: CmsTask, paths: list[Path]) -> None:
+    for path in paths:
+        if looks_binary(path) and is_altered(path):
+            is_made = not path.is_relative_to(task.folder)
+            raise file_error(task.folder if is_made else path, WOULD_BE_ALTERED)
 
 
 def _missing(path: Path) -> InputError:

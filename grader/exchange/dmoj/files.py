@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from grader.exchange.dmoj.config import Scope, existing
+from grader.exchange.importing.binary_tests import WOULD_BE_ALTERED, is_altered
 from grader.exchange.importing.draft import ImportSource
 from grader.exchange.importing.typed_yaml import TypedNode
-from grader.model.messages import msg
 from grader.storage.archive import unpack
-from grader.storage.files import raw_chunks
 from grader.storage.text import clean_chunks
 
 
@@ -46,12 +45,8 @@ class DmojFiles:
 
 
 def require_unchanged(path: Path, scope: Scope) -> None:
-    if sum(map(len, clean_chunks(path))) != sum(map(len, raw_chunks(path))):
-        cause = msg(
-            "a test is binary, and grader would take a byte-order mark, CRLF or Ctrl-Z in it for "
-            "the marks of an editor. Encode the tests as text."
-        )
-        raise scope["binary_data"].error(cause)
+    if is_altered(path):
+        raise scope["binary_data"].error(WOULD_BE_ALTERED)
 
 
 def _with_line_feeds(path: Path) -> Iterator[bytes]:

@@ -8,6 +8,7 @@ from grader.exchange.dmoj.cases import DmojCase
 from grader.exchange.dmoj.config import Scope
 from grader.exchange.dmoj.files import DmojFiles, require_unchanged
 from grader.exchange.dmoj.programs import read_program
+from grader.exchange.importing.binary_tests import looks_binary
 from grader.exchange.importing.draft import ImportSource
 from grader.exchange.importing.generating import STDERR, STDIN, Maker, Work, build_maker, run_all
 from grader.model.messages import msg
@@ -74,7 +75,7 @@ def _paths(origin: ImportSource, files: DmojFiles, case: DmojCase) -> tuple[Path
     given, answer = _made(origin, case) if _is_generated(case) else (files.empty, files.empty)
     if scope["in"].value:
         given = files.as_judged(files.find(scope["in"]), scope)
-    elif scope["binary_data"].value:
+    elif scope["binary_data"].value or looks_binary(given):
         require_unchanged(given, scope)
     answer = files.find(scope["out"]) if scope["out"].value else answer
     return given, files.as_judged(answer, scope)
