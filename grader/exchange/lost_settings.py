@@ -13,6 +13,8 @@ def lost_settings(problem: Problem) -> Iterator[Message]:
         yield msg("Other judges compile with their own flags, and not with its flags.")
     if problem.conduct.ignores_exit_status:
         yield msg("Other judges fail an exit status that is not 0, as 'void main' may give.")
+    if problem.conduct.is_unbuffered:
+        yield msg("Other judges ignore 'unbuffered', so programs must flush their output there.")
     if problem.conduct.allows_habits:
         yield msg(
             "Other judges do not forgive beginners' habits, such as a last pause, conio.h or "

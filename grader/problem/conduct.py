@@ -5,6 +5,7 @@ from msgspec import Struct
 from grader.storage.yamlfile import Node
 
 CONDUCT_KEYS = ("exit_status", "habits")
+UNBUFFERED = "unbuffered"  # Only a package has this key.
 
 
 class Conduct(Struct, frozen=True, kw_only=True):
@@ -12,6 +13,7 @@ class Conduct(Struct, frozen=True, kw_only=True):
 
     ignores_exit_status: bool = False  # A signal or an uncaught exception still fails.
     allows_habits: bool = False  # Such as a last pause, conio.h, or clearing the screen.
+    is_unbuffered: bool = False  # The program need not flush its output.
 
 
 FOR_BEGINNERS = Conduct(ignores_exit_status=True, allows_habits=True)
@@ -25,4 +27,5 @@ def read_conduct(settings: Node, usual: Conduct) -> Conduct:
             status.choice(("ignore", "check")) == "ignore" if status else usual.ignores_exit_status
         ),
         allows_habits=habits.boolean() if habits else usual.allows_habits,
+        is_unbuffered=bool(settings[UNBUFFERED] and settings[UNBUFFERED].boolean()),
     )

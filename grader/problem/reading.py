@@ -11,7 +11,7 @@ from grader.model.limits import MAX_MIB, MAX_SECONDS, Allowance
 from grader.model.messages import Message, msg
 from grader.model.progress import Progress
 from grader.problem.cases import SAMPLE, TestFiles, no_tests
-from grader.problem.conduct import CONDUCT_KEYS, FOR_BEGINNERS, Conduct, read_conduct
+from grader.problem.conduct import CONDUCT_KEYS, FOR_BEGINNERS, UNBUFFERED, Conduct, read_conduct
 from grader.problem.constants import read_constants
 from grader.problem.exercises.layout import lay_out
 from grader.problem.exercises.model import Exercise
@@ -268,5 +268,5 @@ def _check_extras(extras: Node, languages: Collection[str], reader: PackageReade
     """Return warnings about grader.yaml."""
     check_plain_keys(extras, is_plain=isinstance(reader, PlainReader))
     known = ("format", "allowances", "hints", RULES, FLAGS, *PLAIN_KEYS, *CONDUCT_KEYS)
-    unknown = unknown_keys(extras, (*known, *NAMED_FILE_KEYS))
+    unknown = unknown_keys(extras, (*known, *NAMED_FILE_KEYS, UNBUFFERED))
     return unknown + extras["allowances"].unknown_keys(languages)

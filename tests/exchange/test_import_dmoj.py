@@ -91,10 +91,18 @@ test_cases:
 - {in: 3.in, points: 10}
 """
     imported(problem(settings, mine_py=CHECKER))
-    assert printing("ok 0.5", "ok 1", "ok 1", "no 0.1").score == 50 + 1000 + 1
+    result = printing("ok 0.5", "ok 1", "ok 1", "no 0.1")
+    assert (result.verdict, result.score) == ("WA", 50 + 1000 + 1)
     # A failed test keeps its points, but it ends its batch and fails a dependency.
     assert printing("ok 1", "no 0.5", "ok 1", "ok 0").score == 50
     assert printing("no 0.5", "ok 1", "ok 1", "ok 0").score == 0
+
+
+def test_linecount_rejects_an_output_that_earns_part_of_the_points():
+    checker = "checker: {name: linecount, args: {run_on_error: false}}\nout: two.out\n"
+    imported(problem(checker + ONE_TEST, two_out="a\nb\n"))
+    result = judge_text("made", "python", "print('a')")
+    assert (result.verdict, result.score) == ("WA", 5)
 
 
 def test_a_generator_and_bridged_checkers():
@@ -146,6 +154,8 @@ def test_a_dialogue_that_needs_no_flushing(settings, text):
     imported(problem(f"{settings}unbuffered: yes\n{ONE_TEST}", talk_py=text))
     program = '#include <stdio.h>\nint main() { int n; scanf("%d", &n); printf("%d\\n", n + 1); scanf("%d", &n); }'
     assert judge_text("made", "c", program).score == 10
+    unflushed = "import sys\nprint(int(sys.stdin.readline()) + 1)\nsys.stdin.readline()"
+    assert judge_text("made", "python", unflushed).score == 10
     assert judge_text("made", "python", "print(input())").verdict == "WA"
 
 
@@ -177,6 +187,7 @@ def test_a_signature_grader_brings_its_header_and_hides_the_student_s_main():
         ),
         ("test_cases+: '[{}]'", "", "Python code"),
         ("symlinks: {in.txt: /dev/stdin}\n" + ONE_TEST, "", "cannot be carried over"),
+        ("checker: linecount\n" + ONE_TEST, "", "crashes or passes a limit"),
         ("checker: float\n" + ONE_TEST, "", "must be one of"),
         ("checker: {name: floats, args: {error_mode: x}}\n" + ONE_TEST, "", "error_mode"),
         ("interactive: {files: m.py, lang: PY2}\n" + ONE_TEST, "", "Python 3"),

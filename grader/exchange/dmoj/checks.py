@@ -8,7 +8,7 @@ from msgspec import Struct
 from grader.exchange.adapters.dmoj_checkers import BUILT_IN
 from grader.exchange.dmoj.config import Scope, existing, refuse_code
 from grader.exchange.dmoj.programs import read_program
-from grader.exchange.dmoj.python_modules import read_module
+from grader.exchange.dmoj.python_modules import may_score_failures, read_module
 from grader.exchange.importing.adapting import add_adapter, add_program
 from grader.exchange.importing.draft import Draft, ImportSource
 from grader.exchange.importing.programs import ForeignProgram
@@ -32,6 +32,7 @@ class DmojCheck(Struct, frozen=True):
     place: int  # In the adapter's settings.
     kind: str  # A built-in checker's name, "bridged" or "python".
     is_partial: bool  # It may give a part of the points.
+    scores_failures: bool  # An output that it rejects may earn points.
 
 
 class DmojChecks:
@@ -55,7 +56,8 @@ class DmojChecks:
             is_partial = kind in ("python", "linecount", "linematches") or (
                 entry.get("type", "default") != "default"
             )
-            self._known[key] = DmojCheck(len(self._entries), kind, is_partial)
+            scores_failures = kind == "linecount" or bool(entry.get("scores_failures"))
+            self._known[key] = DmojCheck(len(self._entries), kind, is_partial, scores_failures)
             self._entries.append(entry | {"interactive": self.is_interactive})
         return self._known[key]
 
@@ -63,12 +65,6 @@ class DmojChecks:
         kinds = {check.kind for check in self._known.values()}
         modules = [f"dmoj_{kind}" for kind in ("bridged", "python") if kind in kinds]
         add_adapter(self._draft, ["dmoj", "dmoj_checkers", *modules], {"checks": self._entries})
-        if "linecount" in kinds:
-            note = msg(
-                "DMOJ's linecount also scores a program that crashes or passes a limit. Here such "
-                "a test earns nothing."
-            )
-            self._draft.lost.append(note)
 
     def _dialogue(self, scope: Scope) -> _Entry:
         if "custom_judge" in self._top.own:
@@ -86,6 +82,13 @@ class DmojChecks:
         if "." in name.node.text():
             return self._module(scope, name, args)
         kind = name.node.choice((*BUILT_IN, "bridged"))
+        if kind == "linecount" and not (args and args["run_on_error"].value is False):
+            cause = msg(
+                "linecount also gives points to a program that crashes or passes a limit, and "
+                "grader does not. To accept that, write: checker: {setting}",
+                setting="{name: linecount, args: {run_on_error: false}}",
+            )
+            raise name.error(cause)
         if kind != "bridged":
             return {"kind": kind, "args": _built_in_args(kind, args) if args else {}}
         if not args:
@@ -99,6 +102,7 @@ class DmojChecks:
             "kind": "python",
             "program": self._added(program),
             "args": _as_json(args) if args else {},
+            "scores_failures": may_score_failures(program),
             "binary_data": bool(scope["binary_data"].value),
             "problem_id": self._origin.name,
         }

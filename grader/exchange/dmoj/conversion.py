@@ -8,7 +8,7 @@ from grader.exchange.dmoj.checks import DmojChecks
 from grader.exchange.dmoj.config import read_init, unused_keys
 from grader.exchange.dmoj.files import DmojFiles
 from grader.exchange.dmoj.layout import groups_of
-from grader.exchange.dmoj.linked import LANGUAGES, add_signature_grader, add_unbuffering
+from grader.exchange.dmoj.linked import LANGUAGES, add_signature_grader
 from grader.exchange.dmoj.missing_tests import all_tests
 from grader.exchange.importing.adapting import output_limits
 from grader.exchange.importing.draft import (
@@ -22,6 +22,7 @@ from grader.exchange.importing.draft import (
 from grader.exchange.importing.scored_groups import add_groups
 from grader.model.limits import MAX_MIB, MIB
 from grader.model.messages import Message, joined, msg
+from grader.problem.conduct import UNBUFFERED
 from grader.problem.extras import EXTRAS, GRADER_YAML_FORMAT
 
 _USUAL_OUTPUT_BYTES = 24 * MIB
@@ -48,7 +49,7 @@ def from_dmoj(origin: ImportSource) -> Draft:
         flags = dict.fromkeys(LANGUAGES, "-DSIGNATURE_GRADER")
         draft.files[EXTRAS] = as_yaml({"format": GRADER_YAML_FORMAT, "flags": flags})
     if checks.is_interactive and top["unbuffered"].value:
-        add_unbuffering(draft)
+        draft.files[EXTRAS] = as_yaml({"format": GRADER_YAML_FORMAT, UNBUFFERED: True})
     draft.files["problem.yaml"] = text
     draft.lost += _notes(cases, checks)
     return draft

@@ -51,7 +51,10 @@ def groups_of(items: Sequence[DmojItem], checks: DmojChecks, paths: CasePaths) -
                 requires=requires,
             )
         )
-        if place in needed and aggregation != PASS_FAIL:  # Only a pass-fail group may be required.
+        # Only a pass-fail group may be required. And a test that earns points is AC, so where DMOJ
+        # may reject it all the same, the twin gives the submission its verdict.
+        hides_failures = any(checks.of(case.scope).scores_failures for case in item.cases)
+        if (place in needed or hides_failures) and aggregation != PASS_FAIL:
             twin = tests(item, scored=False)
             groups.append(ScoredGroup(name=f"{name}-all", tests=twin, requires=requires))
         gates.append(len(groups) - 1)

@@ -1,4 +1,4 @@
-"""What DMOJ builds into a submission: a signature grader, or an output that needs no flushing."""
+"""DMOJ's signature grader, which is built into the submission."""
 
 import re
 
@@ -6,7 +6,6 @@ from grader.exchange.dmoj.config import Scope
 from grader.exchange.dmoj.files import DmojFiles
 from grader.exchange.importing.draft import Draft
 from grader.exchange.importing.programs import source_bytes
-from grader.languages.buffering import UNBUFFERING
 from grader.model.messages import msg
 
 LANGUAGES = ("c", "cpp")
@@ -29,12 +28,3 @@ def add_signature_grader(top: Scope, files: DmojFiles, draft: Draft) -> None:
             f"include/{language}/grader.{language}": entry,
             f"include/{language}/{header}": declarations,
         }
-
-
-def add_unbuffering(draft: Draft) -> None:
-    draft.files |= {f"include/{each}/unbuffered.{each}": UNBUFFERING for each in LANGUAGES}
-    note = msg(
-        "As in DMOJ, programs in C and C++ need not flush their output. Those in other languages "
-        "must, unlike there."
-    )
-    draft.lost.append(note)

@@ -37,6 +37,23 @@ def read_module(folder: Path, path: Path, *, is_grader: bool) -> ForeignProgram:
     return ForeignProgram(path=path, language="python", files={path.name: text} | files)
 
 
+def may_score_failures(module: ForeignProgram) -> bool:
+    """Tell whether it may reject an output and still give it points. In doubt, it may."""
+    nodes = list(ast.walk(parsed_python(module.path, module.files[module.path.name])))
+    harmless = {
+        node.func
+        for node in nodes
+        if isinstance(node, ast.Call) and len(node.args) > 1
+        if getattr(node.args[0], "value", None) is True or getattr(node.args[1], "value", None) == 0
+    }
+    return any(
+        "CheckerResult" in (getattr(node, "id", ""), getattr(node, "attr", ""))
+        or (isinstance(node, ast.alias) and node.name == "CheckerResult" and node.asname)
+        for node in nodes
+        if node not in harmless
+    )
+
+
 def _foreign_uses(tree: ast.Module, *, is_grader: bool) -> Iterator[tuple[int, str]]:
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):

@@ -13,6 +13,7 @@ from grader.judging.executable import Executable, Programs, result_of, with_stat
 from grader.judging.inputs import InputForm
 from grader.judging.sample_runs import PRINTED, sample_run
 from grader.judging.written_files import wrong_files
+from grader.languages.buffering import unbuffered
 from grader.languages.build import build
 from grader.languages.commands import Program
 from grader.languages.compiler import CompileError
@@ -107,6 +108,8 @@ class TaskType(ABC):
     def assemble(self, problem: Problem, submission: Submission) -> Source:
         """Return what the compiler is given: the submission, with the problem's included files."""
         source = assembled(problem, submission)
+        if problem.conduct.is_unbuffered:
+            source = unbuffered(source) or source
         if flags := problem.flags.get(source.language.key):
             return structs.replace(source, language=with_own_flags(source.language, flags))
         return source
