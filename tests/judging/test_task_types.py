@@ -73,64 +73,87 @@ EXAMPLES = {
 }
 
 
-def by_the_command(programs):
-    files = [write(f"{verdict}.py", text) for verdict, text in programs.items()]
-    return [run_json("judge", "example", file)["verdict"] for file in files]
+# A front end takes each problem's programs, by verdict, and returns each problem's verdicts.
+def by_the_command(problems):
+    def verdicts(name):
+        lines = run("judge", name, *saved(problems[name]), "--json").stdout.splitlines()
+        return [json.loads(line)["verdict"] for line in lines]
+
+    return {name: verdicts(name) for name in problems}
 
 
-def by_the_api(programs):
-    files = [write(f"{verdict}.py", text) for verdict, text in programs.items()]
-    return [result.verdict for result in grader.judge_many("example", files)]
+def by_the_api(problems):
+    return {
+        name: [result.verdict for result in grader.judge_many(name, saved(programs))]
+        for name, programs in problems.items()
+    }
 
 
-def by_class(programs, *options, file="example.py"):
-    for number, text in enumerate(programs.values()):
-        write(f"class/Sample Student {number}/{file}", text)
-    assert run("class", "class", "-p", "example", "--out", "out", *options).returncode == 0
-    totals = [
-        row["total"] for row in csv.DictReader(Path("out/grades.csv").read_text().splitlines())
-    ]
-    assert totals == ["100" if verdict == "AC" else "0" for verdict in programs]
-    return [
-        json.loads(line)["verdict"] for line in Path("out/results.jsonl").read_text().splitlines()
-    ]
+def saved(programs):
+    return [write(f"{verdict}.py", text) for verdict, text in programs.items()]
 
 
-def by_a_cluster(programs, file="example.py"):
+def by_class(problems):
+    """One at a time, since a program that fails its own problem may solve another."""
+    return {name: graded({name: programs})[name] for name, programs in problems.items()}
+
+
+def graded(problems, *options, file="{}.py"):
+    for folder in ("class", "out"):
+        shutil.rmtree(folder, ignore_errors=True)
+    for name, programs in problems.items():
+        for number, text in enumerate(programs.values()):
+            write(f"class/Sample Student {number}/{file.format(name)}", text)
+    named = [f"--problem={name}" for name in problems]
+    assert run("class", "class", *named, "--out", "out", *options).returncode == 0
+    rows = [*csv.DictReader(Path("out/grades.csv").read_text().splitlines())]
+    for name, programs in problems.items():
+        assert [row[name] for row in rows] == ["100" if v == "AC" else "0" for v in programs]
+    results = [*map(json.loads, Path("out/results.jsonl").read_text().splitlines())]
+    return {name: [r["verdict"] for r in results if r["problem"] == name] for name in problems}
+
+
+def by_a_cluster(problems, file="{}.py"):
     address, own_cache = f"127.0.0.1:{free_port()}", {"XDG_CACHE_HOME": os.path.abspath("worker")}
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     command = [*GRADER, "worker", address, "-j1"]
     with subprocess.Popen(command, env=os.environ | own_cache, **quiet) as worker:
         try:
-            return by_class(programs, "--cluster", address, file=file)
+            return graded(problems, "--cluster", address, file=file)
         finally:
             worker.terminate()
 
 
-def by_the_server(programs):
+def by_the_server(problems):
     with closing(School(Path.cwd())) as school:
-        [student], contest = school.students(1), school.contest(problems=["example"])
-        sent = [send(student, contest, text, "example").location for text in programs.values()]
-        return [verdict_of(student, each) for each in sent]
+        students, contest = school.students(len(problems)), school.contest(problems=[*problems])
+        sent = {
+            (student, name): [send(student, contest, t, name).location for t in programs.values()]
+            for student, (name, programs) in zip(students, problems.items(), strict=True)
+        }
+        return {name: [verdict_of(who, a) for a in each] for (who, name), each in sent.items()}
 
 
 @pytest.mark.parametrize(
     "front_end", [by_the_command, by_the_api, by_class, by_a_cluster, by_the_server]
 )
-@pytest.mark.parametrize("name", [n for n, t in TASK_TYPES.items() if not t.traits.takes_answers])
-def test_every_type_through_every_front_end(name, front_end, tmp_path):
-    settings, files, programs = EXAMPLES[name]
-    problem = make_workspace(tmp_path) / "problems/example"
-    if settings is not None:  # Else it is an exercise.
-        make_problem(problem, settings=settings)
-    for path, text in files.items():
-        write(problem / path, text)
-    assert front_end(programs) == [*programs]
+def test_every_type_through_every_front_end(front_end, tmp_path):
+    folder, problems = make_workspace(tmp_path) / "problems", {}
+    for type_name in (n for n, each in TASK_TYPES.items() if not each.traits.takes_answers):
+        name = re.sub(r"\W", "", type_name)
+        settings, files, problems[name] = EXAMPLES[type_name]
+        if settings is not None:  # Else it is an exercise.
+            make_problem(folder / name, settings=settings)
+        if front_end is by_a_cluster:  # It grades all at once, and these solve no other problem.
+            problems[name] = {verdict: problems[name][verdict] for verdict in ("AC", "WA")}
+        for path, text in files.items():
+            write(folder / name / path, text)
+    assert front_end(problems) == {name: [*programs] for name, programs in problems.items()}
 
 
 def test_answers_are_judged_on_a_cluster(tmp_path):
     make_problem(make_workspace(tmp_path) / "problems/example", settings="type: submit-answer\n")
-    assert by_a_cluster({"AC": "3", "WA": "4"}, "1.out") == ["AC", "WA"]
+    assert by_a_cluster({"example": {"AC": "3", "WA": "4"}}, "1.out") == {"example": ["AC", "WA"]}
 
 
 def test_the_tour_s_type_needs_one_file_and_one_line(tmp_path):
