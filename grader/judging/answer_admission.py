@@ -11,6 +11,7 @@ from grader.languages.submission import Submission
 from grader.model.errors import InputError, file_error
 from grader.model.limits import MIB
 from grader.model.messages import msg
+from grader.problem.cases import SECRET, no_tests
 from grader.problem.package import Problem
 from grader.programs.answer_files import MAX_ANSWERS_MIB, read_answers
 from grader.storage.archive import MAX_ENTRIES, is_archive, unpack
@@ -23,10 +24,12 @@ _MAX_ZIP_MIB = 4 * MAX_ANSWERS_MIB  # It may hold the inputs too.
 def admit_answers(problem: Problem, path: Path, given: Path | Mapping[str, bytes]) -> Submission:
     """Admit a folder, a zip or one file on disk, or files by name, of which one may be a zip."""
     tests = test_names(problem)
+    if not any(test.startswith(SECRET) for test in tests):
+        raise no_tests(problem, SECRET)
     if isinstance(given, Path) and not is_archive(given):
-        return read_answers(path, _FilesOnDisk(given), tests)
+        return read_answers(path, _FilesOnDisk(given), tests, problem.name)
     if not isinstance(given, Path) and [name[-4:].lower() for name in given] != [".zip"]:
-        return read_answers(path, given, tests)
+        return read_answers(path, given, tests, problem.name)
     with tempfile.TemporaryDirectory(prefix="grader-") as folder:
         archive, unpacked = Path(folder, "answers.zip"), Path(folder, "unpacked")
         if isinstance(given, Path):
@@ -39,7 +42,7 @@ def admit_answers(problem: Problem, path: Path, given: Path | Mapping[str, bytes
         unpacked.mkdir()
         try:
             unpack(archive, unpacked)
-            return read_answers(path, _FilesOnDisk(unpacked), tests)
+            return read_answers(path, _FilesOnDisk(unpacked), tests, problem.name)
         except InputError as error:
             said = error.message.replacing(str(archive), str(path))
             raise type(error)(said.replacing(str(unpacked), str(path))) from None

@@ -38,8 +38,9 @@ def is_named_as_an_answer(file: str) -> bool:
     return bool(_NAMED_AS_AN_ANSWER.fullmatch(_plain(file))) and not is_a_build
 
 
-def match_answers(files: Iterable[str], tests: Mapping[str, str]) -> AnswerMatch:
-    """Match files to tests by name. `tests` gives, by name, a value that a test's copies share."""
+def match_answers(files: Iterable[str], tests: Mapping[str, str], problem: str = "") -> AnswerMatch:
+    """Match files to tests by name. `tests` gives, by name, a value that a test's copies share.
+    A file's name may begin with the `problem`'s."""
     index: dict[tuple[bool, str], list[str]] = {}
     for test in tests:
         stem = _plain(test).rpartition("/")[2]
@@ -49,7 +50,7 @@ def match_answers(files: Iterable[str], tests: Mapping[str, str]) -> AnswerMatch
     misplaced: dict[str, list[str]] = {}
     unused = []
     for file in files:
-        found = _tests_for(file, tests, index)
+        found = _tests_for(file, tests, index, problem)
         if len({tests[test] for test in found}) > 1:
             other = next(test for test in found if tests[test] != tests[found[0]])
             doubt = msg(
@@ -71,11 +72,14 @@ def match_answers(files: Iterable[str], tests: Mapping[str, str]) -> AnswerMatch
         return AnswerMatch({secret[0]: outputs}, [])  # With one test, any name will do.
     shared = {tests[test]: found for test, found in reversed(by_test.items())}
     for_copies = {test: shared[same] for test, same in tests.items() if same in shared}
-    return AnswerMatch(for_copies | by_test, [*filter(is_named_as_an_answer, unused)])
+    by_test = for_copies | by_test
+    # While a test lacks its answer, even a file such as quatro.txt may be that.
+    suspects = set() if all(test in by_test for test in secret) else set(outputs)
+    return AnswerMatch(by_test, [f for f in unused if is_named_as_an_answer(f) or f in suspects])
 
 
 def _tests_for(
-    file: str, tests: Mapping[str, str], index: Mapping[tuple[bool, str], list[str]]
+    file: str, tests: Mapping[str, str], index: Mapping[tuple[bool, str], list[str]], problem: str
 ) -> list[str]:
     """Return the tests that fit a file's name best."""
     if file.endswith(ANSWER_ENDING) and (whole := file.removesuffix(ANSWER_ENDING)) in tests:
@@ -88,6 +92,8 @@ def _tests_for(
         stems.append(_ENDING.sub("", stems[-1]))
     stems.append(stems[-1].removesuffix(".in"))
     keys = [*((True, each) for each in stems), (False, _loose(stems[-1]))]
+    if _ENDING.search(stem):  # With no ending, mapa2 is rather a compiled program.
+        keys.append((False, _loose(stems[-1].removeprefix(_plain(problem)).lstrip(" ._-"))))
     # A sample needs no file, so a name that fits a secret test is for that one.
     parts = [part for part in (SECRET, SAMPLE) if part in folders] or [SECRET, SAMPLE]
     for part in parts:

@@ -17,15 +17,17 @@ MAX_ANSWERS_MIB = 256  # All the files together. Each is held to the output limi
 _STRAYS_NAMED = 5
 
 
-def read_answers(path: Path, given: Mapping[str, bytes], tests: Mapping[str, str]) -> Submission:
+def read_answers(
+    path: Path, given: Mapping[str, bytes], tests: Mapping[str, str], problem: str
+) -> Submission:
     """Return the files that answer a test, each under that test's name. No other file is read.
 
-    `tests` is as in `match_answers`. Raises AmbiguousProjectError if a file's test, or a test's
-    file, is in doubt, and InputError if there is no answer or they are too large.
+    `tests` and `problem` are as in `match_answers`. Raises AmbiguousProjectError if a file's test,
+    or a test's file, is in doubt, and InputError if there is no answer or they are too large.
     """
-    answers, strays = answers_by_test(path, given, tests)
+    answers, strays = answers_by_test(path, given, tests, problem)
     if not answers:
-        example = next((test for test in tests if test.startswith(SECRET)), "1")
+        example = next(test for test in tests if test.startswith(SECRET))
         cause = msg(
             "this problem takes answers, not a program, and no file here is named as a test is. "
             "Hand in one file for each test, such as {name}.out",
@@ -37,12 +39,12 @@ def read_answers(path: Path, given: Mapping[str, bytes], tests: Mapping[str, str
 
 
 def answers_by_test(
-    path: Path, given: Mapping[str, bytes], tests: Mapping[str, str]
+    path: Path, given: Mapping[str, bytes], tests: Mapping[str, str], problem: str
 ) -> tuple[dict[str, bytes], list[str]]:
     """Return each test's answer, and the files that are named like answers but fit no test."""
     clean = {path_text(name).replace("\\", "/").removeprefix("./"): name for name in given}
     names = {n: old for n, old in clean.items() if not any(map(is_never_own, n.split("/")))}
-    match = match_answers(sorted(names), tests)
+    match = match_answers(sorted(names), tests, problem)
     if match.doubt:
         raise AmbiguousProjectError(file_error(path, match.doubt).message)
     contents, left = {}, MAX_ANSWERS_MIB * MIB

@@ -46,17 +46,20 @@ def folder_of(name, files):
             "secret/000",
             "secret/000.out ana/saidas/000.out 000.in.out out/0.txt inputs/output_0.txt",
         ),
-        ("secret/a/1", "1.out 01.txt secret/1.out b/1.out"),
+        ("secret/a/1", "1.out 01.txt secret/1.out b/1.out mapa1.out Mapa_01.txt mapa-saida1.txt"),
         ("secret/b/2", "b/2.out secret/b/2.out ana/b/output2.txt"),
         ("secret/b/big", "big.out output_big.txt BIG.ans"),
         ("sample/1", "sample/1.out"),
         ("sample/9", "9.out"),
-        (None, "000.in input_000.txt 000.in.txt 000.py a.out 7.out sample/2.out"),
+        (
+            None,
+            "000.in input_000.txt 000.in.txt 000.py a.out 7.out sample/2.out mapa1 mapa1.in outro1.out",
+        ),
     ],
 )
 def test_the_test_that_a_name_is_for(test, files):
     for file in files.split():
-        match = match_answers([file], {name: name for name in NAMES})
+        match = match_answers([file], {name: name for name in NAMES}, "mapa")
         assert (match.by_test, match.doubt) == ({test: [file]} if test else {}, None)
 
 
@@ -79,6 +82,12 @@ def test_the_only_test_takes_a_file_of_any_name():
     assert match.by_test == {"secret/x": ["mine.txt"]}
 
 
+def test_a_text_file_may_be_the_answer_that_is_missing():
+    tests, others = {"secret/1": "1", "secret/2": "2"}, ["dois.txt", "README.txt", "input2.txt"]
+    assert match_answers(["1.out", *others], tests).strays == ["dois.txt"]
+    assert match_answers(["1.out", "2.out", *others], tests).strays == []
+
+
 def test_each_file_is_judged_by_itself(problem):
     windows = {"000.TXT": "3\r\n".encode("utf-16"), "1.out": "ação\r\n\x1a".encode("cp1252")}
     sources = [
@@ -96,6 +105,7 @@ def test_each_file_is_judged_by_itself(problem):
         (50, "AC", "OLE", "AC"),
         (0, "AC", "WA", "WA"),
     ]
+    assert not results[0].message  # With AC, it would be shown as the reason for a partial score.
     assert "7.out" in str(results[2].notes[0])
 
 
@@ -113,6 +123,9 @@ def test_what_is_refused(problem):
             grader.judge(problem, source)
     for command in ("run", "stress", "harden"):
         assert "is for programs" in run(command, problem, "a.py").stderr
+    shutil.rmtree(problem / "data")
+    with pytest.raises(grader.InputError, match="data/secret has no tests"):
+        grader.judge(problem, "two")
 
 
 def test_a_package_s_solutions_are_answers_or_programs(problem):

@@ -4,6 +4,7 @@ import ast
 import re
 import shlex
 import warnings
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -110,5 +111,5 @@ def error_at(path: Path, line: int, cause: Message) -> InputError:
 def source_bytes(path: Path) -> bytes:
     """Read a file, without what an editor added if it is a source or a script."""
     data = read_capped(path, MAX_SOURCE_MIB * MIB)
-    is_text = path.suffix in (*LANGUAGES, *HEADERS) or data.startswith(b"#!")
+    is_text = path.suffix in (*LANGUAGES, *HEADERS) or data.startswith((b"#!", BOM_UTF8 + b"#!"))
     return clean_text(data).encode() if is_text else data

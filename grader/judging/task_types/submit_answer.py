@@ -46,7 +46,7 @@ class SubmitAnswer(Batch):
         if submission.language != ANSWERS:
             return super().build_programs(box, context, problem, submission, suite)
         nothing = Program(language=ANSWERS, toolchain=context.toolchain(ANSWERS))
-        return Programs(nothing, answers=_by_test(submission, suite))
+        return Programs(nothing, answers=_by_test(problem, submission, suite))
 
     def start(self, box: Sandbox, request: RunRequest) -> None:
         if request.executable.program.language != ANSWERS:
@@ -58,9 +58,8 @@ class SubmitAnswer(Batch):
             return super().run(box, request)
         if (saved := executable.answers.get(case.name)) is None:
             missing = CheckResult(Verdict.WA, msg("there is no file for this test"))
-            if case.is_sample:
-                missing = structs.replace(ACCEPTED, message=msg("a sample needs no file"))
-            return RunOutcome(RunResult(), result_of(executable, case, RunResult(), missing))
+            found = ACCEPTED if case.is_sample else missing  # A sample needs no file.
+            return RunOutcome(RunResult(), result_of(executable, case, RunResult(), found))
         is_text = has_byte_order_mark(saved) or b"\0" not in saved
         clean = clean_text(saved).encode() if is_text else saved
         outcome = _checked(box, request, clean)
@@ -73,13 +72,13 @@ class SubmitAnswer(Batch):
 TASK_TYPE = SubmitAnswer()
 
 
-def _by_test(submission: Submission, suite: Suite) -> dict[str, bytes]:
+def _by_test(problem: Problem, submission: Submission, suite: Suite) -> dict[str, bytes]:
     """Find each test's answer. Only a package's own solution can be in doubt by now."""
     from grader.programs.answer_files import answers_by_test
 
     tests = {case.name: case.input for case in suite.cases}
     try:
-        return answers_by_test(submission.path, submission.files, tests)[0]
+        return answers_by_test(submission.path, submission.files, tests, problem.name)[0]
     except InputError as error:
         raise JudgeError(error.message) from None
 

@@ -47,7 +47,9 @@ class AnswerGrouper:
                 unsure = item.skipped(_WHICH_PROBLEM, MayScore.YES)
                 done.append(structs.replace(unsure, problems=(*problems,)))
             elif problems:
-                files[problems[0]].append(PlacedFile(item, _path(item, self._tests[problems[0]])))
+                files[problems[0]].append(
+                    PlacedFile(item, _path(item, problems[0], self._tests[problems[0]]))
+                )
         for name, own in files.items():
             done += _submissions(name, own, self._tests[name])
         answered = {each.source.problem for each in done if each.source}
@@ -66,7 +68,11 @@ class AnswerGrouper:
         only = matcher.names[0] if len(matcher.names) == 1 else None
         if said := item.rule.problem or only or matcher.problem_of(hints[1:], student):
             return [said] if said in self._tests else []
-        fitting = [name for name, tests in self._tests.items() if _fits(_path(item, tests), tests)]
+        fitting = [
+            name
+            for name, tests in self._tests.items()
+            if _fits(_path(item, name, tests), name, tests)
+        ]
         if fitting or not is_named_as_an_answer(item.one.name):
             return fitting
         named = matcher.problem_of(hints[:1], student)
@@ -79,17 +85,17 @@ def _may_be_an_answer(item: Item) -> bool:
     return not (item.source or is_aside or item.why == kinds.DOCUMENT)
 
 
-def _fits(path: PurePosixPath, tests: Mapping[str, str]) -> bool:
+def _fits(path: PurePosixPath, problem: str, tests: Mapping[str, str]) -> bool:
     """Tell whether a file is named for a test. Where there is only one, most names would do."""
-    match = match_answers([str(path)], {**tests, f"{SECRET}/\0": ""})
+    match = match_answers([str(path)], {**tests, f"{SECRET}/\0": ""}, problem)
     return bool(match.by_test or match.doubt)
 
 
-def _path(item: Item, tests: Mapping[str, str]) -> PurePosixPath:
+def _path(item: Item, problem: str, tests: Mapping[str, str]) -> PurePosixPath:
     """Take off what was added to a name, unless a test is called so: 1-2.out may be for 1-2."""
     path = own_path(item)
     names = (uploaded_path(item), path, path.parent / bare_name(item))
-    return next((each for each in names if _fits(each, tests)), path)
+    return next((each for each in names if _fits(each, problem, tests)), path)
 
 
 def _submissions(
@@ -97,12 +103,12 @@ def _submissions(
 ) -> Iterator[Item]:
     for current in versions(files):
         by_name = {str(each.path): each for each in current}
-        match = match_answers(by_name, tests)
+        match = match_answers(by_name, tests, problem)
         names = {name for found in match.by_test.values() for name in found}
         answers = [
             each
             for name, each in by_name.items()
-            if name in names or (match.doubt and _fits(each.path, tests))
+            if name in names or (match.doubt and _fits(each.path, problem, tests))
         ]
         doubted = [*filter(None, (_in_doubt(each.item) for each in answers))]
         if any(test.startswith(SECRET) and test not in match.by_test for test in tests):
