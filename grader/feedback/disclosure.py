@@ -3,6 +3,8 @@
 from msgspec import structs
 
 from grader.feedback.shown import Shown, ShownTest, by_group, shown_group
+from grader.model.language import ANSWERS
+from grader.model.limits import RunLimits
 from grader.model.messages import NO_MESSAGE, Message, msg, verbatim
 from grader.model.results import CaseResult, Result, Verdict
 from grader.problem.cases import SAMPLE
@@ -25,11 +27,11 @@ _EXPLANATIONS = {
 def for_student(result: Result, suite: Suite, *, hides_input: bool = False) -> Shown:
     """Keep what a student may see. If a test ran, Result.message goes: it repeats that test's."""
     if result.verdict is Verdict.JE:
-        return Shown(verdict=result.verdict, limits=result.limits)
+        return Shown(verdict=result.verdict, limits=_limits(result))
     if result.verdict is Verdict.CE:
         return Shown(
             verdict=result.verdict,
-            limits=result.limits,
+            limits=_limits(result),
             message=result.message,
             compile_log=result.compile_log,
             notes=result.notes,
@@ -48,7 +50,7 @@ def for_student(result: Result, suite: Suite, *, hides_input: bool = False) -> S
         groups.append(shown_group(title, group, scored, tests))
     return Shown(
         verdict=result.verdict,
-        limits=result.limits,
+        limits=_limits(result),
         message=result.message if result.verdict is Verdict.RV else NO_MESSAGE,
         groups=tuple(groups),
         explanation=result.explanation and result.explanation.for_student(),
@@ -77,7 +79,7 @@ def for_teacher(result: Result, suite: Suite) -> Shown:
     repeats_a_test = any(test.message == result.message for test in result.tests)
     return Shown(
         verdict=result.verdict,
-        limits=result.limits,
+        limits=_limits(result),
         message=NO_MESSAGE if repeats_a_test else result.message,
         compile_log=result.compile_log,
         notes=result.notes,
@@ -89,6 +91,10 @@ def for_teacher(result: Result, suite: Suite) -> Shown:
             for group, scored, ran in by_group(result, suite)
         ),
     )
+
+
+def _limits(result: Result) -> RunLimits | None:
+    return None if result.language == ANSWERS.key else result.limits
 
 
 def _in_full(number: int, test: CaseResult, group: str) -> ShownTest:

@@ -40,7 +40,7 @@ class ShownGroup(Struct, frozen=True, kw_only=True):
 
 class Shown(Struct, frozen=True, kw_only=True):
     verdict: Verdict
-    limits: RunLimits
+    limits: RunLimits | None  # None for files of answers, where no program is run.
     message: Message = NO_MESSAGE
     compile_log: str = ""
     notes: tuple[Message, ...] = ()
