@@ -1,5 +1,7 @@
 """What was found in a class's download."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec import Struct, field, structs
@@ -8,16 +10,7 @@ from grader.grading.attempts import Origin
 from grader.grading.doubts import Doubt, SkippedFile
 from grader.grading.students import Student
 
-
-class FileChoice(Struct, frozen=True):
-    """Some of a student's files, which may make their program. See SubmittedFile."""
-
-    path: str
-    name: str
-    file: Path
-    language: str | None
-    files: dict[str, Path]
-    paths: frozenset[str]
+Identity = tuple[str, frozenset[str]]  # The paths of a program's entry, and of all its code.
 
 
 class SubmittedFile(Origin, frozen=True, kw_only=True):
@@ -31,12 +24,42 @@ class SubmittedFile(Origin, frozen=True, kw_only=True):
     pasted: bool = False  # It was typed into the LMS's editor.
     mapped: bool = False  # mapping.yaml says the problem.
     files: dict[str, Path] = field(default_factory=dict)  # If several, by their paths in it.
-    # We cannot know which files the student built. If these earn more, they count in its place.
-    fallbacks: tuple[FileChoice, ...] = ()
+    # We cannot know which files the student built, so other choices are tried if this one fails.
+    fallbacks: tuple["SubmittedFile", ...] = ()
+    # Until its time is settled, a fallback is listed by itself, with its first choice's identity.
+    fallback_of: Identity | None = None
     is_extra: bool = False  # It uses another program's files, and may be only a test of them.
 
-    def with_files(self, choice: FileChoice) -> "SubmittedFile":
-        return structs.replace(self, **structs.asdict(choice), fallbacks=())
+    @property
+    def identity(self) -> Identity:
+        return self.path, self.paths
+
+    def other_choices(self) -> list["SubmittedFile"]:
+        """Return the fallbacks, for the problem that this one was found to be for."""
+        return [
+            structs.replace(
+                each,
+                problem=self.problem,
+                matched_by_samples=self.matched_by_samples,
+                named=self.named if self.is_same_work(each) else each.named,
+            )
+            for each in self.fallbacks
+        ]
+
+    def is_same_work(self, other: "SubmittedFile") -> bool:
+        """Tell whether `other` is this program or a part of it, and not another attempt."""
+        return other.path == self.path or other.paths <= self.paths
+
+
+def with_fallbacks_attached(sources: Sequence[SubmittedFile]) -> tuple[SubmittedFile, ...]:
+    fallbacks = defaultdict[object, list[SubmittedFile]](list)
+    for each in sources:
+        fallbacks[each.student, each.fallback_of].append(each)
+    return tuple(
+        structs.replace(each, fallbacks=(*fallbacks[each.student, each.identity],))
+        for each in sources
+        if not each.fallback_of
+    )
 
 
 class Intake(Struct, frozen=True, kw_only=True):

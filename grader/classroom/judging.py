@@ -1,16 +1,16 @@
 """Judging what a class handed in. Whatever the store has is not judged again."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from msgspec import structs
 
 from grader.classroom.admitting import admit_source, file_of
+from grader.classroom.fallbacks import Tried, counting, may_be_better
 from grader.classroom.handed_in import SubmittedFile
-from grader.classroom.intake.kinds import UNUSED
 from grader.classroom.placing import (
     first_tests_of,
-    is_better,
     misnamed,
     placed_by_samples,
     unsettled,
@@ -125,7 +125,7 @@ class ClassJudge:
         wanted = [
             (at, name, (source, samples))
             for at, handed_in in enumerate(sources)
-            for source in (handed_in, *map(handed_in.with_files, handed_in.fallbacks))
+            for source in (handed_in, *handed_in.other_choices())
             for name, samples in self._samples.items()
             if not self._not_admitted(structs.replace(source, problem=name))
         ]
@@ -147,30 +147,26 @@ class ClassJudge:
             yield structs.replace(others[0], fallbacks=source.fallbacks)
 
     def _fallbacks(self, source: SubmittedFile) -> list[SubmittedFile]:
-        others = map(source.with_files, source.fallbacks)
-        return [each for each in others if not self._not_admitted(each)]
+        return [each for each in source.other_choices() if not self._not_admitted(each)]
 
     def _with_best_files(self, files: Sequence[_Settled]) -> list[_Settled]:
-        """Where a program is not right, try the other choices of its files, and keep the best."""
-        best = {at: e for at, e in enumerate(files) if isinstance(e, SubmittedFile) and e.fallbacks}
-        results = dict(zip(best, self._results([*best.values()]), strict=True))
+        """Try the other choices of each program's files, where one may earn more."""
+        firsts = {n: e for n, e in enumerate(files) if isinstance(e, SubmittedFile) and e.fallbacks}
+        results = zip(firsts.items(), self._results([*firsts.values()]), strict=True)
+        tried = {at: [Tried(source, result)] for (at, source), result in results}
         others = [
             (at, each)
-            for at, source in best.items()
-            if results[at].verdict is not Verdict.AC
+            for at, source in firsts.items()
             for each in self._fallbacks(source)
+            if may_be_better(each, tried[at][0])
         ]
-        tried = self._results([each for _, each in others])
-        for (at, other), result in zip(others, tried, strict=True):
-            if is_better(result, results[at], has_same_entry=other.path == best[at].path):
-                best[at], results[at] = other, result
-        unused = [
-            SkippedFile(path=path, student=each.student, why=UNUSED, unsettled=False)
-            for at, each in enumerate(files)
-            if at in best and isinstance(each, SubmittedFile)
-            for path in sorted(each.paths - best[at].paths)
-        ]
-        return [*(best.get(at, each) for at, each in enumerate(files)), *unused]
+        for (at, other), result in zip(others, self._results([e for _, e in others]), strict=True):
+            tried[at].append(Tried(other, result))
+        work = defaultdict[object, list[SubmittedFile]](list)
+        for source in (each for each in files if isinstance(each, SubmittedFile)):
+            work[source.student, source.problem].append(source)
+        chosen = {at: counting(tried[at], work[e.student, e.problem]) for at, e in firsts.items()}
+        return [each for at, file in enumerate(files) for each in chosen.get(at, [file])]
 
     def _results(self, sources: Sequence[SubmittedFile]) -> list[Result]:
         wanted = [(source, self._problems[source.problem or ""]) for source in sources]

@@ -9,7 +9,7 @@ from grader.classroom.intake.matching import is_another_exercise, stem_of
 from grader.grading.doubts import SkippedFile
 from grader.judging.snapshot import ProblemSnapshot
 from grader.model.messages import Message, msg
-from grader.model.results import Result, Verdict
+from grader.model.results import Verdict
 from grader.problem.cases import SECRET
 from grader.problem.groups import Suite, TestGroup
 
@@ -62,16 +62,6 @@ def misnamed(source: SubmittedFile, verdicts: Mapping[str, Verdict]) -> SkippedF
         )
         return unsettled(source, why, [source.problem or "", *passed])
     return None
-
-
-def is_better(result: Result, best: Result, *, has_same_entry: bool) -> bool:
-    """Compare the results of two choices of a program's files. A JE may have earned anything."""
-    if Verdict.AC in (result.verdict, best.verdict):
-        return best.verdict is not Verdict.AC and result.score >= best.score
-    if Verdict.JE in (result.verdict, best.verdict):
-        return best.verdict is not Verdict.JE
-    compiles = has_same_entry and best.verdict is Verdict.CE and result.verdict is not Verdict.CE
-    return result.score > best.score or compiles
 
 
 def unsettled(source: SubmittedFile, why: Message, problems: Sequence[str] = ()) -> SkippedFile:

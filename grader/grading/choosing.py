@@ -1,6 +1,7 @@
 """Which of a student's attempts at a problem count."""
 
 import math
+import re
 from collections.abc import Sequence
 from datetime import timedelta
 from itertools import combinations
@@ -12,6 +13,7 @@ from grader.model.results import Verdict
 
 # Files saved together are one attempt: copying a folder dates them in no useful order.
 _TOGETHER = timedelta(minutes=2)
+_BACKUP_WORDS = {"backup", "backups", "bkp", "bak", "old", "antigo", "antiga", "velho", "velha"}
 
 
 def oldest_first(attempts: Sequence[Attempt]) -> list[Attempt]:
@@ -73,6 +75,15 @@ def came_together(origins: Sequence[Origin]) -> bool:
         return PurePosixPath(one.path).parent == PurePosixPath(other.path).parent
 
     return all(together(*pair) for pair in combinations(origins, 2))
+
+
+def is_a_backup(origin: Origin, among: Sequence[Origin]) -> bool:
+    """Whether its path calls it an old version, as backup/soma.py does beside soma.py."""
+
+    def marks(one: Origin) -> set[str]:
+        return _BACKUP_WORDS.intersection(re.findall(r"[^\W\d_]+", one.path.lower()))
+
+    return any(marks(origin) - marks(each) for each in among)
 
 
 def best(attempts: Sequence[Attempt], rule: AttemptRule) -> tuple[float, list[Attempt]]:

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct, structs
 
 from grader.grading.attempts import Attempt, Origin
-from grader.grading.choosing import best, came_together, is_older, latest, oldest_first
+from grader.grading.choosing import best, came_together, is_a_backup, is_older, latest, oldest_first
 from grader.grading.doubts import Doubt, Holds, SkippedFile
 from grader.grading.gradebook import Column, Mark
 from grader.grading.lateness import DeadlineTerms
@@ -77,7 +77,9 @@ def mark_of(work: StudentWork, column: Column, rule: AttemptRule) -> Mark:
     remarks = [_FAILED_SAMPLE] if any(each.failed_sample for each in counted) else []
     if rule is AttemptRule.LAST and (rivals := _rivals(known, counted)):
         paths = ", ".join(each.origin.path for each in rivals)
-        if work.student.from_lms or came_together([each.origin for each in rivals]):
+        origins = [each.origin for each in rivals]
+        is_one_submission = work.student.from_lms or came_together(origins)
+        if is_one_submission and not is_a_backup(counted[0].origin, origins):
             remarks.append(
                 msg("These came together, and the best of them counts: {paths}.", paths=paths)
             )

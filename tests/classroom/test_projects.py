@@ -78,10 +78,10 @@ def test_a_program_of_several_files_is_one_submission(files):
 @pytest.mark.parametrize(
     "files",
     [
-        {"a.py": "import math\nmath.sqrt(2)  # import b", "math.py": "x = 1", "b.py": "'''\nimport a\n'''"},
+        {"a.py": "import math\nmath.sqrt(2)  # import b", "math.py": "x = f()", "b.py": "'''\nimport a\n'''\nf()"},
         {"A.java": "class A { /* B b */ class No {} No n; }", "B.java": 'class B { class No {} String s = "A a"; }'},
         {"A.java": "import java.util.Stack; class A { Stack<Integer> s; }", "Stack.java": "class Stack {}"},
-        {"a.c": "int f() {} int main() { f(); g(); }", "b.c": "int g() {} int main() {}", "c.c": "int f() {}"},
+        {"a.c": "int f() {} int main() { f(); g(); }", "b.c": "int g() {} int main() {}"},
         {"a.c": '#include "stdio.h"\nint main() {}', "b.c": "int main( {"},
         {"soma.py": PYTHON_SUM, "soma_v2.py": PYTHON_SUM},
     ],
@@ -330,3 +330,42 @@ def test_a_student_s_answers_are_one_submission():
     grades = {"saana": "100", "luzbia": "100", "reiscaio": "0", "limadavi": "", "diaseva": ""}
     assert graded(files, "soma") == {who: [grade] for who, grade in grades.items()}
     assert not [*Path("notas/alike").glob("*.html")]
+
+
+MAIOR = 'function: "maior(v: list[int]) -> int"\ntests: [{args: [[1, 2]]}, {args: [[-1]]}]\n'
+RIGHT, HALF = "def maior(v): return max(v)\n", "def maior(v): return max(0, *v)\n"
+
+
+def test_a_late_file_counts_only_if_it_matters():
+    make_exercise(Path("soma"), "tests: [{input: 5 6}]\n", PYTHON_SUM)
+    write("notas/class.yaml", "format: 1\nlate: {penalty: 50}\n")
+    students = {
+        "saana": (PYTHON, {"rascunho.py": "def f(): pass"}),
+        "luzbia": ({"main.py": MAIN_PY}, {"conta.py": CONTA_PY}),
+        "reiscaio": ({"main.py": PYTHON_SUM}, {"util.py": "def f(): pass"}),
+    }
+    files = {}
+    for n, (who, (early, late)) in enumerate(students.items(), 1):
+        files |= under(f"{who}_{n}_90{n}_", early) | under(f"{who}_LATE_{n}_91{n}_", late)
+    assert graded(files, "soma") == {"saana": ["100"], "luzbia": ["50"], "reiscaio": ["100"]}
+
+
+def test_other_choices_of_files_do_not_bring_back_an_earlier_attempt():
+    make_exercise(Path("maior"), MAIOR, RIGHT)
+    students = {
+        "Ana": ({"a.py": RIGHT + "def f(): pass"}, {"b.py": HALF + "def g(): pass"}),
+        "Bia": ({"maior.py": HALF}, {"util.py": "def f(): pass"}),
+        "Eva": ({"x.py": "y = 1"}, {"x/maior.py": HALF, "x/backup/maior.py": RIGHT}),
+    }
+    files = {}
+    for n, (who, uploads) in enumerate(students.items(), 1):
+        for day, upload in zip((10, 12), uploads, strict=True):
+            files |= under(f"{n}-7 - {who} - May {day}, 2030 900 PM/", upload)
+    assert graded(files, "maior") == {"Ana": ["50"], "Bia": ["50"], "Eva": [""]}
+
+
+def test_a_provided_main_is_linked_with_all_of_a_student_s_modules():
+    included = providing({"main.c": MAIN_C, "conta.h": CONTA_H})
+    as_an_exercise = structs.replace(included, drivers={})
+    files = {"a.c": '#include "x.h"\n' + CONTA_C, "b.c": '#include "x.h"\nint f() {}', "x.h": "int n;"}  # fmt: skip
+    assert programs(of_ana(files, included=as_an_exercise)) == [sorted(files)]

@@ -46,6 +46,7 @@ class Item(Struct, frozen=True, kw_only=True):
     why: Message = kinds.NOT_A_SOURCE
     may_score: MayScore = MayScore.NO
     parts: tuple["Item", ...] = ()  # every file of the program that it stands for
+    dated_by: tuple["Item", ...] = ()  # the files that say when it came, if not all of its parts
 
     def skipped(self, why: Message, may_score: MayScore) -> "Item":
         return structs.replace(self, source=None, why=why, may_score=may_score)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from grader.classroom.handed_in import Intake, SubmittedFile
+from grader.classroom.handed_in import Intake, SubmittedFile, with_fallbacks_attached
 from grader.classroom.intake.classifying import FileClassifier, Item
 from grader.classroom.intake.enrolment import enrol, refuse_another_class, rename_students
 from grader.classroom.intake.flat_names import name_key
@@ -93,7 +93,8 @@ def read_intake(
         skipped=tuple(each for each in results if isinstance(each, SkippedFile)),
         cache_lease=archives,
     )
-    return reconcile(intake, sheet, progress)
+    intake = reconcile(intake, sheet, progress)
+    return structs.replace(intake, sources=with_fallbacks_attached(intake.sources))
 
 
 def _without_namesakes(owned: list[OwnedFile], lists: list[list[Person]]) -> Iterator[OwnedFile]:
@@ -153,7 +154,8 @@ def _per_student(
     owners = (people.current_key(each.key) for each in (one.student, *one.teammates) if each)
     stated = rules.of(parts).student  # Not item.rule's: students were renamed since.
     keys = [people.assignee(stated)] if stated else [k for k in owners if k in people.students]
-    time = max(filter(None, (_time(each.one, dated) for each in (item, *item.parts))), default=None)
+    times = (_time(each.one, dated) for each in item.dated_by or (item, *item.parts))
+    time = max(filter(None, times), default=None)
     for key in dict.fromkeys(keys):
         file = item.source or item.as_skipped()
         yield structs.replace(file, student=key, time=time, stamped=bool(one.time))

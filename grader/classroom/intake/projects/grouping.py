@@ -1,10 +1,11 @@
 """Turns the files of one student's attempt into the submissions that are judged."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
-from grader.classroom.handed_in import FileChoice
+from grader.classroom.handed_in import SubmittedFile
 from grader.classroom.intake import kinds
 from grader.classroom.intake.classifying import Item
 from grader.classroom.intake.kinds import MayScore
@@ -23,6 +24,7 @@ from grader.classroom.intake.projects.units import (
 )
 from grader.languages.projects.selection import is_manifest
 from grader.model.messages import msg
+from grader.problem.drivers import find_drivers
 from grader.problem.package import Problem
 from grader.storage.text import clean_text
 
@@ -32,9 +34,8 @@ _PROVIDED = msg("The problem provides this file, and its own copy is used.")
 
 class ProjectGrouper:
     def __init__(self, problems: Sequence[Problem]) -> None:
-        self._libraries = {
-            each.name for each in problems if not each.task.needs_main or each.included.drivers
-        }
+        # The problems whose tests call the student's code, each with the names that they may call.
+        self._libraries = {each.name: _words_of_tests(each) for each in problems if _calls(each)}
         self._provided = {each.name: provided_texts(each) for each in problems}
 
     def grouped(self, items: Sequence[Item]) -> list[Item]:
@@ -44,11 +45,12 @@ class ProjectGrouper:
         if (len(code) < 2 and not is_stated) or not any(each.source for each in code):
             return [*items]
         others = [each for each in items if not is_code(each)]
-        units = units_of(code)
+        units = units_of(code, self._libraries)
         copies = self._copies(units)
         programs = self._programs([each for each in units if each not in copies], copies)
         done = [item for each in programs for item in _items_of(each, others)]
-        used = {id(part) for item in done for part in (item, *item.parts)}
+        firsts = (each for each in done if not (each.source and each.source.fallback_of))
+        used = {id(part) for item in firsts for part in (item, *item.parts)}
         for unit in (each for each in units if id(each.item) not in used):
             if unit in copies or unit.item.source:
                 done.append(
@@ -100,6 +102,18 @@ class ProjectGrouper:
         return bool(words) and any(text.split() == words for text in texts)
 
 
+def _calls(problem: Problem) -> bool:
+    """Tell whether the problem's tests, or a file that it provides, call the student's code."""
+    return not problem.task.needs_main or any(map(find_drivers, problem.included.files.values()))
+
+
+def _words_of_tests(problem: Problem) -> set[str]:
+    texts = [text for own in provided_texts(problem).values() for text in own]
+    texts += map(clean_text, problem.task_files.values())
+    texts += [test.code for test in problem.exercise.tests] if problem.exercise else []
+    return set(re.findall(r"\w+", "\n".join(texts)))
+
+
 def provided_texts(problem: Problem) -> dict[str, list[str]]:
     """Return the files that a problem adds to submissions, by their names without folders."""
     texts: dict[str, list[str]] = {}
@@ -110,7 +124,7 @@ def provided_texts(problem: Problem) -> dict[str, list[str]]:
 
 
 def _items_of(program: StudentProgram, others: Sequence[Item]) -> Iterator[Item]:
-    """Yield the program as one item or, if it is in doubt, the files to settle."""
+    """Yield an item for each choice of a program's files or, in doubt, the files to settle."""
     entry, code = program.entry.item, tuple(each.item for each in program.units)
     assert entry.source
     if program.rivals:
@@ -126,40 +140,43 @@ def _items_of(program: StudentProgram, others: Sequence[Item]) -> Iterator[Item]
             yield structs.replace(skipped, problems=problems, parts=code)
         return
     data = _data_for(program.units, others)
-    choices = [_choice(program.units, data)]
+    choices = [_choice(program, program.units, data)]
     if data:  # A program may read the student's own test from a file, if it finds one.
-        choices.append(_choice(program.units, [e for e in data if is_manifest(e.one.name)]))
-    choices += [_choice(units, _data_for(units, others)) for units in program.others]
-    first, *rest = (each for at, each in enumerate(choices) if each not in choices[:at])
-    sources = [
-        each.source for each in code if each.source and each.source.problem == program.problem
-    ]
+        manifests = [each for each in data if is_manifest(each.one.name)]
+        choices.append(_choice(program, program.units, manifests))
+    choices += [_choice(program, units, _data_for(units, others)) for units in program.others]
+    distinct = {(each.identity, frozenset(each.files)): (each, item) for each, item in choices}
+    (source, first), *rest = distinct.values()
+    yield structs.replace(first, source=source)
+    for other, item in rest[:MAX_CHOICES]:
+        fallback = structs.replace(other, fallback_of=source.identity, mapped=source.mapped)
+        yield structs.replace(item, source=fallback)
+
+
+def _choice(
+    program: StudentProgram, units: Sequence[CodeUnit], data: Sequence[Item]
+) -> tuple[SubmittedFile, Item]:
+    """Make a submission of some files. It came when the last of them did."""
+    entry, code = units[0].item, tuple(each.item for each in units)
+    assert entry.source
+    files = {each.path: file_of(each.item) for each in units}
+    files |= {own_path(each): file_of(each) for each in data}
+    sources = [e.source for e in code if e.source and e.source.problem == program.problem]
+    read = (each for each in data if not is_manifest(each.one.name))
+    dated_by = (*code, *read)
     source = structs.replace(
         entry.source,
         problem=program.problem,
-        named=any(each.named for each in sources if len(code) > 1) or entry.source.named,
+        named=any(each.named for each in sources) or entry.source.named,
         mapped=any(each.mapped for each in sources),
-        late=any(each.one.late for each in code),
-        resubmission=sum(each.one.resubmission for each in code),
-        paths=first.paths,
-        name=first.name,
-        files=first.files,
-        fallbacks=tuple(rest[:MAX_CHOICES]),
+        late=any(each.one.late for each in dated_by),
+        resubmission=sum(each.one.resubmission for each in dated_by),
+        paths=frozenset(each.one.found.path for each in code),
+        name=units[0].path.name if units[1:] else entry.source.name,
+        files=from_common_folder(files) if units[1:] else {},
         is_extra=program.is_extra,
     )
-    yield structs.replace(entry, source=source, parts=(*code, *data))
-
-
-def _choice(units: Sequence[CodeUnit], data: Sequence[Item]) -> FileChoice:
-    source = units[0].item.source
-    assert source
-    paths = frozenset(each.item.one.found.path for each in units)
-    if len(units) == 1:
-        return FileChoice(source.path, source.name, source.file, source.language, {}, paths)
-    files = {each.path: file_of(each.item) for each in units}
-    files |= {own_path(each): file_of(each) for each in data}
-    inside = from_common_folder(files)
-    return FileChoice(source.path, units[0].path.name, source.file, source.language, inside, paths)
+    return source, structs.replace(entry, parts=(*code, *data), dated_by=dated_by)
 
 
 def _data_for(units: Sequence[CodeUnit], others: Sequence[Item]) -> list[Item]:

@@ -34,6 +34,7 @@ class Outline(Struct, frozen=True, kw_only=True):
     offers: Set[str] = _NO_NAMES  # the names by which others may import it
     imports: Set[str] = _NO_NAMES
     defines: Set[str] = _NO_NAMES  # its functions, classes and variables
+    methods: Set[str] = _NO_NAMES  # in Java, where a function is in a class of any name
     uses: Set[str] = _NO_NAMES  # those of other files, which a linker finds with no import
     declares: Set[str] = _NO_NAMES  # those that it says are somewhere
     runs: bool = True  # It may be where a program starts. In doubt, it is.
@@ -173,6 +174,7 @@ def _java(path: PurePosixPath, text: str) -> Outline:
         imports={each + name for each in packages[:20] for name in simple}
         | {".".join(parts[:end]) for parts in dotted for end in range(2, len(parts) + 1)},
         defines=outer,
+        methods=set(_C_FUNCTION.findall(text)) - _KEYWORDS,
         runs=bool(re.search(r"\bvoid\s+main\s*\(", text)),
     )
 

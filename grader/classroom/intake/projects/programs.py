@@ -106,8 +106,11 @@ class ProgramFinder:
         return not program.problem and any(map(self._takes_library, answers))
 
     def _only_calls(self, program: StudentProgram, other: StudentProgram) -> bool:
+        """Tell whether it is a second program over one library, which cannot be built with it."""
         is_library = bool(program.problem) and self._takes_library(program.problem)
-        return is_library and not _are_versions(program.entry, other.entry)
+        entries = program.entry, other.entry
+        is_an_attempt = _are_versions(*entries) or _answer_the_same(*entries)
+        return is_library and _both_have_a_main(*entries) and not is_an_attempt
 
     def _with_unused(self, programs: list[StudentProgram]) -> list[StudentProgram]:
         """Give a project the modules in its folder that nothing seems to use. They may be needed
@@ -123,6 +126,9 @@ class ProgramFinder:
             shared.update(takers if len(takers) > 1 else ())
             if any(host.units[1:] for host in takers):
                 taken.add(module)
+            elif takers and _is_only_a_helper(module, takers):
+                taken.add(module)
+                takers[0].others.append(module.units)  # Its start may have been overlooked.
         for host, units in beside.items():
             if (whole := [*dict.fromkeys([*host.units, *units])]) == host.units:
                 continue
@@ -165,6 +171,12 @@ def _is_test(program: StudentProgram) -> bool:
     return len(program.units) > 1 and any(map(_TEST_WORD.fullmatch, words))
 
 
+def _is_only_a_helper(module: StudentProgram, hosts: Sequence[StudentProgram]) -> bool:
+    """Tell it from an attempt that lacks its start, and from the answer to another problem."""
+    is_version = any(_are_versions(module.entry, each.entry) for each in hosts)
+    return bool(module.problem) and not (module.entry.named or is_version)
+
+
 def _may_join(module: StudentProgram, host: StudentProgram) -> bool:
     if module.entry.syntax is not host.entry.syntax or module.problem not in (None, host.problem):
         return False
@@ -203,12 +215,20 @@ def _merged(programs: Sequence[StudentProgram]) -> list[StudentProgram]:
 
 
 def _clash(mine: Sequence[CodeUnit], theirs: Sequence[CodeUnit]) -> bool:
+    if mine[0] not in theirs and theirs[0] not in mine and _answer_the_same(mine[0], theirs[0]):
+        return True
     return any(
-        a.syntax is not b.syntax
-        or _are_versions(a, b)
-        or (a.runs and b.runs and (not a.syntax or a.syntax.links))
+        a.syntax is not b.syntax or _are_versions(a, b) or _both_have_a_main(a, b)
         for a, b in product({*mine} - {*theirs}, {*theirs} - {*mine})
     )
+
+
+def _both_have_a_main(one: CodeUnit, other: CodeUnit) -> bool:
+    return one.runs and other.runs and (not one.syntax or one.syntax.links)
+
+
+def _answer_the_same(one: CodeUnit, other: CodeUnit) -> bool:
+    return bool(one.tested) and one.tested == other.tested
 
 
 def _are_versions(one: CodeUnit, other: CodeUnit) -> bool:

@@ -1,7 +1,7 @@
 """A student's files of code, each under the name and in the folder that the student gave it."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence, Set
 from itertools import groupby
 from pathlib import Path, PurePosixPath
 from typing import TypeVar
@@ -41,6 +41,7 @@ class CodeUnit(PlacedFile, frozen=True, eq=False):
     text: str
     syntax: Syntax | None
     outline: Outline
+    tested: Set[str]  # what it defines that its problem's tests mention
 
     @property
     def problem(self) -> str | None:
@@ -78,13 +79,17 @@ def own_path(item: Item) -> PurePosixPath:
     return PurePosixPath(*(part for part in folder if part != ".."), item.one.name)
 
 
-def units_of(items: Sequence[Item]) -> list[CodeUnit]:
+def units_of(items: Sequence[Item], words: Mapping[str, Set[str]]) -> list[CodeUnit]:
+    """Read the files. `words` are those of each problem's tests, if these call the code."""
     texts = [*map(_text, items)]
     mentioned = set(re.findall(r"""[\w ()-]{1,99}(?=(?:\.\w+)?["'>])""", "\n".join(texts)))
     taken, units = set(map(own_path, items)), []
     for item, text in zip(items, texts, strict=True):
         path = _original_path(item, mentioned, taken)
-        units.append(CodeUnit(item, path, text, syntax_of(path.name), outline_of(path, text)))
+        outline = outline_of(path, text)
+        defined = {name.rpartition(".")[2] for name in outline.defines | outline.methods}
+        called = words.get((item.source and item.source.problem) or "", set()) - {"main", "h"}
+        units.append(CodeUnit(item, path, text, syntax_of(path.name), outline, defined & called))
     return units
 
 
