@@ -14,7 +14,7 @@ from grader.languages.projects.entry import (
     rival_modules,
 )
 from grader.languages.projects.kinds import is_code_in
-from grader.languages.projects.reading import folder_files, zip_files
+from grader.languages.projects.reading import folder_files, unwrapped_files, zip_files
 from grader.languages.projects.selection import is_code, select_files
 from grader.languages.sources import language_of
 from grader.languages.submission import Submission
@@ -48,7 +48,8 @@ def read_project(
     limit_kib: int | None,
 ) -> Submission:
     """Choose the files that count, their language and their entry point. Raises InputError."""
-    files = select_files(path, given, languages, limit_kib or problem.limits.code)
+    with unwrapped_files(path, given, languages) as inside:
+        files = select_files(path, inside, languages, limit_kib or problem.limits.code)
     found = [chosen] if chosen else _languages_of(files, languages)
     found = [each for each in found if is_listed(problem, each)] or found
     wholes = [(language, merged(problem, files, language)) for language in found]

@@ -8,6 +8,7 @@ from msgspec import structs
 
 import grader
 from grader.judging.admission import admit
+from grader.languages.projects.python_imports import importable
 from grader.programs.included import assembled
 from grader.workspace.folders import shipped_folder
 from support import LANGUAGES, make_exercise, need, read_problem, run, write
@@ -194,3 +195,25 @@ def test_a_worker_assembles_what_this_machine_does():
     submission = admit(problem, LANGUAGES, Path("a.c"), b"")
     on_a_worker = structs.replace(problem, exercise=None)
     assert assembled(on_a_worker, submission) == assembled(problem, submission)
+
+
+def test_a_zip_in_a_zip_may_import_through_its_wrapping_folder():
+    with zipfile.ZipFile("codigo.zip", "w") as packed:
+        packed.writestr("src/main.py", "from src.conta import onze\nprint(onze)")
+        packed.writestr("src/conta.py", "onze = 11")
+    with zipfile.ZipFile("ana.zip", "w") as packed:
+        packed.write("codigo.zip", "entrega/codigo.zip")
+        packed.writestr("entrega/relatorio.pdf", "%PDF")
+    assert grader.judge(make_exercise(Path("ex"), TESTS, None), "ana.zip").score == 100
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ({"conta.py": "from .a import x\nfrom . import (a)"}, {"conta.py": "from a import x\nimport a"}),
+        ({"m/conta.py": "from .a import x", "n/b.py": "from .c import x"}, {"m/conta.py": "from a import x", "n/b.py": "from .c import x"}),
+        ({"conta.py": "from src.a import x", "a.py": ""}, {"src/conta.py": "from src.a import x", "src/a.py": ""}),
+    ],
+)  # fmt: skip
+def test_unit_tests_can_import_a_module_of_a_package_by_its_name(given, expected):
+    assert importable(given, ["conta.py"]) == expected

@@ -1,12 +1,10 @@
 """Several files, a folder or a zip as one submission: when they come, and at each judging."""
 
-import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 
 from grader.judging.admission import admit_files
-from grader.languages.projects.reading import zip_files
+from grader.languages.projects.reading import unwrapped_files
 from grader.languages.projects.selection import is_code, is_never_own, select_files
 from grader.languages.submission import Submission
 from grader.model.errors import AmbiguousProjectError, InputError, file_error
@@ -34,55 +32,38 @@ def admit_sent(
 ) -> Submission:
     """Admit the files in their own language. `chosen` may be left from another problem, so it only
     settles a doubt, or picks among languages with the same ending. Raises as `admit_files` does."""
+    _refuse_other_archives(sent)
     if problem.task.takes_answers:
-        _refuse_other_archives(sent)
         return admit_files(problem, languages, Path(name), sent)
-    with _unpacked(name, sent) as files:
 
-        def taken_as(language: Language | None) -> Submission:
-            return admit_files(problem, languages, Path(name), files, language, limit_kib)
+    def taken_as(language: Language | None) -> Submission:
+        return admit_files(problem, languages, Path(name), sent, language, limit_kib)
 
+    try:
+        found = taken_as(None)
+    except AmbiguousProjectError as doubt:
+        if not chosen:
+            raise
         try:
-            found = taken_as(None)
-        except AmbiguousProjectError as doubt:
-            if not chosen:
-                raise
-            try:
-                return taken_as(chosen)
-            except InputError:
-                raise doubt from None
-        is_variant = chosen and _ending(chosen) == _ending(found.language)
-        return taken_as(chosen) if is_variant and chosen != found.language else found
+            return taken_as(chosen)
+        except InputError:
+            raise doubt from None
+    is_variant = chosen and _ending(chosen) == _ending(found.language)
+    return taken_as(chosen) if is_variant and chosen != found.language else found
 
 
 def code_among(
     languages: Languages, name: str, sent: Mapping[str, bytes], limit_kib: int
 ) -> dict[str, str]:
     """Check the limits, and return the code as text. It needs no problem. Raises InputError."""
-    with _unpacked(name, sent) as files:
+    _refuse_other_archives(sent)
+    with unwrapped_files(Path(name), sent, languages) as files:
         own = select_files(Path(name), files, languages, limit_kib)
     return {path: clean_text(data) for path, data in own.items() if is_code(path, languages)}
 
 
 def _ending(language: Language) -> str:
     return Path(language.source).suffix
-
-
-@contextmanager
-def _unpacked(name: str, sent: Mapping[str, bytes]) -> Iterator[Mapping[str, bytes]]:
-    """Give the files of a zip that came alone, or else those that were sent."""
-    _refuse_other_archives(sent)
-    if not (packed := _lone_archive(sent)):
-        yield sent
-        return
-    with tempfile.NamedTemporaryFile(prefix="grader-", suffix=".zip") as archive:
-        archive.write(sent[packed])
-        archive.flush()
-        try:
-            with zip_files(Path(archive.name)) as files:
-                yield files
-        except InputError as error:
-            raise type(error)(error.message.replacing(archive.name, name)) from None
 
 
 def _lone_archive(sent: Mapping[str, bytes]) -> str | None:

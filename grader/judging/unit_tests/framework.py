@@ -14,6 +14,7 @@ from grader.context import Context
 from grader.judging.unit_tests.reports import TestedProgram
 from grader.languages.commands import Program
 from grader.languages.compiler import Compilation, CompileError, run_compiler
+from grader.languages.projects.python_imports import importable
 from grader.languages.sources import decode_source
 from grader.languages.store import find_build, new_build, store_build
 from grader.languages.submission import Submission
@@ -80,12 +81,14 @@ def code_of(problem: Problem, submission: Submission, teacher: TeacherFiles) -> 
     """Return the student's files of code, the entry first, but for copies of the teacher's."""
     teacher_s = {name.lower() for name in (*teacher.tests, *included_files(problem))}
     own = [n for n in submission.texts if PurePosixPath(n).name.lower() not in teacher_s]
-    return {
+    texts = {
         name: decode_source(submission.files[name], Path(name), submission.language).text
         if name in submission.files
         else submission.texts[name]
         for name in own or [*submission.texts][:1]
     }
+    is_a_python_project = submission.language.is_python and len(texts) > 1
+    return importable(texts, teacher.solution) if is_a_python_project else texts
 
 
 def included_files(problem: Problem) -> dict[str, bytes]:

@@ -23,7 +23,7 @@ class Include(Struct, frozen=True):
     written: str  # With its quotes or angle brackets.
 
 
-class Outline(Struct, frozen=True, kw_only=True):
+class COutline(Struct, frozen=True, kw_only=True):
     includes: tuple[Include, ...]
     main: tuple[int, int] | None  # Where its main function's name stands.
     # Each function that other files can call, and the word by which they would mention it.
@@ -34,7 +34,7 @@ class Outline(Struct, frozen=True, kw_only=True):
     called: frozenset[str]  # Within functions.
 
 
-def outline(text: str, *, is_cpp: bool) -> Outline:
+def outline(text: str, *, is_cpp: bool) -> COutline:
     code, lines = code_only(text), [*directives(text)]
     includes = (found for line in lines if (found := _INCLUDE.match(text, *line.span())))
     macros = " ".join(line[0] for line in lines if not _INCLUDE.match(line[0]))
@@ -55,7 +55,7 @@ def outline(text: str, *, is_cpp: bool) -> Outline:
             elif not _NOT_SHARED.search(head):
                 variables |= names
     main = _MAIN.search(code)
-    return Outline(
+    return COutline(
         includes=tuple(Include(*found.span(1), found[1]) for found in includes),
         main=main.span(1) if main and "main" in functions.values() else None,
         functions={key: word for key, word in functions.items() if word != "main"},

@@ -66,7 +66,9 @@ class PythonProject(Project):
             if level or parts[0] in self._holders or _is_a_library(parts[0]):
                 continue
             for at in range(1, len(parts)):
-                if all(parts[:at]) and "/".join(parts[at:]) in self._modules:
+                # The last part may be a name in the module, as in `from src.conta import mais`.
+                paths = ("/".join(parts[at:]), "/".join(parts[at:-1]))
+                if all(parts[:at]) and any(path in self._modules for path in paths):
                     return "/".join(parts[:at]) + "/"
         climbs_out = any(level > name.count("/") for name, level, _, _ in imports)
         return _DEFAULT_PACKAGE if climbs_out else ""
@@ -173,6 +175,11 @@ class PythonProject(Project):
             prefix=self._prefix,
             layout=Layout(entry=saved[entry], own_names={new: n for n, new in saved.items()}),
         )
+
+    @property
+    def imported_wrapper(self) -> str:
+        """The folder that held everything, with its slash, if the imports name it."""
+        return "" if self._prefix == _DEFAULT_PACKAGE else self._prefix
 
     def _top_of_package(self, entry: str, folders: Collection[str]) -> str:
         """Find the folder from which `python -m` lets every relative import work."""

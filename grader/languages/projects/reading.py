@@ -1,14 +1,16 @@
 """The files of a folder or a zip, each read only when it is asked for."""
 
 import os
+import tempfile
 import zipfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from grader.languages.projects.selection import MAX_DATA_MIB, is_never_own
-from grader.model.errors import file_error
+from grader.languages.projects.selection import MAX_DATA_MIB, is_code, is_never_own
+from grader.model.errors import InputError, file_error
+from grader.model.language import Language
 from grader.model.limits import MIB
 from grader.model.messages import msg
 from grader.storage.archive import (
@@ -26,6 +28,7 @@ from grader.storage.archive import (
 
 # One byte past every limit, so that whoever checks those sees that the file is too large.
 _MOST_BYTES = MAX_DATA_MIB * MIB + 1
+_MAX_WRAPPING_ZIPS = 3
 
 
 class LazyFiles(Mapping[str, bytes]):
@@ -94,3 +97,36 @@ def zip_files(archive: Path) -> Iterator[LazyFiles]:
             yield LazyFiles({name: partial(read, name) for name in entries})
     except ZIP_ERRORS:
         raise file_error(archive, DAMAGED) from None
+
+
+@contextmanager
+def unwrapped_files(
+    path: Path,
+    files: Mapping[str, bytes],
+    languages: Mapping[str, Language],
+    zips_left: int = _MAX_WRAPPING_ZIPS,
+) -> Iterator[Mapping[str, bytes]]:
+    """Give the files or, where they hold no code and just one zip, the files in that zip."""
+    own = [name for name in files if not any(map(is_never_own, name.split("/")))]
+    zips = [name for name in own if name.lower().endswith(".zip")]
+    if len(zips) != 1 or not zips_left or any(is_code(name, languages) for name in own):
+        yield files
+        return
+    if len(data := files[zips[0]]) >= _MOST_BYTES:
+        cause = msg(
+            "it passes the limit of {size} MiB for a zip among other files. Unpack it.",
+            size=MAX_DATA_MIB,
+        )
+        raise file_error(path / zips[0], cause)
+    with tempfile.NamedTemporaryFile(prefix="grader-", suffix=".zip") as archive:
+        archive.write(data)
+        archive.flush()
+        shown = path if zips[0] == path.name and len(own) == 1 else path / zips[0]
+        try:
+            with (
+                zip_files(Path(archive.name)) as inside,
+                unwrapped_files(shown, inside, languages, zips_left - 1) as innermost,
+            ):
+                yield innermost
+        except InputError as error:
+            raise type(error)(error.message.replacing(archive.name, str(shown))) from None
