@@ -45,11 +45,16 @@ def file_error(path: object, cause: Message) -> InputError:
     return InputError(msg("{path}: {cause}", path=path, cause=cause))
 
 
-def suggestion(word: str, known: Iterable[str]) -> Message:
-    """Return " Did you mean 'x'?" for the nearest known word, or an empty message."""
+def closest(word: str, known: Iterable[str], cutoff: float = 0.6) -> list[str]:
+    """List the known word that is most like this one, if any is `cutoff` alike, from 0 to 1."""
     import difflib
 
-    near = difflib.get_close_matches(word.lower(), list(known), n=1)
+    return difflib.get_close_matches(word.lower(), list(known), 1, cutoff)
+
+
+def suggestion(word: str, known: Iterable[str]) -> Message:
+    """Return " Did you mean 'x'?" for the nearest known word, or an empty message."""
+    near = closest(word, known)
     return msg(" Did you mean '{word}'?", word=near[0]) if near else NO_MESSAGE
 
 

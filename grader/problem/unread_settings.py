@@ -1,19 +1,18 @@
 """Settings that would change grades, written where they are not read. Each is an error."""
 
 import contextlib
-import difflib
 import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from grader.model.errors import InputError, suggestion
+from grader.model.errors import InputError, closest, suggestion
 from grader.model.messages import NO_MESSAGE, Message, msg
 from grader.model.patterns import lazy_pattern
 from grader.storage.limits import LIMIT_KEYS
 from grader.storage.yamlfile import Node, read_yaml
 
 _YAML_NAME = lazy_pattern(r"\.ya?ml(\.txt)?$|(^|/)(test_?group|testdata)(\.txt)?$", re.IGNORECASE)
-_MIN_SIMILARITY = 0.85  # as difflib measures it
+_MIN_SIMILARITY = 0.85
 _FLAGS = (
     *("case_sensitive", "space_change_sensitive", "tolerance", "tolerancia", "float_tolerance"),
     *("float_absolute_tolerance", "float_relative_tolerance"),
@@ -57,7 +56,7 @@ def unknown_keys(node: Node, known: Collection[str]) -> list[Message]:
     for key, value in node.entries().items():
         if key in known or not value:
             continue
-        if meant := difflib.get_close_matches(key.lower(), _WHERE_IT_GOES, 1, _MIN_SIMILARITY):
+        if meant := closest(key, _WHERE_IT_GOES, _MIN_SIMILARITY):
             hint = suggestion(key, known) if meant[0] in known else NO_MESSAGE
             raise value.error(
                 msg(

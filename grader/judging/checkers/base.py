@@ -1,15 +1,17 @@
 """What every checker provides."""
 
-from typing import IO, ClassVar, Protocol
+from typing import IO, TYPE_CHECKING, ClassVar, Protocol
 
 from msgspec import Struct
 
-from checker import Mismatch
 from grader.judging.inputs import AS_STORED, InputForm
 from grader.model.messages import NO_MESSAGE, Message
 from grader.model.results import Verdict
 from grader.problem.cases import TestCase
 from grader.sandbox.box import Sandbox
+
+if TYPE_CHECKING:
+    from checker import Mismatch
 
 
 class CheckResult(Struct, frozen=True):
@@ -22,7 +24,7 @@ class CheckResult(Struct, frozen=True):
     team_message: str = ""
     may_be_prompts: bool = False  # The verdict may change once it is known when the program read.
     wants_next_pass: bool = False  # A JE only because one pass alone was checked.
-    mismatch: Mismatch | None = None  # The fault that `message` tells of, under a `matching`.
+    mismatch: "Mismatch | None" = None  # The fault that `message` tells of, under a `matching`.
 
 
 ACCEPTED = CheckResult(Verdict.AC)

@@ -1,6 +1,5 @@
 """A folder of inputs and answers, as a problem."""
 
-import difflib
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import filterfalse, takewhile
@@ -9,7 +8,7 @@ from pathlib import Path
 from msgspec import structs
 
 import checker
-from grader.model.errors import suggestion
+from grader.model.errors import closest, suggestion
 from grader.model.messages import Message, msg
 from grader.model.progress import Progress
 from grader.problem.assumptions import with_option
@@ -32,7 +31,7 @@ _FLAGS = ("case_sensitive",)
 _MAX_SHOWN = 5
 PLAIN_KEYS = (*MATCHING_KEYS, "credit")  # Of a grader.yaml beside the tests.
 _ALL, _PER_TEST = "all", "per-test"
-_MIN_SIMILARITY = 0.7  # as difflib measures it
+_MIN_SIMILARITY = 0.7
 _CREDIT_IN_A_PACKAGE = msg(
     "Write 'type: scoring' in problem.yaml, and 'score_aggregation: sum' in "
     "data/secret/test_group.yaml."
@@ -112,7 +111,7 @@ def check_plain_keys(extras: Node, *, is_plain: bool) -> None:
         if is_plain and key not in PLAIN_KEYS:
             if key == "regex":
                 raise node.error(msg("'regex' belongs to one test of an exercise. Remove it here."))
-            if difflib.get_close_matches(key.lower(), PLAIN_KEYS, 1, _MIN_SIMILARITY):
+            if closest(key, PLAIN_KEYS, _MIN_SIMILARITY):
                 hint = suggestion(key, PLAIN_KEYS)
                 raise node.error(msg("unknown key '{key}'.{hint}", key=key, hint=hint))
         elif not is_plain and key in PLAIN_KEYS:
