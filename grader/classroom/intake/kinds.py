@@ -47,7 +47,7 @@ _COMPILED = msg("It is a compiled file.")
 _BUILT = ".exe .o .obj .class .pyc .pyd .dll .so .dylib .a .lib .ppu .pdb .ilk .gch .d .bin"
 _PROJECT = (
     ".md .in .out .ans .sol .dat .log .csv .tsv .xlsx .json .xml .yaml .yml .toml .ini .cfg .lock"
-    " .res .form .fxml .csproj"
+    " .res .form .fxml .csproj .slnx .config .resx .settings .kotlin_module"
     " .mod .sum .iml .cbp .depend .layout .dev .win .sln .vcxproj .filters .user .lpi .lps .nix"
     " .properties .gradle .cmake .mf .code-workspace .ctxt .bluej .gcc .mk .diff .expected .err"
 )

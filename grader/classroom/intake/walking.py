@@ -23,6 +23,8 @@ _TOOLS = re.compile(
 _EDITORS = re.compile(r"\.(vscode|idea|vs)")
 _ENVIRONMENT = re.compile(r"\.?v?env|virtualenv")
 _LIBRARIES = ("lib", "lib64", "share", "etc", "man")
+_BESIDE_A_CSPROJ = ("bin", "obj", "Properties")  # .NET writes sources of its own in them.
+_KOTLIN_TESTS = ("src", "test", "kotlin")  # Only Gradle or Maven runs what is there.
 _SCRIPTS = ("bin", "scripts", "include")
 
 
@@ -112,9 +114,12 @@ def walk_folder(
             if isinstance(child, FoundFile) and is_source(name):
                 yield structs.replace(child, parts=(*above, name), cloned=cloned, among_tools=True)
     else:
+        is_dotnet = any(name.endswith(".csproj") for name in names)
         for name, child in children:
             parts = (*above, name)
-            if _TOOLS.fullmatch(name) or (is_environment and name.lower() in _LIBRARIES):
+            is_library = is_environment and name.lower() in _LIBRARIES
+            is_for_a_build = (is_dotnet and name in _BESIDE_A_CSPROJ) or parts[-3:] == _KOTLIN_TESTS
+            if _TOOLS.fullmatch(name) or is_library or is_for_a_build:
                 yield FoundFile(parts, Path(), EntryKind.TOOL_FOLDER, cloned)
             elif isinstance(child, FoundFile):
                 yield structs.replace(child, parts=parts, cloned=cloned)
