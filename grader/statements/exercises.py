@@ -40,7 +40,10 @@ def with_example_details(
             if code := examples[each.number - 1].code:
                 label = msg("Code of example {number}", number=each.number)
                 yield from _labelled(label, verbatim(code), language)
-            if not details or code or any(turn.text for turn in each.turns):
+            if code and not each.turns[0].text:
+                label = msg("Output of example {number}", number=each.number)
+                details.insert(0, (label, verbatim(each.turns[1].text)))
+            elif not details or any(turn.text for turn in each.turns):
                 yield each
             for label, shown in details:
                 yield from _labelled(label, shown, language)
@@ -50,7 +53,7 @@ def with_example_details(
 
 def _provided(exercise: Exercise, language: str) -> Iterator[Content]:
     """Show the files of `include`, against which a student is to write the program."""
-    for name, data in exercise.support_files.items() if exercise.settings["include"] else ():
+    for name, data in exercise.published_files.items():
         label = msg("File {name}, provided with the exercise", name=name)
         is_shown = len(data) <= _MAX_FILE_KIB * KIB and "\0" not in (text := clean_text(data))
         shown = verbatim(text) if is_shown else msg("({size} bytes, not shown)", size=len(data))

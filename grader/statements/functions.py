@@ -9,6 +9,7 @@ from grader.model.messages import msg
 from grader.problem.functions.dialects import dialect_of
 from grader.problem.functions.signature import spec_in
 from grader.problem.package import Problem, allows
+from grader.problem.rules import grammar_of
 from grader.statements.document import Element, Sample, Text
 from grader.statements.samples import visible
 
@@ -19,7 +20,9 @@ def with_declarations(
     """Put them before the examples."""
     spec = spec_in(problem.task_files)
     names: dict[str, str] = {}  # By declaration, which Python and PyPy share.
-    for each in languages.values():
+    for each in sorted(
+        languages.values(), key=lambda each: (each.key != grammar_of(each), each.key)
+    ):
         if allows(problem, each):
             names.setdefault(dialect_of(each).declaration(spec), each.name)
     lead = msg("Write this function. It is called directly, and what it prints is ignored.")

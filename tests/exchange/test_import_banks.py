@@ -110,6 +110,8 @@ def test_c_keeps_its_flags_and_support_files():
         question(tests=[("", "66", "")], coderunnertype="c_program", answer=answer, files=files)
     ).names
     assert score("soma", c_program('int unused; puts("66");'), "a.c") == 0
+    exercise = read_problem("made/grader.yaml:soma").exercise
+    assert (sorted(exercise.support_files), exercise.published_files) == (["d.txt", "one.h"], {})
 
 
 @pytest.mark.parametrize(

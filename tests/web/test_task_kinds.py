@@ -50,7 +50,9 @@ def languages_in(reply):
 
 def test_provided_files_are_offered_and_replace_the_student_s(school):
     settings = "include: [main.c, conta.h]\nlanguages: [c]\ntests: [{input: 1 2, output: '3'}]\n"
+    settings += "support_files: dados.txt\n"
     folder = make_exercise(school.workspace / "problems/fornecidos", settings, None)
+    write(folder / "dados.txt", "whispered")
     write(folder / "conta.h", "int mais(int, int);\n")
     main = '#include <stdio.h>\n#include "conta.h"\nint main() { printf("%d\\n", mais(1, 2)); }\n'
     write(folder / "main.c", main)
@@ -60,6 +62,7 @@ def test_provided_files_are_offered_and_replace_the_student_s(school):
     assert re.findall(r'/files/([^"]+)', page.text) == ["main.c", "conta.h"]
     assert ana.get(to + "/files/main.c").text == main
     assert ana.get(to + "/files/grader.yaml").status == 404
+    assert ana.get(to + "/files/dados.txt").status == 404 and "whispered" not in page.text
     own = {"main.c": "int main() {}", "conta.c": "int mais(int a, int b) { return a + b; }"}
     assert verdict_of(ana, ana.post(to, {}, Chosen(own)).location) == "AC"
 

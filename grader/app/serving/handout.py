@@ -25,7 +25,7 @@ class Handout(Struct, frozen=True):
 
     statements: dict[str, Markup]  # By the reader's language; empty with no Markdown.
     files: dict[str, Path]  # The PDF statements and the attachments, by name.
-    provided: dict[str, bytes] = {}  # What an exercise puts beside every program, by name.
+    provided: dict[str, bytes] = {}  # The files of an exercise's `include`, by name.
     inputs: dict[str, bytes] = {}  # The zip of a submit-answer problem's inputs, by its name.
 
 
@@ -48,7 +48,7 @@ def read_handout(context: Context, problem: Problem) -> Handout:
     if problem.exercise:
         statements = statements or _examples(context, problem, data.files)
         files |= _files_of_examples(data.files)
-    given = problem.exercise.support_files if problem.exercise else {}
+    given = problem.exercise.published_files if problem.exercise else {}
     provided = {name: data for name, data in given.items() if name.isprintable()}
     inputs = {}
     if problem.task.takes_answers:

@@ -68,7 +68,7 @@ def convert(
         entry["echo_input"] = True
     entry |= _limits_and_flags(question, runner)
     if support := _add_support_files(draft, question, name):
-        entry["include"] = support
+        entry["support_files"] = support
     if runner.prelude:
         entry["prelude"] = runner.prelude
     if starter := _add_starter(draft, question, name, runner, languages):
@@ -208,6 +208,6 @@ def _add_support_files(draft: Draft, question: Question, name: str) -> list[str]
     for file in files:
         if not _FILE_NAME.fullmatch(file) or file.lower().startswith("main."):
             raise InputError(msg("a support file cannot be called '{name}' here.", name=file[:100]))
-    placed = {f"{name}/include/{file}": data for file, data in files.items()}
+    placed = {f"{name}/support/{file}": data for file, data in files.items()}
     draft.files |= placed
     return list(placed)

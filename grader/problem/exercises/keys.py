@@ -39,6 +39,7 @@ _OTHER_NAMES = {
     "raises": "lanca levanta excecao raise throws exception",
     "after": "depois",
     "files": "arquivos arquivo",
+    "support_files": "support arquivos_de_apoio apoio",
     "writes": "escreve grava",
 }
 

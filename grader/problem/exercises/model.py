@@ -39,6 +39,7 @@ class Exercise(Struct, frozen=True, kw_only=True):
     task_type: str = ""  # Its name, if it is not the usual one.
     task_files: dict[str, bytes] = {}  # As in Problem.
     support_files: dict[str, bytes] = {}  # They lie beside every program.
+    published_files: dict[str, bytes] = {}  # Those of them that students are given.
     starters: dict[str, str] = {}  # The code that a student starts from, by language key.
     refusals: dict[str, Message] = {}  # Why it cannot be done in a language, by its key.
     warnings: tuple[Message, ...] = ()

@@ -9,6 +9,11 @@ from grader.model.language import Language
 from grader.model.messages import msg
 from grader.problem.conduct import CONDUCT_KEYS
 from grader.problem.exercises.folder import ExerciseFolder
+from grader.problem.exercises.including import (
+    INCLUDING_KEYS,
+    key_holding,
+    read_included_files,
+)
 from grader.problem.exercises.keys import meant_key, refuse_empty, refuse_other_keys
 from grader.problem.exercises.kinds import KIND_KEYS, kind_of
 from grader.problem.exercises.misreadings import refuse_misreadings
@@ -28,7 +33,7 @@ from grader.workspace.lists import EXERCISES, LIST_ENDINGS, VPL_CASES, read_list
 # These may also stand at the top of a list, or under `exercises` in config.yaml.
 SHARED_KEYS = (
     *(*MATCHING_KEYS, *CONDUCT_KEYS, "limits", "languages", "allowances", RULES, FLAGS),
-    *("credit", "echo_input", "include"),
+    *("credit", "echo_input", *INCLUDING_KEYS),
 )
 _OWN_KEYS = ("title", "statement", "solution", "starter", "examples", "tests", *KIND_KEYS)
 _SOLUTION_NAMES = ("solu", "gabarito", "resposta")  # Such a file is included only by mistake.
@@ -121,7 +126,7 @@ def _exercise(
     """Read an exercise whose files are in `path`. `source` is that folder, or its list's file."""
     folder, has_folder = ExerciseFolder(path), source == path
     kind = kind_of(settings)
-    included = folder.read_all(settings["include"])
+    included, published = read_included_files(settings, folder)
     provided = [path / name for name in included if not name.lower().startswith(_SOLUTION_NAMES)]
     starters = folder.read_all(settings["starter"])
     provided += [path / name for name in starters]
@@ -135,7 +140,7 @@ def _exercise(
     tests = kind.read_tests(settings, folder, has_solution=bool(solution))
     if solution and _is_included(solution, included.values(), languages):
         cause = msg("every program can read what is included, and this is the solution. Remove it.")
-        raise settings["include"].error(cause)
+        raise key_holding(settings, folder, solution_files(solution).values()).error(cause)
     refusals, listed = kind.refusals(settings, languages), settings["languages"].words()
     if solution and (
         own := next((k for k in refusals if solution.suffix in languages[k].extensions), None)
@@ -159,6 +164,7 @@ def _exercise(
         task_type=kind.task_type(settings),
         task_files=kind.task_files(settings, folder),
         support_files=included,
+        published_files=published,
         starters=kind.starters(settings, offered) | _starters(settings, starters, offered),
         refusals=refusals,
         sources=tuple(dict.fromkeys((source, *folder.used))),

@@ -11,6 +11,7 @@ from grader.model.language import Language
 from grader.model.limits import MIB
 from grader.model.messages import msg
 from grader.problem.exercises.folder import ExerciseFolder
+from grader.problem.exercises.including import included_items, key_holding, read_included_files
 from grader.problem.exercises.kinds.base import ExerciseKind
 from grader.problem.exercises.model import ExerciseTest
 from grader.problem.exercises.unit_test_settings import SETTING_KEYS, read_test_settings
@@ -34,12 +35,7 @@ class UnitTestKind(ExerciseKind):
         return TASK_TYPE
 
     def other_sources(self, settings: Node, folder: ExerciseFolder) -> list[Path]:
-        included = settings["include"]
-        items = [
-            *_with_conftest(settings, folder),
-            *([included] if included.is_text else included.items()),
-        ]
-        return [*map(folder.find, items)]
+        return [*map(folder.find, (*_with_conftest(settings, folder), *included_items(settings)))]
 
     def with_languages(
         self, settings: Node, solution: Path | None, languages: Mapping[str, Language]
@@ -75,7 +71,7 @@ class UnitTestKind(ExerciseKind):
 
     def task_files(self, settings: Node, folder: ExerciseFolder) -> dict[str, bytes]:
         files: dict[str, bytes] = {}
-        included = folder.read_all(settings["include"])
+        included = read_included_files(settings, folder)[0]
         for item in _with_conftest(settings, folder):
             path, data = folder.find(item), folder.read(item)
             if len(data) > _MAX_FILE_MIB * MIB:
@@ -89,7 +85,7 @@ class UnitTestKind(ExerciseKind):
                     "every program can read what is included, and {name} has the tests. Remove it.",
                     name=path.name,
                 )
-                raise settings["include"].error(cause)
+                raise key_holding(settings, folder, [data]).error(cause)
             files[name] = clean_text(data).encode()
         return files
 

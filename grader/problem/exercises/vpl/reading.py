@@ -5,6 +5,7 @@ from pathlib import Path
 from grader.model.errors import file_error
 from grader.model.messages import Message, msg
 from grader.problem.exercises.folder import ExerciseFolder
+from grader.problem.exercises.including import read_included_files
 from grader.problem.exercises.model import REDUCTIONS, Exercise
 from grader.problem.exercises.statement import by_language, read_statements
 from grader.problem.exercises.vpl.tests import read_vpl_tests
@@ -40,7 +41,7 @@ def read_vpl_exercise(file: Path, own: Node, settings: Node) -> Exercise:
         titles = {code or "en": each.text() for code, each in given.items()}
     # A source here is as likely to be the students' skeleton, so none is taken unless it is named.
     solution = reader.find(own["solution"]) if own["solution"] else None
-    support = reader.read_all(own["include"])
+    support, published = read_included_files(own, reader)
     used = {path.name for path in reader.used}
     return Exercise(
         name=path_text(file.stem if is_alone else folder.name),
@@ -53,6 +54,7 @@ def read_vpl_exercise(file: Path, own: Node, settings: Node) -> Exercise:
         credit=REDUCTIONS,
         task_type="terminal",
         support_files=support,
+        published_files=published,
         warnings=(*warnings, *([] if is_alone else _about_unused(folder, used))),
     )
 
