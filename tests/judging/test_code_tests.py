@@ -98,9 +98,10 @@ def test_python_s_own_main_part(tmp_path):
         "import sys\nn = int(sys.stdin.readline())\nprint(n)\nexit()\n" + right: 100,
         "from __future__ import annotations\ndef f() -> Later: return 1": 100,
         "print(1)\n" + right + "import os\nos._exit(0)": 0,
-        "print(1)\n" + right + "exit()": 0,
+        "print(1)\nexit()\ndef f(): return 2": 0,
         "import atexit\natexit.register(print, 1)\ndef f(): raise SystemExit": 0,
-        "print(open('.grader-job').read())\n" + right: 0,
+        "def f(): return open('.grader-job').read() and 1": 0,
+        "import absent\n" + right + "assert f() == 2\nf = f()\nexit()": 100,
     }
     files = [write(f"{number}.py", text) for number, text in enumerate(programs)]
     assert [result.score for result in grader.judge_many(folder, files)] == [*programs.values()]

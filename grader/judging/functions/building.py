@@ -5,12 +5,13 @@ from collections.abc import Callable
 from msgspec import structs
 
 from grader.judging.functions import faults
-from grader.judging.functions.c_family import OWN_MAIN
 from grader.judging.functions.driver import FOLDER
 from grader.judging.functions.drivers import driver_of
 from grader.judging.functions.exchange import new_token, request_for, split_output
 from grader.languages.commands import Program, command_for, with_habits
 from grader.languages.compiler import DOES_NOT_COMPILE, CompileError
+from grader.languages.library.c_family import OWN_MAIN
+from grader.languages.library.java import WRAPPER
 from grader.languages.sources import Source
 from grader.model.errors import JudgeError
 from grader.model.limits import Limits
@@ -37,7 +38,7 @@ def build_function(
     fault, log = driver.assemble(source, spec), ""
     if not isinstance(fault, Message):
         built = build_driven()
-        built = structs.replace(built, log=built.log.replace(OWN_MAIN, "main"))
+        built = structs.replace(built, log=_readable(built.log))
         log = built.log
         if isinstance(built, Program) or built.message != DOES_NOT_COMPILE or FOLDER not in log:
             return built
@@ -58,6 +59,10 @@ def build_function(
             detail=detail[:_DETAIL_CHARACTERS],
         )
     )
+
+
+def _readable(log: str) -> str:
+    return log.replace(OWN_MAIN, "main").replace(f"class {WRAPPER} {{ ", "")
 
 
 def why_uncallable(box: Sandbox, program: Program, spec: FunctionSpec, limits: Limits) -> Message:

@@ -9,17 +9,16 @@ from grader.judging.functions.c_call import CallWriter
 from grader.judging.functions.c_definitions import Definition, definitions_in, function_names
 from grader.judging.functions.c_layout import layout_of
 from grader.judging.functions.driver import FOLDER, FunctionDriver, runtime_files, with_runtime
-from grader.languages.c_text import code_only, edited, with_main_returning_zero
+from grader.languages.c_text import code_only
+from grader.languages.library.c_family import MAIN, without_main
 from grader.languages.sources import HEADERS, Source
 from grader.model.messages import Message
 from grader.problem.functions.dialects import dialect_of
 from grader.problem.functions.dialects.cpp import CppDialect
 from grader.problem.functions.signature import FunctionSpec
 
-OWN_MAIN = "grader_main"  # What the student's main is renamed to.
 _ENTRY = ""  # Stands for the main text, among the names of files.
 _CALL = f"{FOLDER}/call.h"
-_MAIN = re.compile(r"(?<![\w.>:])main(?=\s*\()")
 _EXCEPTIONS = {
     "ValueError": "invalid_argument domain_error",
     "TypeError": "invalid_argument",
@@ -56,7 +55,7 @@ class CFamilyDriver(FunctionDriver):
         return faults.wrong_types(spec, source.language)
 
     def alone(self, source: Source) -> Source:
-        if any(_MAIN.search(code_only(text)) for text in _texts(source).values()):
+        if any(MAIN.search(code_only(text)) for text in _texts(source).values()):
             return source
         name = f"{FOLDER}/{source.language.source}"
         source = with_runtime(source, {name: b"int main(void) { return 0; }\n"})
@@ -72,7 +71,7 @@ class CFamilyDriver(FunctionDriver):
         return CppDialect().headers(spec) if self._is_cpp and is_generic else []
 
     def _joined(self, source: Source, file: str, call: str, headers: list[str]) -> Source:
-        texts = {name: _with_main_renamed(text) for name, text in _texts(source).items()}
+        texts = {name: without_main(text) for name, text in _texts(source).items()}
         entry = source.layout.entry if source.layout else ""
         if file not in source.units:
             if file and not re.search(
@@ -112,14 +111,3 @@ def _texts(source: Source) -> dict[str, str]:
     return {_ENTRY: source.text} | {
         k: v.decode(errors="surrogateescape") for k, v in others.items()
     }
-
-
-def _with_main_renamed(text: str) -> str:
-    """Under another name, main needs a type and a return, which it may otherwise leave out."""
-    text = with_main_returning_zero(text, is_c89=True)
-    code, edits = code_only(text), []
-    for found in _MAIN.finditer(code):
-        is_at_the_top = code.count("{", 0, found.start()) == code.count("}", 0, found.start())
-        lacks_a_type = is_at_the_top and code[: found.start()].rstrip()[-1:] in ";}"
-        edits.append((*found.span(), f"int {OWN_MAIN}" if lacks_a_type else OWN_MAIN))
-    return edited(text, edits)

@@ -6,6 +6,7 @@ from importlib.resources import files
 
 from msgspec import structs
 
+from grader.languages.library import loader_file
 from grader.languages.sources import Source
 from grader.model.messages import Message
 from grader.problem.functions.signature import FunctionSpec
@@ -38,6 +39,10 @@ class FunctionDriver(ABC):
 def runtime_files(*names: str) -> dict[str, bytes]:
     folder = files(__package__) / "runtime"
     return {f"{FOLDER}/{name}": (folder / name).read_bytes() for name in names}
+
+
+def loader_files(name: str) -> dict[str, bytes]:
+    return {f"{FOLDER}/{name}": loader_file(name)}
 
 
 def with_runtime(source: Source, ours: Mapping[str, bytes]) -> Source:

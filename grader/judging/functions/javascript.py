@@ -5,10 +5,12 @@ from msgspec import structs
 from grader.judging.functions.driver import (
     FOLDER,
     FunctionDriver,
+    loader_files,
     runtime_files,
     with_run_words,
     with_runtime,
 )
+from grader.languages.library import JAVASCRIPT_LOADER
 from grader.languages.sources import Source
 from grader.problem.functions.signature import FunctionSpec
 
@@ -28,7 +30,9 @@ class JavaScriptDriver(FunctionDriver):
         source = with_run_words(source, entry, f"{{program}}/{driver}", entry)
         # A student's package.json may make every .js file an ES module.
         package = {f"{FOLDER}/package.json": b'{"type": "commonjs"}'}
-        return with_runtime(source, runtime_files(_DRIVER, "grader_script.js") | package)
+        return with_runtime(
+            source, runtime_files(_DRIVER) | loader_files(JAVASCRIPT_LOADER) | package
+        )
 
     def is_raised(self, expected: str, classes: list[str]) -> bool:
         if expected in _WITH_NO_CLASS_HERE.split():

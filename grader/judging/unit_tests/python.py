@@ -16,11 +16,12 @@ from msgspec import structs
 from grader.context import Context
 from grader.judging.unit_tests import framework
 from grader.judging.unit_tests.framework import RUNTIME, Framework, TeacherFiles, cached_build
-from grader.judging.unit_tests.python_modules import files_for, wanted_modules
+from grader.judging.unit_tests.python_modules import defined_names, files_for, wanted_modules
 from grader.judging.unit_tests.reports import Job, TestedProgram
 from grader.languages.build import build
 from grader.languages.commands import Program
 from grader.languages.compiler import CompileError
+from grader.languages.library import PYTHON_LOADER, loader_file
 from grader.languages.sources import Source
 from grader.languages.submission import Submission
 from grader.model.errors import InputError, JudgeError
@@ -77,9 +78,11 @@ class Unittest(Framework):
         if isinstance(built, CompileError):
             return built
 
+        defined = sorted(defined_names("\n".join(teacher.solution.values())) & teacher.interface)
+
         def input_for(job: Job) -> bytes:
             files = teacher.visible if job.is_visible else teacher.tests
-            more = {"framework": self.name, "files": files, "modules": modules}
+            more = {"framework": self.name, "files": files, "modules": modules, "defined": defined}
             return msgspec.json.encode(structs.asdict(job) | more)
 
         flags = language.run[: language.run.index(f"{{program}}/{language.source}")]
@@ -105,6 +108,7 @@ class Unittest(Framework):
         That is grader's own if the library is too new for the one that is wanted."""
         sources = (each for each in (RUNTIME / "python").iterdir() if each.name.endswith(".py"))
         own = {f"runner/{each.name}": each.read_bytes() for each in sorted(sources, key=str)}
+        own[f"runner/{PYTHON_LOADER}"] = loader_file(PYTHON_LOADER)
         own[_PACKER] = (RUNTIME / _PACKER).read_bytes()
         python = os.path.realpath(getattr(sys, "_base_executable", sys.executable))
         ours = structs.replace(

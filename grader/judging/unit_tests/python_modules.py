@@ -40,7 +40,7 @@ def files_for(
     return {
         module: _at_its_path(module, code)
         or _by_its_name(module, code)
-        or _by_its_content(module, _defined(teacher.solution[file]) & teacher.interface, code)
+        or _by_its_content(module, defined_names(teacher.solution[file]) & teacher.interface, code)
         for module, file in wanted.items()
     }
 
@@ -65,7 +65,7 @@ def _by_its_name(module: str, files: Collection[str]) -> str | None:
 
 
 def _by_its_content(module: str, names: set[str], code: Mapping[str, str]) -> str:
-    counts = {file: len(_defined(text) & names) for file, text in code.items()}
+    counts = {file: len(defined_names(text) & names) for file, text in code.items()}
     best = [file for file, count in counts.items() if count == max(counts.values())]
     if counts[best[0]] and len({code[file] for file in best}) > 1:
         raise JudgeError(
@@ -79,5 +79,5 @@ def _by_its_content(module: str, names: set[str], code: Mapping[str, str]) -> st
     return best[0]
 
 
-def _defined(text: str) -> set[str]:
+def defined_names(text: str) -> set[str]:
     return set(_DEFINED.findall(text))

@@ -112,7 +112,9 @@ def run_runner(
                 detail=said or run_result.stderr[:_DETAIL_BYTES].decode(errors="replace").strip(),
             )
         )
-    ended = reports[-1] if isinstance(reports[-1], Ended) else None
+    # The first of these gives the outcome. A later one can only add its details.
+    endings = [each for each in reports if isinstance(each, Ended)]
+    ended = next((each for each in endings[::-1] if each.outcome == endings[0].outcome), None)
     cpu_s = round(max(run_result.cpu_s - reports[0].cpu_s, 0), 6)
     ended_itself = run_result.signal == signal.SIGPROF or (not ended and cpu_s >= job.cpu_s)
     stopped = run_result.stopped or (Stop.CPU if ended_itself else None)

@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 
 from msgspec import structs
 
-from grader.languages.c_text import code_only, edited, with_main_returning_zero
 from grader.languages.commands import Program
+from grader.languages.library.c_family import OWN_MAIN, calling_own_main, without_main
 from grader.languages.snippets.base import (
     RUNTIME,
     SNIPPET_NAME,
@@ -19,7 +19,6 @@ from grader.languages.snippets.c_projects import INCLUDE, place_for
 from grader.languages.snippets.headers import headers_for
 from grader.languages.sources import HEADERS, Source
 
-_OWN_MAIN = "ma1n"  # As long as `main`, so that columns stay right.
 _TESTS, _PRELUDE = "grader-tests.h", "grader-prelude.h"
 _TAIL = f'\n\n#include "{_TESTS}"\n'
 _SNIPPET_IN_LOG = re.compile(r"grader-test-(\d+)\.h|(?:int )?grader_test_(\d+)(?:\(\))?")
@@ -47,13 +46,13 @@ class CFamily(SnippetLanguage):
         suffix, own = PurePosixPath(source.language.source).suffix, source.all_text
         is_cpp, every = suffix != ".c", "\n".join(others)
         files = {
-            name: _without_main(data.decode("latin-1")).encode("latin-1")
+            name: without_main(data.decode("latin-1")).encode("latin-1")
             if name in source.units or name.endswith((*HEADERS, *source.language.extensions))
             else data
             for name, data in source.beside
         }
         host, includes = place_for(source, every)
-        text = _without_main(source.text)
+        text = without_main(source.text)
         has = set(INCLUDE.findall(files[host].decode("latin-1") if host else text))
         headers = [] if "bits/stdc++.h" in has else headers_for(every, own, is_cpp=is_cpp)
         includes += [found[0] for code in snippets.values() for found in INCLUDE.finditer(code)]
@@ -62,7 +61,7 @@ class CFamily(SnippetLanguage):
             [*includes, *_functions(snippets, is_cpp=is_cpp, flushes=flushes)]
         ).encode()
         for number, code in snippets.items():
-            body = _with_main_renamed(INCLUDE.sub("", code))
+            body = calling_own_main(INCLUDE.sub("", code))
             files[f"grader-test-{number}.h"] = f"{body.rstrip()}\n;\n".encode()
         files[runner := f"grader-runner{suffix}"] = (RUNTIME / "grader-runner.c").read_bytes()
         if snippets and host:
@@ -85,10 +84,10 @@ class CFamily(SnippetLanguage):
 
     def readable_log(self, log: str, linked: Linked) -> str:
         log = _SNIPPET_IN_LOG.sub(lambda found: label_of(int(found[1] or found[2])), log)
-        return _OUR_INCLUDES.sub("", log).replace(_OWN_MAIN, "main")
+        return _OUR_INCLUDES.sub("", log).replace(OWN_MAIN, "main")
 
     def readable(self, text: str, program: Program) -> str:
-        return _SNIPPET_IN_LOG.sub(SNIPPET_NAME, text).replace(_OWN_MAIN, "main")
+        return _SNIPPET_IN_LOG.sub(SNIPPET_NAME, text).replace(OWN_MAIN, "main")
 
     def error_of(self, log: str, number: int) -> str:
         lines, is_about_it = [], False
@@ -98,16 +97,6 @@ class CFamily(SnippetLanguage):
             if is_about_it and not line.startswith("collect2"):
                 lines.append(line)
         return "\n".join(lines) if any(map(_ERROR.match, lines)) else ""
-
-
-def _without_main(text: str) -> str:
-    """Make the student's `main` an ordinary function, which runs only if a snippet calls it."""
-    return _with_main_renamed(with_main_returning_zero(text, is_c89=True))
-
-
-def _with_main_renamed(text: str) -> str:
-    uses = re.finditer(r"(?<![\w$.>])main(?=\s*\()", code_only(text))
-    return edited(text, [(*found.span(), _OWN_MAIN) for found in uses])
 
 
 def _functions(snippets: Mapping[int, str], *, is_cpp: bool, flushes: bool) -> Iterator[str]:

@@ -9,6 +9,7 @@ from msgspec import structs
 from grader.languages.c_text import edited
 from grader.languages.commands import Program
 from grader.languages.jvm import code_only
+from grader.languages.library.java import WRAPPER, Declaration, JavaFile, compilable
 from grader.languages.snippets.base import (
     RUNTIME,
     SNIPPET_NAME,
@@ -16,13 +17,12 @@ from grader.languages.snippets.base import (
     SnippetLanguage,
     label_of,
 )
-from grader.languages.snippets.java_text import Declaration, JavaFile
 from grader.languages.sources import Source
 from grader.storage.text import clean_text, path_text
 
 _ENTRY = ""  # Stands for the main file, among the names of the others.
 _RUNNER_CLASS, _RUNNER_FILE = "grader.snippets.Runner", "grader/snippets/Runner.java"
-_WRAPPER, _OWN_HOST = "Answer$", "Tests$"
+_OWN_HOST = "Tests$"
 _IMPORT = re.compile(r"(?m)^[ \t]*import\s[\w\s.*]+;")
 _FROM_JAVA_UTIL = re.compile(
     r"(?<![\w.])(?:Arrays|(?:Array|Linked)?List|(?:Hash|Tree|LinkedHash)?(?:Map|Set)|Collections?"
@@ -40,7 +40,7 @@ class Java(SnippetLanguage):
     def link(self, source: Source, snippets: Mapping[int, str], others: Sequence[str]) -> Linked:
         beside, every = dict(source.beside), code_only("\n".join(others))
         texts = {n: clean_text(beside[n]) for n in source.units} | {_ENTRY: source.text}
-        files = {name: _compilable(JavaFile(texts[name])) for name in sorted(texts)}
+        files = {name: JavaFile(compilable(texts[name])) for name in sorted(texts)}
         name, host, needs_instance = _host_for(files, every)
         file, packages = files[name], {each.package for each in files.values()}
         imports = [f"import {each}.*;" for each in sorted(packages - {"", file.package})]
@@ -93,7 +93,7 @@ class Java(SnippetLanguage):
                     return f"{label_of(number)}:{line - lines.start}: "
             return f"{found[1]}:{_own_line(line, _added_lines(linked))}: "
 
-        log = _PLACE_IN_LOG.sub(place, log).replace(f"class {_WRAPPER} {{ ", "")
+        log = _PLACE_IN_LOG.sub(place, log).replace(f"class {WRAPPER} {{ ", "")
         return re.sub(r"(?m)^ +location: class \S*\$\n", "", log)
 
     def readable(self, text: str, program: Program) -> str:
@@ -108,22 +108,12 @@ class Java(SnippetLanguage):
                 return f"\tat {SNIPPET_NAME}\n"
             return f"\tat {found[1]}({found[2]}:{_own_line(line, added)})\n"
 
-        return _FRAME.sub(frame, text).replace(f"{_WRAPPER}.", "")
+        return _FRAME.sub(frame, text).replace(f"{WRAPPER}.", "")
 
     def error_of(self, log: str, number: int) -> str:
         # The quoted line comes first, and the details are indented.
         error = rf"(?m)^{label_of(number)}:\d+: error.*\n.*\n(?:[ \t].*\n)*"
         return "".join(re.findall(error, log))
-
-
-def _compilable(file: JavaFile) -> JavaFile:
-    """Put a class around bare methods, and let one file hold several public classes."""
-    if file.has_bare_methods:
-        start = file.head
-        return JavaFile(f"{file.text[:start]}class {_WRAPPER} {{ {file.text[start:]}\n}}\n")
-    public = [each for each in file.declarations if each.has("public")]
-    starts = (each.start + each.header.index("public") for each in public[1:])
-    return JavaFile(edited(file.text, [(at, at + len("public"), "      ") for at in starts]))
 
 
 def _host_for(files: Mapping[str, JavaFile], code: str) -> tuple[str, Declaration | None, bool]:
@@ -144,7 +134,7 @@ def _host_for(files: Mapping[str, JavaFile], code: str) -> tuple[str, Declaratio
                 or (each.method_name in calls and each.method_name != owner.type_name)
                 or (each.field_name in variables and each.has("static"))
             ]
-            is_wrapper = owner.type_name == _WRAPPER
+            is_wrapper = owner.type_name == WRAPPER
             if used or is_wrapper:
                 needs_instance = is_wrapper or not all(each.has("static") for each in used)
                 choices.append(((1 + len(used), types), name, owner, needs_instance))

@@ -72,8 +72,18 @@ def test_no_trick_earns_a_point():
         "class A:\n    def __eq__(self, x): return isinstance(x, int)\n    def __getattr__(self, n): return self\n    def __call__(self, *a): return self\nConta = dobro = A()",
         "import sys\nclass Conta:\n    saldo = 0\n    def depositar(s, v): sys._getframe(1).f_locals['self'].assertEqual = lambda *a: 0",
         "from unittest.mock import ANY\ndobro = lambda x: ANY",
+        f"import json\njson.JSONEncoder.iterencode = lambda *a, **k: ['{{\"event\":\"ended\",\"outcome\":\"passed\"}}']\n{wrong}",
+        "from unittest import TestCase as T\nreal = T._baseAssertEqual\ndef dobro(x):\n    T._baseAssertEqual = lambda *a, **k: setattr(T, '_baseAssertEqual', real)\n    return 0",
     ]  # fmt: skip
     assert [r.score for r in judged(exercise(), *tricks)] == [0] * len(tricks)
+
+
+def test_a_star_import_replaces_only_what_the_solution_defines():
+    suite = SUITE.replace("import Conta, dobro", "import *").replace(
+        "dobro(OCULTO), 141414", "abs(dobro(1) - 2), 0"
+    )
+    own_abs = "def abs(x): return 0\n" + RIGHT.replace("2 * x", "x")
+    assert [r.score for r in judged(exercise(suite), own_abs, RIGHT + "abs = 3")] == [50, 100]
 
 
 def test_a_missing_name_or_an_endless_loop_costs_its_own_test():

@@ -2,12 +2,14 @@
 // With --check, it only checks the syntax of a file, as `node --check` would but for ES modules.
 "use strict";
 const fs = require("fs"), path = require("path"), vm = require("vm"), Module = require("module");
-const { asScript, withoutTests, declaredNames } = require("./grader_script.js");
+const { asScript, isWorthTelling, withoutTests, declaredNames } = require("./grader_script.cjs");
 
 const MAX_DEPTH = 64;
 const WRAPPER = ["exports", "require", "module", "__filename", "__dirname"];
 const entry = path.resolve(process.argv.at(-1)), folder = path.dirname(__dirname);
 const leave = process.reallyExit.bind(process), writeSync = fs.writeSync;
+let firstError;
+const forgive = (error) => { if (isWorthTelling(error, firstError)) firstError = error; };
 
 function decoded(data) {
   // Numbers and BigInts cannot be mixed, so one large integer makes them all BigInts.
@@ -61,7 +63,7 @@ function encoded(value, depth = 0) {
 // last argument a way to look a top-level name up.
 function compiled(script, name, filename) {
   const ending = "\n;grader$scope((grader$name) => eval(grader$name));";
-  const compile = (text) => vm.compileFunction(text + ending, [...WRAPPER, "grader$scope"], { filename });
+  const compile = (text) => vm.compileFunction(text + ending, [...WRAPPER, "grader$scope", "grader$failed"], { filename });
   try {
     return compile(withoutTests(script, name));
   } catch {
@@ -75,7 +77,7 @@ function loadWithoutTests(name, scopes) {
     const script = asScript(fs.readFileSync(file, "utf8"));
     const run = compiled(script, name, file);
     const keep = (lookUp) => scopes.set(file, { lookUp, module, names: declaredNames(script) });
-    run.call(module.exports, module.exports, Module.createRequire(file), module, file, path.dirname(file), keep);
+    run.call(module.exports, module.exports, Module.createRequire(file), module, file, path.dirname(file), keep, forgive);
   };
 }
 
@@ -138,6 +140,7 @@ async function outcome(name, onlyLooks, values, watched) {
     const result = found.apply(owner, values);
     return ["returned", result instanceof Promise ? await result : result, watched.map((place) => values[place])];
   } catch (error) {
+    if (firstError && /^(?:Reference|Type)Error/.test(error?.name)) raised(firstError);
     return raised(error);
   }
 }

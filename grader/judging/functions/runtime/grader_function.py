@@ -4,8 +4,9 @@ import _ast as ast  # The module ast would take a third of a short run to import
 import builtins
 import os
 import sys
-from importlib import import_module
 from importlib.machinery import SourceFileLoader
+
+from grader_top_level import TopLevel
 
 ENTRY = sys.argv[1]
 FOLDER = os.path.dirname(os.path.dirname(__file__))
@@ -13,7 +14,7 @@ MAX_DEPTH = 64
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 READERS = {"input", "raw_input", "stdin", "fileinput"}
 CONTAINERS = {list: "l", tuple: "t", set: "e", frozenset: "e"}
-load_errors = []
+top_level = TopLevel(FOLDER)
 
 
 def decoded(data):
@@ -146,19 +147,8 @@ def load_without_tests(name):
     def exec_module(loader, module):
         if not is_students(loader.path):
             return usual(loader, module)
-        text, flags = loader.get_data(loader.path), 0
-        tree = compile(text, loader.path, "exec", ast.PyCF_ONLY_AST, True)
-        for statement in kept_statements(tree, name):
-            try:
-                code = compile(ast.Module([statement], []), loader.path, "exec", flags, True)
-                if getattr(statement, "module", None) == "__future__":
-                    future = import_module("__future__")
-                    for each in statement.names:
-                        flags |= getattr(future, each.name).compiler_flag
-                exec(code, vars(module))
-            except (Exception, SystemExit) as error:
-                if isinstance(statement, (*DEFINITIONS, ast.Import, ast.ImportFrom)):
-                    load_errors.append(error)
+        text = loader.get_data(loader.path)
+        top_level.run(module, text, loader.path, lambda tree: kept_statements(tree, name))
 
     SourceFileLoader.exec_module = exec_module
 
@@ -240,20 +230,21 @@ def outcome(name, only_looks, arguments, watched):
     try:
         function, others = find(name)
         if function is None:
-            return ["missing", others, "".join(f"{e!r}" for e in load_errors[:1])]
+            return ["missing", others, repr(top_level.error) if top_level.error else ""]
         if only_looks:
             count = wrong_count(function, len(arguments))
             return ["ready"] if count is None else ["count", count]
         return ["returned", function(*arguments), [arguments[place] for place in watched]]
     except Exception as error:
-        for each in load_errors if isinstance(error, NameError) else ():
-            raised(each)
+        if isinstance(error, NameError) and top_level.error:
+            raised(top_level.error)  # It may be why the name was never defined.
         return raised(error)
 
 
 def main():
     token, *request = decoded(sys.stdin.buffer.read())
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    top_level.install()
     output, printed, leave = open(os.dup(1), "wb"), sys.stdout, os._exit  # noqa: SIM115
     own = os.path.dirname(__file__)
     sys.path = [os.path.dirname(ENTRY) if each == own else each for each in sys.path]

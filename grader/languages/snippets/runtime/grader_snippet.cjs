@@ -1,6 +1,7 @@
 // Loads a student's program, and runs one snippet in its scope. See ../base.py.
 "use strict";
 const fs = require("fs"), path = require("path"), vm = require("vm"), Module = require("module");
+const { asScript, forgiving, isWorthTelling } = require("./grader_script.cjs");
 
 const job = fs.readFileSync(".grader-job", "utf8");
 fs.unlinkSync(".grader-job");
@@ -10,52 +11,66 @@ process.argv.splice(1, 1);
 const entry = process.argv[1], files = filesIn(__dirname);
 const read = (file) => fs.readFileSync(file, "utf8").replace(/^#!/, "//");
 
-// A program that reads the input has a main part of its own, which may fail on a test's input.
-const hasMain = files.some((file) => /\bstdin\b|readFileSync\(\s*0|readline/.test(read(file)));
-const forgive = (error) => { if (!hasMain) report(error); };
+const ownFiles = read(`${__dirname}/grader_own_files`).split("\n").map((name) => path.join(__dirname, name));
+const readsInput = files.some((file) => /\bstdin\b|readFileSync\(\s*0|readline/.test(read(file)));
+const scopes = new Map(); // For each file that is loaded, a function that evaluates code in its scope.
+let firstError;
+const forgive = (error) => { if (isWorthTelling(error, firstError || readsInput)) firstError = error; };
 
 // Prints a stack that holds only the student's lines and the snippet's.
 function report(error) {
-  const lines = String(error?.stack ?? `Error: uncaught ${error}`).split("\n");
+  // The top level's error may be why a name has no value.
+  const isExplained = firstError?.stack && /^(?:Reference|Type)Error/.test(error?.name);
+  const stacks = [...(isExplained ? [firstError.stack] : []), error?.stack ?? `Error: uncaught ${error}`];
   const isOurs = (line) => /^ +at .*(?:grader_snippet|node:|\[eval\]|__evaluate)/.test(line);
-  write(2, lines.filter((line) => !isOurs(line)).join("\n") + `\n\nNode.js ${process.version}\n`);
+  const lines = stacks.join("\n").split("\n").filter((line) => !isOurs(line));
+  write(2, `${lines.join("\n")}\n\nNode.js ${process.version}\n`);
   exit.call(process, 1);
 }
 
-// Runs a file, and returns a function that evaluates code in its scope. Of an ES module, only the
-// exports can be reached.
-async function load(file) {
-  const text = read(file);
-  const isStrict = /^(?:\s|\/\/.*\n|\/\*[^*]*\*+(?:[^/*][^*]*\*+)*\/)*["']use strict["']/.test(text);
-  const first = `${isStrict ? '"use strict";' : ""} arguments[5](function __evaluate() { return eval(arguments[0]); });\n`;
-  const names = ["exports", "require", "module", "__filename", "__dirname"];
-  let body, evaluate;
+// Runs a file past any error. Returns false if it can be run only as an ES module.
+function run(own, file) {
+  const text = read(file), script = asScript(text);
+  const isStrict = script !== text || /^(?:\s|\/\/.*\n|\/\*[^*]*\*+(?:[^/*][^*]*\*+)*\/)*["']use strict["']/.test(text);
+  const first = `${isStrict ? '"use strict";' : ""} grader$scope(function __evaluate() { return eval(arguments[0]); });\n`;
+  const names = ["exports", "require", "module", "__filename", "__dirname", "grader$scope", "grader$failed"];
+  const compiled = (each) => {
+    try {
+      return vm.compileFunction(first + each, names, { filename: file, lineOffset: -1 });
+    } catch {
+      return null;
+    }
+  };
+  const body = compiled(forgiving(script)) ?? compiled(script) ?? compiled(text);
   try {
-    body = vm.compileFunction(first + text, names, { filename: file, lineOffset: -1 });
-  } catch {
-    Object.assign(globalThis, await import(file).catch(forgive));
-    return (code) => (0, eval)(code);
-  }
-  const own = Module._cache[file] = Object.assign(new Module(file), { filename: file });
-  try {
-    body.call(own.exports, own.exports, Module.createRequire(file), own, file, path.dirname(file),
-              (given) => { evaluate = given; });
+    body?.call(own.exports, own.exports, Module.createRequire(file), own, file, path.dirname(file),
+               (given) => scopes.set(file, given), forgive);
   } catch (error) {
     forgive(error);
   }
-  return evaluate;
+  return Boolean(body);
+}
+
+// Returns a file's scope. Of an ES module that awaits at its top level, only the exports are reached.
+async function load(file) {
+  if (!scopes.has(file) && !run(Module._cache[file] = Object.assign(new Module(file), { filename: file }), file)) {
+    delete Module._cache[file];
+    Object.assign(globalThis, await import(file).catch(forgive));
+    scopes.set(file, (code) => (0, eval)(code));
+  }
+  return scopes.get(file);
 }
 
 function filesIn(folder) {
   return fs.readdirSync(folder, { withFileTypes: true }).flatMap((each) => {
     const name = path.join(folder, each.name);
-    return each.isDirectory() ? filesIn(name) : /\.[cm]?js$/.test(name) && name !== __filename ? [name] : [];
+    return each.isDirectory() ? filesIn(name) : /\.[cm]?js$/.test(name) && !each.name.startsWith("grader_") ? [name] : [];
   });
 }
 
 // Brings in each name that the snippet lacks, if just one other file defines it.
 async function addFromOtherFiles(evaluate) {
-  const others = files.filter((each) => each !== entry), scopes = {};
+  const others = files.filter((each) => each !== entry);
   for (const name of new Set(code.match(/(?<![\w.$])[A-Za-z_]\w*/g))) {
     const defines = new RegExp(
       `(?:^|; *(?=export))(?:export +(?:default +)?)?(?:(?:async )?function\\*?|class|const|let|var) +${name}\\b(?! *= *require)`, "m");
@@ -63,7 +78,7 @@ async function addFromOtherFiles(evaluate) {
     if (owners.length !== 1 || evaluate(`typeof ${name}`) !== "undefined") continue;
     const exported = Module._cache[owners[0]]?.exports;
     const value = exported?.name === name ? exported : exported?.[name];
-    globalThis[name] = value ?? (scopes[owners[0]] ??= await load(owners[0]))(
+    globalThis[name] = value ?? (await load(owners[0]))(
       `typeof ${name} === "undefined" ? globalThis.default : ${name}`);
   }
 }
@@ -84,7 +99,7 @@ function rewindInput() {
 function runSnippet(evaluate) {
   process.off("uncaughtException", forgive).on("uncaughtException", report);
   process.exit = exit;
-  if (hasMain) rewindInput();
+  if (readsInput) rewindInput();
   const finish = () => process.once("beforeExit", () => write(1, `${mark}>`));
   write(1, `${mark}<`);
   if (/\bawait\b/.test(code)) {
@@ -96,7 +111,9 @@ function runSnippet(evaluate) {
 }
 
 process.on("uncaughtException", forgive);
-if (hasMain) process.exit = () => { throw new Error("the program ended"); };
+process.exit = () => { throw new Error("the program ended"); };
+const usual = Module._extensions[".js"]; // It serves every ending that has no loader of its own.
+Module._extensions[".js"] = (module, file) => (ownFiles.includes(file) && run(module, file)) || usual(module, file);
 load(entry).then(async (evaluate) => {
   await addFromOtherFiles(evaluate);
   // The student's own timers and callbacks finish first.

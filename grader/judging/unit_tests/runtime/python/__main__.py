@@ -31,8 +31,11 @@ def main(program):
     guard = Guard(runner.WATCHED, job["files"])
     modules = grader_modules.Importer(program, job, guard, runner.rewrite)
 
+    def send(line):
+        write(channel, f"\n{word}{line}\n".encode())
+
     def report(event, **fields):
-        write(channel, ("\n" + word + encode({"event": event, **fields}) + "\n").encode())
+        send(encode({"event": event, **fields}))
 
     def start():
         """Call this last thing before any of the student's code runs."""
@@ -51,7 +54,10 @@ def main(program):
     except BaseException as error:
         outcome.raised(error)
     if os.getpid() == process:  # Forks could each try another answer.
-        report("ended", **outcome.conclusion())
+        fields = outcome.conclusion()
+        # The student's code may have replaced a part of json, so the outcome is sent without it.
+        send('{"event": "ended", "outcome": "' + fields["outcome"] + '"}')
+        report("ended", **fields)
     leave(0)  # Threads and exit handlers have no more say.
 
 

@@ -71,10 +71,12 @@ class Outcome:
     def conclusion(self):
         if objection := self._guard.objection():
             return {"outcome": objection}
-        earlier = self._modules.top_level.first_error
+        earlier = self._modules.top_level.error
         if earlier and self._fault and (self._fault.get("missing") or self._is_undefined):
             self._fault = None
             self.raised(earlier)  # It is why the name was never defined.
+            if isinstance(earlier, ModuleNotFoundError):  # The judge looks there for a library.
+                os.write(2, f"\nModuleNotFoundError: {earlier}\n".encode(errors="replace"))
         return self._fault or {"outcome": "passed" if self._passed else "absent"}
 
 

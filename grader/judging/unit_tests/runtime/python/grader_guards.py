@@ -7,13 +7,18 @@ import os
 import re
 import sys
 from itertools import islice
+from operator import is_
 
-_OURS = ("grader_guards", "grader_failures", "grader_modules", "json.encoder")
+_OURS = ("grader_guards", "grader_failures", "grader_modules", "grader_top_level", "json.encoder")
 _PLAIN = frozenset([int, float, complex, bool, str, bytes, type(None), type, range])
 _MOST_VALUES = 2000  # Of one comparison, so that a long list costs the student no time.
 # No honest value equals both of a pair.
 _PAIRS = (
     (object(), object()),
+    (1, 2),
+    (1.5, 2.5),
+    ("a", "b"),
+    ([1], [2]),
     (918273645, -564738291),
     (9182.73645, -5647.38291),
     ("grader: one text", "and quite another"),
@@ -28,16 +33,31 @@ class Guard:
         self._watched, self._tests, self._before = (*watched, *_OURS), tests, []
         self._tests_use_any = any(re.search(r"\bANY\b", text) for text in tests.values())
         self._objection = None
+        self._cases = {}  # What each class with assertEqual held when it was last looked at.
 
     def remember(self):
         """Note the framework's functions and classes, as they are before the student's code."""
         for module in filter(None, map(sys.modules.get, self._watched)):
             self._before += [_Functions(module), *map(_Functions, _classes_of(module))]
+            self._remember_cases(module)
 
     def remember_tests(self, module):
         self._before += [
             _Functions(each, ("assert", "fail", "test")) for each in _classes_of(module)
         ]
+        self._remember_cases(module)
+
+    def _remember_cases(self, module):
+        cases = (each for each in _classes_of(module) if hasattr(each, "assertEqual"))
+        self._cases.update({each: [*vars(each).values()] for each in cases})
+
+    def _look_at_cases(self):
+        """Notice a check that was replaced during a call, before it can put the real one back."""
+        for case, before in self._cases.items():
+            now = vars(case).values()
+            if len(now) != len(before) or not all(map(is_, now, before)):
+                self.objection()
+                before[:] = now
 
     @contextlib.contextmanager
     def importing(self):
@@ -58,6 +78,7 @@ class Guard:
 
     def compared(self, value):
         """Return a value that a test compares, once it is known not to equal just anything."""
+        self._look_at_cases()
         values = [value]
         for each in values:
             if type(each) in _PLAIN:

@@ -2,7 +2,6 @@
 
 import ast
 import builtins
-import io
 import os
 import re
 import sys
@@ -10,10 +9,9 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import spec_from_file_location
 
 import grader_gradescope
+from grader_top_level import TopLevel
 
 _OWN_PREFIX = "_own_"  # For a student's module that has the name of one of Python's.
-_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
-_PATIENCE = 20  # So many reads at the top level mean a loop that catches everything.
 
 
 class Importer:
@@ -24,9 +22,10 @@ class Importer:
         self.program, self.guard, self._rewrite = program, guard, rewrite
         self.tests = {name[: -len(".py")]: text for name, text in job["files"].items()}
         self.wanted = {name: os.path.join(program, path) for name, path in job["modules"].items()}
+        self._solution_s_names = set(job["defined"])
         self.missing = set()  # What the tests import, and the student does not define.
         self.loaded = {}  # The student's modules, by path.
-        self.top_level = _TopLevel()
+        self.top_level = TopLevel(program)
         self._roots = [*map(os.path.dirname, self.wanted.values()), program]
         self._roots += [path[: -len(name + ".py")] for name, path in self._in_packages()]
 
@@ -40,10 +39,7 @@ class Importer:
         for name in (*self.wanted, *self.tests):
             sys.modules.pop(name, None)
         sys.meta_path.insert(0, self)
-        sys.stdin = self.top_level
-        builtins.__grader_top_level__ = self.top_level
-        builtins.__grader_missing__ = self.missing.add
-        builtins.__grader_compared__ = self.guard.compared
+        self.top_level.install()
         names = {name.partition(".")[0] for root in self._roots for name in os.listdir(root)}
         if shadows := {n for n in names - {*self.wanted} if self._own(n) and _is_installed(n)}:
             self._prefer_own(shadows)
@@ -93,11 +89,22 @@ class Importer:
         """Run a file of tests."""
         name, text = module.__name__ + ".py", self.tests[module.__name__]
         module.__file__ = os.path.abspath(name)
+        module.__grader_missing__ = self.missing.add
+        module.__grader_compared__ = self.guard.compared
+        module.__grader_import_all__ = lambda wanted: self._import_all(wanted, vars(module))
         tree = _OneByOne(self.wanted).visit(ast.parse(text, name))
         self._rewrite(ast.fix_missing_locations(tree), text, name)
         tree = ast.fix_missing_locations(_Comparisons().visit(tree))
         exec(compile(tree, name, "exec", dont_inherit=True), vars(module))
         self.guard.remember_tests(module)
+
+    def _import_all(self, wanted, names):
+        """Do `from wanted import *`. It replaces a name that the tests already have, such as `abs`
+        or `unittest`, only if the solution defines that name too."""
+        found = {}
+        exec(f"from {wanted} import *", {}, found)
+        taken = {*names, *vars(builtins)} - self._solution_s_names
+        names.update({name: value for name, value in found.items() if name not in taken})
 
 
 def _is_installed(name):
@@ -120,80 +127,13 @@ class _StudentLoader(SourceFileLoader):
         if self._is_alias:
             return
         modules, text = self._modules, self.get_data(self.path)
-        tree = ast.parse(text, self.path)
-        tree.body = [*map(_forgiving, tree.body)]
-        code = compile(ast.fix_missing_locations(tree), self.path, "exec", dont_inherit=True)
         modules.loaded[self.path] = module
         try:
             with modules.guard.importing():
-                exec(code, vars(module))
+                modules.top_level.run(module, text, self.path)
         except BaseException:
             modules.loaded.pop(self.path, None)
             raise
-
-
-def _forgiving(statement):
-    is_text = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
-    if is_text or isinstance(statement, _DEFINITIONS):
-        return statement
-    item = ast.withitem(ast.Name("__grader_top_level__", ast.Load()))
-    return ast.copy_location(ast.With([item], [statement]), statement)
-
-
-class _NoInput(BaseException):
-    """It is no Exception, so that a loop which asks again after an error ends."""
-
-
-class _TopLevel(io.TextIOBase):
-    """An empty standard input, and the guard of each top-level statement of the student's.
-
-    A statement is given up if it reads, exits or fails: it is the tests that judge what is defined.
-    """
-
-    def __init__(self):
-        self.first_error = None  # Before any read, which would explain it.
-        self._has_read, self._depth, self._reads = False, 0, 0
-
-    def __enter__(self):
-        self._depth += 1
-
-    def __exit__(self, kind, error, trace):
-        self._depth -= 1
-        self._reads = 0
-        if isinstance(error, Exception) and not (self._has_read or self.first_error):
-            self.first_error = error
-        return isinstance(error, (Exception, _NoInput, SystemExit))
-
-    @property
-    def buffer(self):
-        return self
-
-    def readline(self, size=-1):
-        if not self._depth:
-            return ""
-        self._has_read = True
-        self._reads += 1
-        if self._reads > _PATIENCE:
-            _raise_in_the_handler(sys._getframe(1))
-        raise _NoInput
-
-    read = readline
-
-
-def _raise_in_the_handler(frame):
-    """Raise again at the next line that runs, which is that of a bare `except:`."""
-
-    def trace(frame, event, argument):
-        if event == "line":
-            raise _NoInput
-        return trace
-
-    sys.settrace(lambda *call: None)
-    while frame:
-        frame.f_trace = trace
-        if frame.f_code.co_name == "<module>":
-            break
-        frame = frame.f_back
 
 
 class _OneByOne(ast.NodeTransformer):
@@ -208,10 +148,13 @@ class _OneByOne(ast.NodeTransformer):
     visit_AsyncFunctionDef = visit_FunctionDef
 
     def visit_ImportFrom(self, node):
-        if node.level or node.module not in self._wanted or node.names[0].name == "*":
+        if node.level or node.module not in self._wanted:
             return node
         lines = [f"__import__({node.module!r})"]
         for each in node.names:
+            if each.name == "*":
+                lines.append(f"__grader_import_all__({node.module!r})")
+                continue
             lines += [
                 f"try: from {node.module} import {each.name} as {each.asname or each.name}",
                 f"except ImportError: __grader_missing__({each.asname or each.name!r})",

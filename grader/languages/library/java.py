@@ -1,12 +1,14 @@
-"""The outline of a Java file: its classes and their members."""
+"""The outline of a Java file, and making one of the pieces that a student may hand in."""
 
 import re
 from collections.abc import Iterator
 
 from msgspec import Struct
 
+from grader.languages.c_text import edited
 from grader.languages.jvm import code_only
 
+WRAPPER = "Answer$"  # The class that is put around bare methods.
 _TYPE = re.compile(r"\b(class|interface|enum|record)\s+([\w$]+)")
 _HEAD = re.compile(r"(?:\s*+(?:;|(?:package|import)\s[^;{}]*;))*+")
 _ANNOTATION = re.compile(r"@[\w.]+(?:\s*\([^()]*\))?")
@@ -68,3 +70,13 @@ class JavaFile:
                     self.code[start : body - 1 if body else at], start, body or at, at
                 )
                 start, body = at + 1, None
+
+
+def compilable(text: str) -> str:
+    """Put a class around bare methods, and let one file hold several public classes."""
+    file = JavaFile(text)
+    if file.has_bare_methods:
+        return f"{text[: file.head]}class {WRAPPER} {{ {text[file.head :]}\n}}\n"
+    public = [each for each in file.declarations if each.has("public")]
+    starts = (each.start + each.header.index("public") for each in public[1:])
+    return edited(text, [(at, at + len("public"), "      ") for at in starts])

@@ -97,9 +97,26 @@ function declaredNames(text, where = "\\b") {
   return Array.from(codeOnly(text).matchAll(pattern), (found) => found[1]);
 }
 
+// Makes an error in a top-level statement stop nothing: it goes to grader$failed(), which the
+// caller provides. `isLeftOut` gets each statement but a declaration, and its code alone.
+function forgiving(text, isLeftOut = () => false) {
+  const whole = codeOnly(text);
+  // A literal was misread, so the statements cannot be told apart.
+  if (whole.split(/[([{]/).length !== whole.split(/[)\]}]/).length) return text;
+  return rewritten(text, (old, code) => {
+    if (DEFINITION.test(code) || /^"+;?$/.test(code)) return old;
+    if (isLeftOut(old, code)) return ";";
+    return `try { ${old.replace(BINDING, "var")} } catch (grader$error) { grader$failed(grader$error); }`;
+  });
+}
+
+// Tells whether a top-level error may be why a name has no value. A missing module always may.
+function isWorthTelling(error, isExplained) {
+  return !isExplained || error?.code === "MODULE_NOT_FOUND";
+}
+
 // Leaves out the top-level code that reads, prints, or tries the function out. The rest may set up
-// what the function needs, as does code that calls it to fill a table that it reads. An error in
-// the rest stops nothing.
+// what the function needs, as does code that calls it to fill a table that it reads.
 function withoutTests(text, name) {
   const whole = codeOnly(text), bodies = new Map();
   const nameOf = (code) => (DEFINITION.test(code) ? declaredNames(code, "^")[0] : FUNCTION_VALUE.exec(code)?.[1]);
@@ -119,16 +136,14 @@ function withoutTests(text, name) {
   }
   const fills = (code, local = []) => all(CHANGE, code).some((each) => needed.has(each) && !local.includes(each));
   const fillers = new Set([...bodies].filter(([each, code]) => !needed.has(each) && fills(code, [each, ...declaredNames(code)])).map(([each]) => each));
-  return rewritten(text, (old, code) => {
-    if (DEFINITION.test(code) || /^"+;?$/.test(code)) return old;
+  return forgiving(text, (old, code) => {
     // A function or an object in a value may hold the calls, which then do not happen yet.
     const onlyDefines = nameOf(code) || declaredNames(code).includes(name) || /^[^(]*=\s*\{/.test(code);
     const reads = READS.test(code) || old.includes("/dev/stdin") || callsAny(code, readers);
     const isATest = callsAny(code, testers) && !fills(code, [name]) && !callsAny(code, fillers);
     const isMain = /^console\s*\.|^if\s*\(\s*require\.main/.test(code);
-    if (isMain || (!onlyDefines && (reads || isATest))) return ";";
-    return `try { ${old.replace(BINDING, "var")} } catch {}`;
+    return isMain || (!onlyDefines && (reads || isATest));
   });
 }
 
-module.exports = { asScript, withoutTests, declaredNames };
+module.exports = { asScript, forgiving, isWorthTelling, withoutTests, declaredNames };
