@@ -54,6 +54,23 @@ def test_no_file_reaches_the_next_pass(isolating_tier):
     assert (result.verdict, str(result.message)[:9]) == ("WA", "in pass 2")
 
 
+@pytest.mark.parametrize("isolating_tier", ["namespaces"], indirect=True)
+def test_no_counter_reaches_the_next_pass(isolating_tier):
+    counts = """
+import os
+step = input().split()[0]
+for name in "abcdefghij" * 50:
+    with open(name, "w") as file:
+        inode = os.fstat(file.fileno()).st_ino
+    os.remove(name)
+    if step == "decode":
+        break
+print("x" if step == "encode" else 12 if inode > 500 else 0)
+"""
+    result = judge_text(coding(), "python", counts, isolation=isolating_tier)
+    assert (result.verdict, str(result.message)[:9]) == ("WA", "in pass 2")
+
+
 def test_each_pass_has_the_whole_time_limit():
     busy = "import time\nwhile time.process_time() < 0.3: pass\n" + RIGHT
     result = judge_text(coding(), "python", busy, time_limit=0.5)

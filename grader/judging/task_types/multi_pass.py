@@ -1,7 +1,7 @@
 """Multi-pass problems: the program is run again on each input that the output validator writes.
 
-Each pass is a new run in an emptied working folder, under the whole limits. So nothing reaches the
-next pass except through the validator.
+Each pass is a run in a new sandbox, under the whole limits, so that the program can tell the next
+pass things only through the validator.
 """
 
 from collections.abc import Callable
@@ -59,6 +59,7 @@ def in_passes(box: Sandbox, request: RunRequest, one_pass: OnePass) -> RunOutcom
     while outcomes[-1].result.verdict is Verdict.AC and validation.next_input is not None:
         if transcript:
             transcript.end_pass()
+        box.close()  # A kept sandbox's next inode and process numbers could carry a message.
         if files := files_for(executable, request.case):
             box.put(request.command, files)
         outcomes.append(one_pass(validation, transcript))
