@@ -28,7 +28,7 @@ class SubmittedFile(Origin, frozen=True, kw_only=True):
     fallbacks: tuple["SubmittedFile", ...] = ()
     # Until its time is settled, a fallback is listed by itself, with its first choice's identity.
     fallback_of: Identity | None = None
-    is_extra: bool = False  # It uses another program's files, and may be only a test of them.
+    is_extra: bool = False  # It may be only a test or a helper of another program.
 
     @property
     def identity(self) -> Identity:

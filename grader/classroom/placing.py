@@ -36,7 +36,7 @@ def placed_by_samples(
     if len(passed) == 1:
         return structs.replace(source, problem=passed[0], matched_by_samples=True)
     if source.is_extra:
-        why = msg("It shares files with another program, and is for no problem of its own.")
+        why = msg("It is a test or a helper, and is for no problem of its own.")
         return structs.replace(unsettled(source, why), unsettled=False)
     if passed:
         why = msg(

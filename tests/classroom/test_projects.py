@@ -286,6 +286,18 @@ def test_a_main_file_that_calls_a_whole_list_hides_no_exercise():
     assert seen == {"ex1.py": ("ex1", False), "ex2.py": ("ex2", False), "pilha.py": (None, False), "main.py": (None, True)}  # fmt: skip
 
 
+def test_a_helper_beside_a_list_s_exercises_holds_no_grade_back():
+    files = {"ex1.py": CONTA_PY, "util.py": "def ler(): pass", "aux.py": "def g(): pass"}
+    sources = of_ana(files, ["ex1", "ex2"], task=LIBRARY, task_files={"tests": b"g()"}).sources
+    assert [each.name for each in sources if each.is_extra] == ["util.py"]
+
+
+def test_module_info_and_an_exact_copy_are_no_attempts():
+    files = {"a/Main.java": f"class Main {{ B b; {JAVA_MAIN} {{}} }}", "a/B.java": "class B {}"}
+    more = {"a/B - Copia.java": "class B {}", "module-info.java": "module m {}"}
+    assert programs(of_ana(files | more)) == [["B.java", "Main.java"]]
+
+
 def graded(files, *problems):
     write("turma.zip", zipped(files))
     flags = [word for name in problems for word in ("--problem", name)]

@@ -140,6 +140,8 @@ class FileClassifier(Struct, frozen=True):
         stem = stem_of(one.name)
         if _TEST_NAME.fullmatch(stem) and _TEST_CODE.search(start):
             return _OF_A_TOOL, MayScore.NO
+        if one.name == "module-info.java":
+            return _OF_A_TOOL, MayScore.NO
         if self.download.matcher.problem_of([stem], ""):
             return None
         if stem.lower().startswith("test") and _BUILDS_AND_RUNS.search(start):

@@ -66,6 +66,8 @@ class Dependencies:
         nearest = [each for each in candidates if distance(unit, each) == least]
         if not (unit.syntax and unit.syntax.links):
             return nearest
+        # Of exact copies, such as Conta.java and "Conta - Copia.java", the shortest name is kept.
+        nearest.sort(key=lambda each: len(each.path.name))
         nearest = [*{each.text: each for each in reversed(nearest)}.values()][::-1]
         for pair in combinations(nearest[:20], 2):
             if are_rivals(*pair):

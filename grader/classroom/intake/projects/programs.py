@@ -11,6 +11,7 @@ from grader.classroom.intake.projects.dependencies import Dependencies, are_riva
 from grader.classroom.intake.projects.units import CodeUnit
 
 _TEST_WORD = re.compile(r"test(s|e|es|a|ar|er|ador|ando)?")
+_HELPER_NAME = re.compile(r"util\w*|uteis|aux|auxiliar\w*|helpers?|lib|biblioteca|comum|common")
 _MAX_MERGED = 50  # programs for one problem, above which they are surely not one library
 
 
@@ -21,7 +22,7 @@ class StudentProgram(Struct, eq=False):
     problem: str | None
     rivals: list[CodeUnit] = []  # versions of one file, of which nothing says which is meant
     others: list[list[CodeUnit]] = []  # other choices of files, which may be what the student ran
-    is_extra: bool = False  # It may be only the student's test of another program.
+    is_extra: bool = False  # It may be only the student's test or helper of another program.
 
     @property
     def entry(self) -> CodeUnit:
@@ -97,7 +98,7 @@ class ProgramFinder:
             for unit in each.units:
                 users.setdefault(unit, []).append(each)
         for each in kept:
-            each.is_extra |= self._calls_answers(each)
+            each.is_extra |= self._calls_answers(each) or _helps_no_test(each)
         return kept
 
     def _calls_answers(self, program: StudentProgram) -> bool:
@@ -124,7 +125,7 @@ class ProgramFinder:
             for host in takers:
                 beside[host] += module.units
             shared.update(takers if len(takers) > 1 else ())
-            if any(host.units[1:] for host in takers):
+            if any(host.units[1:] for host in takers) or _is_a_copy(module, hosts):
                 taken.add(module)
             elif takers and _is_only_a_helper(module, takers):
                 taken.add(module)
@@ -169,6 +170,18 @@ def _precedence(program: StudentProgram) -> tuple[bool, int, bool]:
 def _is_test(program: StudentProgram) -> bool:
     words = plain_words(program.entry.path.stem)
     return len(program.units) > 1 and any(map(_TEST_WORD.fullmatch, words))
+
+
+def _is_a_copy(module: StudentProgram, hosts: Sequence[StudentProgram]) -> bool:
+    own = (host for host in hosts if module.problem in (None, host.problem))
+    return any(each.text == module.entry.text for host in own for each in host.units)
+
+
+def _helps_no_test(program: StudentProgram) -> bool:
+    """Tell whether it is like a util.py that starts nothing, and defines nothing that is tested."""
+    is_named_so = _HELPER_NAME.fullmatch(program.entry.path.stem.lower())
+    is_idle = not any(each.runs or each.tested for each in program.units)
+    return bool(is_named_so and is_idle and program.entry.outline.defines)
 
 
 def _is_only_a_helper(module: StudentProgram, hosts: Sequence[StudentProgram]) -> bool:

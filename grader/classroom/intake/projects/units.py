@@ -88,8 +88,11 @@ def units_of(items: Sequence[Item], words: Mapping[str, Set[str]]) -> list[CodeU
         path = _original_path(item, mentioned, taken)
         outline = outline_of(path, text)
         defined = {name.rpartition(".")[2] for name in outline.defines | outline.methods}
-        called = words.get((item.source and item.source.problem) or "", set()) - {"main", "h"}
-        units.append(CodeUnit(item, path, text, syntax_of(path.name), outline, defined & called))
+        problem = item.source and item.source.problem
+        own = (each for name, each in words.items() if problem in (name, None))
+        # A C file also "defines" its header, as pilha.h.
+        tested = {name for each in own for name in defined & each} - {"main", "h"}
+        units.append(CodeUnit(item, path, text, syntax_of(path.name), outline, tested))
     return units
 
 
