@@ -298,6 +298,19 @@ def test_module_info_and_an_exact_copy_are_no_attempts():
     assert programs(of_ana(files | more)) == [["B.java", "Main.java"]]
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.c": "int f() {} int main() {}", "b.c": "int g() {} int main() {}"},
+        {"a.c": "int f() {}", "b.c": "int g() {}", "t1.c": "int main() { f(); }", "t2.c": "int main() { g(); }"},
+        {"a.py": "def f(): pass\ndef ler(): pass\ndef menu(): pass", "b.py": "def g(): pass\ndef ler(): pass\ndef menu(): pass"},
+    ],
+)  # fmt: skip
+def test_modules_with_different_parts_of_what_is_tested_go_together(files):
+    intake = of_ana(files, task=LIBRARY, task_files={"tests": b"f() + g()"})
+    assert programs(intake) == [sorted(files)]
+
+
 def graded(files, *problems):
     write("turma.zip", zipped(files))
     flags = [word for name in problems for word in ("--problem", name)]

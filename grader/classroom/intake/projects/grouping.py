@@ -9,10 +9,11 @@ from grader.classroom.handed_in import SubmittedFile
 from grader.classroom.intake import kinds
 from grader.classroom.intake.classifying import Item
 from grader.classroom.intake.kinds import MayScore
-from grader.classroom.intake.projects.programs import ProgramFinder, StudentProgram
+from grader.classroom.intake.projects.programs import ProgramFinder
 from grader.classroom.intake.projects.stated import stated_programs
 from grader.classroom.intake.projects.units import (
     CodeUnit,
+    StudentProgram,
     common_folder,
     file_of,
     from_common_folder,

@@ -4,29 +4,20 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 
-from msgspec import Struct
-
-from grader.classroom.intake.matching import is_filler, plain_words, stem_of
+from grader.classroom.intake.matching import plain_words
 from grader.classroom.intake.projects.dependencies import Dependencies, are_rivals, distance
-from grader.classroom.intake.projects.units import CodeUnit
+from grader.classroom.intake.projects.merging import (
+    answer_the_same,
+    are_versions,
+    both_have_a_main,
+    complement,
+    merged_libraries,
+)
+from grader.classroom.intake.projects.units import CodeUnit, StudentProgram
 
 _TEST_WORD = re.compile(r"test(s|e|es|a|ar|er|ador|ando)?")
 _HELPER_NAME = re.compile(r"util\w*|uteis|aux|auxiliar\w*|helpers?|lib|biblioteca|comum|common")
 _MAX_MERGED = 50  # programs for one problem, above which they are surely not one library
-
-
-class StudentProgram(Struct, eq=False):
-    """The files that are judged together. The first is where it starts, as far as we can tell."""
-
-    units: list[CodeUnit]
-    problem: str | None
-    rivals: list[CodeUnit] = []  # versions of one file, of which nothing says which is meant
-    others: list[list[CodeUnit]] = []  # other choices of files, which may be what the student ran
-    is_extra: bool = False  # It may be only the student's test or helper of another program.
-
-    @property
-    def entry(self) -> CodeUnit:
-        return self.units[0]
 
 
 class ProgramFinder:
@@ -110,8 +101,9 @@ class ProgramFinder:
         """Tell whether it is a second program over one library, which cannot be built with it."""
         is_library = bool(program.problem) and self._takes_library(program.problem)
         entries = program.entry, other.entry
-        is_an_attempt = _are_versions(*entries) or _answer_the_same(*entries)
-        return is_library and _both_have_a_main(*entries) and not is_an_attempt
+        is_an_attempt = are_versions(*entries) or answer_the_same(*entries)
+        adds_to_it = complement(program.units, other.units)
+        return is_library and both_have_a_main(*entries) and not (is_an_attempt or adds_to_it)
 
     def _with_unused(self, programs: list[StudentProgram]) -> list[StudentProgram]:
         """Give a project the modules in its folder that nothing seems to use. They may be needed
@@ -158,7 +150,7 @@ class ProgramFinder:
         for problem in dict.fromkeys(each.problem for each in programs):
             own = [each for each in programs if each.problem == problem]
             is_library = problem and self._takes_library(problem) and len(own) <= _MAX_MERGED
-            merged += _merged(own) if is_library else own
+            merged += merged_libraries(own) if is_library else own
         return merged
 
 
@@ -186,7 +178,7 @@ def _helps_no_test(program: StudentProgram) -> bool:
 
 def _is_only_a_helper(module: StudentProgram, hosts: Sequence[StudentProgram]) -> bool:
     """Tell it from an attempt that lacks its start, and from the answer to another problem."""
-    is_version = any(_are_versions(module.entry, each.entry) for each in hosts)
+    is_version = any(are_versions(module.entry, each.entry) for each in hosts)
     return bool(module.problem) and not (module.entry.named or is_version)
 
 
@@ -199,56 +191,3 @@ def _may_join(module: StudentProgram, host: StudentProgram) -> bool:
     return all(distance(host.entry, each)[0] <= ups for each in new) and not any(
         are_rivals(*pair) for pair in product(new, host.units) if links
     )
-
-
-def _merged(programs: Sequence[StudentProgram]) -> list[StudentProgram]:
-    """Give each program the nearest others that are not versions of what it has."""
-    wholes = dict[frozenset[CodeUnit], StudentProgram]()
-    with_versions = [a for a in programs if any(_clash(a.units, b.units) for b in programs)]
-    for seed in (*with_versions, *programs):
-        if seed not in with_versions and any(whole >= {*seed.units} for whole in wholes):
-            continue
-        whole = StudentProgram([*seed.units], seed.problem, [*seed.rivals], [*seed.others])
-        for other in sorted(programs, key=lambda each: distance(seed.entry, each.entry)):
-            if other is not seed and not other.rivals and not _clash(whole.units, other.units):
-                whole.units = [*dict.fromkeys([*whole.units, *other.units])]
-                # On its own, another that has versions would stand in for this one.
-                is_neutral = other not in with_versions and seed not in with_versions
-                whole.others += [other.units, *other.others] if is_neutral else []
-        if whole.units != seed.units:
-            whole.others.insert(0, seed.units)
-        wholes.setdefault(frozenset(whole.units), whole)
-    # Each is still judged alone, if it is in no whole's choices.
-    covered = [units for whole in wholes.values() for units in (whole.units, *whole.others)]
-    for each in programs:
-        if each.units not in covered and not each.rivals:
-            for whole in (w for files, w in wholes.items() if files >= {*each.units}):
-                whole.others += [each.units, *each.others]
-    return [*wholes.values()]
-
-
-def _clash(mine: Sequence[CodeUnit], theirs: Sequence[CodeUnit]) -> bool:
-    if mine[0] not in theirs and theirs[0] not in mine and _answer_the_same(mine[0], theirs[0]):
-        return True
-    return any(
-        a.syntax is not b.syntax or _are_versions(a, b) or _both_have_a_main(a, b)
-        for a, b in product({*mine} - {*theirs}, {*theirs} - {*mine})
-    )
-
-
-def _both_have_a_main(one: CodeUnit, other: CodeUnit) -> bool:
-    return one.runs and other.runs and (not one.syntax or one.syntax.links)
-
-
-def _answer_the_same(one: CodeUnit, other: CodeUnit) -> bool:
-    return bool(one.tested) and one.tested == other.tested
-
-
-def _are_versions(one: CodeUnit, other: CodeUnit) -> bool:
-    """Tell whether they define the same, or are named as soma.py and soma_v2.py are."""
-    mine, theirs = (
-        [w for w in plain_words(stem_of(each.path.name)) if not (w.isdigit() or is_filler(w))]
-        for each in (one, other)
-    )
-    alike = bool(mine) and mine == theirs and one.path.suffix == other.path.suffix
-    return alike or (one.path.stem != "__init__" and are_rivals(one, other))

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from grader.classroom.intake.mapping import normal_path
-from grader.classroom.intake.projects.programs import ProgramFinder, StudentProgram
-from grader.classroom.intake.projects.units import CodeUnit
+from grader.classroom.intake.projects.programs import ProgramFinder
+from grader.classroom.intake.projects.units import CodeUnit, StudentProgram
 from grader.model.messages import msg
 from grader.storage.yamlfile import Node
 

@@ -57,6 +57,20 @@ class CodeUnit(PlacedFile, frozen=True, eq=False):
         return bool(self.item.source) and self.outline.runs
 
 
+class StudentProgram(Struct, eq=False):
+    """The files that are judged together. The first is where it starts, as far as we can tell."""
+
+    units: list[CodeUnit]
+    problem: str | None
+    rivals: list[CodeUnit] = []  # versions of one file, of which nothing says which is meant
+    others: list[list[CodeUnit]] = []  # other choices of files, which may be what the student ran
+    is_extra: bool = False  # It may be only the student's test or helper of another program.
+
+    @property
+    def entry(self) -> CodeUnit:
+        return self.units[0]
+
+
 def is_code(item: Item) -> bool:
     if item.source:
         return not item.source.pasted
