@@ -16,6 +16,7 @@ from grader.languages.build import build
 from grader.languages.commands import Program
 from grader.languages.compiler import CompileError
 from grader.languages.flags import strict, with_own_flags
+from grader.languages.library.java import compilable
 from grader.languages.sources import Source
 from grader.languages.store import files_in
 from grader.languages.submission import Submission
@@ -85,7 +86,7 @@ def _own_code(problem: Problem, submission: Submission, teacher: TeacherFiles) -
     """Return the student's classes, without the student's own tests, in the solution's package."""
     own = framework.code_of(problem, submission, teacher)
     kept = {
-        name: text
+        name: compilable(text)
         for name, text in own.items()
         if not _USES_JUNIT.search(jvm.code_only(text)) and not name.endswith("module-info.java")
     }
