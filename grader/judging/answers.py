@@ -90,6 +90,10 @@ def _refuse_silence(exercise: Exercise, cases: Sequence[TestCase], solution: Pat
             "{name} prints nothing on any test. Make it read the input and print the answer.",
             name=solution.name,
         )
+        if exercise.tests[0].code:
+            cause = msg(
+                "no test's code prints anything. Have it print the result, as in print(f(2))."
+            )
         raise exercise.tests[0].node.error(cause)
 
 

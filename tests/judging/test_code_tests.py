@@ -101,6 +101,7 @@ def test_python_s_own_main_part(tmp_path):
         "print(1)\nexit()\ndef f(): return 2": 0,
         "import atexit\natexit.register(print, 1)\ndef f(): raise SystemExit": 0,
         "def f(): return open('.grader-job').read() and 1": 0,
+        "def f():\n  input('')\n  return 1": 100,
         "import absent\n" + right + "assert f() == 2\nf = f()\nexit()": 100,
     }
     files = [write(f"{number}.py", text) for number, text in enumerate(programs)]

@@ -18,8 +18,8 @@ class Interpreted(SnippetLanguage):
 
     def link(self, source: Source, snippets: Mapping[int, str], others: Sequence[str]) -> Linked:
         layout = source.layout
-        others = layout.own_names.keys() - layout.provided if layout else ()
-        own = sorted({source.language.source, *others})
+        theirs = layout.own_names.keys() - layout.provided if layout else ()
+        own = sorted({source.language.source, *theirs})
         ours = {
             self._runner_file: (RUNTIME / self._runner_file).read_bytes(),
             self._loader: loader_file(self._loader),

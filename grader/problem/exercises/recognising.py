@@ -26,7 +26,7 @@ def is_an_exercise(root: Node) -> bool:
     import difflib
 
     return any(
-        key in ("title", "unit_tests")
+        key in ("title", "function", "unit_tests")
         or meant_key(key, (*_MARKS, "input"))
         or difflib.get_close_matches(key[:20], _MARKS, cutoff=0.8)
         for key in root.entries()

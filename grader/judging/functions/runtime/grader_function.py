@@ -236,9 +236,7 @@ def outcome(name, only_looks, arguments, watched):
             return ["ready"] if count is None else ["count", count]
         return ["returned", function(*arguments), [arguments[place] for place in watched]]
     except Exception as error:
-        if isinstance(error, NameError) and top_level.error:
-            raised(top_level.error)  # It may be why the name was never defined.
-        return raised(error)
+        return [raised(each) for each in top_level.with_cause(error)][-1]
 
 
 def main():

@@ -2,12 +2,14 @@
 
 import ast
 import collections
+import functools
 import itertools
 import os
 
 Pause = collections.namedtuple("Pause", "has_fixed_prompt")
 
 _PROGRAM = os.path.dirname(os.path.dirname(__file__))
+_RUNNERS = (f"{_PROGRAM}/grader_", f"{_PROGRAM}/grader-")  # Ours, which call a student's function.
 _LOOPS = (ast.For, ast.While, ast.ListComp, ast.GeneratorExp)
 _forgiven = set()
 
@@ -16,7 +18,8 @@ def find_pause(frame):
     """Return the pause that this frame is in, or None if the program is to get its EOFError."""
     frames = []
     while frame:
-        if frame.f_code.co_filename.startswith(_PROGRAM):
+        file = frame.f_code.co_filename
+        if file.startswith(_PROGRAM) and not file.startswith(_RUNNERS):
             frames.append(frame)
         frame = frame.f_back
     places = [(each.f_code.co_filename, each.f_lineno) for each in frames]
@@ -46,6 +49,7 @@ def _end_of_call(frame):
     return None if column is None else (line, column)
 
 
+@functools.cache
 def _parsed(path):
     with open(path, "rb") as file:
         return ast.parse(file.read())

@@ -58,6 +58,13 @@ class TopLevel(io.FileIO):
             if not callable(names.get(name, function)):  # As after `media = media(notas)`.
                 names[name] = function
 
+    def with_cause(self, error):
+        """Return the errors to show for a test's, with the one that says the most last."""
+        if not (self.error and isinstance(error, NameError)):
+            return [error]
+        lacks_a_module = isinstance(self.error, ModuleNotFoundError)
+        return [error, self.error] if lacks_a_module else [self.error, error]
+
     def _run_statement(self, code, names):
         self._depth, self._empty_reads = self._depth + 1, 0
         try:

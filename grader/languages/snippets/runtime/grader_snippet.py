@@ -82,8 +82,6 @@ def add_from_other_files(namespace, snippet, own_files):
 
 def report(error):
     """Print a traceback that holds only the student's lines and the snippet's."""
-    if top_level.error not in (None, error) and isinstance(error, NameError):
-        report(top_level.error)  # It may be why the name was never defined.
     told = traceback.TracebackException.from_exception(error)
     told.stack[:] = [
         each for each in told.stack if not each.filename.startswith(f"{FOLDER}/grader_")
@@ -124,5 +122,6 @@ try:
 except SystemExit:
     raise
 except BaseException as error:
-    report(error)
+    for each in top_level.with_cause(error):
+        report(each)
     sys.exit(1)
