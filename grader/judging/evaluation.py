@@ -62,7 +62,9 @@ def evaluate_all(
                 whole = _Evaluation(thorough, submission, rank).result(progress)
             if why := doubt_about(programs, whole.tests):
                 result = withheld(judge, whole, why)
-        if submission.is_project and _falls_short(result):
+        # A contest says which libraries it has, so there a lone file that needs another is wrong.
+        is_coursework = submission.is_project or judge.problem.conduct.allows_habits
+        if is_coursework and _falls_short(result):
             result = _unless_a_library_is_missing(judge, submission, result)
         started.extend(islice(waiting, 1))
         yield judge.review(judge, submission, result) if judge.review else result
@@ -75,7 +77,7 @@ def withheld(judge: Judge, result: Result, why: Message) -> Result:
 
 
 def _unless_a_library_is_missing(judge: Judge, submission: Submission, result: Result) -> Result:
-    from grader.languages.projects.libraries import missing_library  # One file does not need it.
+    from grader.languages.projects.libraries import missing_library
 
     said = [test.stderr for test in result.tests if test.verdict is Verdict.RTE]
     said += [result.compile_log] if result.verdict is Verdict.CE else []
