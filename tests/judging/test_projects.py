@@ -223,3 +223,13 @@ def test_a_lone_file_that_needs_a_missing_library_is_withheld_only_in_an_exercis
     exercise = make_exercise(Path("soma"), "tests: [{input: 1 2, output: 3}]\n", None)
     source = write("a.c", "#include <allegro5/absent.h>\nint main(void) {}\n")
     assert [grader.judge(each, source).verdict for each in (exercise, problem)] == ["JE", "CE"]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    ['function: "f() -> int"\ntests: [{args: [], returns: 1}]', "tests: [{code: print(f()), output: 1}]"],
+)  # fmt: skip
+def test_a_called_module_may_have_relative_imports(settings):
+    files = {"ex.py": "from .util import UM\ndef f(): return UM", "util.py": "UM = 1"}
+    exercise = make_exercise(Path("ex"), settings + "\n", "def f(): return 1\n")
+    assert grader.judge(exercise, folder_of(files)).score == 100

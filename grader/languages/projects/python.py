@@ -27,6 +27,9 @@ _ASSIGNS = re.compile(r"[\w.,\[\] ]+(?::[^=]+)?=(?!=)")
 _BLOCK = re.compile(r"(?:if|elif|else|try|except|finally|for|while|with|match)\b")
 _LOADS_BY_NAME = re.compile(r"\b(?:importlib|__import__|runpy|exec|subprocess|system)\b")
 _DEFAULT_PACKAGE = "project/"
+# The runners of functions and code tests import from their own folders, and may replace the first
+# entry of sys.path. PYTHONSAFEPATH would leave them neither.
+_RUNNERS_FOLDERS, _NO_FOLDER = ("", "grader-function"), "grader-none"
 
 
 class PythonProject(Project):
@@ -159,7 +162,7 @@ class PythonProject(Project):
             top = self._top_of_package(entry, folders)
             module = self._paths[entry].removeprefix(top).lstrip("/").replace("/", ".")
             texts[saved[entry]] = _with_absolute_imports(self.texts[entry], module)
-            folders = [top, *folders]
+            folders = [_NO_FOLDER, top, *folders, *_RUNNERS_FOLDERS]
             environment["PYTHONSAFEPATH"] = "1"  # As with `python -m`, its folder is not searched.
         else:
             folders = [each for each in folders if each != home]
