@@ -112,7 +112,7 @@ def test_a_virtual_environment_is_listed_once_and_never_unpacked():
         ("estojo.bak", C, ("estojo",), None),
         ("README.md", "Rode `f(x)`", None, None),
         ("requirements.txt", "numpy==2", None, None),
-        ("estojo.exe", "MZ", None, None),
+        ("estojo.exe", "MZ", ("estojo",), None),
         ("__init__.py", "", None, None),
         ("testar.py", "import subprocess\nsubprocess.run(['make'])", None, None),
         ("estojo1.res", "3", None, None),

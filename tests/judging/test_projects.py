@@ -233,3 +233,17 @@ def test_a_called_module_may_have_relative_imports(settings):
     files = {"ex.py": "from .util import UM\ndef f(): return UM", "util.py": "UM = 1"}
     exercise = make_exercise(Path("ex"), settings + "\n", "def f(): return 1\n")
     assert grader.judge(exercise, folder_of(files)).score == 100
+
+
+@pytest.mark.parametrize("package", ["conta", ""])
+@pytest.mark.parametrize(
+    "settings",
+    ["languages: python\ntests: [{code: print(f()), output: 2}]", "unit_tests: test_conta.py"],
+)
+def test_a_module_named_for_its_package_can_import_from_it(settings, package):
+    exercise = make_exercise(Path("e"), settings, "def f(): return 2", "conta.py")
+    if "unit_tests" in settings:
+        write("e/test_conta.py", "import unittest, conta\nclass T(unittest.TestCase):\n def test(_): assert conta.f() == 2")  # fmt: skip
+    write("p/conta/conta.py", f"from {package}.util import K\ndef f(): return K\nprint(f())")
+    write("p/conta/util.py", "K = 2")
+    assert grader.judge(exercise, "p").score == 100

@@ -105,7 +105,7 @@ def why_not_judged(name: str, start: bytes | None) -> tuple[Message, MayScore]:
         why = msg("It is a header that no source includes.")
         return why, MayScore.YES if is_program else MayScore.IF_ALONE
     if ending in _BUILT.split() or really == _COMPILED or (start or b"").startswith(b"MZ"):
-        return _COMPILED, MayScore.NO
+        return _COMPILED, MayScore.IF_ALONE  # The student may have sent it for its source.
     if _TOOL_FILES.fullmatch(name) or (ending in _PROJECT.split() and ending != ".md"):
         return NOT_A_SOURCE, MayScore.NO
     if ending in _AUXILIARY.split() or name.endswith("~"):

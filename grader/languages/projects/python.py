@@ -64,9 +64,12 @@ class PythonProject(Project):
     def _lost_package(self) -> str:
         """Name the folder that holds everything, if the imports show it to be a package."""
         imports = [(name, *each) for name in self.texts for each in sorted(self._imports[name])]
-        for _, level, module, _ in imports:
+        for name, level, module, _ in imports:
             parts = module.split(".")
-            if level or parts[0] in self._holders or _is_a_library(parts[0]):
+            # In conta/conta.py, or as `from conta.util import f`, that name is the folder's.
+            namesake = f"{parts[0]}.py"
+            is_a_folder = namesake in self.texts and (name == namesake or len(parts) > 2)
+            if level or (parts[0] in self._holders and not is_a_folder) or _is_a_library(parts[0]):
                 continue
             for at in range(1, len(parts)):
                 # The last part may be a name in the module, as in `from src.conta import mais`.

@@ -37,6 +37,9 @@ def test_the_function_may_be_in_any_file_of_a_project(problem):
     write("p/main.py", "from lib import util\nprint(util.dobro([int(input())]))")
     write("p/lib/util.py", f"{SOLUTION}\ninput()")
     assert grader.judge(problem, "p").score == 100
+    write("q/dobro/dobro.py", "from dobro.util import K\ndef dobro(v): return [K * x for x in v]")
+    write("q/dobro/util.py", "K = 2")
+    assert grader.judge(problem, "q").score == 100
 
 
 def test_explain_finds_the_line_of_a_crash_in_c(problem):

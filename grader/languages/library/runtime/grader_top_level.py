@@ -43,6 +43,9 @@ class TopLevel(io.FileIO):
         """Run a file's statements, or those that `chosen` takes from its tree."""
         tree, flags = compile(text, path, "exec", ast.PyCF_ONLY_AST, True), 0
         names, functions = vars(module), {}
+        if path.endswith(f"/{module.__name__}/{module.__name__}.py"):
+            # It hides the package that it is named for, so it stands for that too.
+            module.__path__ = [path.rpartition("/")[0]]
         for statement in chosen(tree):
             is_text = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
             if is_text and statement is not tree.body[0]:

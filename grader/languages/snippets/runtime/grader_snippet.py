@@ -21,6 +21,7 @@ def load(path):
     name = os.path.splitext(os.path.basename(path))[0]
     module = sys.modules[name] = types.ModuleType(name)
     module.__file__ = path
+    module.__package__ = os.path.dirname(path)[len(FOLDER) + 1 :].replace("/", ".")
     with open(path, "rb") as file:
         top_level.run(module, file.read(), path)
     return module
@@ -95,6 +96,7 @@ def main():
     os.remove(".grader-job")
     del sys.argv[0]
     sys.path[0] = os.path.dirname(sys.argv[0])
+    sys.path.append(FOLDER)  # Relative imports start from there.
     with open(f"{FOLDER}/grader_own_files", encoding="utf-8", errors="surrogateescape") as file:
         own_files = {f"{FOLDER}/{name}" for name in file.read().split("\n")}
     top_level.install()
