@@ -91,9 +91,8 @@ def test_the_header_changes_no_byte_of_the_program(problem, shared_folder):
     for warm_up in ("{}", "{cpp: {warm_up: null}}"):
         write("config.yaml", f"languages: {warm_up}")
         judge_text(problem, "cpp", f'{text}const char *mark = "{mark}";')
-    programs = (
-        path.read_bytes() for path in shared_folder.glob("cache/grader/v1/builds/[!.]*/*/main")
-    )
+    built = shared_folder.glob("cache/grader/v1/builds/[!.]*/*/main")
+    programs = (path.read_bytes() for path in built if path.is_file())
     with_header, without = (program for program in programs if mark.encode() in program)
     assert with_header == without
 
