@@ -7,7 +7,8 @@ import textwrap
 import threading
 import time
 import unicodedata
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, Self
 
 import click
@@ -118,15 +119,18 @@ def show_json(values: Mapping[str, object]) -> None:
     megabytes, and `json.dump` is ten times slower, so a list is encoded an item at a time."""
     import json  # Here, so that a report in words does not load it.
 
-    def encoded(value: object) -> str:
-        return (
-            f"[{', '.join(map(json.dumps, value))}]"
-            if isinstance(value, list)
-            else json.dumps(value)
-        )
+    def pieces() -> Iterator[str]:
+        for number, (key, value) in enumerate(values.items()):
+            yield f"{', ' if number else ''}{json.dumps(key)}: "
+            if isinstance(value, list) and value:
+                yield f"[{json.dumps(value[0])}"
+                yield from (f", {json.dumps(item)}" for item in value[1:])
+                yield "]"
+            else:
+                yield json.dumps(value)
 
-    fields = (f"{json.dumps(key)}: {encoded(value)}" for key, value in values.items())
-    click.echo(f"{{{', '.join(fields)}}}")
+    sys.stdout.writelines(chain("{", pieces()))
+    click.echo("}")
 
 
 def show_notes(heading: Message, notes: Sequence[Message]) -> None:

@@ -31,12 +31,15 @@ def stamped_digests(
     """Return what `digests_in` does, and a token that saves a ChecksumWatch its first check."""
     top = f"{folder}/"  # Joining paths would take longer than all the rest.
     stamps = {name: _stamp(name if name.startswith("/") else top + name) for name in names}
-    token = _token_of(stamps) if _are_settled(stamps) else b""
+    token = _token_of(stamps.values()) if _are_settled(stamps) else b""
     return dict(_digests(folder, stamps, cache)), token
 
 
-def _token_of(stamps: Stamps) -> bytes:
-    return blake2b(b",".join(stamps.values())).digest()
+def _token_of(stamps: Iterable[bytes]) -> bytes:
+    total = blake2b()
+    for stamp in stamps:
+        total.update(stamp + b",")
+    return total.digest()
 
 
 def _are_settled(stamps: Stamps) -> bool:
@@ -90,21 +93,17 @@ class ChecksumWatch:
         self._verified = token  # Of the stamps at the last check that found no fault.
 
     def stamps(self) -> Stamps:
-        stamps = {path: _stamp(path) for path in self.checksums} | dict.fromkeys(self._folders, b"")
-        for path in self._folders:
-            with contextlib.suppress(OSError):
-                info = os.stat(path)
-                # Moving a folder away and back sets its ctime alone. An editor's backup in it sets
-                # both times, and is of no concern.
-                moved = info.st_ctime_ns if info.st_ctime_ns != info.st_mtime_ns else 0
-                stamps[path] = _stamp_of(moved, 0, info.st_ino, 0)
-        return stamps
+        return dict(self._stamped())
+
+    def _stamped(self) -> Iterator[tuple[str, bytes]]:
+        yield from ((path, _stamp(path)) for path in self.checksums)
+        yield from ((path, _folder_stamp(path)) for path in self._folders)
 
     def differing(self, stamps: Stamps) -> str | None:
         """Return a file whose content is not the expected one. `stamps` were taken just now."""
-        files = {path: stamps[path] for path in self.checksums}
-        if (token := _token_of(files)) == self._verified:
+        if (token := _token_of(map(stamps.__getitem__, self.checksums))) == self._verified:
             return None
+        files = {path: stamps[path] for path in self.checksums}
         is_settled = _are_settled(files)
         found = _digests(self._folder, files, self._cache)
         wrong = [path for path, sha in found if sha != self.checksums[path]]
@@ -115,7 +114,16 @@ class ChecksumWatch:
 
     def edited_since(self, before: Stamps) -> str | None:
         """Return a file that differs now, or that may have differed at some time since then."""
-        now = self.stamps()
-        if now == before:
-            return self.differing(now)
-        return next(path for path in now if now[path] != before[path])
+        touched = next((path for path, now in self._stamped() if now != before[path]), None)
+        return touched or self.differing(before)
+
+
+def _folder_stamp(path: str) -> bytes:
+    try:
+        info = os.stat(path)
+    except OSError:
+        return b""
+    # Moving a folder away and back sets its ctime alone. An editor's backup in it sets both times,
+    # and is of no concern.
+    moved = info.st_ctime_ns if info.st_ctime_ns != info.st_mtime_ns else 0
+    return _stamp_of(moved, 0, info.st_ino, 0)
