@@ -116,7 +116,7 @@ def show(lines: Iterable[str], *, err: bool = False) -> None:
 
 def show_json(values: Mapping[str, object]) -> None:
     """Print one line of JSON. A result may list thousands of tests: to encode them at once takes
-    megabytes, and `json.dump` is ten times slower, so a list is encoded an item at a time."""
+    megabytes, and `json.dump` is slow, so a list is encoded an item at a time."""
     import json  # Here, so that a report in words does not load it.
 
     def pieces() -> Iterator[str]:

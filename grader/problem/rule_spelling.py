@@ -2,7 +2,6 @@
 
 import builtins
 import collections
-import difflib
 import functools
 import heapq
 import itertools
@@ -12,6 +11,7 @@ import re
 import sys
 from collections.abc import Collection
 
+from grader.model.errors import closest
 from grader.model.messages import msg
 from grader.storage.yamlfile import Node
 
@@ -54,7 +54,7 @@ def check_spelling(node: Node, text: str, words: Collection[str], *, is_a_name: 
     if meant is None and not keyword.iskeyword(text):
         # A required name is often the student's own, and a wrong one does not pass in silence.
         known = [*words, *(_library_names() if node.key == "forbid" else ())]
-        meant = next(iter(difflib.get_close_matches(text.lower(), known, 1, _ALIKE)), None)
+        meant = next(iter(closest(text, known, _ALIKE)), None)
         if is_a_name and not meant:
             return
     if meant and is_a_name:

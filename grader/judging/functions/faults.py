@@ -1,8 +1,8 @@
 """What a student is told of a function that cannot be called. None of it depends on a test."""
 
-import difflib
 from collections.abc import Iterable
 
+from grader.model.errors import closest
 from grader.model.language import Language
 from grader.model.messages import NO_MESSAGE, Message, msg
 from grader.problem.functions.dialects import dialect_of
@@ -17,7 +17,7 @@ def missing(spec: FunctionSpec, language: Language, others: Iterable[str]) -> Me
     found = {
         each.lower(): each for each in [*others][:_MOST_NAMES] if each != "main" and len(each) < 80
     }
-    near = difflib.get_close_matches(name.lower(), found, n=1)
+    near = closest(name, found)
     if near or len(found) == 1:
         return msg(
             "the function {name} is missing, or misnamed: the program has {other}. Write "
