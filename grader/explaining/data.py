@@ -3,7 +3,7 @@
 import os
 import random
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from msgspec import structs
@@ -12,6 +12,7 @@ from grader.context import Context
 from grader.explaining.known_mistakes import KnownMistake, build_known_mistakes
 from grader.judging.judge import build_judge
 from grader.judging.snapshot import ProblemSnapshot
+from grader.languages.submission import Submission
 from grader.model.errors import InputError
 from grader.model.progress import Progress
 from grader.problem.hints import read_hints
@@ -44,7 +45,10 @@ class ExplanationData:
     rest still works.
     """
 
-    def __init__(self, context: Context, snapshot: ProblemSnapshot) -> None:
+    def __init__(
+        self, context: Context, snapshot: ProblemSnapshot, classmates: Sequence[Submission] = ()
+    ) -> None:
+        self.classmates = classmates  # Their accepted programs.
         judge = build_judge(context.with_progress(Progress()), snapshot, review=None)
         self.judge = structs.replace(judge, trust_answers=True)
         self.context, self.problem = context, snapshot.problem

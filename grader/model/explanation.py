@@ -63,6 +63,21 @@ class Advice(Struct, frozen=True, kw_only=True):
         } | ({"file": self.file} if self.file else {})
 
 
+class Repair(Struct, frozen=True, kw_only=True):
+    """The smallest change that was found to make a program right. It has been judged."""
+
+    source: str  # The whole mended file. Empty in what a student may not see.
+    lines: tuple[int, ...]  # Of the student's file: those changed or removed, or next to new ones.
+    file: str = ""  # Which file, where the program has several.
+    key: str = ""  # Equal for the same change in different programs, whatever their names.
+    is_borrowed: bool = False  # It holds code of the reference, or of a classmate.
+
+    def as_dict(self) -> dict[str, Any]:
+        return {"source": self.source, "lines": [*self.lines]} | (
+            {"file": self.file} if self.file else {}
+        )
+
+
 class Explanation(Struct, frozen=True, kw_only=True):
     """All that was found out about one failing submission."""
 
@@ -71,9 +86,15 @@ class Explanation(Struct, frozen=True, kw_only=True):
     advice: tuple[Advice, ...] = ()
     # Equal for submissions that fail the same tests with the same outputs. Empty if unknown.
     signature: str = ""
+    repair: Repair | None = None
+    why_no_repair: Message = NO_MESSAGE  # If one was looked for.
 
     def for_student(self) -> "Explanation":
-        return structs.replace(self, advice=tuple(each.for_student() for each in self.advice))
+        return structs.replace(
+            self,
+            advice=tuple(each.for_student() for each in self.advice),
+            repair=self.repair and structs.replace(self.repair, source="", key=""),
+        )
 
     def as_dict(self) -> dict[str, Any]:
         """Return the keys that `--explain` adds to the JSON."""

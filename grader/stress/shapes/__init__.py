@@ -1,0 +1,1 @@
+"""The shape of a problem's inputs, learnt from its tests."""
