@@ -1,0 +1,66 @@
+"""How a mended text differs from the student's, line by line."""
+
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from itertools import accumulate
+
+from grader.model.patterns import lazy_pattern
+from grader.repairing.edits import Edit
+
+_LINE = lazy_pattern(r"[^\n]*\n|[^\n]+")
+_SAVED_LINE = lazy_pattern(r"[^\r\n]*(?:\r{0,2}\n|\r)|[^\r\n]+")
+_BlockOfLines = tuple[int, int, int, int]  # Its start and end in the old lines, then in the new.
+
+
+def lines_of(text: str) -> list[str]:
+    """Split a text into lines with their ends. Unlike `splitlines`, a form feed ends none."""
+    return _LINE.findall(text)
+
+
+def _changed_blocks(old: list[str], new: list[str]) -> Iterator[_BlockOfLines]:
+    # The common ends are cut off first, since matching is quadratic.
+    shorter = min(len(old), len(new))
+    head = next((n for n in range(shorter) if old[n] != new[n]), shorter)
+    tail = next((n for n in range(shorter - head) if old[~n] != new[~n]), shorter - head)
+    middles = old[head : len(old) - tail], new[head : len(new) - tail]
+    for tag, *ends in SequenceMatcher(None, *middles, autojunk=False).get_opcodes():
+        if tag != "equal":
+            yield head + ends[0], head + ends[1], head + ends[2], head + ends[3]
+
+
+def size_of_change(before: str, after: str) -> int:
+    """Count the changed lines. One that is replaced by another counts once."""
+    blocks = _changed_blocks(lines_of(before), lines_of(after))
+    return sum(max(end - start, new_end - new_start) for start, end, new_start, new_end in blocks)
+
+
+def changed_lines(before: str, after: str) -> tuple[int, ...]:
+    """Return the numbers of the lines that are changed or removed, or that new ones follow."""
+    numbers: set[int] = set()
+    for start, end, _, _ in _changed_blocks(lines_of(before), lines_of(after)):
+        numbers.update(range(start + 1, end + 1) or [max(start, 1)])
+    return tuple(sorted(numbers))
+
+
+def hunks(before: str, after: str) -> list[Edit]:
+    """Return edits of whole lines that turn one text into the other, a line each where possible."""
+    old, new = lines_of(before), lines_of(after)
+    starts, edits = [0, *accumulate(map(len, old))], []
+    for start, end, new_start, new_end in _changed_blocks(old, new):
+        if end - start == new_end - new_start:
+            pairs = zip(range(start, end), new[new_start:new_end], strict=True)
+            edits += [Edit(starts[n], starts[n + 1], line) for n, line in pairs]
+        else:
+            edits.append(Edit(starts[start], starts[end], "".join(new[new_start:new_end])))
+    return edits
+
+
+def as_saved(saved: str, before: str, after: str) -> str:
+    """Give `after` the line ends of `saved`, which is `before` as the student's editor wrote it."""
+    old, new, kept = lines_of(before), lines_of(after), _SAVED_LINE.findall(saved)
+    if len(kept) != len(old) or not (line_end := re.search(r"\r{0,2}\n|\r", saved)):
+        return after
+    for start, end, new_start, new_end in reversed([*_changed_blocks(old, new)]):
+        kept[start:end] = [line.replace("\n", line_end[0]) for line in new[new_start:new_end]]
+    return "".join(kept)
