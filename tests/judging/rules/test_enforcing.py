@@ -5,7 +5,7 @@ import csv
 import pytest
 
 import grader
-from grader.judging.rules import surveying
+from grader.judging import parser_runs
 from support import (
     C_SUM,
     LANGUAGES,
@@ -80,7 +80,7 @@ def test_a_language_without_a_grammar_is_refused(no_sum):
 
 
 def test_a_check_that_fails_gives_no_grade(no_sum, monkeypatch):
-    monkeypatch.setattr(surveying, "MEMORY_MIB", 2)
+    monkeypatch.setattr(parser_runs, "MEMORY_MIB", 2)
     result = judge_text(no_sum, "python", PYTHON_SUM)
     assert result.verdict == "JE"
     assert "could not be checked against the rules" in str(result.message)

@@ -1,12 +1,15 @@
-"""The program that parses a source in the sandbox. It reads a request and prints facts, in JSON.
+"""The program that runs the parser in the sandbox. It reads a request in JSON, and calls one
+function on each list of arguments. It prints a line when it is ready, then a line for each call.
 
 It sees only the folders of the packages that it needs, and not the folder that holds them, so it
 loads each by its path.
 """
 
 import dataclasses
+import gc
 import importlib.util
 import json
+import signal
 import sys
 import types
 
@@ -20,11 +23,16 @@ def main() -> None:
         assert spec and spec.loader
         sys.modules[name] = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(sys.modules[name])
-    from reference.syntax.survey import survey_files
-
+    module, _, name = request["function"].rpartition(".")
+    function = getattr(importlib.import_module(module), name)
     sys.setrecursionlimit(100_000)
-    facts = survey_files(request["texts"], request["grammar"], frozenset(request["entries"]))
-    json.dump([*map(dataclasses.asdict, facts)], sys.stdout)
+    gc.freeze()
+    print("ready", flush=True)
+    for arguments in request["calls"]:
+        # The signal ends this process, even inside native code.
+        signal.setitimer(signal.ITIMER_PROF, request["call_s"])
+        answer = json.dumps(function(*arguments), default=dataclasses.asdict, separators=(",", ":"))
+        print(answer, flush=True)
 
 
 if __name__ == "__main__":
