@@ -32,6 +32,7 @@ from grader.problem.package import Problem
 from grader.storage.files import write_atomically
 from grader.storage.yamlfile import Node, absent, read_yaml
 from grader.workers.backend import JudgeBackend
+from grader.workers.options import ExplainOptions
 
 
 class ClassOptions(Struct, frozen=True, kw_only=True):
@@ -48,6 +49,8 @@ class ClassOptions(Struct, frozen=True, kw_only=True):
     run_all: bool = False
     regrade: bool = False
     explain: bool = False
+    repair: bool = False
+    share_repairs: bool = False
     budget: float | None = None
     time_limit: float | None = None
     memory_limit: int | None = None
@@ -72,7 +75,9 @@ class ClassSummary(Struct, frozen=True, kw_only=True):
 
 
 def grade_class(args: ClassOptions, progress: Progress) -> ClassSummary:
-    budget_s = explaining_budget(args.explain, args.budget)
+    repair = args.repair or args.share_repairs
+    explain = args.explain or repair
+    budget_s = explaining_budget(explain, args.budget)
     session, out = Session(progress, jobs=args.jobs, isolation=args.isolation), args.out
     session.hide(args.submissions, out, args.keys)
     problems = _read_problems(session, args)
@@ -111,8 +116,9 @@ def grade_class(args: ClassOptions, progress: Progress) -> ClassSummary:
             store.forget_results()
         judge = ClassJudge(snapshots, session, backend, store, run_all=args.run_all)
         book = _gradebook(judge, intake, snapshots, policy)
-        if args.explain:
-            explanations = Explanations(snapshots, judge, store, budget_s)
+        if explain:
+            options = ExplainOptions(budget_s=budget_s, repair=repair)
+            explanations = Explanations(snapshots, judge, store, options)
             explanations.make(book, backend, progress)
             book = structs.replace(book, result_of=explanations.result_of)
         progress.step(msg("Writing the grades"))

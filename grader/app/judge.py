@@ -10,6 +10,7 @@ from grader.app.options import PathLike, explaining_budget
 from grader.app.session import Session
 from grader.judging.admission import admit_path
 from grader.judging.limits.defaults import may_derive_time_limit
+from grader.judging.snapshot import ProblemSnapshot
 from grader.languages.sources import language_named
 from grader.languages.submission import Submission
 from grader.model.errors import InputError, plain_errors
@@ -35,6 +36,7 @@ def judge(
     samples_only: bool = False,
     transcripts: bool = False,
     explain: bool = False,
+    repair: bool = False,
     budget: float | None = None,
     jobs: int | None = None,
     isolation: str | None = None,
@@ -52,6 +54,7 @@ def judge(
         samples_only=samples_only,
         transcripts=transcripts,
         explain=explain,
+        repair=repair,
         budget=budget,
         jobs=jobs,
         isolation=isolation,
@@ -72,6 +75,7 @@ def judge_many(
     samples_only: bool = False,
     transcripts: bool = False,
     explain: bool = False,
+    repair: bool = False,
     budget: float | None = None,
     jobs: int | None = None,
     isolation: str | None = None,
@@ -81,7 +85,7 @@ def judge_many(
     """Yield one result a source, in order. Any InputError comes before the first result."""
     if isinstance(sources, str | os.PathLike):
         raise TypeError("judge_many takes a list of paths; for one, call judge")
-    progress = progress or Progress()
+    progress, explain = progress or Progress(), explain or repair
     with plain_errors():
         budget_s = explaining_budget(explain, budget)
         place = open_workspace(Path(workspace or "."), progress)
@@ -110,10 +114,27 @@ def judge_many(
                     yield from results
                     return
                 # All are judged first, or the others' tests would use up the first one's budget.
-                for task, result in zip(tasks, list(results), strict=True):
-                    whole = structs.replace(task, snapshot=snapshot)
-                    explanation = backend.explain(whole, result, budget_s)
-                    yield structs.replace(result, explanation=explanation)
+                judged = list(zip(tasks, results, strict=True))
+                yield from _explained(backend, snapshot, judged, budget_s, repair=repair)
+
+
+def _explained(
+    backend: JudgeBackend,
+    snapshot: ProblemSnapshot,
+    judged: Sequence[tuple[JudgeTask, Result]],
+    budget_s: float,
+    *,
+    repair: bool,
+) -> Iterator[Result]:
+    """Yield each result with its explanation, which may learn from the accepted ones."""
+    from grader.workers.options import ExplainOptions, classmates_among
+
+    right = [task for task, result in judged if task.snapshot is snapshot and result.is_right]
+    classmates = {snapshot.problem.name: classmates_among(task.submission for task in right)}
+    options = ExplainOptions(budget_s=budget_s, repair=repair, classmates=classmates)
+    for task, result in judged:
+        explanation = backend.explain(structs.replace(task, snapshot=snapshot), result, options)
+        yield structs.replace(result, explanation=explanation)
 
 
 def admit_all(

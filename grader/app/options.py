@@ -32,7 +32,9 @@ def explaining_budget(explain: bool, seconds: float | None) -> float:
     if seconds is None:
         return BUDGET_S
     if not explain:
-        raise InputError(msg("--budget is for use with --explain. Add that, or remove it."))
+        raise InputError(
+            msg("--budget is for use with --explain or --repair. Add one, or remove it.")
+        )
     require_between("--budget", seconds, MIN_SECONDS, MAX_SECONDS)
     return seconds
 

@@ -1,6 +1,7 @@
 """Explaining a class's failures. What the store has is not explained again."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 from msgspec import structs
 
@@ -11,13 +12,15 @@ from grader.explaining.explain import failed_explanation
 from grader.grading.attempts import Attempt
 from grader.grading.gradebook import Gradebook
 from grader.judging.snapshot import ProblemSnapshot
+from grader.languages.submission import Submission
 from grader.model.errors import InputError
 from grader.model.explanation import NOT_EXPLAINED, Explanation
 from grader.model.messages import msg
 from grader.model.progress import Progress
-from grader.model.results import Result
+from grader.model.results import Result, Verdict
 from grader.storage.files import digest
 from grader.workers.backend import JudgeBackend, JudgeTask
+from grader.workers.options import ExplainOptions, classmates_among
 
 
 class Explanations:
@@ -28,9 +31,9 @@ class Explanations:
         problems: Mapping[str, ProblemSnapshot],
         judge: ClassJudge,
         store: ResultStore,
-        budget_s: float,
+        options: ExplainOptions,
     ) -> None:
-        self._judge, self._store, self._budget_s = judge, store, budget_s
+        self._judge, self._store, self._options = judge, store, options
         self._sources = {name: sources_key(each.problem) for name, each in problems.items()}
         self._failed: set[str] = set()  # They are not stored, so the next run tries again.
 
@@ -49,7 +52,10 @@ class Explanations:
         def report() -> None:
             progress.step(msg("Explaining the failures"), done, len(wanted))
 
-        for task, explanation in backend.explain_all(failures(), self._budget_s, report):
+        problems = {each.problem for each in wanted.values()}
+        classmates = {name: classmates_among(self._accepted(book, name)) for name in problems}
+        options = structs.replace(self._options, classmates=classmates)
+        for task, explanation in backend.explain_all(failures(), options, report):
             if explanation is NOT_EXPLAINED:
                 self._failed.add(task.key)
             else:
@@ -62,10 +68,23 @@ class Explanations:
         return structs.replace(self._judge.result_of(attempt), explanation=found)
 
     def _unexplained(self, book: Gradebook) -> Iterator[Attempt]:
-        for attempt in (a for *_, mark in book.cells() for a in mark.attempts if a.counts):
-            known = self._store.explanation(self._key(attempt))
-            if not known and self._judge.result_of(attempt).is_explainable:
+        for attempt in _counting(book):
+            if self._store.explanation(self._key(attempt)):
+                continue
+            may_be_mended = self._options.repair and attempt.verdict is Verdict.CE
+            if may_be_mended or self._judge.result_of(attempt).is_explainable:
                 yield attempt
 
+    def _accepted(self, book: Gradebook, problem: str) -> Iterator[Submission]:
+        for attempt in _counting(book):
+            if attempt.problem == problem and self._judge.result_of(attempt).is_right:
+                with suppress(InputError):  # Its file has changed, and the others will do.
+                    yield self._judge.task_of(attempt).submission
+
     def _key(self, attempt: Attempt) -> str:
-        return digest(attempt.key, self._sources[attempt.problem], str(self._budget_s))
+        asked = f"{self._options.budget_s} {self._options.repair}"
+        return digest(attempt.key, self._sources[attempt.problem], asked)
+
+
+def _counting(book: Gradebook) -> Iterator[Attempt]:
+    return (each for *_, mark in book.cells() for each in mark.attempts if each.counts)

@@ -14,6 +14,7 @@ from grader.cli.options import (
     jobs_option,
     keys_option,
     memory_limit_option,
+    repair_option,
     time_limit_option,
 )
 from grader.cli.terminal import TerminalProgress, show
@@ -70,6 +71,12 @@ def _path_option(*names: str, metavar: str, about: Message, **more: Any) -> Call
 )
 @click.option("--regrade", is_flag=True, help=str(msg("Judge everything again.")))
 @explain_option
+@repair_option
+@click.option(
+    "--share-repairs",
+    is_flag=True,
+    help=str(msg("Repair, and show students the change itself, unless it has another's code.")),
+)
 @budget_option
 @time_limit_option
 @memory_limit_option

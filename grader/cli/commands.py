@@ -16,6 +16,7 @@ from grader.cli.options import (
     json_option,
     language_option,
     memory_limit_option,
+    repair_option,
     time_limit_option,
 )
 from grader.cli.terminal import TerminalProgress, say, show, show_json
@@ -89,6 +90,7 @@ def grader() -> None:
     help=str(msg("For an interactive problem, show what the program and the judge exchanged.")),
 )
 @explain_option
+@repair_option
 @budget_option
 @language_option
 @time_limit_option

@@ -56,11 +56,18 @@ explain_option = click.option(
     is_flag=True,
     help=str(msg("Look for a small input that shows each failure, and name the mistake.")),
 )
+repair_option = click.option(
+    "--repair",
+    is_flag=True,
+    help=str(msg("Explain, and look for the smallest change that makes each program right.")),
+)
 budget_option = click.option(
     "--budget",
     type=float,
     metavar="S",
-    help=str(msg("How many seconds --explain may spend on each source; 10 by default.")),
+    help=str(
+        msg("How many seconds --explain or --repair may spend on each source; 10 by default.")
+    ),
 )
 cluster_option = click.option(
     "--cluster",

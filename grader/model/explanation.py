@@ -97,12 +97,14 @@ class Explanation(Struct, frozen=True, kw_only=True):
         )
 
     def as_dict(self) -> dict[str, Any]:
-        """Return the keys that `--explain` adds to the JSON."""
+        """Return the keys that `--explain` and `--repair` add to the JSON."""
         return {
             "counterexample": self.counterexample.as_dict() if self.counterexample else None,
             "why_no_counterexample": str(self.why_none) or None,
             "hint": "\n".join(str(each.text) for each in self.advice) or None,
             "advice": [each.as_dict() for each in self.advice],
+            "repair": self.repair.as_dict() if self.repair else None,
+            "why_no_repair": str(self.why_no_repair) or None,
         }
 
 

@@ -128,6 +128,11 @@ class Result(Struct, frozen=True, kw_only=True):
         return next((t.verdict for t in self.tests if t.verdict is not Verdict.AC), Verdict.AC)
 
     @property
+    def is_right(self) -> bool:
+        """Whether it is accepted with every point, so that others may be compared with it."""
+        return self.verdict is Verdict.AC and not self.is_explainable
+
+    @property
     def is_explainable(self) -> bool:
         """Whether the program ran and fell short, so that there may be a reason to find."""
         if self.verdict is Verdict.AC:

@@ -22,7 +22,8 @@ from grader.model.results import Judgement, Result, Verdict
 from grader.storage.text import path_text
 
 if TYPE_CHECKING:
-    from grader.explaining.data import ExplanationData
+    from grader.workers.explaining import Explainer
+    from grader.workers.options import ExplainOptions
 
 TRIES = 3  # before a JE is given
 _POLL_S = 0.1
@@ -55,7 +56,6 @@ class JudgeBackend(ABC):
 
     def __init__(self, context: Context) -> None:
         self._context, self._is_closed = context, False
-        self._explanation_data: dict[str, ExplanationData] = {}  # by problem
         self._explaining = threading.Lock()
 
     @property
@@ -103,14 +103,15 @@ class JudgeBackend(ABC):
         return _as_completed(self.submit, tasks, lambda: self.capacity, on_wait)
 
     def explain(
-        self, task: JudgeTask, result: Result, budget_s: float, cores: int | None = None
+        self, task: JudgeTask, result: Result, options: "ExplainOptions", cores: int | None = None
     ) -> Explanation:
         """Say why a result falls short. If that fails, warn, and return NOT_EXPLAINED."""
-        from grader.explaining.explain import explain, failed_explanation
+        from grader.explaining.explain import failed_explanation
 
         try:
-            data = self._data_for(task.snapshot)
-            return explain(data, task.submission, result, budget_s, cores)
+            with self._explaining:
+                explainer = self._explainer
+            return explainer.explain(task.snapshot, task.submission, result, options, cores)
         except Exception as error:
             listener = Progress() if self._is_closed else self._context.progress
             return failed_explanation(error, result.path, listener)
@@ -118,7 +119,7 @@ class JudgeBackend(ABC):
     def explain_all(
         self,
         failures: Iterable[tuple[JudgeTask, Result]],
-        budget_s: float,
+        options: "ExplainOptions",
         on_wait: Callable[[], None],
     ) -> Iterator[tuple[JudgeTask, Explanation]]:
         """Yield each explanation as it ends. Each has one core, so that its budget is its own."""
@@ -126,20 +127,17 @@ class JudgeBackend(ABC):
         threads = ThreadPoolExecutor(jobs)  # They end with the pool, whose work they wait for.
 
         def submit(failure: tuple[JudgeTask, Result]) -> Future[Explanation]:
-            return threads.submit(self.explain, *failure, budget_s, cores=1)
+            return threads.submit(self.explain, *failure, options, cores=1)
 
         for (task, _), explanation in _as_completed(submit, failures, lambda: jobs, on_wait):
             yield task, explanation
         threads.shutdown()
 
-    def _data_for(self, snapshot: ProblemSnapshot) -> "ExplanationData":
-        from grader.explaining.data import ExplanationData
+    @cached_property
+    def _explainer(self) -> "Explainer":
+        from grader.workers.explaining import Explainer
 
-        with self._explaining:
-            data = self._explanation_data.get(name := snapshot.problem.name)
-            if data is None or data.judge.snapshot is not snapshot:
-                data = self._explanation_data[name] = ExplanationData(self._context, snapshot)
-            return data
+        return Explainer(self._context)
 
 
 def _as_completed(

@@ -169,13 +169,19 @@ def test_two_workers_grade_as_one_machine_does_though_one_is_killed(
 
     assert wait_for(lambda: all("Waiting" in each.log.read_text() for each in (ana, bia)), WAIT_S)
     far = [*GRADER, *command, "there", "--cluster", address, "--keys", keys]
+    # They take turns, so that each has judged something, whichever connects first.
+    ana.process.send_signal(signal.SIGSTOP)
+    stack.callback(ana.process.send_signal, signal.SIGCONT)
     teacher = stack.enter_context(
         subprocess.Popen(far, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
     )
     stack.callback(teacher.kill)
     assert wait_for(lambda: "bia" in workers_so_far("there"), WAIT_S)
+    bia.process.send_signal(signal.SIGSTOP)
+    ana.process.send_signal(signal.SIGCONT)
+    assert wait_for(lambda: "ana" in workers_so_far("there"), WAIT_S)
+    assert teacher.poll() is None
     bia.process.kill()
-    assert len(workers_so_far("there")) < len(expected) - 4
     _, shown = teacher.communicate(timeout=WAIT_S)
     assert (teacher.returncode, "distributed" in shown) == (0, False)
     assert graded("there") == (expected, {"ana", "bia"})

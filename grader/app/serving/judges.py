@@ -1,8 +1,9 @@
 """Judging and explaining the server's stored submissions."""
 
 import sys
+from collections.abc import Sequence
 from concurrent.futures import Future
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from msgspec import Struct, structs
@@ -13,10 +14,11 @@ from grader.app.session import Session
 from grader.judging.admission import admit
 from grader.languages.sources import language_named
 from grader.model.errors import InputError, describe_failure
-from grader.model.explanation import BUDGET_S, NOT_EXPLAINED, Explanation
+from grader.model.explanation import NOT_EXPLAINED, Explanation
 from grader.model.messages import msg
 from grader.model.results import Judgement, Result
 from grader.workers.backend import JudgeBackend, JudgeTask
+from grader.workers.options import ExplainOptions, classmates_among
 
 # How many submissions take turns on a core. With more slow ones, a quick one has to wait.
 _TURNS_PER_JOB = 8
@@ -63,12 +65,25 @@ class ServerJudges:
             return failed
         return self.connect().submit(task)
 
-    def explain(self, loaded: LoadedProblem, program: StoredProgram, result: Result) -> Explanation:
+    def explain(
+        self,
+        loaded: LoadedProblem,
+        program: StoredProgram,
+        result: Result,
+        accepted: Sequence[StoredProgram],
+    ) -> Explanation:
+        """Explain and repair a program, with the help of other students' `accepted` ones."""
         try:
             task = structs.replace(self._task(loaded, program), snapshot=loaded.snapshot)
         except InputError:  # The problem no longer takes it.
             return NOT_EXPLAINED
-        return self._local.explain(task, result, BUDGET_S, cores=1)
+        programs = []
+        for each in accepted:
+            with suppress(InputError):
+                programs.append(self._task(loaded, each).submission)
+        classmates = {loaded.snapshot.problem.name: classmates_among(programs)}
+        options = ExplainOptions(repair=True, classmates=classmates)
+        return self._local.explain(task, result, options, cores=1)
 
     def _task(self, loaded: LoadedProblem, program: StoredProgram) -> JudgeTask:
         snapshot = loaded.snapshot.samples if program.samples_only else loaded.snapshot

@@ -3,14 +3,18 @@
 import threading
 from datetime import timedelta
 
+from django.db.models import F, Min
 from django.utils import timezone
 
-from grader.app.serving.judges import ServerJudges
+from grader.app.serving.judges import ServerJudges, StoredProgram
+from grader.model.results import Verdict
 from grader.web.models import SubmissionRecord, Waiting
 from grader.web.site import Site
 from grader.web.stored import program_in, result_in, store_explanation
 
 _BACKLOG = timedelta(seconds=2)
+# What is learnt from classmates is made again whenever they change, so they come in steps.
+_CLASSMATES = (0, 1, 2, 3, 5, 8, 16, 32, 64)
 
 
 def explain_next(judges: ServerJudges, site: Site, stopping: threading.Event) -> None:
@@ -21,11 +25,30 @@ def explain_next(judges: ServerJudges, site: Site, stopping: threading.Event) ->
     for submission in wanted.order_by("explanation_wanted"):
         entry = site.registry.get(submission.problem)
         if entry.ready and entry.loaded and (result := result_in(submission.details)):
-            explanation = judges.explain(entry.loaded, program_in(submission), result)
+            accepted = _accepted(submission.problem, entry.loaded.snapshot.content_key)
+            explanation = judges.explain(entry.loaded, program_in(submission), result, accepted)
             if entry.loaded.is_current(for_judging=True) and not stopping.is_set():
                 with site.changes.writing():
                     store_explanation(submission, explanation)
             return
+
+
+def _accepted(problem: str, edition: str) -> list[StoredProgram]:
+    """Return the first accepted program of each of the first students to solve a problem. Those
+    of a contest with a freeze are left out, since a hint could give away that there are any."""
+    right = SubmissionRecord.objects.filter(
+        problem=problem,
+        edition=edition,
+        verdict=Verdict.AC,
+        score__gte=F("max_score"),
+        trial=False,
+        contest__freeze_minutes=0,
+    )
+    firsts = right.values("account").annotate(first=Min("pk")).order_by("first")
+    keys = [*firsts.values_list("first", flat=True)[: _CLASSMATES[-1]]]
+    keys = keys[: max(count for count in _CLASSMATES if count <= len(keys))]
+    chosen = SubmissionRecord.objects.filter(pk__in=keys).select_related("details")
+    return [*map(program_in, chosen.order_by("pk"))]
 
 
 def _verdicts_are_late(site: Site) -> bool:
