@@ -1,10 +1,12 @@
 """An explanation, as lines for a terminal."""
 
 from grader.cli.terminal import block, wrapped
-from grader.model.explanation import Explanation
+from grader.feedback.repairs import CHANGE_FOUND
+from grader.model.explanation import Explanation, Repair
 from grader.model.messages import msg
 
 TRANSCRIPT_HEADING = msg("Transcript (< the judge, > the submission):")
+_DIFF_LINES = 80
 
 
 def explanation_lines(explanation: Explanation) -> list[str]:
@@ -20,4 +22,20 @@ def explanation_lines(explanation: Explanation) -> list[str]:
         lines += ["", *block(heading, found.input), *run, *wrapped(found.message, "  ")]
     for advice in explanation.advice:
         lines += ["", *wrapped(msg("Hint: {text}", text=advice.text), "  ")]
+    if explanation.repair:
+        lines += _repair_lines(explanation.repair)
+    elif explanation.why_no_repair:
+        lines += ["", *wrapped(explanation.why_no_repair, "  ")]
     return lines
+
+
+def _repair_lines(repair: Repair) -> list[str]:
+    hunks = (
+        "\n".join(f"{line.number or '':>4} {line.sign} {line.text}" for line in hunk)
+        for hunk in repair.diff
+    )
+    heading = msg("{path}: {cause}", path=repair.file, cause=CHANGE_FOUND)
+    return [
+        "",
+        *block(heading if repair.file else CHANGE_FOUND, "\n\n".join(hunks), most=_DIFF_LINES),
+    ]

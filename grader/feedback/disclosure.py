@@ -24,10 +24,13 @@ _EXPLANATIONS = {
 }
 
 
-def for_student(result: Result, suite: Suite, *, hides_input: bool = False) -> Shown:
+def for_student(
+    result: Result, suite: Suite, *, hides_input: bool = False, shares_repair: bool = False
+) -> Shown:
     """Keep what a student may see. If a test ran, Result.message goes: it repeats that test's."""
     if result.verdict is Verdict.JE:
         return Shown(verdict=result.verdict, limits=_limits(result))
+    explanation = result.explanation and result.explanation.for_student(shares_repair=shares_repair)
     if result.verdict is Verdict.CE:
         return Shown(
             verdict=result.verdict,
@@ -35,6 +38,7 @@ def for_student(result: Result, suite: Suite, *, hides_input: bool = False) -> S
             message=result.message,
             compile_log=result.compile_log,
             notes=result.notes,
+            explanation=explanation,
         )
     secret = [group.name for group in suite.groups if group.name != SAMPLE]
     groups = []
@@ -53,16 +57,22 @@ def for_student(result: Result, suite: Suite, *, hides_input: bool = False) -> S
         limits=_limits(result),
         message=result.message if result.verdict is Verdict.RV else NO_MESSAGE,
         groups=tuple(groups),
-        explanation=result.explanation and result.explanation.for_student(),
+        explanation=explanation,
         notes=result.notes,
     )
 
 
 def for_contestant(
-    result: Result, suite: Suite, *, hides_input: bool, secret_tests: bool, explained: bool
+    result: Result,
+    suite: Suite,
+    *,
+    hides_input: bool,
+    secret_tests: bool,
+    explained: bool,
+    shares_repair: bool = False,
 ) -> Shown:
     """Like `for_student`, for a contest that may hide the secret tests or the explanation."""
-    shown = for_student(result, suite, hides_input=hides_input)
+    shown = for_student(result, suite, hides_input=hides_input, shares_repair=shares_repair)
     groups = [group for group in shown.groups if group.samples or secret_tests]
     if not secret_tests and (visible := [test for test in result.tests if test.is_visible]):
         tests = [_sample(number, test, False) for number, test in enumerate(visible, 1)]

@@ -10,6 +10,7 @@ from typing import Any
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined, pass_context
 from markupsafe import Markup, escape
 
+from grader.feedback import repairs
 from grader.feedback.panes import NOT_WHOLE, panes_of
 from grader.feedback.rows import rows_of
 from grader.feedback.verdict_names import VERDICT_NAMES
@@ -67,6 +68,7 @@ def environment(package: str, language: str) -> Environment:
     pages.globals.update(
         panes_of=panes_of,
         rows_of=rows_of,
+        repairs=repairs,
         not_whole=NOT_WHOLE,
         verdict_names={verdict: name.render(language) for verdict, name in VERDICT_NAMES.items()},
         language="pt-BR" if language == "pt" else language,

@@ -63,6 +63,12 @@ class Advice(Struct, frozen=True, kw_only=True):
         } | ({"file": self.file} if self.file else {})
 
 
+class DiffLine(Struct, frozen=True, array_like=True):
+    sign: str  # "-" if it goes, "+" if it comes, and else a space.
+    number: int | None  # In the student's file.
+    text: str
+
+
 class Repair(Struct, frozen=True, kw_only=True):
     """The smallest change that was found to make a program right. It has been judged."""
 
@@ -71,6 +77,12 @@ class Repair(Struct, frozen=True, kw_only=True):
     file: str = ""  # Which file, where the program has several.
     key: str = ""  # Equal for the same change in different programs, whatever their names.
     is_borrowed: bool = False  # It holds code of the reference, or of a classmate.
+    diff: tuple[tuple[DiffLine, ...], ...] = ()  # By place. Empty in what a student may not see.
+
+    def for_student(self, *, is_shared: bool) -> "Repair":
+        """Keep only the lines, unless the teacher shares repairs and this one borrows no code."""
+        diff = self.diff if is_shared and not self.is_borrowed else ()
+        return Repair(source="", lines=self.lines, file=self.file, diff=diff)
 
     def as_dict(self) -> dict[str, Any]:
         return {"source": self.source, "lines": [*self.lines]} | (
@@ -89,11 +101,12 @@ class Explanation(Struct, frozen=True, kw_only=True):
     repair: Repair | None = None
     why_no_repair: Message = NO_MESSAGE  # If one was looked for.
 
-    def for_student(self) -> "Explanation":
+    def for_student(self, *, shares_repair: bool = False) -> "Explanation":
         return structs.replace(
             self,
             advice=tuple(each.for_student() for each in self.advice),
-            repair=self.repair and structs.replace(self.repair, source="", key=""),
+            repair=self.repair and self.repair.for_student(is_shared=shares_repair),
+            why_no_repair=NO_MESSAGE,
         )
 
     def as_dict(self) -> dict[str, Any]:

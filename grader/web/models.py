@@ -54,6 +54,7 @@ class Contest(models.Model):
     penalty_minutes = models.PositiveIntegerField(default=20)
     shows_scoreboard = models.BooleanField(default=False)
     explains = models.BooleanField(default=False)
+    shares_repairs = models.BooleanField(default=False)
     policy = models.TextField(blank=True)  # The text of a class.yaml.
 
 

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from grader.model.explanation import Counterexample, Explanation
+from grader.model.explanation import Counterexample, Explanation, Repair
 from grader.model.messages import Message, msg
 
 _UNNAMED = msg("the same wrong outputs, for which the problem has no hint")
@@ -16,13 +16,25 @@ class Mistake(Struct):
     example: Counterexample | None = None
 
 
+class SameRepair(Struct):
+    """The keys of the students whom one change puts right, and that change in the first's code."""
+
+    example: Repair
+    students: list[str]
+
+
 class Mistakes:
     def __init__(self) -> None:
         self._by_name: dict[str, Mistake] = {}
+        self._by_repair: dict[str, SameRepair] = {}
         self.explained = False
 
     def note(self, student: str, explanation: Explanation) -> None:
         self.explained = True
+        if repair := explanation.repair:
+            same = self._by_repair.setdefault(repair.key or repair.source, SameRepair(repair, []))
+            if student not in same.students[-1:]:
+                same.students.append(student)
         named = {advice.label.render("en"): advice.label for advice in explanation.advice}
         if not named and explanation.signature:
             named = {explanation.signature: _UNNAMED}
@@ -37,3 +49,8 @@ class Mistakes:
         """List the mistakes. One with no name is left out unless several students made it."""
         groups = (m for m in self._by_name.values() if m.label != _UNNAMED or m.students[1:])
         return sorted(groups, key=lambda mistake: -len(mistake.students))
+
+    def repairs(self) -> list[SameRepair]:
+        """List the repairs, the commonest first, and then the smallest."""
+        found = self._by_repair.values()
+        return sorted(found, key=lambda same: (-len(same.students), len(same.example.lines)))

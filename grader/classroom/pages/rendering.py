@@ -1,6 +1,7 @@
 """Rendering each page from its template."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import PurePosixPath
 
 from msgspec import Struct, structs
@@ -38,8 +39,15 @@ class PageRenderer:
     """Renders a class's pages. `names` has the file name of each student's. Render the index last,
     since it tells what the students' results showed."""
 
-    def __init__(self, book: Gradebook, names: dict[str, str], pairs: Sequence[ShownMatch]) -> None:
-        self._book, self._pairs = book, pairs
+    def __init__(
+        self,
+        book: Gradebook,
+        names: dict[str, str],
+        pairs: Sequence[ShownMatch],
+        *,
+        shares_repairs: bool,
+    ) -> None:
+        self._book, self._pairs, self._shares_repairs = book, pairs, shares_repairs
         self._statistics = [ProblemStatistics() for _ in book.columns]
         self._pairs_of: dict[str, list[ShownMatch]] = {}
         for pair in pairs:
@@ -70,7 +78,7 @@ class PageRenderer:
             read, suite = self._read(cell), cell.column.suite
             statistics.note(row.student.key, [result for a, result, _ in read if a.counts])
             teachers.append([ShownAttempt(a, for_teacher(r, suite), text) for a, r, text in read])
-            own.append(_for_student(cell, read))
+            own.append(self._for_student(cell, read))
         pairs = self._pairs_of.get(row.student.key, [])
         return (
             self._pages.get_template("student.html").render(
@@ -104,7 +112,7 @@ class PageRenderer:
             note=first.note if all(each.note == first.note for each in members) else "",
         )
         cells = cells_of(self._book, row)
-        works = [_for_student(cell, self._read(cell)) for cell in cells]
+        works = [self._for_student(cell, self._read(cell)) for cell in cells]
         return self._pages.get_template("feedback.html").render(
             self._for_all, row=row, cells=cells, works=works, hides_grades=not is_shared
         )
@@ -131,18 +139,19 @@ class PageRenderer:
             script=inline(self._pages, "index.js"),
         )
 
+    def _for_student(
+        self, cell: GradeCell, read: Sequence[tuple[Attempt, Result, Listings]]
+    ) -> list[ShownAttempt]:
+        shown = partial(
+            for_student,
+            suite=cell.column.suite,
+            hides_input=cell.column.hides_input,
+            shares_repair=self._shares_repairs,
+        )
+        return [ShownAttempt(attempt, shown(result), text) for attempt, result, text in read]
+
     def _listings(self, attempt: Attempt) -> Listings:
         return listings_of(self._book.texts_of(attempt), attempt.language)
-
-
-def _for_student(
-    cell: GradeCell, read: Sequence[tuple[Attempt, Result, Listings]]
-) -> list[ShownAttempt]:
-    suite, hides_input = cell.column.suite, cell.column.hides_input
-    return [
-        ShownAttempt(attempt, for_student(result, suite, hides_input=hides_input), text)
-        for attempt, result, text in read
-    ]
 
 
 def _grades(row: Row) -> list[object]:

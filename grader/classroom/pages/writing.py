@@ -20,7 +20,12 @@ STUDENTS, ALIKE, FEEDBACK = "students", "alike", "feedback"
 
 
 def write_pages(
-    book: Gradebook, matches: Sequence[SimilarityMatch[Attempt]], out: Path, progress: Progress
+    book: Gradebook,
+    matches: Sequence[SimilarityMatch[Attempt]],
+    out: Path,
+    progress: Progress,
+    *,
+    shares_repairs: bool = False,
 ) -> None:
     """Write the index, each student's pages, feedback.zip and the pages of alike sources.
 
@@ -32,7 +37,7 @@ def write_pages(
     names = page_names(students)
     zipped = zip_names(students, names)
     pairs = [ShownMatch(_pair_name(each), each) for each in matches]
-    pages = PageRenderer(book, names, pairs)
+    pages = PageRenderer(book, names, pairs, shares_repairs=shares_repairs)
     writing, total = msg("Writing the pages"), len(students) + len(pairs)
     with replacing(out / FEEDBACK_ZIP) as partial, zipfile.ZipFile(partial, "w") as archive:
         for done, row in enumerate(book.rows):

@@ -44,6 +44,7 @@ class ContestForm(EditForm):
     penalty_minutes = _minutes()
     shows_scoreboard = forms.BooleanField(required=False)
     explains = forms.BooleanField(required=False)
+    shares_repairs = forms.BooleanField(required=False)
 
     def __init__(self, *data: Any, contest: Contest, known: Sequence[str]) -> None:
         super().__init__(*data)

@@ -118,4 +118,5 @@ def _shown(
         hides_input=snapshot.problem.task.hides_input,
         secret_tests=access.contest.kind != ContestKind.ICPC,
         explained=access.sees_explanations,
+        shares_repair=access.contest.shares_repairs,
     )
