@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
+from itertools import takewhile
 
 from checker._prompts import (
     Line,
@@ -13,12 +14,14 @@ from checker._prompts import (
     without_opening,
     without_requests,
 )
-from checker._wording import ALTERNATIVES, Phrase, has_negation, words_in
+from checker._unconditional import is_always_printed
+from checker._wording import ALTERNATIVES, COPULAS, Phrase, has_negation, without_negation, words_in
 
 _SENTENCE = re.compile(r"[^?.!]*\?(?: ?[(\[][^()\[\]]{1,40}[)\]]:?)?|[^?.!]+[.!]?|[.!]")
 _CAPITAL = re.compile(r"(?<=[a-zß-ÿ.! ])(?=[A-ZÀ-Þ][a-zß-ÿ])")
 _MENU_ITEM = re.compile(r"\s*[(\[]?[0-9]{1,2} ?[-.)\]] ")
 _CHOICE = re.compile(r"\b(?:sim|s|yes|y)(?: ou | or |/)(?:n[aã]o|no?)\b", re.IGNORECASE)
+_MOST_REMARKS = 8
 
 
 def statements_of_answer(answer: str) -> list[Line]:
@@ -42,7 +45,8 @@ class Statements:
         self._is_a_request = without_requests(answer) != answer  # "Digite um valor válido"
 
     def readings(self, lines: list[Line], source: str, *, has_input: bool) -> list[list[Line]]:
-        """List the output without its opening prompts, then without the later ones, and a title."""
+        """List the output without its opening prompts, then without the later ones, a title, and
+        closing remarks."""
         if not has_input and all(line.is_opening for line in lines):
             is_kept = any(map(self._is_a_guess, lines[-1:]))
             return [lines] if is_kept else [lines, before_a_pause(lines)]
@@ -52,7 +56,8 @@ class Statements:
         first = [part for line in whole for part in self._sentences(line)]
         prompting = any(line.is_opening for line in lines)
         second = [line for line in first if not self._is_a_prompt(line, source, prompting)]
-        return [first, second, self._without_title(second, source)]
+        third = self._without_title(second, source)
+        return [first, second, third, self._without_closing(third, source)]
 
     def among(self, lines: list[Line], *, knows_reads: bool) -> list[Line]:
         """Drop the requests, the questions, and a label that nothing follows."""
@@ -74,7 +79,25 @@ class Statements:
         title, *rest = worded
         offers = not ALTERNATIVES.isdisjoint(words_in(title.text)[1:-1])
         stands_out = title.is_a_heading and not any(line.is_a_heading for line in rest)
-        return rest if offers or stands_out else lines
+        words = words_in(title.text)
+        names_a_topic = (
+            len(words) > 2 and COPULAS.isdisjoint(words) and not has_negation(title.text)
+        )
+        is_fixed = names_a_topic and is_always_printed(title.text, source)
+        return rest if offers or stands_out or is_fixed else lines
+
+    def _without_closing(self, lines: list[Line], source: str) -> list[Line]:
+        """Drop the last lines that every run prints, if they neither name nor deny an answer."""
+        answers = {word for phrase in self._known for word in without_negation(phrase)}
+
+        def is_a_remark(line: Line) -> bool:
+            words = words_in(line.text)
+            is_neutral = (answers | ALTERNATIVES).isdisjoint(words) and not has_negation(line.text)
+            is_worded = line.has_letters and words not in self._known
+            return not words or (is_worded and is_neutral and is_always_printed(line.text, source))
+
+        remarks = [*takewhile(is_a_remark, lines[:-_MOST_REMARKS:-1])]
+        return lines[: len(lines) - len(remarks)] or lines
 
     def _is_asked(self, text: str) -> bool:
         """Tell whether the answer itself has this question or heading."""

@@ -63,7 +63,7 @@ def evaluate_all(
             if why := doubt_about(programs, whole.tests):
                 result = withheld(judge, whole, why)
         # A contest says which libraries it has, so there a lone file that needs another is wrong.
-        is_coursework = submission.is_project or judge.problem.conduct.allows_habits
+        is_coursework = submission.is_project or judge.problem.conduct.is_coursework
         if is_coursework and _falls_short(result):
             result = _unless_a_library_is_missing(judge, submission, result)
         started.extend(islice(waiting, 1))

@@ -220,7 +220,7 @@ def test_unit_tests_can_import_a_module_of_a_package_by_its_name(given, expected
 
 
 def test_a_lone_file_that_needs_a_missing_library_is_withheld_only_in_an_exercise(problem):
-    exercise = make_exercise(Path("soma"), "tests: [{input: 1 2, output: 3}]\n", None)
+    exercise = make_exercise(Path("soma"), "habits: false\ntests: [{input: 1, output: 3}]", None)
     source = write("a.c", "#include <allegro5/absent.h>\nint main(void) {}\n")
     assert [grader.judge(each, source).verdict for each in (exercise, problem)] == ["JE", "CE"]
 

@@ -34,9 +34,16 @@ def write_lms_sheet(book: Gradebook, given: Path, out: Path, progress: Progress)
 
 
 def write_reports(
-    book: Gradebook, problems: Sequence[LoadedProblem], out: Path, progress: Progress
+    book: Gradebook,
+    problems: Sequence[LoadedProblem],
+    out: Path,
+    progress: Progress,
+    *,
+    shares_repairs: bool,
 ) -> None:
     """Write all the outputs but the sheets."""
     write_results(book, out)
     starters = read_starters((), [each.snapshot.problem for each in problems])
-    write_pages(book, matches_in(book, starters, progress), out, progress)
+    write_pages(
+        book, matches_in(book, starters, progress), out, progress, shares_repairs=shares_repairs
+    )
