@@ -118,8 +118,15 @@ def _first_failure(result: Result) -> CaseResult | None:
 def _failure(result: Result) -> list[str]:
     if (test := _first_failure(result)) is None:
         log = result.compile_log if result.verdict is Verdict.CE else ""
-        return wrapped(result.message, "  ") + log_lines(log)
-    return _failed_test(msg("First failure, on test {name}:", name=test.name), test)
+        return wrapped(result.message, "  ") + _plain_words(result) + log_lines(log)
+    heading = msg("First failure, on test {name}:", name=test.name)
+    if test.verdict is Verdict.RTE and result.plain_words:
+        return [*_plain_words(result), "", *_failed_test(heading, test)]
+    return _failed_test(heading, test)
+
+
+def _plain_words(result: Result) -> list[str]:
+    return wrapped(result.plain_words, "  ") if result.plain_words else []
 
 
 def _failed_samples(result: Result, *, every_test: bool) -> list[str]:

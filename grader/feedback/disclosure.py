@@ -38,6 +38,7 @@ def for_student(
             message=result.message,
             compile_log=result.compile_log,
             notes=result.notes,
+            plain_words=result.plain_words,
             explanation=explanation,
         )
     secret = [group.name for group in suite.groups if group.name != SAMPLE]
@@ -59,6 +60,7 @@ def for_student(
         groups=tuple(groups),
         explanation=explanation,
         notes=result.notes,
+        plain_words=result.plain_words,
     )
 
 
@@ -78,8 +80,12 @@ def for_contestant(
         tests = [_sample(number, test, False) for number, test in enumerate(visible, 1)]
         whole = shown_group(msg("Tests"), suite.groups[-1], None, tests)
         groups += [structs.replace(whole, size=len(tests))] if shown.groups else []
+    # The plain words are those of the first test that crashed.
+    crashed = next((test for test in result.tests if test.verdict is Verdict.RTE), None)
+    is_secret = crashed and not (crashed.is_visible or crashed.name.startswith(f"{SAMPLE}/"))
     return structs.replace(
         shown,
+        plain_words=NO_MESSAGE if is_secret and not secret_tests else shown.plain_words,
         groups=tuple(groups),
         explanation=shown.explanation if explained else None,
     )
@@ -93,6 +99,7 @@ def for_teacher(result: Result, suite: Suite) -> Shown:
         message=NO_MESSAGE if repeats_a_test else result.message,
         compile_log=result.compile_log,
         notes=result.notes,
+        plain_words=result.plain_words,
         explanation=result.explanation,
         groups=tuple(
             shown_group(

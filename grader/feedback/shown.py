@@ -42,6 +42,7 @@ class Shown(Struct, frozen=True, kw_only=True):
     verdict: Verdict
     limits: RunLimits | None  # None for files of answers, where no program is run.
     message: Message = NO_MESSAGE
+    plain_words: Message = NO_MESSAGE
     compile_log: str = ""
     notes: tuple[Message, ...] = ()
     groups: tuple[ShownGroup, ...] = ()

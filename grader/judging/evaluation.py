@@ -66,6 +66,7 @@ def evaluate_all(
         is_coursework = submission.is_project or judge.problem.conduct.is_coursework
         if is_coursework and _falls_short(result):
             result = _unless_a_library_is_missing(judge, submission, result)
+        result = _with_plain_words(submission, result)
         started.extend(islice(waiting, 1))
         yield judge.review(judge, submission, result) if judge.review else result
 
@@ -83,6 +84,16 @@ def _unless_a_library_is_missing(judge: Judge, submission: Submission, result: R
     said += [result.compile_log] if result.verdict is Verdict.CE else []
     why = missing_library(submission, "\n".join(dict.fromkeys(said)))
     return withheld(judge, result, why) if why else result
+
+
+def _with_plain_words(submission: Submission, result: Result) -> Result:
+    crashed = any(test.verdict is Verdict.RTE for test in result.tests)
+    if result.verdict is Verdict.JE or not (crashed or result.verdict is Verdict.CE):
+        return result
+    from grader.languages.plain_words.wording import plain_words_for
+
+    words = plain_words_for(result, submission.language, names_file=submission.has_several_files)
+    return structs.replace(result, plain_words=words)
 
 
 def _falls_short(result: Result) -> bool:

@@ -119,6 +119,7 @@ class Result(Struct, frozen=True, kw_only=True):
     explanation: Explanation | None = None
     notes: tuple[Message, ...] = ()
     breaches: tuple[Breach, ...] = ()  # Those that made it an RV.
+    plain_words: Message = NO_MESSAGE  # What its compile error or first exception means.
 
     @property
     def verdict_of_tests(self) -> Verdict:
@@ -149,7 +150,7 @@ class Result(Struct, frozen=True, kw_only=True):
     def as_dict(self) -> dict[str, Any]:
         """Return what `grader judge --json` prints."""
         fields = structs.asdict(self)
-        del fields["explanation"], fields["breaches"]
+        del fields["explanation"], fields["breaches"], fields["plain_words"]
         breaches = [each.as_dict() for each in self.breaches]
         return {
             "format": JSON_FORMAT,
@@ -167,6 +168,7 @@ class Result(Struct, frozen=True, kw_only=True):
                 for group in self.groups
             ],
             "tests": [test.as_dict() for test in self.tests],
+            **({"plain_words": str(self.plain_words)} if self.plain_words else {}),
             **({"breaches": breaches} if breaches else {}),
             **(self.explanation.as_dict() if self.explanation else {}),
         }

@@ -1,0 +1,1 @@
+"""The commonest compile errors and exceptions of beginners, in plain words."""
