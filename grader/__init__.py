@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from grader._version import __version__
 from grader.model.errors import AmbiguousProjectError, GraderError, InputError, JudgeError
-from grader.model.explanation import Advice, AdviceKind, Counterexample, Explanation
+from grader.model.explanation import Advice, AdviceKind, Counterexample, Explanation, Repair
 from grader.model.limits import Allowance, RunLimits
 from grader.model.messages import Message
 from grader.model.progress import Progress
@@ -23,6 +23,7 @@ __all__ = [
     "AmbiguousProjectError",
     "CaseResult",
     "Counterexample",
+    "Repair",
     "Explanation",
     "GraderError",
     "GroupResult",

@@ -133,7 +133,8 @@ def test_postgresql_holds_a_contest_through_its_own_restart_and_a_backup(own_sch
     assert len([*school.workspace.glob("server/before-restore-*/postgresql.dump")]) == 1
 
     psql("postgres", "ALTER TABLE web_details DROP files, DROP texts")  # As they were released.
-    psql("postgres", "DELETE FROM django_migrations WHERE name = '0004_several_files'")
+    psql("postgres", "DELETE FROM django_migrations WHERE name >= '0004' AND app = 'web'")
+    psql("postgres", "ALTER TABLE web_contest DROP shares_repairs")
     kept = "SELECT source, uploaded, result FROM web_details ORDER BY submission_id"
     before = psql("postgres", kept)
     Server(school.workspace, f"--database={url}postgres").close()

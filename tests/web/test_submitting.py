@@ -228,5 +228,10 @@ def test_a_counterexample_is_shown_only_where_it_is_allowed(school, sound):
     assert "Find what went wrong" in ana.get(before).text
     after = judged(ana, contest, source, "lista")
     assert "\n2\n1 1\n</pre>" in ana.get(after).text
+    assert ("Look at line 2" in ana.get(after).text, "<ins>" in ana.get(after).text) == (
+        True,
+        False,
+    )
+    assert "<ins>" in school.teacher.get(after).text
     school.change(contest, explains=None)
     assert "\n1 1\n" not in ana.get(after).text
