@@ -29,6 +29,7 @@ from grader.sandbox.box import Sandbox
 from grader.sandbox.command import Command, RunResult
 
 _STDERR_BYTES = 2000
+ANY_CODE = "*"  # In `by_test`, what runs the code of a new test, if the language allows that.
 
 
 class Programs(Struct, frozen=True):
@@ -62,7 +63,7 @@ class Executable(Struct, frozen=True, kw_only=True):
 
     def for_test(self, case: TestCase) -> "Executable | CompileError":
         """Return it with the program that this test runs, or why there is none."""
-        own = self.by_test.get(case.name)
+        own = self.by_test.get(case.name, self.by_test.get(ANY_CODE) if case.code else None)
         if isinstance(own, Program):
             return structs.replace(self, program=own, by_test={}, flushing=None)
         return own or self

@@ -10,7 +10,7 @@ from functools import cached_property
 from msgspec import structs
 
 from grader.context import Context
-from grader.judging.executable import Programs
+from grader.judging.executable import ANY_CODE, Programs
 from grader.judging.snippets.languages import missing_name, snippet_language
 from grader.judging.task_types.echo import echoing
 from grader.languages.build import build
@@ -59,6 +59,8 @@ class SnippetBuilder:
         if isinstance(main := first or self._alone, CompileError):
             return main
         by_test = {self._cases[n - 1].name: _numbered(each, n) for n, each in built.items()}
+        if not self._language.compiles_snippets:
+            by_test[ANY_CODE] = _numbered(main, 0)
         if plain := [case.name for case in self._cases if not case.code]:
             if isinstance(whole := self._compile(Linked(source=self._source)), Program):
                 return Programs(whole, by_test)

@@ -4,6 +4,8 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 
+from grader.problem.cases import TestCase
+
 
 class Shape(ABC):
     """What the tests show of a problem's inputs. An input is the bytes of a test's `.in` file."""
@@ -29,3 +31,11 @@ class Shape(ABC):
     @abstractmethod
     def of_size(self, rng: random.Random, size: int) -> bytes | None:
         """Return an ordinary input whose `size_of` is `size`, or None if none can be made."""
+
+    def admits_answer(self, answer: bytes) -> bool:
+        """Tell whether the reference's answer to a new input is like its answers to the tests."""
+        return True
+
+    def as_test(self, case: TestCase, given: bytes) -> TestCase:
+        """Complete a test whose `.in` file holds `given`, so that it can be run."""
+        return case
