@@ -1,0 +1,1 @@
+"""The grammar, values and invariants of text on standard input."""

@@ -1,0 +1,277 @@
+"""Finding the grammar of one line, from every line that stands in its place.
+
+Of the grammars that fit, the best is the one that describes the lines in the fewest bits."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import combinations, product
+from math import log2
+from typing import NamedTuple
+
+from grader.model.patterns import lazy_pattern
+from grader.stress.shapes.stdin.grammar import (
+    POSITION,
+    Alternatives,
+    FieldRow,
+    InputField,
+    Part,
+    Repetition,
+    Sentinel,
+    Term,
+    count_terms,
+    same,
+)
+
+NUMBER = lazy_pattern(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
+LEAST_UNCOUNTED = 8  # Fewer values, as many in every test, may each have their own meaning.
+MOST_LEADING = 8  # Fields before a list.
+_FIELD_BITS = 2
+_LIST_BITS = 4
+_MOST_KEYWORDS = 16
+_WEIGHED = 48  # Tokens of a line.
+
+
+class Occurrence(NamedTuple):
+    """A line, or the rest of one, and the row that it belongs to."""
+
+    tokens: Sequence[str]
+    row: FieldRow
+
+
+class LineGrammar(NamedTuple):
+    bits: float
+    parts: Sequence[Part]
+    leading: int  # How many of the given fields it starts with.
+
+
+@lru_cache(maxsize=1 << 14)
+def kind_of(token: str) -> int:
+    """Sort a token: an integer by its digits and sign, 9 for a real, 0 for anything else."""
+    if not NUMBER.fullmatch(token):
+        return 0
+    if not token.lstrip("+-").isdigit():
+        return 9
+    return 8 if token[0] == "-" else min(len(token) // 2 + 1, 4)
+
+
+def is_count(token: str) -> bool:
+    return len(token) < 10 and token.isascii() and token.isdigit()
+
+
+def open_list_bits(
+    lengths: Sequence[int], rows: Sequence[FieldRow], scope: Sequence[InputField]
+) -> float | None:
+    """Price a list that nothing counts. Refuse it if some field seems to count it after all."""
+    if len(set(lengths)) == 1 and lengths[0] < LEAST_UNCOUNTED:
+        return None
+    if 2 * lengths.count(0) > len(lengths):
+        return None
+    step = 1 + len(rows) // 24
+    for field in scope:
+        if grows_with(lengths[::step], [int(row[field]) for row in rows[::step]]):
+            return None
+    return 8 + 5 * len(lengths)
+
+
+def grows_with(lengths: Sequence[int], values: Sequence[int]) -> bool:
+    pairs = combinations(zip(lengths, values, strict=True), 2)
+    signs = [(a - b) * (x - y) for (a, x), (b, y) in pairs if a != b]
+    rising = sum(sign > 0 for sign in signs)
+    is_near = sum(value <= 4 * length + 4 for length, value in zip(lengths, values, strict=True))
+    return bool(signs) and rising >= 0.8 * len(signs) and is_near >= 0.8 * len(values)
+
+
+class LineLearner:
+    """Finds the grammar of some lines. `fields` name their first tokens, and `scope` holds the
+    earlier fields that may be counts. Lines are `uncounted` if nothing says how many there are."""
+
+    def __init__(
+        self,
+        lines: Sequence[Occurrence],
+        fields: Sequence[InputField],
+        scope: Sequence[InputField],
+        uncounted: bool,
+    ) -> None:
+        self._lines, self._fields, self._scope, self._uncounted = lines, fields, scope, uncounted
+        self._widths = [len(line.tokens) for line in lines]
+        self._least = min(self._widths)
+        self._is_even = self._least == max(self._widths)
+
+    def best(self, leading: int = 0) -> LineGrammar | None:
+        """Return the best grammar that starts with at least so many plain fields."""
+        found = [*self._fixed(), *self._counted(), *self._ended()]
+        if not found:
+            found += [*self._open(), *self._text()]
+        found = [grammar for grammar in found if grammar.leading >= leading]
+        best = min(found, key=lambda grammar: grammar.bits, default=None)
+        if not leading and self._fields and (commands := self._commands()):
+            if best is None or commands.bits < best.bits:
+                return commands
+            if self._has_clear_keywords():
+                return commands._replace(bits=best.bits)
+        return best
+
+    def _fixed(self) -> Iterator[LineGrammar]:
+        if self._is_even and (bits := self._bits(self._least, 0, 0)) is not None:
+            yield LineGrammar(bits, self._first(self._least), self._least)
+
+    def _first(self, count: int) -> list[InputField]:
+        return [*self._fields[:count], *(InputField() for _ in range(count - len(self._fields)))]
+
+    def _own_counts(self, before: int) -> list[InputField]:
+        return [
+            field
+            for column, field in enumerate(self._fields[:before])
+            if all(is_count(line.tokens[column]) for line in self._lines)
+        ]
+
+    def _counted(self) -> Iterator[LineGrammar]:
+        if self._is_even and self._least < 2:
+            return
+        if self._is_even and self._least >= LEAST_UNCOUNTED:
+            yield from self._list(6, Term("constant", (), self._least), 0, 1, 0)
+        own = self._own_counts(min(self._least, MOST_LEADING))
+        terms = [*count_terms([*self._scope, *own]), (5, same(POSITION, 1))]
+        terms += [(7, Term("difference", (n, POSITION), d)) for n in self._scope for d in (0, -1)]
+        for bits, term in terms:
+            start = max((self._fields.index(f) + 1 for f in term.fields if f in own), default=0)
+            for group in range(1, 5):
+                others = self._least_others(term, group)
+                if others is None or (self._is_even and (bits or others > start + 1)):
+                    continue
+                if self._is_even and self._least - others < 2 * group:
+                    continue
+                for before in range(max(start, others - 3), min(others, MOST_LEADING) + 1):
+                    yield from self._list(bits, term, before, group, others - before)
+
+    def _least_others(self, term: Term, group: int) -> int | None:
+        """Return how many tokens each line has beside such a list, if it is the same for all."""
+        others = None
+        for tokens, row in self._lines:
+            count = term.of(row)
+            left = len(tokens) - group * count
+            if left < 0 or count < 0 or others not in (None, left):
+                return None
+            others = left
+        return others
+
+    def _ended(self) -> Iterator[LineGrammar]:
+        if self._is_even or not self._least:
+            return
+        for end in (Sentinel((self._lines[0].tokens[-1],)), Sentinel()):
+            for before, group in product(range(min(self._least, 3)), (1, 2, 3)):
+                if all(
+                    [end.is_at(tokens, at) for at in range(before, len(tokens), group)].count(True)
+                    == 1
+                    and end.is_at(tokens, len(tokens) - 1)
+                    and (len(tokens) - 1 - before) % group == 0
+                    for tokens, _ in self._lines
+                ):
+                    yield from self._list(6 + len(self._lines), end, before, group, 1)
+
+    def _open(self) -> Iterator[LineGrammar]:
+        if self._is_even:
+            return
+        rows = [line.row for line in self._lines]
+        scope = [*self._scope, *self._own_counts(min(self._least, 1 if len(rows) > 3 else 0))]
+        is_prose = self._is_prose()
+        for before, group, after in product(range(3), (1, 2, 3), range(3)):
+            others = before + after
+            if others > self._least or any((width - others) % group for width in self._widths):
+                continue
+            # Prose is better kept as one text, unless numbers have their own places in it.
+            places = [*range(before + group if group > 1 else before), *range(-after, 0)]
+            if is_prose and not any(self._has_numbers_at(column) for column in places):
+                continue
+            lengths = [(width - others) // group for width in self._widths]
+            bits = open_list_bits(lengths, rows, [*scope, *self._own_counts(before)])
+            if bits is not None:
+                yield from self._list(bits, None, before, group, after)
+
+    def _has_numbers_at(self, column: int) -> bool:
+        return all(kind_of(tokens[column]) for tokens, _ in self._lines if len(tokens) > column)
+
+    def _is_prose(self) -> bool:
+        tokens = [token for line in self._lines for token in line.tokens[:_WEIGHED]]
+        words = [token for token in tokens if not kind_of(token)]
+        bare = sum(bool(line) and all(map(kind_of, line)) for line, _ in self._lines)
+        return (
+            3 * len(words) >= 2 * len(tokens)
+            and bare <= len(self._lines) // (8 if self._uncounted else 3)
+            and len(set(map(len, words))) > 1
+            and (len(set(words)) > _MOST_KEYWORDS or 2 * len(set(words)) > len(words))
+        )
+
+    def _text(self) -> Iterator[LineGrammar]:
+        if self._is_prose():
+            tokens = [token for line in self._lines for token in line.tokens[:_WEIGHED]]
+            bits = 10 + 5 * len(self._lines) + _column_bits(Counter(map(kind_of, tokens)))
+            yield LineGrammar(bits, [InputField(is_text=True)], 0)
+
+    def _list(
+        self, bits: float, end: Term | Sentinel | None, before: int, group: int, after: int
+    ) -> Iterator[LineGrammar]:
+        if (values := self._bits(before, group, after, end is None)) is not None:
+            items = Repetition([InputField() for _ in range(group)], end, inline=True, spare=after)
+            parts = [*self._first(before), items, *(InputField() for _ in range(after))]
+            yield LineGrammar(_LIST_BITS + bits + values, parts, before)
+
+    def _bits(self, before: int, group: int, after: int, is_open: bool = False) -> float | None:
+        """Price the tokens. In a list of unknown length, words among numbers mean a bad guess."""
+        lines = [line.tokens for line in self._lines]
+        columns = [[line[at] for line in lines] for at in (*range(before), *range(-after, 0))]
+        for at in range(before, before + group):
+            ends = (min(len(line) - after, _WEIGHED) for line in lines)
+            columns.append(
+                [t for line, end in zip(lines, ends, strict=True) for t in line[at:end:group]]
+            )
+        bits = 0.0
+        for column in columns[:_WEIGHED]:
+            kinds = Counter(map(kind_of, column))
+            if 0 < kinds[0] < len(column):
+                if (is_open or self._uncounted) and kinds[0] < 0.85 * len(column):
+                    return None
+                bits += 8
+            bits += _FIELD_BITS + _column_bits(kinds)
+        return bits
+
+    def _keys(self) -> Counter[str]:
+        return Counter(line.tokens[0] for line in self._lines)
+
+    def _commands(self) -> LineGrammar | None:
+        keys = self._keys() if self._least else Counter()
+        if not 1 < len(keys) <= min(_MOST_KEYWORDS, 0.7 * len(self._lines)):
+            return None
+        numbers = [key for key in keys if kind_of(key)]
+        if numbers and (len(numbers) < len(keys) or max(map(len, numbers)) > 1):
+            return None
+        if self._is_even and self._least == 1:
+            return None
+        bits = 10 + _column_bits(Counter(map(kind_of, keys.elements())))
+        branches = {}
+        for key in sorted(keys):
+            rests = [Occurrence(tokens[1:], row) for tokens, row in self._lines if tokens[0] == key]
+            branch = LineLearner(rests, (), self._scope, self._uncounted).best()
+            if branch is None or (numbers and _has_open_list(branch.parts)):
+                return None
+            branches[key] = branch.parts
+            bits += branch.bits + (10 if numbers else 3)
+        return LineGrammar(bits, [Alternatives(InputField(), branches)], 0)
+
+    def _has_clear_keywords(self) -> bool:
+        """Tell whether the first token is a command, though all have arguments that look alike."""
+        keys = self._keys()
+        if not kind_of(next(iter(keys))):
+            return len(self._lines) >= 3 * len(keys)
+        seconds = {tokens[1] for tokens, _ in self._lines if len(tokens) > 1}
+        return len(keys) <= 4 and len(self._lines) >= 40 and len(seconds) >= 4 * len(keys)
+
+
+def _has_open_list(parts: Sequence[Part]) -> bool:
+    return any(isinstance(part, Repetition) and part.end is None for part in parts)
+
+
+def _column_bits(kinds: Counter[int]) -> float:
+    total = kinds.total()
+    return sum(1 + count * log2(total / count) / 2 for count in kinds.values() if count)
