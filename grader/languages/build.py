@@ -129,7 +129,7 @@ def _build(
     with new_build(cache) as folder:
         job = Compilation(
             program=unbuilt,
-            words=_words_for(language.compile, source),
+            words=words_for(language.compile, source),
             given=given,
             keep=["{source}" if e == language.source else e for e in language.keep or ["*"]],
             into=folder,
@@ -140,7 +140,7 @@ def _build(
         if isinstance(outcome, CompileError) and layout and layout.spare_units:
             units = tuple(unit for unit in source.units if unit not in layout.spare_units)
             fewer = structs.replace(source, units=units)
-            job = structs.replace(job, words=_words_for(language.compile, fewer))
+            job = structs.replace(job, words=words_for(language.compile, fewer))
             outcome = _compile(sandbox, cache, job, fewer)
         if isinstance(outcome, CompileError):
             return CompileError(outcome.message, _with_own_name(outcome.log, blanks, source))
@@ -176,12 +176,12 @@ def _compile(sandbox: Sandbox, cache: Path, job: Compilation, source: Source) ->
         return compile_program(sandbox, quick) if quick else first
     if isinstance(first, str) or not fallback or first.message != DOES_NOT_COMPILE:
         return first
-    second = compile_program(sandbox, structs.replace(job, words=_words_for(fallback, source)))
+    second = compile_program(sandbox, structs.replace(job, words=words_for(fallback, source)))
     # The shorter complaint is from the dialect that the student meant.
     return second if isinstance(second, str) or len(second.log) < len(first.log) else first
 
 
-def _words_for(words: Sequence[str], source: Source) -> list[str]:
+def words_for(words: Sequence[str], source: Source) -> list[str]:
     """Fit a compile command to a source, whose other units go right after the main one."""
     if STATIC in words and needs_dynamic_linking(source):
         words = without_static(words)

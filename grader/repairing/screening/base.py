@@ -1,7 +1,8 @@
 """What every screener provides."""
 
+import time
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
@@ -59,3 +60,31 @@ class Screener(ABC):
     def coverage(self, box: Sandbox, deadline: float) -> list[frozenset[int] | None]:
         """Return, for each case, the lines of the unchanged file that it runs, counted from 1, up
         to any crash or timeout. An item is None where they are not known."""
+
+    def close(self) -> None:  # noqa: B027
+        """End any process that it keeps between calls."""
+
+    def __del__(self) -> None:
+        self.close()
+
+
+def in_turn(
+    attempt: Callable[[int], tuple[Verdict, bytes]],
+    places: Sequence[int],
+    deadline: float,
+    most_failures: int,
+) -> Screening:
+    """Try one candidate on cases. `attempt` gives a case's verdict, which may be CE, and output."""
+    verdicts: list[Verdict] = []
+    failed: list[bytes] = []
+    for place in places:
+        if len(failed) >= most_failures or time.monotonic() >= deadline:
+            break
+        verdict, output = attempt(place)
+        if verdict is Verdict.CE:
+            return NOT_COMPILED
+        verdicts.append(verdict)
+        if verdict is not Verdict.AC:
+            failed.append(output)
+    is_complete = len(failed) >= most_failures or len(verdicts) == len(places)
+    return Screening(tuple(verdicts), b"".join(failed[:1]), is_complete=is_complete)

@@ -1,19 +1,22 @@
 """Screening by building and running each candidate as judging does."""
 
-import time
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec import structs
 
 from grader.explaining.behaviour import run_on
 from grader.judging.executable import Executable
-from grader.model.results import Verdict
-from grader.repairing.screening.base import NOT_COMPILED, NOT_REACHED, Screener, Screening
+from grader.languages.compiler import CompileError
+from grader.model.results import CaseResult, Verdict
+from grader.problem.package import EXERCISE
+from grader.repairing.screening.base import Screener, Screening, in_turn
 from grader.repairing.screening.subject import Subject
 from grader.sandbox.box import Sandbox
 
 _SLOWDOWN = 5  # A candidate may take so many times as long as the unchanged program, and a little.
 _LEAST_S = 0.1
+_ENDLESS_S = 0.2  # In an exercise, or after one true timeout, so long a run is taken as endless.
 
 
 class PlainScreener(Screener):
@@ -21,7 +24,9 @@ class PlainScreener(Screener):
 
     def __init__(self, subject: Subject) -> None:
         self._subject = subject
-        self._seconds: dict[int, float] = {}
+        self._originals: dict[int, CaseResult] = {}
+        self._latest: tuple[str, Executable | CompileError] | None = None
+        self._is_patient = subject.judge.problem.format != EXERCISE
 
     def screen(
         self,
@@ -33,43 +38,37 @@ class PlainScreener(Screener):
         only: Sequence[int] | None = None,
     ) -> list[Screening]:
         places = range(len(self._subject.cases)) if only is None else only
-        return [self._screen_one(box, text, deadline, most_failures, places) for text in texts]
+        attempts = (partial(self.attempt, box, text) for text in texts)
+        return [in_turn(attempt, places, deadline, most_failures) for attempt in attempts]
 
     def coverage(self, box: Sandbox, deadline: float) -> list[frozenset[int] | None]:
         return [None] * len(self._subject.cases)
 
-    def _screen_one(
-        self, box: Sandbox, text: str, deadline: float, most_failures: int, places: Sequence[int]
-    ) -> Screening:
-        if time.monotonic() >= deadline:
-            return NOT_REACHED
-        built = self._subject.judge.build(box, self._subject.with_text(text))
-        if not isinstance(built, Executable):
-            return NOT_COMPILED
-        verdicts: list[Verdict] = []
-        outputs: list[bytes] = []
-        for place in places:
-            if len(outputs) >= most_failures or time.monotonic() >= deadline:
-                break
-            limited = _with_limit(built, self._seconds_for(box, place))
-            run = run_on(box, limited, self._subject.cases[place])
-            verdicts.append(run.result.verdict)
-            if run.result.verdict is not Verdict.AC:
-                outputs.append(run.output)
-        is_complete = len(outputs) >= most_failures or len(verdicts) == len(places)
-        return Screening(tuple(verdicts), b"".join(outputs[:1]), is_complete=is_complete)
+    def attempt(self, box: Sandbox, text: str, place: int) -> tuple[Verdict, bytes]:
+        """Return a candidate's verdict on one case, and its output."""
+        if not (self._latest and self._latest[0] == text):
+            self._latest = text, self._subject.judge.build(box, self._subject.with_text(text))
+        if not isinstance(built := self._latest[1], Executable):
+            return Verdict.CE, b""
+        original = self.original(box, place)
+        is_endless = original.verdict is Verdict.TLE
+        seconds = _ENDLESS_S if is_endless else _SLOWDOWN * original.cpu_s + _LEAST_S
+        run = run_on(box, _with_limit(built, seconds), self._subject.cases[place])
+        return run.result.verdict, run.output
 
-    def _seconds_for(self, box: Sandbox, place: int) -> float:
-        """Choose a case's time limit, so that an endless loop does not use up the budget."""
-        if place not in self._seconds:
-            subject, seconds = self._subject, 1.0
+    def original(self, box: Sandbox, place: int) -> CaseResult:
+        """Return the unchanged program's result on a case. It is run only once."""
+        if place not in self._originals:
+            subject, case = self._subject, self._subject.cases[place]
             built = subject.judge.build(box, subject.submission)
-            if isinstance(built, Executable):
-                result = run_on(box, _with_limit(built, seconds), subject.cases[place]).result
-                if result.verdict is not Verdict.TLE:
-                    seconds = _SLOWDOWN * result.cpu_s + _LEAST_S
-            self._seconds[place] = seconds
-        return self._seconds[place]
+            if not isinstance(built, Executable):
+                return CaseResult(name=case.name, verdict=Verdict.CE, cpu_s=_ENDLESS_S)
+            starts_slowly = built.program.language.runtime_memory or built.by_test
+            if not (self._is_patient or starts_slowly):
+                built = _with_limit(built, _ENDLESS_S)
+            result = self._originals[place] = run_on(box, built, case).result
+            self._is_patient &= result.verdict is not Verdict.TLE
+        return self._originals[place]
 
 
 def _with_limit(executable: Executable, seconds: float) -> Executable:

@@ -1,0 +1,141 @@
+"""What the harnesses of compiled languages share: many candidates go into one build, and those that
+the compiler blames are dropped from it."""
+
+import time
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
+
+from msgspec import Struct, structs
+
+from grader.languages.habits.adapting import adaptations_for
+from grader.languages.sources import Source
+from grader.repairing.screening.dialects import BraceDialect
+from grader.repairing.screening.harness import Harness, Loaded, Runnable
+from grader.repairing.screening.probes import with_probes
+from grader.repairing.screening.schemata import Merged, Schemata, Variant
+from grader.repairing.screening.statements import is_balanced
+from grader.repairing.screening.worker import RawRun, Trial
+from grader.sandbox.box import Sandbox
+
+MergedProgram = Callable[[int, Trial], RawRun]  # Runs the variant with that number.
+Members = Mapping[int, Variant | str]  # By key, a variant, or the whole text where there is none.
+_EACH_CHARACTERS = 40  # What a candidate costs beside its text.
+
+
+class Rejection(Struct, frozen=True):
+    """A failed build."""
+
+    lines: frozenset[int] = frozenset()  # Those of the changed file that the compiler blames.
+
+
+class MergingHarness(Harness):
+    dialect: BraceDialect
+    most_characters: int  # That the candidates may add to one build.
+
+    @abstractmethod
+    def _build(
+        self, box: Sandbox, text: str, deadline: float, *, is_kept: bool = False
+    ) -> MergedProgram | Rejection:
+        """Build a text as the changed file. Unless it `is_kept`, the next build replaces it."""
+
+    def _takes_copies(self) -> bool:
+        """Tell whether `_merged` takes whole texts too."""
+        return False
+
+    def _merged(self, members: Members) -> Merged:
+        return self._schemata.merged({k: v for k, v in members.items() if isinstance(v, Variant)})
+
+    def original(self, box: Sandbox) -> Runnable | None:
+        probed = with_probes(self._subject.text, self.dialect)
+        for text in (probed.text, self._subject.text):
+            built = self._build(box, text, float("inf"), is_kept=True)
+            if not isinstance(built, Rejection):
+                return partial(_with_lines, built, probed.lines if text is probed.text else {})
+        return None
+
+    def load(self, box: Sandbox, texts: Sequence[str], deadline: float) -> Loaded:
+        batch: dict[int, Variant | str] = {}
+        alone, size = [], 0
+        for key, text in enumerate(texts):
+            member = self._schemata.variant_of(text) or text
+            if isinstance(member, str) and self._breaks_brackets(text):
+                yield key, None
+            elif isinstance(member, str) and not self._takes_copies():
+                alone.append(key)
+            else:
+                batch[key] = member
+                size += len(member if isinstance(member, str) else member.text) + _EACH_CHARACTERS
+            if size > self.most_characters:
+                yield from self._load_batch(box, texts, batch, deadline)
+                batch, size = {}, 0
+        yield from self._load_batch(box, texts, batch, deadline)
+        for key in alone:
+            yield from self._load_alone(box, key, texts[key], deadline)
+
+    @cached_property
+    def _schemata(self) -> Schemata:
+        return Schemata(self._subject.text, self.dialect)
+
+    def _breaks_brackets(self, text: str) -> bool:
+        """Such a text would have the compiler blame those that follow it."""
+        code_only = self.dialect.code_only
+        return not is_balanced(code_only(text)) and is_balanced(code_only(self._subject.text))
+
+    def _source_with(self, text: str) -> Source:
+        source = self._subject.source_with(text)
+        return adaptations_for(source)[0].applied_to(source) if source.allows_habits else source
+
+    def _load_batch(
+        self, box: Sandbox, texts: Sequence[str], members: Members, deadline: float
+    ) -> Iterator[tuple[int, Runnable | None]]:
+        while len(members) > 1 and time.monotonic() < deadline:
+            merged = self._merged(members)
+            built = self._build(box, merged.text, deadline)
+            if not isinstance(built, Rejection):
+                yield from ((key, partial(built, merged.numbers[key])) for key in members)
+                return
+            if not (blamed := {merged.owners[n] for n in built.lines if n in merged.owners}):
+                for half in _halves(members):
+                    yield from self._load_batch(box, texts, half, deadline)
+                return
+            yield from ((key, None) for key in blamed)
+            members = {key: each for key, each in members.items() if key not in blamed}
+        for key in members:
+            yield from self._load_alone(box, key, texts[key], deadline)
+
+    def _load_alone(
+        self, box: Sandbox, key: int, text: str, deadline: float
+    ) -> Iterator[tuple[int, Runnable | None]]:
+        if time.monotonic() < deadline:
+            built = self._build(box, text, deadline)
+            if not isinstance(built, Rejection):
+                yield key, partial(built, 0)
+            elif time.monotonic() < deadline:
+                yield key, None
+
+
+def _halves(members: Members) -> list[Members]:
+    """Split them where that is likeliest to leave one part sound."""
+    copies = {key: each for key, each in members.items() if isinstance(each, str)}
+    if 0 < len(copies) < len(members):
+        return [{key: each for key, each in members.items() if key not in copies}, copies]
+    items = [*members.items()]
+    return [dict(items[: len(items) // 2]), dict(items[len(items) // 2 :])]
+
+
+def _with_lines(
+    program: MergedProgram, lines: Mapping[int, frozenset[int]], trial: Trial
+) -> RawRun:
+    """Run a program with probes, and turn those that it reached into lines."""
+    run = program(0, trial)
+    if run.reached is None or not lines:
+        return structs.replace(run, reached=None)
+    reached = frozenset(line for probe in run.reached for line in lines.get(probe, ()))
+    return structs.replace(run, reached=reached)
+
+
+def name_of_changed(files: Mapping[str, bytes], main: str) -> str:
+    """Find the saved name of the file that holds the variants."""
+    marks = (b"grader_variant", b"GraderScreen.variant")
+    return next((name for name, data in files.items() if any(m in data for m in marks)), main)
