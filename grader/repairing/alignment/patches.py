@@ -1,28 +1,49 @@
-"""Patches for a wrong program, from the programs that are known to be right."""
+"""Patches for a wrong program, from the programs that are known to be right (the donors).
 
-from collections import Counter
+    donors = Donors(roots, "python")
+    for patch in donors.patches(parse(wrong, "python")):
+        candidate = apply_edits(wrong, patch.edits)
+
+The donors are compared with the program in rounds, the nearest first. The next round is worked out
+only when the patches of the last have been taken.
+"""
+
 from collections.abc import Iterator, Sequence
 
-from grader.repairing.edits import Edit, Patch
+from grader.repairing.alignment.candidates import Candidates
+from grader.repairing.alignment.outline import Outline, overlap, structure
+from grader.repairing.edits import Patch
 from reference.syntax import SyntaxNode
+
+GRAMMARS = ("python", "c", "cpp", "java")
+_ROUNDS = (6000, 20_000, 60_000)  # The work after which each ends, in statements compared.
 
 
 class Donors:
     """The right programs of one problem, in one language. Make it once, and use it for all."""
 
     def __init__(self, roots: Sequence[SyntaxNode], grammar: str) -> None:
-        self._counts = Counter(_tokens(node) for root in roots for node in _statements(root))
+        self._grammar = grammar
+        distinct = {root.source: root for root in roots if grammar in GRAMMARS}
+        self._structures = {root: found for root in distinct.values() if (found := structure(root))}
+        self._outlines: dict[SyntaxNode, Outline] = {}
 
     def patches(self, root: SyntaxNode) -> Iterator[Patch]:
-        """Yield patches for a wrong program, the likelier first."""
-        names = {node.text for node in root.find("identifier")}
-        for tokens, _ in self._counts.most_common(200):
-            if all(text in names for kind, text in tokens if kind == "identifier"):
-                for node in _statements(root):
-                    own = _tokens(node)
-                    if own != tokens and own[0] == tokens[0]:
-                        edit = Edit(node.start, node.end, " ".join(text for _, text in tokens))
-                        yield Patch((edit,), 2.0, is_borrowed=True)
+        """Yield patches for a wrong program. Those of one round come in order of cost."""
+        own = structure(root)
+        if not own or not self._structures:
+            return
+        pending = sorted(self._structures, key=lambda donor: overlap(own, self._structures[donor]))
+        candidates = Candidates(Outline(root, self._grammar))
+        for limit in _ROUNDS:
+            while pending and candidates.work < limit:
+                candidates.compare(self._outline(pending.pop()))
+            yield from candidates.take()
+
+    def _outline(self, root: SyntaxNode) -> Outline:
+        if root not in self._outlines:
+            self._outlines[root] = Outline(root, self._grammar)
+        return self._outlines[root]
 
 
 def aligned_patches(
@@ -30,13 +51,3 @@ def aligned_patches(
 ) -> Iterator[Patch]:
     """Yield patches for one program. For several, keep a `Donors`."""
     return Donors(donors, grammar).patches(root)
-
-
-def _statements(root: SyntaxNode) -> Iterator[SyntaxNode]:
-    return root.find("expression_statement", "return_statement")
-
-
-def _tokens(top: SyntaxNode) -> tuple[tuple[str, str], ...]:
-    strings = ("string", "string_literal", "char_literal")
-    nodes = top.walk(skip=lambda node: node.is_child_of(*strings))
-    return tuple((n.type, n.text) for n in nodes if n.type in strings or not n.children)

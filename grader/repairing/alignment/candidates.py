@@ -1,0 +1,130 @@
+"""Gathers the patches that donors suggest for one program, and puts a cost on each."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+from math import log2
+
+from grader.repairing.alignment.comparison import Comparison
+from grader.repairing.alignment.differences import Difference, changed_lines, combine
+from grader.repairing.alignment.element_loops import across_loop_styles
+from grader.repairing.alignment.layout import Layout
+from grader.repairing.alignment.mapping import renamings
+from grader.repairing.alignment.outline import Outline
+from grader.repairing.edits import Edit, Patch
+
+_SMALL = 3  # Lines. Differences are combined up to this size.
+_COMBINED = 7  # How many of a donor's differences are tried in pairs and triples.
+_COMBINED_ACROSS = 12  # Likewise for the best differences of all donors, in pairs.
+
+
+@dataclass(slots=True)
+class _Candidate:
+    differences: Sequence[Difference]
+    lines: int
+    doubt: float  # How far it is from what one donor plainly suggests.
+    voters: set[Outline] = field(default_factory=set)
+
+
+class Candidates:
+    def __init__(self, student: Outline) -> None:
+        self.work = 0
+        self._student = student
+        self._layout = Layout(student)
+        self._found: dict[tuple[Edit, ...], _Candidate] = {}
+        self._given: set[tuple[Edit, ...]] = set()
+        self._shapes: Counter[int] = Counter()
+        self._donors = 0
+        self._comparisons: list[tuple[Comparison, Outline, float]] = []
+
+    def compare(self, donor: Outline) -> None:
+        self._donors += 1
+        self._shapes.update(donor.shapes)
+        found = renamings(self._student, donor)
+        if across := across_loop_styles(found[0]):
+            found.insert(0, across)
+        comparisons = [Comparison(renaming, self._layout) for renaming in found]
+        comparisons.sort(key=lambda one: sum(4 + d.size for d in one.differences))
+        for rank, comparison in enumerate(comparisons):
+            self.work += comparison.work + len(donor.tokens) // 10
+            self._comparisons.append((comparison, donor, 0.5 if rank else 0.0))
+
+    def take(self) -> list[Patch]:
+        """Return the patches that have not been given yet, the cheapest first."""
+        for comparison, donor, doubt in self._comparisons:
+            self._add_all(comparison, donor, doubt)
+        self._comparisons.clear()
+        self._add_pairs_across_donors()
+        patches = [
+            Patch(edits, self._cost(candidate), any(edit.text for edit in edits))
+            for edits, candidate in self._found.items()
+            if edits not in self._given
+        ]
+        self._given.update(self._found)
+        return sorted(patches, key=lambda patch: patch.cost)
+
+    def _add_all(self, comparison: Comparison, donor: Outline, doubt: float) -> None:
+        small = []
+        for difference in comparison.differences:
+            single = self._add(comparison.completed([difference]), donor, doubt)
+            if single and single.lines <= _SMALL:
+                small.append((difference, single.lines))
+            for part in difference.parts:
+                self._add([part], donor, doubt + 0.2)
+        self._add(comparison.differences, donor, -1)
+        for group in comparison.groups[1:] if len(comparison.groups) > 2 else ():
+            self._add(comparison.completed(group), donor, doubt - 0.5)
+        self._add([*_literals(comparison.differences)], donor, doubt - 0.5)
+        if doubt:
+            return
+        for difference in comparison.unaligned():
+            for one in (difference, *difference.parts):
+                self._add([one], donor, 0.6)
+        best = sorted(small, key=lambda one: self._promise(one[0]))[:_COMBINED]
+        best = [one for one in small if one in best]
+        for chosen in (*combinations(best, 2), *combinations(best, 3)):
+            if sum(lines for _, lines in chosen) <= _SMALL + 1:
+                self._add(comparison.completed([one for one, _ in chosen]), donor, 0)
+
+    def _add_pairs_across_donors(self) -> None:
+        singles = [c for c in self._found.values() if len(c.differences) == 1 and c.lines < _SMALL]
+        best = sorted(singles, key=self._cost)[:_COMBINED_ACROSS]
+        for one, other in combinations(best, 2):
+            pair = [*one.differences, *other.differences]
+            # The order of two insertions at one place is known only within one donor.
+            if {e.start for e in pair[0].edits}.isdisjoint(e.start for e in pair[1].edits):
+                self._add(pair, None, 0.3)
+
+    def _add(
+        self, differences: Sequence[Difference], donor: Outline | None, doubt: float
+    ) -> _Candidate | None:
+        edits = tuple(combine(differences, self._layout, self._student.is_python) or ())
+        if not edits:
+            return None
+        if not (candidate := self._found.get(edits)):
+            lines = changed_lines(self._student.source, edits)
+            candidate = self._found[edits] = _Candidate(differences, lines, doubt)
+        candidate.doubt = min(candidate.doubt, doubt)
+        if donor:
+            candidate.voters.add(donor)
+        return candidate
+
+    def _promise(self, difference: Difference) -> float:
+        """Score a difference: low if donors lack what it removes, and share what it brings."""
+        own, its = difference.own, difference.its
+        kept = self._shapes[own.shape] / self._donors if own else 0.1
+        brought = self._shapes[its.shape] / self._donors if its else 0.2
+        return 0.25 * log2(max(difference.size, 1)) + kept**0.5 - 0.5 * brought**0.5
+
+    def _cost(self, candidate: _Candidate) -> float:
+        promise = sum(map(self._promise, candidate.differences))
+        support = 0.3 * log2(len(candidate.voters) or 1)
+        cost = 1.2 + 0.7 * candidate.lines + promise + candidate.doubt - support
+        return max(cost, 0.5 + 0.1 * cost)
+
+
+def _literals(differences: Sequence[Difference]) -> Iterator[Difference]:
+    """Yield the changes of strings alone: a wrong output format is often wrong in many places."""
+    for difference in differences:
+        yield from (one for one in difference.parts or [difference] if one.is_literal)

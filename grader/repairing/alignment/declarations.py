@@ -1,0 +1,88 @@
+"""Differences in declarations: a variable's type, an array's size, and a missing function."""
+
+from collections.abc import Iterator
+
+from grader.repairing.alignment.differences import Difference
+from grader.repairing.alignment.editor import StatementEditor
+from grader.repairing.alignment.layout import Layout
+from grader.repairing.alignment.mapping import Renaming
+from grader.repairing.alignment.names import DECLARATIONS, Name
+from grader.repairing.alignment.narrowing import Change, Narrower
+from grader.repairing.alignment.writing import Writer
+from grader.repairing.edits import Edit
+from reference.syntax import SyntaxNode
+
+
+def declaration_differences(renaming: Renaming, layout: Layout) -> Iterator[Difference]:
+    editor, seen = StatementEditor(renaming, layout), []
+    for its, own in sorted(renaming.pairs.items(), key=lambda pair: pair[1].binder.start):
+        for changes in (_retype(renaming, layout, own, its), _resize(renaming, layout, own, its)):
+            edits = [change.edit for change in changes]
+            if edits not in seen and (difference := editor.change(changes, own.binder.start)):
+                seen.append(edits)
+                yield difference
+
+
+def missing_functions(renaming: Renaming, layout: Layout) -> Iterator[Difference]:
+    """Add the functions that the student calls but has not written."""
+    student, donor = renaming.student, renaming.donor
+    for name in donor.table:
+        is_missing = name.text in student.words and renaming.spell(name) == name.text
+        if name.definition and not name.owner and name not in renaming.pairs and is_missing:
+            call = next(token for token in student.tokens if token.node.text == name.text)
+            change = Change(
+                Edit(0, 0, ""), donor.terms[name.definition].size, (donor.terms[name.binder],)
+            )
+            if found := StatementEditor(renaming, layout).change([change], call.node.start):
+                yield Difference(found.needs, found.size)
+
+
+def _retype(renaming: Renaming, layout: Layout, own: Name, its: Name) -> list[Change]:
+    student, donor = renaming.student, renaming.donor
+    if not own.type or not its.type or not own.declaration or own.text == "main":
+        return []
+    if _spelled(own.type) == _spelled(its.type) or {own.type.text, its.type.text} & {
+        "auto",
+        "void",
+    }:
+        return []
+    writer = Writer(renaming, layout)
+    text = writer.text(donor.terms[its.type])
+    whole = [Change(Edit(own.type.start, own.type.end, text), 1, tuple(writer.copied))]
+    others = [
+        theirs.type
+        for theirs, mine in renaming.pairs.items()
+        if mine.declaration is own.declaration and theirs.type
+    ]
+    declaration, declarator = own.declaration, own.declarator
+    if all(_spelled(other) != _spelled(own.type) for other in others) or not declarator:
+        return whole
+    if declaration.type not in DECLARATIONS or declaration.role or declarator.child("value"):
+        return whole
+    # The variables beside it keep their type, so it gets a declaration of its own.
+    siblings = declaration.children
+    index = siblings.index(declarator)
+    if siblings[index - 1].type == ",":
+        removal = Edit(siblings[index - 2].end, declarator.end, "")
+    else:
+        removal = Edit(declarator.start, siblings[index + 2].start, "")
+    text = f"{student.source[declaration.start : own.type.start]}{text} {declarator.text}; "
+    added = Edit(declaration.start, declaration.start, text)
+    return [Change(added, 1, tuple(writer.copied)), Change(removal, 1)]
+
+
+def _resize(renaming: Renaming, layout: Layout, own: Name, its: Name) -> list[Change]:
+    sizes = [
+        [outline.terms[node] for node in name.declarator.walk() if node.role == "size"]
+        for outline, name in ((renaming.student, own), (renaming.donor, its))
+        if name.declarator and name.declarator in outline.terms
+    ]
+    if len(sizes) != 2 or len(sizes[0]) != len(sizes[1]):
+        return []
+    narrower = Narrower(renaming, layout)
+    pairs = [pair for pair in zip(*sizes, strict=True) if not (pair[0].names or pair[1].names)]
+    return [*dict.fromkeys(change for pair in pairs for change in narrower.changes(*pair))]
+
+
+def _spelled(node: SyntaxNode) -> str:
+    return "".join(node.text.replace("std::", "").split())

@@ -1,0 +1,247 @@
+"""Makes the difference that replaces, adds, removes or guards one statement."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+from grader.repairing.alignment.differences import Difference
+from grader.repairing.alignment.layout import Layout
+from grader.repairing.alignment.mapping import Renaming
+from grader.repairing.alignment.names import Name
+from grader.repairing.alignment.narrowing import Change, Narrower
+from grader.repairing.alignment.needs import Needs, UnmetNeedError
+from grader.repairing.alignment.pairing import assigned, is_declarator
+from grader.repairing.alignment.statements import BRANCHES, Block, Place, Statement
+from grader.repairing.alignment.terms import Term
+from grader.repairing.alignment.writing import Writer
+from grader.repairing.edits import Edit
+
+
+class StatementEditor:
+    """Each method returns None if there is nothing to change, or it would not compile."""
+
+    def __init__(self, renaming: Renaming, layout: Layout) -> None:
+        self._renaming, self._layout = renaming, layout
+        self._student, self._donor = renaming.student, renaming.donor
+        self._narrower = Narrower(renaming, layout)
+
+    def replace(self, own: Statement, its: Statement) -> Difference | None:
+        """Turn a statement, less its block, into the donor's."""
+        changes = self._changes(own, its)
+        position = own.body.term.node.start if own.body and own.kind != "do" else own.end
+        whole = self.change(changes, position, own, its)
+        if len(changes) > 1:
+            groups = [[change] for change in changes[:4]]
+            parts = [self.change(group, position, own, its) for group in groups]
+            if whole:
+                whole.parts = [part for part in parts if part and not part.new_names]
+        return whole
+
+    def change(
+        self,
+        changes: Sequence[Change],
+        position: int,
+        own: Statement | None = None,
+        its: Statement | None = None,
+    ) -> Difference | None:
+        if not changes:
+            return None
+        size = sum(change.size for change in changes)
+        difference = Difference([change.edit for change in changes], size, own, its)
+        difference.is_literal = all(change.is_literal for change in changes)
+        copied = [token for change in changes for token in change.copied]
+        binders = self._donor.table.binders
+        declared = [token.names[0] for token in copied if token.node in binders and token.names]
+        return self._with_needs(difference, position, copied, declared)
+
+    def insert(
+        self,
+        its: Sequence[Statement],
+        block: Block,
+        before: Statement | None,
+        after: Statement | None,
+    ) -> Difference | None:
+        """Add the donor's statements to a block, between two of the student's."""
+        if after and (after.place is Place.LOOP_STEP):
+            after = None
+        if before and before.place is Place.LOOP_STEP:
+            before = next((s for s in reversed(block.statements) if s.place is Place.OWN), None)
+        first, keyword = its[0], None
+        is_in_chain = bool(before and before.kind in ("if", "elif") and before.block is block)
+        if (
+            first.kind in ("elif", "else")
+            and before
+            and is_in_chain
+            and not (first.kind == "else" and before.next_branch)
+        ):
+            return self._insert_branches(its, before)
+        if after and after.previous_branch:
+            if first.kind == "if" and before is after.previous_branch and is_in_chain:
+                return self._insert_branches(its[:1], before)
+            before, after = after, None
+        elif before and after and before.host is after.host and after.place is Place.DECLARATOR:
+            after = None
+        if first.kind == "else" and first.body:
+            its = first.body.statements
+        elif first.kind == "elif":
+            keyword = "if"
+        block = (after or before).block if after or before else block  # type: ignore[union-attr]
+        writer, indent = Writer(self._renaming, self._layout), self._layout.indent_in(block)
+        if its and its[0].place is not Place.OWN and len(its) == 1:
+            lines = [writer.statement(its[0], indent)]
+        else:
+            lines = [writer.statement(one, indent, keyword) for one in its[:1] if keyword]
+            lines += writer.statements([*its[len(lines) :]], indent)
+        text = (self._layout.newline + indent).join(lines)
+        edit = self._placed(text, indent, block, before, after) if text else None
+        if not edit:
+            return None
+        difference = Difference([edit], len(writer.copied), None, first, fills=block)
+        if braces := self._layout.braces(block):
+            difference.needs, difference.closing = [braces[0]], [braces[1]]
+        position = min(edit.start, block.term.node.end)
+        return self._with_needs(difference, position, writer.copied, writer.declared)
+
+    def initialise(self, its: Statement) -> Difference | None:
+        """Give the donor's first value to a variable that the student declares with none."""
+        target = assigned(its.term)
+        own = self._renaming.pairs.get(target) if target else None
+        value = its.term.bare.parts[-1] if own else None
+        if not own or not value or value.names or own.position is not None or not own.owner:
+            return None
+        if not own.declarator or own.declarator.child("value") or its.block.owner:
+            return None
+        if value.node.role not in ("value", "right") or any(value.node.find("argument_list")):
+            return None
+        writer, end = Writer(self._renaming, self._layout), own.declarator.end
+        change = Change(Edit(end, end, f" = {writer.text(value)}"), 1, tuple(writer.copied))
+        return self.change([change], end, None, its)
+
+    def remove(self, own: Statement) -> Difference | None:
+        node, following = own.term.node, own.next_branch
+        if is_declarator(own.term) or own.place is Place.LOOP_START:
+            return None  # It does no harm, and other statements may need the variable.
+        if own.place is Place.LOOP_STEP:
+            return (
+                None
+                if node.parent and len([c for c in node.parent.children if c.role == "update"]) > 1
+                else Difference([Edit(node.start, node.end, "")], own.term.size, own)
+            )
+        size = sum(head.size for inner in own.walk() for head in inner.heads)
+        if following and not own.previous_branch:
+            if following.kind == "else" and following.body:
+                return self._keep_only(own, following.body, size)
+            keyword = following.term.parts[0].node
+            return Difference([Edit(own.start, keyword.end, "if")], size, own)
+        return Difference([self._layout.remove(own.start, own.end)], size, own, removes=[own])
+
+    def unwrap(self, own: Statement) -> Difference | None:
+        """Remove a header, and keep its block."""
+        if not own.body or own.next_branch or own.kind not in ("if", "else", "while"):
+            return None
+        if own.kind == "while" and own.term.kind == "for_statement":
+            return None
+        return self._keep_only(own, own.body, sum(head.size for head in own.heads) + 1)
+
+    def guard(self, own: Statement, its: Statement) -> Difference | None:
+        """Put a statement under the condition of the donor's branch."""
+        if own.place is not Place.OWN or own.previous_branch or not its.heads:
+            return None
+        start, end = own.host.node.start, own.host.node.end
+        if not self._layout.starts_line(start):
+            return None
+        writer, indent = Writer(self._renaming, self._layout), self._layout.indent_at(start)
+        inner, newline = indent + self._layout.step, self._layout.newline
+        header, body = writer.branch_header(its, "if"), self._layout.moved(start, end, inner)
+        text = f"{header}{newline}{inner}{body}"
+        is_bare = self._layout.omits_braces and not self._layout.braces(own.block)
+        if not self._student.is_python and not is_bare:
+            header += self._layout.open_brace(indent)
+            text = f"{header}{newline}{inner}{body}{newline}{indent}}}"
+        difference = Difference([Edit(start, end, text)], len(writer.copied), None, its)
+        return self._with_needs(difference, start, writer.copied, writer.declared)
+
+    def _keep_only(self, own: Statement, block: Block, size: float) -> Difference | None:
+        """Put a block's statements in the place of the branches from `own` to its owner."""
+        parts = [p for p in block.term.parts if p.kind not in "{}"]
+        parts = [block.term] if self._layout.braces(block) else parts
+        if not parts or not block.owner or self._layout.braces(own.block):
+            return None
+        indent = self._layout.indent_at(own.start)
+        text = self._layout.moved(parts[0].node.start, parts[-1].node.end, indent)
+        return Difference([Edit(own.start, block.owner.end, text)], size, own)
+
+    def _changes(self, own: Statement, its: Statement) -> list[Change]:
+        if own.kind in BRANCHES and (own.kind == "else") != (its.kind == "else"):
+            if not own.body or own.next_branch or own.host.kind != "if_statement":
+                return []
+            writer = Writer(self._renaming, self._layout)
+            end = self._student.tokens[own.body.term.first - 1].node.end
+            edit = Edit(own.start, end, writer.branch_header(its, its.kind))
+            return [Change(edit, len(writer.copied) + 1, tuple(writer.copied))]
+        if is_declarator(own.term) or is_declarator(its.term):
+            mine, theirs = own.term.bare, its.term.bare
+            if not mine.parts or not theirs.parts or mine.parts[-2].kind != theirs.parts[-2].kind:
+                return []
+            return self._narrower.changes(mine.parts[-1], theirs.parts[-1])
+        if len(own.heads) != len(its.heads):
+            return []
+        heads = zip(own.heads, its.heads, strict=True)
+        return [change for pair in heads for change in self._narrower.changes(*pair)]
+
+    def rebranch(self, own: Statement, its: Statement) -> Difference | None:
+        """Turn `elif` into `if`, or the other way, where that changes what runs."""
+        keyword = own.term.parts[0].node
+        if (own.kind, its.kind) == ("elif", "if") and own.previous_branch:
+            if not own.previous_branch.always_jumps and not self._layout.braces(own.block):
+                return Difference([Edit(own.start, keyword.end, "if")], 1, own, its)
+        elif (own.kind, its.kind) == ("if", "elif"):
+            index = own.block.statements.index(own)
+            before = own.block.statements[index - 1]
+            between = self._student.tokens[own.term.first - 1].node.end
+            if index and before.kind in ("if", "elif") and before.end == between:
+                text = "elif" if self._student.is_python else "else if"
+                if not before.always_jumps:
+                    return Difference([Edit(own.start, keyword.end, text)], 1, own, its)
+        return None
+
+    def _insert_branches(self, its: Sequence[Statement], before: Statement) -> Difference | None:
+        writer, indent = Writer(self._renaming, self._layout), self._layout.indent_at(before.start)
+        branches = [one for one in its if one.kind != "else" or not before.next_branch]
+        lines = [writer.statement(one, indent, "elif" if one.heads else "else") for one in branches]
+        edit = self._layout.after(before.end, (self._layout.newline + indent).join(lines), indent)
+        if not edit:
+            return None
+        difference = Difference([edit], len(writer.copied) + 1, None, its[0])
+        return self._with_needs(difference, before.end, writer.copied, writer.declared)
+
+    def _placed(
+        self,
+        text: str,
+        indent: str,
+        block: Block,
+        before: Statement | None,
+        after: Statement | None,
+    ) -> Edit | None:
+        layout, node = self._layout, block.term.node
+        if after:
+            return layout.before(after.host.node.start, text, indent)
+        is_open = self._student.is_python or layout.braces(block)
+        end = before.host.node.end if before else node.end
+        if is_open and layout.is_inline(block):
+            if self._student.is_python:
+                return None if "\n" in text else Edit(end, end, "; " + text)
+            return Edit(end, end, " " + text)
+        if (before and (is_open or before.place is Place.OWN)) or is_open:
+            return layout.after(end, text, indent)
+        return layout.before(node.end - 1, text, indent)
+
+    def _with_needs(
+        self, difference: Difference, position: int, copied: list[Term], declared: Iterable[Name]
+    ) -> Difference | None:
+        with suppress(UnmetNeedError):
+            needs = Needs(self._renaming, self._layout, position)
+            needs.add(copied, declared)
+            difference.needs = needs.edits + difference.needs
+            difference.new_names = needs.new_names
+            return difference
+        return None
