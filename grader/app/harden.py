@@ -18,7 +18,7 @@ from grader.model.messages import msg
 from grader.model.progress import Progress
 from grader.problem.package import Problem, require_programs
 from grader.stress.adding import groups_to_try
-from grader.stress.input_source import why_no_stress
+from grader.stress.generated.source import why_no_stress
 from grader.testdata.plan import has_plan, read_plan
 
 _MOST_MUTANTS = 10_000

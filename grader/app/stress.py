@@ -22,8 +22,8 @@ from grader.model.results import Verdict
 from grader.problem.groups import Suite
 from grader.problem.package import require_programs
 from grader.stress.adding import add_found, groups_to_try
-from grader.stress.input_source import InputSource, why_no_stress
-from grader.stress.search import StressOptions, StressResult, stress
+from grader.stress.generated.source import InputSource, why_no_stress
+from grader.stress.generated.search import StressOptions, StressResult, stress
 from grader.testdata.plan import has_plan, read_plan
 from reference.shrinking import numbers_in
 

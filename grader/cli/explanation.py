@@ -20,6 +20,7 @@ def explanation_lines(explanation: Explanation) -> list[str]:
             run = block(msg("Expected output:"), found.expected)
             run += block(msg("Its output:"), found.output)
         lines += ["", *block(heading, found.input), *run, *wrapped(found.message, "  ")]
+        lines += wrapped(found.note, "  ") if found.note else []
     for advice in explanation.advice:
         lines += ["", *wrapped(msg("Hint: {text}", text=advice.text), "  ")]
     if explanation.repair:

@@ -1,9 +1,8 @@
 """What the explanations for one problem share. Each part is made when it is first wanted."""
 
 import os
-import random
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import Any, TypeVar
 
 from msgspec import structs
@@ -21,18 +20,20 @@ from grader.programs.dependencies import files_at
 from grader.storage.files import digest, file_digest
 from grader.storage.text import input_chunks
 from grader.stress.input_source import InputSource
+from grader.stress.choosing import input_source_for
+from grader.stress.giveaways import SameInputs, SimilarInputs
+from grader.stress.learnt.accepted import accepted_programs
+from grader.model.messages import NO_MESSAGE, Message
 from grader.stress.small_test import MOST_EDITED_BYTES, SmallTest, fingerprint
 from grader.testdata.plan import has_plan, read_plan
 
 _T = TypeVar("_T")
-_PROBE_LEVELS = (0, 1, 2)
-_PROBES_EACH_LEVEL = 40
-_ROOM_FOR_SPACING = 4
 _SOURCES = ("grader.yaml", "generators", "input_validators", "submissions")
 
 
 def sources_key(problem: Problem) -> str:
-    """Digest whatever could change an explanation, beyond what the problem's snapshot holds."""
+    """Digest whatever could change an explanation, beyond what the problem's snapshot holds. An
+    exercise is laid out with its solution under submissions/."""
     folder = problem.folder
     files = [file for name in _SOURCES for file in files_at(folder / name) if file.is_file()]
     return digest(*(f"{file.relative_to(folder)} {file_digest(file)}" for file in files))
@@ -59,42 +60,45 @@ class ExplanationData:
         self._made: dict[str, Any] = {}
         self._warned: set[str] = set()
 
-    def input_source(self) -> InputSource | None:
-        def make() -> InputSource | None:
-            if not has_plan(self.problem.folder):
-                return None
-            plan = read_plan(self.problem)
-            has_generators = plan.stress or any(case.generator for case in plan.cases)
-            return InputSource(self.context, self.problem, plan) if has_generators else None
+    def input_source(self) -> InputSource | Message:
+        """Return the source of new inputs, or why there is none, if students may be told."""
 
-        return self._once("input_source", make, None)
+        def make() -> InputSource | Message:
+            judge = structs.replace(self.judge, context=self.context)  # It may have to warn.
+            return input_source_for(judge, self.classmates)
 
-    def fingerprints(self) -> frozenset[str]:
-        """Return the fingerprint of every test that a counterexample could equal."""
-        most = _ROOM_FOR_SPACING * MOST_EDITED_BYTES
-        short = [case.input for case in self.cases if self.sizes[case.name] <= most]
+        return self._once("input_source", make, NO_MESSAGE)
 
-        def make() -> frozenset[str]:
-            return frozenset(fingerprint(b"".join(input_chunks(path))) for path in short)
+    def accepted(self) -> list[Submission]:
+        """Return the programs that pass the tests: the reference, the jury's, then classmates'."""
 
-        return self._once("fingerprints", make, frozenset())
+        def make() -> list[Submission]:
+            found = accepted_programs(self.problem, self.context.languages, self.classmates)
+            return [*found.jury, *found.classmates]
+
+        return self._once("accepted", make, [])
+
+    def fresh_tests(self) -> list[SmallTest]:
+        """Return new small tests that are trusted, with their answers. There may be none."""
+
+        def make() -> list[SmallTest]:
+            source = self.input_source()
+            return source.fresh_tests() if isinstance(source, InputSource) else []
+
+        return self._once("fresh_tests", make, [])
+
+    def giveaways(self, source: InputSource) -> Container[bytes]:
+        """Return the inputs of that source which no student may be shown."""
+        kind = SimilarInputs if source.resembles_tests else SameInputs
+        made: Container[bytes] | None = self._once("giveaways", lambda: kind(self.cases), None)
+        assert made is not None
+        return made
 
     def known_mistakes(self) -> list[KnownMistake]:
         def make() -> list[KnownMistake]:
             return build_known_mistakes(self.judge, read_hints(self.problem))
 
         return self._once("known_mistakes", make, [])
-
-    def probes(self) -> list[SmallTest]:
-        """Return new small tests, to tell apart mistakes that the problem's own tests do not."""
-
-        def make() -> list[SmallTest]:
-            if not (input_source := self.input_source()):
-                return []
-            tests = input_source.draw_levels(_PROBE_LEVELS, _PROBES_EACH_LEVEL)
-            return random.Random(0).sample(tests, len(tests))
-
-        return self._once("probes", make, [])
 
     def warn(self, error: InputError) -> None:
         if str(error) not in self._warned:

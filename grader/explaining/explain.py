@@ -16,7 +16,7 @@ from grader.explaining.format_errors import format_errors_in
 from grader.explaining.known_mistakes import KnownMistake, hint_of, still_alike
 from grader.explaining.overreading import overread_from_crash, overread_from_padding
 from grader.explaining.sanitizer import sanitized_advice
-from grader.explaining.search import search, with_short_limit
+from grader.explaining.search import failed_sample, note_on_input, search, with_short_limit
 from grader.explaining.timeouts import timeout_advice
 from grader.explaining.uninitialised import uninitialised_advice
 from grader.judging.executable import Executable
@@ -105,14 +105,16 @@ class _Analysis:
         deadline = time.monotonic() + self._budget_s * (1 - _FOR_PROBES)
         runs, signature = self._in_sandbox(self._reruns)
         left_s = max(deadline - time.monotonic(), self._budget_s / 2)
-        found = search(self._data, self._submission.source, self._short_limit, left_s, workers)
+        found = search(self._data, self._submission, self._short_limit, left_s, workers)
         shown, counterexample, why_none = None, None, NO_MESSAGE
         if isinstance(found, FailingTest):
             case = self._case(found.test, "counterexample")
             shown = ObservedRun(case, found.result, found.output)
             counterexample = found.as_counterexample(MOST_EDITED_BYTES)
+            counterexample = structs.replace(counterexample, note=note_on_input(self._data))
         else:
-            why_none = found
+            counterexample = failed_sample(self._data, self._executable, self._failed)
+            why_none = NO_MESSAGE if counterexample else found
         failing = [run for run in (shown, *runs) if run and run.result.verdict in FAILURES]
         advice = (
             self._in_sandbox(partial(self._format_errors, runs, shown, failing))
@@ -205,7 +207,7 @@ class _Analysis:
             return left
 
         if alike := self._in_sandbox(on_the_tests):
-            alike = self._in_sandbox(partial(self._on_probes, alike, self._data.probes()))
+            alike = self._in_sandbox(partial(self._on_probes, alike, self._data.fresh_tests()))
         return [hint] if (hint := hint_of(alike)) else []
 
     def _on_probes(

@@ -19,9 +19,10 @@ class Counterexample(Struct, frozen=True, kw_only=True):
     verdict: str
     message: Message = NO_MESSAGE  # What is wrong with the run.
     transcript: str | None = None  # For an interactive problem, in place of the two outputs.
+    note: Message = NO_MESSAGE  # Where the input comes from, unless from a generator.
 
     def as_dict(self) -> dict[str, Any]:
-        return structs.asdict(self) | {"message": str(self.message)}
+        return structs.asdict(self) | {"message": str(self.message), "note": str(self.note)}
 
 
 class AdviceKind(StrEnum):

@@ -11,7 +11,7 @@ from grader.problem.cases import SECRET
 from grader.problem.package import Problem
 from grader.storage.locks import FolderLock
 from grader.storage.yamlfile import Node
-from grader.stress.input_source import InputSource
+from grader.stress.generated.source import InputSource
 from grader.stress.small_test import SmallTest
 from grader.testdata.generated import folder_to_write
 from grader.testdata.generation import generate

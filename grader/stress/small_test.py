@@ -1,50 +1,57 @@
-"""A test that a search generated."""
+"""A test that a search made."""
 
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from grader.model.limits import KIB
-from grader.problem.cases import SAMPLE, TestCase, case_factory, nearest
+from grader.problem.cases import SAMPLE, TestCase
 from grader.problem.package import Problem
 from grader.storage.files import digest
-from grader.stress.patterns import Pattern
 
 # A longer input is kept only where a plain call of its generator makes it again.
 MOST_EDITED_BYTES = 64 * KIB
 
 
-class SmallTest(Struct, frozen=True):
-    """A generated input with its answer. With no input yet, it is a request to the generator."""
+class SmallTest(Struct, frozen=True, kw_only=True):
+    """A new input with its answer. Each source of inputs has its own subclass."""
 
-    pattern: Pattern
-    args: tuple[str, ...]  # Of the generator's call from which it comes.
     input: bytes = b""
     answer: bytes = b""
-    plain: bool = True  # That call alone makes it again: it was not skewed, replayed or edited.
-    draws: tuple[int, ...] | None = None  # The generator's random choices, if they make it again.
+    written: tuple[bytes, ...] = ()  # The answers for the files that the program must write.
+
+    def like(self, problem: Problem) -> TestCase:
+        """Return a test that is run and checked as this one is. Its files do not matter."""
+        raise NotImplementedError
 
     @property
-    def call(self) -> str:
-        return " ".join((self.pattern.generator.name, *self.args))
+    def shown(self) -> bytes:
+        """The test as a person reads it."""
+        return self.input
 
     @property
-    def solution_args(self) -> tuple[str, ...]:
-        return nearest(self.pattern.settings, "args").texts()
-
-
-def edited(test: SmallTest, given: bytes) -> SmallTest:
-    return SmallTest(test.pattern, test.args, given, plain=False)
+    def generator_call(self) -> tuple[Path, tuple[str, ...] | None] | None:
+        """The generator that it comes from, if any, with arguments if those alone make it again."""
+        return None
 
 
 def as_case(test: SmallTest, problem: Problem, stem: Path) -> TestCase:
     """Write the test's files at `stem`. The case is named as a sample, since it has no score."""
-    given, answer = stem.with_suffix(".in"), stem.with_suffix(".ans")
+    like, given, answer = test.like(problem), stem.with_suffix(".in"), stem.with_suffix(".ans")
     given.write_bytes(test.input)
     answer.write_bytes(test.answer)
-    like = case_factory(test.pattern.settings, problem)
-    return like(
-        name=f"{SAMPLE}/{stem.name}", input=str(given), answer=str(answer), needs_full_score=True
+    writes = tuple((name, f"{stem}.{n}.written") for n, (name, _) in enumerate(like.writes))
+    for (_, path), content in zip(writes, test.written, strict=False):
+        Path(path).write_bytes(content)
+    return structs.replace(
+        like,
+        name=f"{SAMPLE}/{stem.name}",
+        title="",
+        input=str(given),
+        answer=str(answer),
+        writes=writes,
+        worth=None,
+        needs_full_score=True,
     )
 
 

@@ -1,21 +1,26 @@
-"""Running the solution under test on generated tests."""
+"""Running a program on new tests, as the problem's task type runs it."""
 
 import itertools
 import tempfile
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from grader.judging.cases import judge_cases, judge_one
 from grader.judging.executable import Executable
+from grader.judging.judge import Judge
+from grader.languages.compiler import CompileError
+from grader.languages.submission import Submission
 from grader.model.explanation import Counterexample
 from grader.model.limits import MIB
 from grader.model.results import CaseResult, Verdict
+from grader.problem.cases import SAMPLE, TestCase
+from grader.problem.groups import Suite, TestGroup
 from grader.sandbox.box import Sandbox
-from grader.stress.input_source import InputSource
 from grader.stress.runner import Runner
-from grader.stress.small_test import SmallTest
+from grader.stress.small_test import SmallTest, as_case
 
 
 class FailingTest(Struct, frozen=True):
@@ -26,7 +31,7 @@ class FailingTest(Struct, frozen=True):
     def as_counterexample(self, most_bytes: int | None = None) -> Counterexample:
         """Return it as text, with the input and each output cut at `most_bytes`."""
         return Counterexample(
-            input=self.test.input[:most_bytes].decode(errors="replace"),
+            input=self.test.shown[:most_bytes].decode(errors="replace"),
             expected=self.test.answer[:most_bytes].decode(errors="replace"),
             output=self.output[:most_bytes].decode(errors="replace"),
             verdict=self.result.verdict.value,
@@ -36,8 +41,10 @@ class FailingTest(Struct, frozen=True):
 
 
 class SolutionTester:
-    def __init__(self, input_source: InputSource, executable: Executable) -> None:
-        self._input_source, self._executable = input_source, executable
+    """`executable` is the submission as `judge` built it, perhaps with other limits."""
+
+    def __init__(self, judge: Judge, submission: Submission, executable: Executable) -> None:
+        self._judge, self.submission, self.executable = judge, submission, executable
         limits = executable.limits
         self._batch_runner = Runner(
             executable.program, limits.memory_mib, limits.time_s, executable.file_names
@@ -49,46 +56,69 @@ class SolutionTester:
         tests: Sequence[SmallTest],
         verdicts: Collection[Verdict],
         may_go_on: Callable[[], bool],
-    ) -> tuple[int, SmallTest | None]:
-        """Count the tests tried, and return the first to get one of `verdicts`. At least one is
-        tried, whatever `may_go_on` says."""
+    ) -> tuple[int, int | None]:
+        """Count the tests tried, and return the index of the first to get one of `verdicts`. At
+        least one is tried, whatever `may_go_on` says."""
         passed = self._passed_in_batch(box, tests)
-        rest = [test for n, test in enumerate(tests) if n not in passed]
+        rest = [n for n in range(len(tests)) if n not in passed]
         count, failing = len(passed), list[int]()
-        with tempfile.TemporaryDirectory(prefix="grader-") as folder:
+        with self.prepared(box, [tests[n] for n in rest]) as (executable, cases):
             wanted = itertools.takewhile(
                 lambda n: not n or (may_go_on() and not failing), range(len(rest))
             )
-            cases = (self._input_source.as_case(rest[n], Path(folder, str(n))) for n in wanted)
-            for result in judge_cases(box, self._executable, cases):
+            for result in judge_cases(box, executable, (next(cases) for _ in wanted)):
                 count += 1
                 if result.verdict in verdicts:
                     failing.append(int(result.name.rpartition("/")[2]))
         return count, rest[min(failing)] if failing else None
 
-    def confirm(
-        self, box: Sandbox, suspect: SmallTest, verdicts: Collection[Verdict]
-    ) -> FailingTest | None:
-        """Check a failure by running validator, reference and solution again, as judging does."""
-        oracle = self._input_source.oracle
-        if (test := oracle.recheck(box, suspect)) != suspect:
-            oracle.disable_batches()
-        return self.failure_on(box, test, verdicts) if test else None
+    def failed_among(
+        self, box: Sandbox, tests: Sequence[SmallTest], verdicts: Collection[Verdict]
+    ) -> list[bool]:
+        """Tell, for each test, whether it gets one of `verdicts`."""
+        with self.prepared(box, tests) as (executable, cases):
+            return [judge_one(box, executable, case, 0)[0].verdict in verdicts for case in cases]
 
     def failure_on(
         self, box: Sandbox, test: SmallTest, verdicts: Collection[Verdict]
     ) -> FailingTest | None:
         """Judge one test, and return the run if it gets one of `verdicts`."""
-        with tempfile.TemporaryDirectory(prefix="grader-") as folder:
-            case = self._input_source.as_case(test, Path(folder, "again"))
-            result, output = judge_one(box, self._executable, case, MIB)
+        result, output = self.run(box, test)
         return FailingTest(test, result, output) if result.verdict in verdicts else None
+
+    def run(self, box: Sandbox, test: SmallTest) -> tuple[CaseResult, bytes]:
+        with self.prepared(box, [test]) as (executable, cases):
+            return judge_one(box, executable, next(cases), MIB)
+
+    @contextmanager
+    def prepared(
+        self, box: Sandbox, tests: Sequence[SmallTest]
+    ) -> Iterator[tuple[Executable, Iterator[TestCase]]]:
+        """Give what runs these tests, and their cases, which are named by their indexes."""
+        problem = self._judge.problem
+        with tempfile.TemporaryDirectory(prefix="grader-") as folder:
+            cases = (as_case(test, problem, Path(folder, str(n))) for n, test in enumerate(tests))
+            with closing(cases):
+                if self.executable.by_test and tests:
+                    listed = tuple(cases)
+                    yield self._built_for(box, listed), iter(listed)
+                else:
+                    yield self.executable, cases
+
+    def _built_for(self, box: Sandbox, cases: tuple[TestCase, ...]) -> Executable:
+        """Build it again, where each test has code of its own."""
+        judge = self._judge.with_suite(Suite(groups=(TestGroup(name=SAMPLE, cases=cases),)))
+        if isinstance(built := judge.build(box, self.submission), CompileError):
+            return structs.replace(self.executable, by_test={case.name: built for case in cases})
+        return structs.replace(self.executable, program=built.program, by_test=built.by_test)
 
     def _passed_in_batch(self, box: Sandbox, tests: Sequence[SmallTest]) -> set[int]:
         """Return the indexes of the tests that a Python solution gets right in one process."""
-        if self._executable.checker.is_custom:
+        problem = self._judge.problem
+        is_filter = problem.task.runs_plainly and not any(test.written for test in tests)
+        if self.executable.checker.is_custom or not is_filter:
             return set()
-        tasks = [(test.solution_args, test.input) for test in tests]
+        tasks = [(test.like(problem).args, test.input) for test in tests]
         runs = zip(tests, self._batch_runner.run_batch(box, tasks), strict=False)
         return {
             n for n, (test, run) in enumerate(runs) if (run.status, run.output) == (0, test.answer)

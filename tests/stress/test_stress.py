@@ -5,7 +5,7 @@ import json
 import pytest
 
 from grader.storage.yamlfile import read_yaml
-from grader.stress.patterns import derived_patterns
+from grader.stress.generated.patterns import derived_patterns
 from grader.testdata.plan import read_plan
 from grader.testdata.plan_edit import add_test
 from support import c_program, edit, read_problem, run, run_json, write

@@ -14,7 +14,7 @@ from grader.judging.judge import Judge
 from grader.model.messages import msg
 from grader.problem.package import Problem
 from grader.stress.adding import add_found, groups_to_try
-from grader.stress.input_source import InputSource
+from grader.stress.generated.source import InputSource
 from grader.stress.small_test import SmallTest
 from grader.testdata.plan import read_plan
 

@@ -23,7 +23,7 @@ from grader.model.progress import Progress
 from grader.model.results import Result, Verdict
 from grader.problem.exercises.origins import home_of
 from grader.problem.package import Problem
-from grader.stress.input_source import why_no_stress
+from grader.stress.generated.source import why_no_stress
 from grader.testdata.plan import Plan
 
 

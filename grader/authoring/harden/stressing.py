@@ -11,8 +11,8 @@ from grader.judging.judge import Judge
 from grader.model.messages import NO_MESSAGE, Message, msg
 from grader.model.progress import OnlyWarnings
 from grader.model.results import Verdict
-from grader.stress.input_source import InputSource
-from grader.stress.search import FAILING_VERDICTS, StressOptions, stress
+from grader.stress.generated.source import InputSource
+from grader.stress.generated.search import FAILING_VERDICTS, StressOptions, stress
 from grader.stress.small_test import SmallTest
 from grader.stress.tester import FailingTest, SolutionTester
 from grader.testdata.plan import Plan

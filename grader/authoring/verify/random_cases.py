@@ -18,8 +18,8 @@ from grader.model.messages import msg
 from grader.model.results import Verdict
 from grader.problem.cases import SAMPLE
 from grader.problem.groups import Suite, TestGroup
-from grader.stress.input_source import InputSource
-from grader.stress.small_test import SmallTest
+from grader.stress.generated.drawing import Generators
+from grader.stress.small_test import SmallTest, as_case
 from grader.testdata.plan import PLAN, Plan
 
 _LEVELS = (0, 1, 2, 4)
@@ -44,17 +44,17 @@ def random_findings(
     if problem.task.has_answers:  # They are the reference's own.
         compared = [each for each in compared if each.solution.path != plan.reference]
     context.progress.step(msg("Trying small inputs"))
-    input_source = InputSource(context, problem, plan)
+    drawing = Generators(context, problem, plan)
     count = _WITH_A_VALIDATOR if judge.checker.is_custom else _EACH_LEVEL
-    drawn = {test.input: test for test in input_source.draw_levels(_LEVELS, count)}
+    drawn = {test.input: test for test in drawing.draw_levels(_LEVELS, count)}
     tests = sorted(drawn.values(), key=lambda test: (len(test.input), test.input))
     if not tests:
-        yield Finding(Level.SKIP, problem.folder / PLAN, input_source.why_none())
+        yield Finding(Level.SKIP, problem.folder / PLAN, drawing.why_none())
         return
-    for warning in input_source.warnings():
+    for warning in drawing.warnings():
         yield Finding(Level.WARNING, problem.folder / PLAN, warning)
     with tempfile.TemporaryDirectory(prefix="grader-") as folder:
-        cases = [input_source.as_case(test, Path(folder, str(n))) for n, test in enumerate(tests)]
+        cases = [as_case(test, problem, Path(folder, str(n))) for n, test in enumerate(tests)]
         suite = Suite(groups=(TestGroup(name=SAMPLE, cases=tuple(cases)),))
         small = structs.replace(
             judge.with_suite(suite), depth=Depth.VERDICTS, overtime=BORDERLINE, trust_answers=True
@@ -69,7 +69,7 @@ def random_findings(
             if failed is None:
                 continue
             test = tests[int(failed.name.rpartition("/")[2])]
-            rechecked = context.pool.submit(partial(input_source.oracle.recheck, test=test))
+            rechecked = context.pool.submit(partial(drawing.oracle.recheck, test=test))
             if rechecked.result() == test:
                 cause = msg(
                     "it gets {verdict} on this valid input, so it or {reference} is wrong: "

@@ -1,4 +1,4 @@
-"""Looking for a small test that a solution fails."""
+"""Looking among generated tests for a small one that a solution fails."""
 
 import itertools
 import random
@@ -14,10 +14,13 @@ from grader.judging.executable import Executable
 from grader.model.messages import msg
 from grader.model.results import Verdict
 from grader.sandbox.box import Sandbox
-from grader.stress.input_source import InputSource
-from grader.stress.patterns import SIZES
-from grader.stress.shrinking import Shrinker
-from grader.stress.small_test import SmallTest, fingerprint
+from grader.stress.generated.drawing import Generators
+from grader.stress.generated.patterns import SIZES
+from grader.stress.generated.shrinking import Shrinker
+from grader.stress.generated.generated_test import GeneratedTest
+from grader.stress.input_source import StressOptions, StressResult
+from grader.model.progress import Progress
+from grader.sandbox.pool import Pool
 from grader.stress.tester import FailingTest, SolutionTester
 from reference.shrinking import simplicity
 
@@ -28,43 +31,21 @@ _SIZE_A_ROUND = 1200  # Fewer of the larger tests.
 _SLICES = 12  # of the budget: a slow solution must reach the other sizes too
 _LARGE_EVERY = 3
 _RETRY_LEVELS = (0, 1, 1, 2)
-FAILING_VERDICTS = frozenset(Verdict) - {Verdict.AC, Verdict.RV}
 
 
-class StressOptions(Struct, frozen=True, kw_only=True):
-    verdicts: frozenset[Verdict] = FAILING_VERDICTS  # Those that count as a failure.
-    excluded: frozenset[str] = frozenset()  # Fingerprints of inputs that must not be the result.
-    most_bytes: int | None = None
-    large: bool = False  # Inputs as large as the plan's are tried too.
-    constants: Sequence[int] = ()  # The numbers in the solution's source.
-    shrink_s: float = 3.0  # Shrinking gets what is left of the budget, and this much more.
-    workers: int | None = None  # How many rounds run at once; by default, the pool's jobs.
-
-
-class StressResult(Struct, frozen=True, kw_only=True):
-    tests: int
-    seconds: float
-    failure: FailingTest | None
-
-
-def stress(
-    context: Context,
-    input_source: InputSource,
-    executable: Executable,
-    budget_s: float,
-    seed: int,
-    options: StressOptions,
+def search_generated(
+    pool: Pool, drawing: Generators, tester: SolutionTester, options: StressOptions, progress: Progress
 ) -> StressResult:
     """Search for a failing test, and shrink it. The sizes cycle from small to large, until the time
     is up or no new input comes."""
     started, tests, empty_rounds = time.monotonic(), 0, 0
-    search = _Search(input_source, executable, options, seed, budget_s)
-    rounds = ((n, context.pool.submit(partial(search.round, n))) for n in itertools.count())
-    running = deque(itertools.islice(rounds, options.workers or context.pool.jobs))
+    search = _Search(drawing, tester, options)
+    rounds = ((n, pool.submit(partial(search.round, n))) for n in itertools.count())
+    running = deque(itertools.islice(rounds, options.workers or pool.jobs))
     failure, found_in = None, 0
     while running:
         elapsed = int(time.monotonic() - started)
-        context.progress.step(msg("Trying small inputs"), elapsed, round(budget_s))
+        progress.step(msg("Trying small inputs"), elapsed, round(options.budget_s))
         number, future = running.popleft()
         count, found = future.result()
         tests, empty_rounds = tests + count, 0 if count else empty_rounds + 1
@@ -73,22 +54,15 @@ def stress(
         if search.may_go_on() and empty_rounds < 2 * len(_LEVELS):
             running.append(next(rounds))
     if failure and failure.result.verdict is not Verdict.JE:
-        context.progress.step(msg("Shrinking the input"))
-        failure = context.pool.submit(partial(search.shrink, failure, found_in)).result()
+        progress.step(msg("Shrinking the input"))
+        failure = pool.submit(partial(search.shrink, failure, found_in)).result()
     return StressResult(tests=tests, seconds=time.monotonic() - started, failure=failure)
 
 
 class _Search:
-    def __init__(
-        self,
-        input_source: InputSource,
-        executable: Executable,
-        options: StressOptions,
-        seed: int,
-        budget_s: float,
-    ) -> None:
-        self._input_source, self._options, self._seed = input_source, options, seed
-        self._tester = SolutionTester(input_source, executable)
+    def __init__(self, drawing: Generators, tester: SolutionTester, options: StressOptions) -> None:
+        self._drawing, self._tester, self._options = drawing, tester, options
+        self._seed, budget_s = options.seed, options.budget_s
         self._deadline, self._slice_s = time.monotonic() + budget_s, budget_s / _SLICES
         self._seen: set[int] = set()
         self.ended = False
@@ -99,7 +73,7 @@ class _Search:
     def round(self, number: int, box: Sandbox) -> tuple[int, FailingTest | None]:
         rng = random.Random(f"{self._seed} {number}")
         if self._options.large and number % _LARGE_EVERY == _LARGE_EVERY - 1:
-            tests = self._input_source.draw_large(box, rng, self._seen)
+            tests = self._drawing.draw_large(box, rng, self._seen)
         else:
             tests = self._small(box, _LEVELS[number % len(_LEVELS)], rng)
         until = time.monotonic() + self._slice_s
@@ -111,14 +85,14 @@ class _Search:
         )
         if suspect is None:
             return count, None
-        return count, self._tester.confirm(box, suspect, self._options.verdicts)
+        return count, self._drawing.confirm(box, self._tester, tests[suspect], self._options.verdicts)
 
     def shrink(self, failure: FailingTest, found_in: int, box: Sandbox) -> FailingTest:
         """Shrink a failure, then look for a shorter one of another shape, which shrinking by small
         steps could not reach."""
         rng, options = random.Random(self._seed), self._options
         deadline = self._deadline + options.shrink_s
-        shrinker = partial(Shrinker, box, self._input_source, self._tester)
+        shrinker = partial(Shrinker, box, self._drawing, self._tester)
         failure = shrinker(failure, options.excluded, deadline).shrink(rng)
         verdicts = [failure.result.verdict]
         for level in _RETRY_LEVELS[:found_in]:
@@ -130,20 +104,22 @@ class _Search:
             if not shorter:
                 break
             _, suspect = self._tester.first_failing(box, shorter, verdicts, partial(_before, until))
-            if found := suspect and self._tester.confirm(box, suspect, verdicts):
+            if suspect is None:
+                continue
+            if found := self._drawing.confirm(box, self._tester, shorter[suspect], verdicts):
                 failure = shrinker(found, options.excluded, deadline).shrink(rng)
         return failure
 
-    def _small(self, box: Sandbox, level: int, rng: random.Random) -> list[SmallTest]:
+    def _small(self, box: Sandbox, level: int, rng: random.Random) -> list[GeneratedTest]:
         options, count = self._options, min(_TESTS_A_ROUND, _SIZE_A_ROUND // SIZES[level])
-        drawn = self._input_source.draw(
+        drawn = self._drawing.draw(
             box, level, count, rng, self._seen, options.constants, options.excluded
         )
         return [
             test
             for test in drawn
             if len(test.input) <= (options.most_bytes or len(test.input))
-            and fingerprint(test.input) not in options.excluded
+            and test.input not in options.excluded
         ]
 
 

@@ -18,7 +18,8 @@ from grader.programs.solutions import read_reference
 from grader.sandbox.box import Sandbox
 from grader.storage.yamlfile import Node
 from grader.stress.runner import JOB_S, ArgsAndInput, ProgramOutput, runner_for
-from grader.stress.small_test import SmallTest, edited
+from grader.stress.generated.generated_test import GeneratedTest, edited
+from grader.stress.validators import Validators
 from grader.testdata.plan import Plan
 from reference.shrinking import numbers_in
 
@@ -30,9 +31,8 @@ class Oracle:
     """Runs a problem's input validators and its reference solution."""
 
     def __init__(self, context: Context, problem: Problem, plan: Plan) -> None:
-        found = input_validators(problem, context.languages)
-        self._validators = [(each, runner_for(context, problem, each)) for each in found.usable]
-        text = " ".join(program.source.text for program in found.usable)
+        self._problem, self.validators = problem, Validators(context, problem)
+        text = self.validators.text
         self.limits = numbers_in(text)  # The numbers that the validators mention.
         self.signed = bool(_NEGATIVE_BOUND.search(text))  # One of those is negative.
         self._reference, self._reference_path = None, plan.reference
@@ -40,30 +40,18 @@ class Oracle:
             allowance = problem.allowances.get(reference.source.language.key)
             time_s = with_allowance(problem.limits, allowance).time_s
             self._reference = runner_for(context, problem, reference, max(JOB_S, time_s))
-        self._strict = None if plan.edit_inputs and found.usable and not found.unusable else False
+        self._strict = None if plan.edit_inputs and self.validators.are_complete else False
 
-    def may_edit(self, box: Sandbox, valid: SmallTest) -> bool:
+    def may_edit(self, box: Sandbox, valid: GeneratedTest) -> bool:
         """Tell whether inputs may be edited as text. That needs a validator to check the edits, and
         one that refuses at least some broken inputs."""
         if self._strict is None:
             broken = (b"", b"-", valid.input.rstrip().rpartition(b"\n")[0], b"?" + valid.input)
             tests = [edited(valid, given) for given in broken]
-            self._strict = not all(self.is_valid(box, t, t.pattern.settings) for t in tests)
+            self._strict = not all(self._is_valid(box, t) for t in tests)
         return self._strict
 
-    def split_by_validity(
-        self, box: Sandbox, tests: Sequence[SmallTest]
-    ) -> tuple[list[SmallTest], list[SmallTest]]:
-        """Return the valid tests and the refused ones, of as many as there is time for."""
-        valid, refused = list(tests), []
-        for program, validator in self._validators:
-            tasks = [_validator_task(program, test, test.pattern.settings) for test in valid]
-            verdicts = list(zip(valid, validator.run_many(box, tasks), strict=False))
-            refused += [test for test, verdict in verdicts if verdict.status != VALID]
-            valid = [test for test, verdict in verdicts if verdict.status == VALID]
-        return valid, refused
-
-    def with_answers(self, box: Sandbox, tests: Sequence[SmallTest]) -> list[SmallTest]:
+    def with_answers(self, box: Sandbox, tests: Sequence[GeneratedTest]) -> list[GeneratedTest]:
         """Return the tests with the reference's answers, for as many as there is time for."""
         if not self._reference:
             return list(tests)
@@ -77,10 +65,10 @@ class Oracle:
         )
         return [test for test in solved if test]
 
-    def recheck(self, box: Sandbox, test: SmallTest) -> SmallTest | None:
+    def recheck(self, box: Sandbox, test: GeneratedTest) -> GeneratedTest | None:
         """Validate and answer a test by ordinary runs, which a batch only imitates. Return None if
         it turns out to be invalid, or to have no answer."""
-        if not self.is_valid(box, test, test.pattern.settings):
+        if not self._is_valid(box, test):
             return None
         if not self._reference:
             return test
@@ -103,24 +91,10 @@ class Oracle:
             )
         return structs.replace(test, answer=answer.output) if answer.status == 0 else None
 
-    def is_valid(self, box: Sandbox, test: SmallTest, settings: Sequence[Node]) -> bool:
-        return all(run.status == VALID for run in self.validations(box, test, settings))
-
-    def validations(
-        self, box: Sandbox, test: SmallTest, settings: Sequence[Node]
-    ) -> list[ProgramOutput]:
-        return [
-            each.run_one(box, _validator_task(program, test, settings))
-            for program, each in self._validators
-        ]
-
     def disable_batches(self) -> None:
-        for runner in filter(None, [*(each for _, each in self._validators), self._reference]):
-            runner.disable_batches()
+        self.validators.disable_batches()
+        if self._reference:
+            self._reference.disable_batches()
 
-
-def _validator_task(
-    validator: JuryProgram, test: SmallTest, settings: Sequence[Node]
-) -> ArgsAndInput:
-    listed, args = nearest(settings, "input_validator_args"), nearest(settings, "args").texts()
-    return validator_args(listed, validator, args), test.input
+    def _is_valid(self, box: Sandbox, test: GeneratedTest) -> bool:
+        return self.validators.accept(box, test.input, test.like(self._problem))

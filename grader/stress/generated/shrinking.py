@@ -10,9 +10,10 @@ from contextlib import suppress
 from msgspec import structs
 
 from grader.sandbox.box import Sandbox
-from grader.stress.input_source import InputSource
-from grader.stress.patterns import lowered_args
-from grader.stress.small_test import MOST_EDITED_BYTES, SmallTest, edited, fingerprint
+from grader.stress.generated.drawing import Generators
+from grader.stress.generated.patterns import lowered_args
+from grader.stress.generated.generated_test import GeneratedTest, edited
+from grader.stress.small_test import MOST_EDITED_BYTES
 from grader.stress.tester import FailingTest, SolutionTester
 from reference.shrinking import shrink_draws, shrink_input, simplicity
 
@@ -29,25 +30,26 @@ class _StopStage(Exception):
 
 
 class Shrinker:
-    """Looks for a simpler test with the same verdict, whose fingerprint is not `excluded`."""
+    """Looks for a simpler test with the same verdict, whose input is not `excluded`."""
 
     def __init__(
         self,
         box: Sandbox,
-        input_source: InputSource,
+        drawing: Generators,
         tester: SolutionTester,
         start: FailingTest,
-        excluded: Container[str],
+        excluded: Container[bytes],
         deadline: float,
     ) -> None:
-        self._box, self._input_source, self._tester = box, input_source, tester
+        self._box, self._drawing, self._tester = box, drawing, tester
         self._start, self._excluded, self._deadline = start, excluded, deadline
+        assert isinstance(start.test, GeneratedTest)
         self._verdicts, self._history = [start.result.verdict], [start.test]
-        self._generator = input_source.generators[start.test.pattern.generator]
+        self._generator = drawing.generators[start.test.pattern.generator]
         self._tried: set[int] = set()
 
     def shrink(self, rng: random.Random) -> FailingTest:
-        editable = self._input_source.oracle.may_edit(self._box, self._start.test)
+        editable = self._drawing.oracle.may_edit(self._box, self._history[0])
         with suppress(_StopStage):
             self._by_arguments(rng)
         with suppress(_StopStage):
@@ -57,20 +59,20 @@ class Shrinker:
                 shrink_input(self._history[-1].input, self._try_texts)
         # A failure that depends on chance may not come again.
         for test in reversed(self._history[1:][-_MOST_CONFIRMATIONS:]):
-            if failure := self._tester.confirm(self._box, test, self._verdicts):
+            if failure := self._drawing.confirm(self._box, self._tester, test, self._verdicts):
                 return failure
         return self._start
 
     def _by_arguments(self, rng: random.Random) -> None:
         while True:
             best, requests = self._history[-1], []
-            least = self._input_source.least[best.pattern.generator]
+            least = self._drawing.least[best.pattern.generator]
             small = len(best.input) <= MOST_EDITED_BYTES
             for turn in range(_SEEDS if small else 1):
                 for args in lowered_args(best.pattern, best.args, least, rng):
                     draws = best.draws if not turn and small else None
                     plain = draws is None and not turn % 2
-                    requests.append(SmallTest(best.pattern, args, plain=plain, draws=draws))
+                    requests.append(GeneratedTest(best.pattern, args, plain=plain, draws=draws))
             self._check_the_time()
             made = [
                 test
@@ -101,28 +103,28 @@ class Shrinker:
     def _try_texts(self, candidates: Sequence[bytes]) -> int | None:
         return self._index_of_failing([edited(self._history[-1], given) for given in candidates])
 
-    def _index_of_failing(self, tests: Sequence[SmallTest | None]) -> int | None:
+    def _index_of_failing(self, tests: Sequence[GeneratedTest | None]) -> int | None:
         if not self._try_simpler([test for test in tests if test]):
             return None
         return [test and test.input for test in tests].index(self._history[-1].input)
 
-    def _try_simpler(self, tests: Sequence[SmallTest]) -> bool:
+    def _try_simpler(self, tests: Sequence[GeneratedTest]) -> bool:
         """Look for a test that is valid, simpler than the best so far, and fails. Keep it."""
         self._check_the_time()
-        box, oracle = self._box, self._input_source.oracle
+        box, oracle = self._box, self._drawing.oracle
         to_beat = simplicity(self._history[-1].input)
-        new: dict[bytes, SmallTest] = {}
+        new: dict[bytes, GeneratedTest] = {}
         for test in tests:
             wanted = hash(test.input) not in self._tried and simplicity(test.input) < to_beat
-            if wanted and fingerprint(test.input) not in self._excluded:
+            if wanted and test.input not in self._excluded:
                 new.setdefault(test.input, test)
-        valid, _ = oracle.split_by_validity(box, [*new.values()])
+        valid, _ = oracle.validators.split(box, [*new.values()])
         for first in range(0, len(valid), _ANSWERED_AT_ONCE):
             self._check_the_time()
             solved = oracle.with_answers(box, valid[first : first + _ANSWERED_AT_ONCE])
             _, failing = self._tester.first_failing(box, solved, self._verdicts, self._has_time)
-            if failing:
-                self._history.append(failing)
+            if failing is not None:
+                self._history.append(solved[failing])
                 return True
             self._tried.update(hash(test.input) for test in solved)
         return False

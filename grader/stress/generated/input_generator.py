@@ -9,7 +9,7 @@ from grader.problem.package import Problem
 from grader.programs.jury import JuryProgram
 from grader.sandbox.box import Sandbox
 from grader.stress.runner import ProgramOutput, runner_for
-from grader.stress.small_test import SmallTest
+from grader.stress.generated.generated_test import GeneratedTest
 
 _GENERATOR_S = 1.0
 _LARGE_S = 10.0
@@ -27,25 +27,25 @@ class InputGenerator:
     def run_plain(self, box: Sandbox, args: Sequence[str], *, large: bool = False) -> ProgramOutput:
         return self._runner.run_one(box, (args, b""), _LARGE_S if large else None)
 
-    def records_draws(self, box: Sandbox, requests: Sequence[SmallTest]) -> bool:
+    def records_draws(self, box: Sandbox, requests: Sequence[GeneratedTest]) -> bool:
         if self._records is None:
             self._records = self._probe(box, requests)
         return bool(self._records)
 
     def make(
-        self, box: Sandbox, requests: Sequence[SmallTest]
-    ) -> list[tuple[SmallTest, ProgramOutput]]:
+        self, box: Sandbox, requests: Sequence[GeneratedTest]
+    ) -> list[tuple[GeneratedTest, ProgramOutput]]:
         """Generate the input of each request, for as many as there is time for. One that is not
         plain replays its draws, or else has them skewed towards the ends of their ranges."""
         if not self.records_draws(box, requests):
             runs = self._runner.run_many(box, [(each.args, b"") for each in requests])
             pairs = zip(requests, runs, strict=False)
-            return [(SmallTest(each.pattern, each.args, run.output), run) for each, run in pairs]
+            return [(GeneratedTest(each.pattern, each.args, input=run.output), run) for each, run in pairs]
         tasks = [((*each.args, _draws_argument(each)), b"") for each in requests]
         pairs = zip(requests, self._runner.run_many(box, tasks), strict=False)
         return [(_parse_output(each, run), run) for each, run in pairs]
 
-    def _probe(self, box: Sandbox, requests: Sequence[SmallTest]) -> bool | None:
+    def _probe(self, box: Sandbox, requests: Sequence[GeneratedTest]) -> bool | None:
         """Find out if it records its draws, or None if it is too soon to tell. An import is no
         proof: it may use the library's shapes and still read its arguments itself."""
         if not requests:
@@ -57,13 +57,13 @@ class InputGenerator:
         return bool(marked) and given == plain.output
 
 
-def _draws_argument(request: SmallTest) -> str:
+def _draws_argument(request: GeneratedTest) -> str:
     if request.plain:
         return "_draws=plain"
     return "_draws=" + ("skew" if request.draws is None else ",".join(map(str, request.draws)))
 
 
-def _parse_output(request: SmallTest, made: ProgramOutput) -> SmallTest:
+def _parse_output(request: GeneratedTest, made: ProgramOutput) -> GeneratedTest:
     given, marked, record = made.output.rpartition(b"\0")
     words = [word for word in record.split(b",") if word]
     usable = marked and len(words) <= _MOST_DRAWS and all(map(bytes.isdigit, words))

@@ -1,0 +1,1 @@
+"""New inputs from a problem's generators."""

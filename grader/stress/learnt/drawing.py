@@ -1,0 +1,94 @@
+"""Inputs of a learnt shape, with their answers. Each is validated and answered once a problem."""
+
+import itertools
+import random
+from collections.abc import Container, Iterable, Iterator, Sequence
+
+from grader.sandbox.box import Sandbox
+from grader.stress.learnt.family import Family, LearntTest
+from grader.stress.learnt.panel import Panel
+from grader.stress.shapes.base import Shape
+from grader.stress.small_test import MOST_EDITED_BYTES
+from grader.stress.validators import Validators
+
+# Most mistakes show on the smallest inputs, where they are easiest to understand.
+_SIZES = (3, 2, 4, 6, 3, 1, 5, 10, 4, 8, 16, 3, 6, 40)
+_LARGE_SIZES = (*_SIZES, 200, 2000)
+_DRAWS_A_ROUND = 12
+_STALE_ROUNDS = 3 * len(_SIZES)  # With under one new input in so many, few are left.
+_FEWEST_NEW = 4
+_MOST_KEPT_BYTES = 32 << 20
+
+
+class AnsweredInputs:
+    """Several of the pool's threads may share one."""
+
+    def __init__(
+        self,
+        shape: Shape,
+        family: Family,
+        panel: Panel,
+        validators: Validators | None,
+        constants: Sequence[int],
+    ) -> None:
+        self.shape, self._family, self._panel = shape, family, panel
+        self._validators, self._constants = validators, constants
+        self._answered: dict[bytes, LearntTest | None] = {}
+        self._validity: dict[bytes, bool] = {}
+        self._kept_bytes = 0
+
+    def rounds(
+        self,
+        seed: int,
+        excluded: Iterable[Container[bytes]],
+        own_constants: Sequence[int] = (),
+        *,
+        large: bool = False,
+    ) -> Iterator[list[bytes]]:
+        """Yield rounds of inputs that did not come before, until hardly any is left.
+
+        A seed gives every program the same, and so the answers serve all. Only some of the later
+        rounds use a program's `own_constants`.
+        """
+        seen, news, sizes = set[int](), list[int](), _LARGE_SIZES if large else _SIZES
+        for number, size in enumerate(itertools.cycle(sizes)):
+            rng = random.Random(f"{seed} {number}")
+            constants = own_constants if number % 3 == 2 and number > 2 else self._constants
+            drawn = {self.shape.draw(rng, size, constants) for _ in range(_DRAWS_A_ROUND)}
+            new = sorted((each for each in drawn if hash(each) not in seen), key=_shortest_first)
+            seen.update(map(hash, new))
+            yield [each for each in new if is_allowed(each, excluded)]
+            news.append(len(new))
+            if len(news) >= _STALE_ROUNDS and sum(news[-_STALE_ROUNDS:]) < _FEWEST_NEW:
+                return
+
+    def valid(self, box: Sandbox, inputs: Sequence[bytes]) -> list[bytes]:
+        if not self._validators:
+            return [*inputs]
+        known = self._validity
+        unknown = [self._family.test_of(each) for each in inputs if each not in known]
+        valid, refused = self._validators.split(box, unknown)
+        known |= {test.input: True for test in valid} | {test.input: False for test in refused}
+        return [each for each in inputs if known.get(each)]
+
+    def is_surely_valid(self, box: Sandbox, test: LearntTest) -> bool:
+        """Validate it again by ordinary runs, which a batch only imitates."""
+        return not self._validators or self._validators.accept(box, test.input, test.model)
+
+    def answered(self, box: Sandbox, valid: Sequence[bytes]) -> list[LearntTest]:
+        """Return the tests of those inputs that have an answer."""
+        new = [each for each in valid if each not in self._answered]
+        tests = self._panel.answers(box, [*map(self._family.test_of, new)]) if new else []
+        made = dict(zip(new, tests, strict=True))
+        if self._kept_bytes < _MOST_KEPT_BYTES:
+            self._answered |= made
+            self._kept_bytes += sum(len(each.input) + len(each.answer) for each in tests if each)
+        return [test for each in valid if (test := made.get(each) or self._answered.get(each))]
+
+
+def is_allowed(given: bytes, excluded: Iterable[Container[bytes]]) -> bool:
+    return len(given) <= MOST_EDITED_BYTES and not any(given in each for each in excluded)
+
+
+def _shortest_first(given: bytes) -> tuple[int, bytes]:
+    return len(given), given

@@ -1,0 +1,164 @@
+"""Looking among inputs of a learnt shape for a small, trusted one that a solution fails.
+
+Accepted programs are asked only about the inputs that it fails, and so most inputs cost two runs.
+"""
+
+import itertools
+import time
+from collections.abc import Collection, Container, Iterator, Sequence
+from functools import partial
+
+from msgspec import Struct
+
+from grader.model.messages import msg
+from grader.model.progress import Progress
+from grader.model.results import Verdict
+from grader.sandbox.box import Sandbox
+from grader.sandbox.pool import Pool
+from grader.stress.input_source import StressOptions, StressResult
+from grader.stress.learnt.drawing import AnsweredInputs, is_allowed
+from grader.stress.learnt.family import LearntTest
+from grader.stress.learnt.panel import Panel
+from grader.stress.tester import FailingTest, SolutionTester
+
+_VOTERS = 20
+_LITTLE_DISSENT = 0.1  # No input with less is looked for.
+# After a trusted input with more, a better one is looked for among so many failures or tests.
+_MORE_FAILURES, _MORE_TESTS = 12, 150
+_MOST_INVALID = 600  # If the first so many inputs are all invalid, so is the shape.
+_SIMPLER_AT_ONCE = 12
+_MOST_FUTILE, _MOST_SIMPLER = 36, 400  # Simpler inputs tried: in a row without gain, and in all.
+
+
+class _Find(Struct, frozen=True):
+    """A trusted test that the solution fails."""
+
+    test: LearntTest
+    failure: FailingTest
+    dissent: float
+
+
+class LearntSearch:
+    """One search for one solution."""
+
+    def __init__(
+        self,
+        inputs: AnsweredInputs,
+        panel: Panel,
+        tester: SolutionTester,
+        options: StressOptions,
+        tests: Container[bytes],
+    ) -> None:
+        self._inputs, self._panel, self._tester, self._options = inputs, panel, tester, options
+        self._excluded = (tests, options.excluded)
+        self._started = time.monotonic()
+        self._deadline = self._started + options.budget_s
+        self._best: _Find | None = None
+        self._tried, self._failures_left, self._last_test = 0, _MORE_FAILURES, float("inf")
+        # Where each test has code, a program is built for all of them at once.
+        self._at_once = _SIMPLER_AT_ONCE if tester.executable.by_test else 1
+
+    def run(self, pool: Pool, progress: Progress) -> StressResult:
+        options, drawn = self._options, 0
+        for inputs in self._inputs.rounds(
+            options.seed, self._excluded, options.constants, large=options.large
+        ):
+            elapsed = int(time.monotonic() - self._started)
+            progress.step(msg("Trying small inputs"), elapsed, round(options.budget_s))
+            if inputs:
+                pool.submit(partial(self._try_round, inputs)).result()
+            drawn += len(inputs)
+            if self._is_over() or (drawn > _MOST_INVALID and not self._tried):
+                break
+        failure = self._best.failure if self._best else None
+        if self._best and self._best.failure.result.verdict is not Verdict.JE:
+            progress.step(msg("Shrinking the input"))
+            self._deadline += options.shrink_s
+            failure = pool.submit(partial(self._shrunk, self._best)).result().failure
+        seconds = time.monotonic() - self._started
+        return StressResult(tests=self._tried, seconds=seconds, failure=failure)
+
+    def _is_over(self) -> bool:
+        if self._best and self._best.dissent <= _LITTLE_DISSENT:
+            return True
+        return not self._has_time() or not self._failures_left or self._tried > self._last_test
+
+    def _has_time(self) -> bool:
+        return time.monotonic() < self._deadline
+
+    def _try_round(self, inputs: Sequence[bytes], box: Sandbox) -> None:
+        verdicts = self._options.verdicts
+        for test, has_failed in self._outcomes(box, inputs, verdicts):
+            self._tried += 1
+            if has_failed:
+                # Only a better one is of use, and a poll ends as soon as it cannot be.
+                best = self._best
+                most = best.dissent * 0.99 if best else self._options.most_dissent
+                self._best = self._confirmed(box, test, verdicts, most) or best
+                if best:
+                    self._failures_left -= 1
+                elif self._best:
+                    self._last_test = self._tried + _MORE_TESTS
+            if self._is_over():
+                return
+
+    def _outcomes(
+        self, box: Sandbox, inputs: Sequence[bytes], verdicts: Collection[Verdict]
+    ) -> Iterator[tuple[LearntTest, bool]]:
+        """Yield the tests that are valid and have an answer, each with whether it is failed."""
+        valid = self._inputs.valid(box, inputs)
+        for first in range(0, len(valid), self._at_once):
+            if first and not self._has_time():
+                return
+            tests = self._inputs.answered(box, valid[first : first + self._at_once])
+            failed = self._tester.failed_among(box, tests, verdicts)
+            yield from zip(tests, failed, strict=True)
+
+    def _confirmed(
+        self, box: Sandbox, test: LearntTest, verdicts: Collection[Verdict], most: float
+    ) -> _Find | None:
+        dissent = self._panel.dissent(box, test, _VOTERS, most, self._tester.submission)
+        if dissent is None or not self._inputs.is_surely_valid(box, test):
+            return None
+        failure = self._tester.failure_on(box, test, verdicts)
+        return _Find(test, failure, dissent) if failure else None
+
+    def _shrunk(self, start: _Find, box: Sandbox) -> _Find:
+        """Shrink it, to an input that is trusted no less. Polls are dear, so the first try has one
+        only at its end. That may be a corner which the statement rules out."""
+        most = min(max(start.dissent, _LITTLE_DISSENT), self._options.most_dissent)
+        confirmed = partial(self._confirmed, box, verdicts=[start.failure.result.verdict], most=most)
+        steps = [start.test]
+        for test in self._simpler_failures(box, start, steps):
+            steps.append(test)
+        if len(steps) == 1:
+            return start
+        if found := confirmed(steps[-1]):
+            return found
+        best, steps = start, [start.test]
+        for test in self._simpler_failures(box, start, steps):
+            if found := confirmed(test):
+                best = found
+                steps.append(test)
+        return best
+
+    def _simpler_failures(
+        self, box: Sandbox, start: _Find, steps: list[LearntTest]
+    ) -> Iterator[LearntTest]:
+        """Yield tests that fail as `start` does, each simpler than the last of `steps` then is."""
+        verdicts, tried, last = [start.failure.result.verdict], {start.test.shown}, None
+        while steps[-1] is not last and len(tried) < _MOST_SIMPLER:
+            last = steps[-1]
+            simpler = itertools.islice(self._inputs.shape.simpler(last.shown), _MOST_SIMPLER)
+            new = (each for each in simpler if each not in tried)
+            allowed = (each for each in new if is_allowed(each, self._excluded))
+            wanted = itertools.islice(allowed, _MOST_FUTILE)
+            while steps[-1] is last and (some := [*itertools.islice(wanted, _SIMPLER_AT_ONCE)]):
+                if not self._has_time():
+                    return
+                for test, has_failed in self._outcomes(box, some, verdicts):
+                    tried.add(test.shown)
+                    if has_failed:
+                        yield test
+                    if steps[-1] is not last:
+                        break

@@ -1,0 +1,106 @@
+"""The source of inputs for a problem that has no generator."""
+
+import itertools
+import time
+from collections.abc import Iterator, Sequence
+
+from grader.judging.judge import Judge
+from grader.languages.submission import Submission
+from grader.model.errors import InputError
+from grader.model.messages import Message, msg
+from grader.model.progress import Progress
+from grader.sandbox.box import Sandbox
+from grader.stress.giveaways import SameInputs
+from grader.stress.input_source import InputSource, StressOptions, StressResult
+from grader.stress.learnt.accepted import accepted_programs
+from grader.stress.learnt.drawing import AnsweredInputs
+from grader.stress.learnt.family import LearntTest, family_of
+from grader.stress.learnt.panel import FEWEST_CLASSMATES, Panel
+from grader.stress.learnt.search import LearntSearch
+from grader.stress.shapes.learning import learn_shape
+from grader.stress.small_test import SmallTest
+from grader.stress.tester import SolutionTester
+from grader.stress.validators import Validators
+from reference.shrinking import numbers_in
+
+_ORDINARY, _ORDINARY_S = 10, 1.0
+_FRESH, _FEWEST_FRESH, _FRESH_S = 80, 12, 1.5
+_FEW_VOTERS, _MORE_VOTERS, _MOST_DISSENT = 2, 11, 0.25
+_MOST_ROUNDS = 60
+
+
+def learnt_source(judge: Judge, classmates: Sequence[Submission]) -> "LearntSource | Message":
+    """Learn from the tests of `judge`, or say why no trusted input can be made."""
+    context, problem = judge.context, judge.problem
+    if isinstance(family := family_of(problem, judge.suite.cases), Message):
+        return family
+    accepted = accepted_programs(problem, context.languages, classmates)
+    no_answers = msg(
+        "there is no solution to give the answers, nor {count} different accepted programs",
+        count=FEWEST_CLASSMATES,
+    )
+    if not accepted.jury and len(accepted.classmates) < FEWEST_CLASSMATES:
+        return no_answers
+    if not (shape := learn_shape(problem, family.cases)):
+        return msg("no common shape was found in the tests")
+    if not (panel := Panel(judge, accepted, family)).can_answer:
+        return no_answers
+    # Never a classmate's numbers: they would be text of its choice, shown to another student.
+    constants = numbers_in(accepted.jury[0].source.text) if accepted.jury else []
+    inputs = AnsweredInputs(shape, family, panel, _validators(judge), constants)
+    return LearntSource(judge, inputs, panel)
+
+
+def _validators(judge: Judge) -> Validators | None:
+    try:
+        return Validators(judge.context, judge.problem)
+    except InputError as error:  # The accepted programs still decide.
+        judge.context.progress.warn(error.message)
+        return None
+
+
+class LearntSource(InputSource):
+    resembles_tests = True
+
+    def __init__(self, judge: Judge, inputs: AnsweredInputs, panel: Panel) -> None:
+        self._pool, self._inputs, self._panel = judge.context.pool, inputs, panel
+        self._tests = SameInputs(judge.suite.cases)
+        panel.ordinary = self._pool.submit(self._ordinary).result()
+
+    def search(
+        self, tester: SolutionTester, options: StressOptions, progress: Progress
+    ) -> StressResult:
+        search = LearntSearch(self._inputs, self._panel, tester, options, self._tests)
+        return search.run(self._pool, progress)
+
+    def fresh_tests(self) -> list[SmallTest]:
+        return self._pool.submit(self._trusted).result()
+
+    def why_none(self) -> Message:
+        return msg("No input in the shape of the tests was new and valid, and had an answer.")
+
+    def _ordinary(self, box: Sandbox) -> list[LearntTest]:
+        return [*itertools.islice(self._answered(box, _ORDINARY_S), _ORDINARY)]
+
+    def _trusted(self, box: Sandbox) -> list[SmallTest]:
+        until, found = time.monotonic() + _FRESH_S, list[SmallTest]()
+        for test in self._answered(box, 3 * _FRESH_S):
+            polls = (
+                self._panel.dissent(box, test, voters, _MOST_DISSENT)
+                for voters in (_FEW_VOTERS, _MORE_VOTERS)
+            )
+            if any(dissent is not None for dissent in polls):
+                found.append(test)
+            if len(found) == _FRESH or (len(found) >= _FEWEST_FRESH and time.monotonic() > until):
+                break
+        return found
+
+    def _answered(self, box: Sandbox, seconds: float) -> Iterator[LearntTest]:
+        until = time.monotonic() + seconds
+        for inputs in itertools.islice(self._inputs.rounds(0, [self._tests]), _MOST_ROUNDS):
+            for test in self._inputs.answered(box, self._inputs.valid(box, inputs)):
+                yield test
+                if time.monotonic() > until:
+                    return
+            if time.monotonic() > until:
+                return
