@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from grader.app.judge import admit_all
@@ -17,8 +18,7 @@ from grader.model.limits import MAX_SECONDS, MIN_SECONDS
 from grader.model.messages import msg
 from grader.model.progress import Progress
 from grader.problem.package import Problem, require_programs
-from grader.stress.adding import groups_to_try
-from grader.stress.generated.source import why_no_stress
+from grader.stress.adding.choosing import adder_for
 from grader.testdata.plan import has_plan, read_plan
 
 _MOST_MUTANTS = 10_000
@@ -46,10 +46,7 @@ def harden(
     require_programs(package, "harden")
     folder = package.folder
     plan = read_plan(package) if has_plan(folder) else None
-    if apply and (obstacle := why_no_stress(package, plan)):
-        raise InputError(msg("--apply has no inputs to add. {cause}", cause=obstacle))
-    if apply and plan:
-        groups_to_try(folder, session.cache, plan, None)  # Refuses a read-only problem early.
+    adder = adder_for(session, package) if apply else None
     chosen = named_solutions(package, [*map(Path, solutions)], languages)
     chosen = (chosen or default_solutions(package, plan, languages)) if max_mutants else []
     if max_mutants and not chosen:
@@ -85,11 +82,11 @@ def harden(
         unusable=len(files) - len(admitted),
         budget_s=budget,
         seed=seed,
-        apply=apply,
+        adder=adder,
     )
     session.hide(*(each.path.resolve().parent for each in request.solutions))
     with session:
-        return harden_problem(session, package, request)
+        return harden_problem(session, package, request, partial(session.read, problem))
 
 
 def _files_in(paths: Sequence[Path]) -> list[Path]:

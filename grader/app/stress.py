@@ -1,6 +1,7 @@
 """The use case of `grader stress`: from names and paths to a report."""
 
 import random
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from pathlib import Path
 
@@ -16,15 +17,15 @@ from grader.languages.compiler import CompileError
 from grader.languages.submission import Submission
 from grader.model.errors import InputError
 from grader.model.limits import MAX_SECONDS, MIN_SECONDS
-from grader.model.messages import msg
+from grader.model.messages import Message, msg
 from grader.model.progress import Progress
 from grader.model.results import Verdict
 from grader.problem.groups import Suite
-from grader.problem.package import require_programs
-from grader.stress.adding import add_found, groups_to_try
-from grader.stress.generated.source import InputSource, why_no_stress
-from grader.stress.generated.search import StressOptions, StressResult, stress
-from grader.testdata.plan import has_plan, read_plan
+from grader.problem.package import Problem, require_programs
+from grader.stress.adding.choosing import adder_for
+from grader.stress.choosing import input_source_for, no_inputs, plan_with_generators
+from grader.stress.input_source import StressOptions, StressResult
+from grader.stress.tester import SolutionTester
 from reference.shrinking import numbers_in
 
 
@@ -53,30 +54,52 @@ def stress_source(
     session = Session(progress, jobs=jobs, isolation=isolation)
     package = session.read(problem)
     require_programs(package, "stress")
-    [submission], folder = admit_all(session, package, [Path(path)], language), package.folder
-    if not has_plan(folder):
-        raise InputError(why_no_stress(package, None))
-    plan = read_plan(package)
-    groups = groups_to_try(folder, session.cache, plan, group) if add or group else {}
+    [submission] = admit_all(session, package, [Path(path)], language)
+    adder = adder_for(session, package, group) if add or group else None
     seed = random.randrange(10**6) if seed is None else seed
-    report = partial(StressReport, problem=package.name, submission=submission, seed=seed)
+    options = StressOptions(
+        budget_s=budget, seed=seed, constants=numbers_in(submission.source.text)
+    )
     with session:
-        # The snapshot has no tests, so that the problem's own need not be generated.
-        validator, pool = read_validator(package, session.languages), session.pool
-        snapshot = ProblemSnapshot(problem=package, suite=Suite(groups=()), validator=validator)
-        judge = structs.replace(build_judge(session, snapshot, review=None), trust_answers=True)
-        progress.step(msg("Compiling {name}", name=submission.name))
-        building = pool.submit(lambda box: judge.build(box, submission))
-        input_source = InputSource(session, package, plan)
-        if isinstance(executable := building.result(), CompileError):
-            return report(outcome=executable)
-        options = StressOptions(constants=numbers_in(submission.source.text))
-        outcome = stress(session, input_source, executable, budget, seed, options)
-        if not outcome.tests:
-            raise InputError(input_source.why_none())
-        for warning in input_source.warnings():
-            progress.warn(warning)
-        failure, added = outcome.failure, None
-        if failure and groups and failure.result.verdict is not Verdict.JE:
-            added = add_found(session, package, plan, input_source, failure.test, groups)
-    return report(outcome=outcome, added=added)
+        with _snapshot_of(session, package) as snapshot:
+            outcome = _search(session, snapshot, submission, options)
+        failure, added = outcome.failure if isinstance(outcome, StressResult) else None, []
+        if adder and failure and failure.result.verdict is not Verdict.JE:
+            added = adder.add([failure.test])
+    return StressReport(
+        problem=package.name,
+        submission=submission,
+        seed=seed,
+        outcome=outcome,
+        added=next(iter(added), None),
+    )
+
+
+def _snapshot_of(session: Session, problem: Problem) -> AbstractContextManager[ProblemSnapshot]:
+    """Where there are generators, leave the tests out, so that they need not be generated."""
+    if not plan_with_generators(problem):
+        return session.open(problem, build=False)
+    validator = read_validator(problem, session.languages)
+    return nullcontext(
+        ProblemSnapshot(problem=problem, suite=Suite(groups=()), validator=validator)
+    )
+
+
+def _search(
+    session: Session, snapshot: ProblemSnapshot, submission: Submission, options: StressOptions
+) -> StressResult | CompileError:
+    judge = structs.replace(build_judge(session, snapshot, review=None), trust_answers=True)
+    session.progress.step(msg("Compiling {name}", name=submission.name))
+    building = session.pool.submit(partial(judge.build, submission=submission))
+    if isinstance(source := input_source_for(judge, suspect=submission), Message):
+        raise InputError(no_inputs(judge.problem, source))
+    if isinstance(executable := building.result(), CompileError):
+        return executable
+    outcome = source.search(
+        SolutionTester(judge, submission, executable), options, session.progress
+    )
+    if not outcome.tests:
+        raise InputError(source.why_none())
+    for warning in source.warnings():
+        session.progress.warn(warning)
+    return outcome

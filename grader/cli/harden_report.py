@@ -34,11 +34,11 @@ def harden_lines(report: HardenReport) -> list[str]:
     by_input: dict[bytes, list[tuple[Candidate, Counterexample]]] = {}
     for each in survivors:
         if failure := each.failure:
-            by_input.setdefault(failure.test.input, []).append((each, failure.as_counterexample()))
+            by_input.setdefault(failure.test.shown, []).append((each, failure.as_counterexample()))
     for holes in by_input.values():
         lines += ["", *_holes(report, holes)]
     if report.added:
-        lines += ["", *wrapped(msg("Added to the plan as {name}.", name=", ".join(report.added)))]
+        lines += ["", *wrapped(msg("Added to the tests as {name}.", name=", ".join(report.added)))]
     return [*lines, "", *wrapped(_conclusion(report, survivors))]
 
 
@@ -114,7 +114,7 @@ def _holes(report: HardenReport, holes: Sequence[tuple[Candidate, Counterexample
         if candidate.status is CandidateStatus.CLOSED:
             closed = msg("Closed: it now fails {test}.", test=candidate.failed_test)
             lines += wrapped(closed, indent)
-        elif report.request.apply and candidate.status is CandidateStatus.HOLE:
+        elif report.request.adder and candidate.status is CandidateStatus.HOLE:
             lines += wrapped(msg("Still open: it passes every test."), indent)
     return lines
 
@@ -124,10 +124,10 @@ def _conclusion(report: HardenReport, survivors: Sequence[Candidate]) -> Message
     holes, closed = statuses[CandidateStatus.HOLE], statuses[CandidateStatus.CLOSED]
     if report.obstacle and statuses[CandidateStatus.SURVIVED]:
         return msg("There can be no search for holes. {cause}", cause=report.obstacle)
-    if report.request.apply and holes + closed:
+    if report.request.adder and holes + closed:
         return msg("Holes closed: {closed}. Still open: {holes}.", closed=closed, holes=holes)
     if holes:
-        return msg("Holes: {holes}. --apply adds their inputs to the plan.", holes=holes)
+        return msg("Holes: {holes}. --apply adds their inputs to the tests.", holes=holes)
     return msg("No hole was found.")
 
 

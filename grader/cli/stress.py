@@ -16,8 +16,8 @@ from grader.model.messages import msg
 
 _HELP = msg(
     "Look for a small input on which a program fails.\n\nSOURCE is run on random inputs from the "
-    "generators of PROBLEM, smallest first. The right answers come from the problem's reference "
-    "solution."
+    "generators of PROBLEM, or made to resemble its tests, smallest first. The right answers come "
+    "from the problem's reference solution."
 )
 
 

@@ -35,7 +35,7 @@ def stress_values(report: StressReport) -> dict[str, Any]:
         }
     values |= {"cases": outcome.tests, "seconds": round(outcome.seconds, 3)}
     if failure := outcome.failure:
-        found = failure.as_counterexample()
+        found, call = failure.as_counterexample(), failure.test.generator_call
         values |= {
             "verdict": found.verdict,
             "message": str(found.message),
@@ -44,8 +44,8 @@ def stress_values(report: StressReport) -> dict[str, Any]:
                 "expected": found.expected,
                 "output": found.output,
                 "transcript": found.transcript,
-                "generator": failure.test.pattern.generator.name,
-                "args": failure.test.args if failure.test.plain else None,
+                "generator": call[0].name if call else None,
+                "args": call[1] if call else None,
             },
         }
     return values
@@ -70,13 +70,15 @@ def stress_lines(report: StressReport) -> list[str]:
     lines += [*_failure_lines(failure), "", verdict_line(failure.result.verdict)]
     lines += wrapped(failure.result.message, "  ")
     if report.added:
-        lines += ["", *wrapped(msg("Added to the plan as {name}.", name=report.added))]
+        lines += ["", *wrapped(msg("Added to the tests as {name}.", name=report.added))]
     return lines
 
 
 def _failure_lines(failure: FailingTest) -> list[str]:
-    test, found = failure.test, failure.as_counterexample()
-    heading = msg("Input, from {call}:", call=test.call) if test.plain else msg("Input:")
+    call, found = failure.test.generator_call, failure.as_counterexample()
+    heading = msg("Input:") if call else msg("Input, made to resemble the tests:")
+    if call and call[1] is not None:
+        heading = msg("Input, from {call}:", call=" ".join((call[0].name, *call[1])))
     lines = ["", *block(heading, found.input), ""]
     if found.transcript is not None:
         return lines + block(TRANSCRIPT_HEADING, found.transcript)

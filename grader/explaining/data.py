@@ -13,19 +13,17 @@ from grader.judging.judge import build_judge
 from grader.judging.snapshot import ProblemSnapshot
 from grader.languages.submission import Submission
 from grader.model.errors import InputError
+from grader.model.messages import NO_MESSAGE, Message
 from grader.model.progress import Progress
 from grader.problem.hints import read_hints
 from grader.problem.package import Problem
 from grader.programs.dependencies import files_at
 from grader.storage.files import digest, file_digest
-from grader.storage.text import input_chunks
-from grader.stress.input_source import InputSource
 from grader.stress.choosing import input_source_for
 from grader.stress.giveaways import SameInputs, SimilarInputs
+from grader.stress.input_source import InputSource
 from grader.stress.learnt.accepted import accepted_programs
-from grader.model.messages import NO_MESSAGE, Message
-from grader.stress.small_test import MOST_EDITED_BYTES, SmallTest, fingerprint
-from grader.testdata.plan import has_plan, read_plan
+from grader.stress.small_test import SmallTest
 
 _T = TypeVar("_T")
 _SOURCES = ("grader.yaml", "generators", "input_validators", "submissions")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from grader.judging.judge import Judge
 from grader.languages.submission import Submission
-from grader.model.messages import Message
+from grader.model.messages import Message, msg
 from grader.problem.package import Problem
 from grader.stress.generated.source import GeneratorSource
 from grader.stress.input_source import InputSource
@@ -19,11 +19,21 @@ def plan_with_generators(problem: Problem) -> Plan | None:
     return plan if plan.stress.items() or any(case.generator for case in plan.cases) else None
 
 
-def input_source_for(judge: Judge, classmates: Sequence[Submission] = ()) -> InputSource | Message:
+def no_inputs(problem: Problem, cause: Message) -> Message:
+    """Tell the teacher why `input_source_for` gave no source."""
+    return msg(
+        "No new input can be made for {name}, since {cause}.", name=problem.name, cause=cause
+    )
+
+
+def input_source_for(
+    judge: Judge, classmates: Sequence[Submission] = (), suspect: Submission | None = None
+) -> InputSource | Message:
     """Return its generators, or else the shape of the tests of `judge`, or say why it has neither.
 
-    `classmates` are accepted programs besides the problem's own. Not for the pool's threads.
+    `classmates` are accepted programs besides the problem's own. The `suspect` gives the answers
+    only if no other can. Not for the pool's threads.
     """
     if plan := plan_with_generators(judge.problem):
         return GeneratorSource(judge.context, judge.problem, plan)
-    return learnt_source(judge, classmates)
+    return learnt_source(judge, classmates, suspect)

@@ -19,7 +19,9 @@ class SameInputs:
     """The inputs that are one of these tests, whatever their spacing."""
 
     def __init__(self, cases: Sequence[TestCase]) -> None:
-        self._fingerprints = frozenset(fingerprint(_text(case)) for case in cases if _is_short(case))
+        self._fingerprints = frozenset(
+            fingerprint(_text(case)) for case in cases if _is_short(case)
+        )
 
     def __contains__(self, given: object) -> bool:
         return isinstance(given, bytes) and fingerprint(given) in self._fingerprints

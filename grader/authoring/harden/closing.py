@@ -1,4 +1,4 @@
-"""Adding the inputs that were found as tests, and seeing which holes that closes."""
+"""Choosing the inputs to add as tests, and seeing which holes that closes."""
 
 import os
 from collections.abc import Collection, Sequence
@@ -9,37 +9,20 @@ from msgspec import structs
 from grader.authoring.harden.candidates import Candidate, CandidateStatus
 from grader.authoring.harden.killing import judge_candidates
 from grader.authoring.harden.test_runs import TestRun, cases_by_size
-from grader.context import Context
 from grader.judging.judge import Judge
 from grader.model.messages import msg
-from grader.problem.package import Problem
-from grader.stress.adding import add_found, groups_to_try
-from grader.stress.generated.source import InputSource
 from grader.stress.small_test import SmallTest
-from grader.testdata.plan import read_plan
 
 
 def inputs_to_add(judge: Judge, candidates: Sequence[Candidate]) -> list[SmallTest]:
     """List the failing inputs that are not tests already. One may be: a program that reads memory
     it never wrote can fail by chance on a test that it passed."""
-    found = {each.failure.test.input: each.failure.test for each in candidates if each.failure}
+    found = {each.failure.test.shown: each.failure.test for each in candidates if each.failure}
     lengths = set(map(len, found))
     for case in cases_by_size(judge):
         if os.path.getsize(case.input) in lengths:
             found.pop(Path(case.input).read_bytes(), None)
     return list(found.values())
-
-
-def add_inputs(context: Context, problem: Problem, tests: Sequence[SmallTest]) -> list[str]:
-    """Add the tests, and return their names. No snapshot of the problem may be open meanwhile."""
-    plan = read_plan(problem)
-    input_source, names = InputSource(context, problem, plan), []
-    for test in tests:
-        groups = groups_to_try(problem.folder, context.cache, plan, None)
-        if name := add_found(context, problem, plan, input_source, test, groups):
-            names.append(name)
-            plan = read_plan(problem)
-    return names
 
 
 def rejudge_holes(

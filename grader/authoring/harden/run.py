@@ -1,14 +1,14 @@
 """Hardening one problem, from its solutions to a report."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from msgspec import Struct, structs
 
 from grader.authoring.harden.candidates import Candidate, CandidateStatus
-from grader.authoring.harden.closing import add_inputs, inputs_to_add, rejudge_holes
+from grader.authoring.harden.closing import inputs_to_add, rejudge_holes
 from grader.authoring.harden.killing import try_mutants
 from grader.authoring.harden.stressing import stress_each
 from grader.authoring.harden.test_runs import gets_full_score
@@ -23,7 +23,8 @@ from grader.model.progress import Progress
 from grader.model.results import Result, Verdict
 from grader.problem.exercises.origins import home_of
 from grader.problem.package import Problem
-from grader.stress.generated.source import why_no_stress
+from grader.stress.adding.base import Adder
+from grader.stress.choosing import input_source_for, no_inputs
 from grader.testdata.plan import Plan
 
 
@@ -38,7 +39,7 @@ class HardenRequest(Struct, frozen=True, kw_only=True):
     unusable: int  # How many of the files given were not sources.
     budget_s: float
     seed: int
-    apply: bool
+    adder: Adder | None  # Adds the inputs that are found, if that is wanted.
 
 
 class HardenReport(Struct, frozen=True, kw_only=True):
@@ -53,27 +54,32 @@ class HardenReport(Struct, frozen=True, kw_only=True):
     seconds: float
 
 
-def harden_problem(context: Context, problem: Problem, request: HardenRequest) -> HardenReport:
-    started, plan = time.monotonic(), request.plan
-    obstacle = why_no_stress(problem, plan)
+def harden_problem(
+    context: Context, problem: Problem, request: HardenRequest, read_again: Callable[[], Problem]
+) -> HardenReport:
+    """`read_again` gives the problem as it is once tests have been added."""
+    started, adder = time.monotonic(), request.adder
     with _open_judge(context, problem) as judge:
-        problem = judge.problem
-        candidates = [*request.solutions, *_judge_mutants(judge, request)]
-        candidates += _judge_submissions(judge, request.submissions)
-        if plan and not obstacle:
-            reference = plan.reference.resolve()
-            trusted = [
-                each
-                for each in request.solutions
-                if (each.submission.folder or each.path).resolve() == reference
-            ]
+        submissions = [*_judge_submissions(judge, request.submissions)]
+        accepted = [s.submission for s in submissions if s.status is CandidateStatus.SURVIVED]
+        source = input_source_for(structs.replace(judge, trust_answers=True), accepted)
+        obstacle = no_inputs(problem, source) if isinstance(source, Message) else NO_MESSAGE
+        if adder and obstacle:
+            raise InputError(msg("--apply has no inputs to add. {cause}", cause=obstacle))
+        candidates = [*request.solutions, *_judge_mutants(judge, request), *submissions]
+        if not isinstance(source, Message):
             candidates, obstacle = stress_each(
-                plan, judge, candidates, request.budget_s, request.seed, trusted
+                source,
+                judge,
+                candidates,
+                request.budget_s,
+                request.seed,
+                _references(problem, request),
             )
-        wanted = inputs_to_add(judge, candidates) if request.apply else []
-    if added := add_inputs(context, problem, wanted) if wanted else []:
+        wanted = inputs_to_add(judge, candidates) if adder else []
+    if added := adder.add(wanted) if adder and wanted else []:
         quiet = context.with_progress(Progress())  # Its warnings were given above.
-        with _open_judge(quiet, problem) as judge:
+        with _open_judge(quiet, read_again() if problem.exercise else judge.problem) as judge:
             candidates = rejudge_holes(structs.replace(judge, context=context), candidates, added)
     first, last = len(request.solutions), len(request.solutions) + len(request.mutants)
     return HardenReport(
@@ -87,6 +93,15 @@ def harden_problem(context: Context, problem: Problem, request: HardenRequest) -
         added=added,
         seconds=time.monotonic() - started,
     )
+
+
+def _references(problem: Problem, request: HardenRequest) -> list[Candidate]:
+    """List the solutions that give the answers, and so need no search."""
+    named = (
+        request.plan.reference if request.plan else problem.exercise and problem.exercise.solution
+    )
+    places = ((each, (each.submission.folder or each.path).resolve()) for each in request.solutions)
+    return [each for each, place in places if named and place == named.resolve()]
 
 
 @contextmanager

@@ -11,16 +11,14 @@ from grader.judging.judge import Judge
 from grader.model.messages import NO_MESSAGE, Message, msg
 from grader.model.progress import OnlyWarnings
 from grader.model.results import Verdict
-from grader.stress.generated.source import InputSource
-from grader.stress.generated.search import FAILING_VERDICTS, StressOptions, stress
+from grader.stress.input_source import FAILING_VERDICTS, InputSource, StressOptions
 from grader.stress.small_test import SmallTest
 from grader.stress.tester import FailingTest, SolutionTester
-from grader.testdata.plan import Plan
 from reference.shrinking import numbers_in
 
 
 def stress_each(
-    plan: Plan,
+    input_source: InputSource,
     judge: Judge,
     candidates: Sequence[Candidate],
     budget_s: float,
@@ -32,9 +30,11 @@ def stress_each(
     An input that one fails is tried on all the others first, so that few inputs show many holes.
     The `trusted` candidates get only those inputs, and no search of their own.
     """
-    context, problem = judge.context, judge.problem
-    candidates, input_source = list(candidates), InputSource(context, problem, plan)
-    quiet = context.with_progress(OnlyWarnings(context.progress))
+    context, candidates, quiet = (
+        judge.context,
+        list(candidates),
+        OnlyWarnings(judge.context.progress),
+    )
     pending = [
         n for n, each in enumerate(candidates) if _is_undecided(each) and each not in trusted
     ]
@@ -44,9 +44,9 @@ def stress_each(
         if not _is_undecided(candidates[n]):
             continue
         submission = candidates[n].submission
-        options = StressOptions(large=True, constants=numbers_in(submission.source.text))
-        executable = cached_build(judge, submission)
-        outcome = stress(quiet, input_source, executable, budget_s, seed, options)
+        constants = numbers_in(submission.source.text)
+        options = StressOptions(budget_s=budget_s, seed=seed, large=True, constants=constants)
+        outcome = input_source.search(_tester(judge, candidates[n]), options, quiet)
         if not done and not outcome.tests:
             return candidates, input_source.why_none()
         status = CandidateStatus.MAYBE_EQUIVALENT if outcome.tests else CandidateStatus.SURVIVED
@@ -54,12 +54,10 @@ def stress_each(
         if failure := outcome.failure:
             candidates[n] = _with_failure(candidates[n], failure)
             if candidates[n].status is CandidateStatus.HOLE:
-                candidates = [
-                    _retried(judge, input_source, each, failure.test) for each in candidates
-                ]
+                candidates = [_retried(judge, each, failure.test) for each in candidates]
     for warning in input_source.warnings():
         context.progress.warn(warning)
-    return candidates, NO_MESSAGE
+    return _with_few_inputs(judge, candidates), NO_MESSAGE
 
 
 def _is_undecided(candidate: Candidate) -> bool:
@@ -74,12 +72,33 @@ def _with_failure(candidate: Candidate, failure: FailingTest) -> Candidate:
     return structs.replace(candidate, status=CandidateStatus.HOLE, failure=failure)
 
 
-def _retried(
-    judge: Judge, input_source: InputSource, candidate: Candidate, test: SmallTest
-) -> Candidate:
-    if not _is_undecided(candidate):
-        return candidate
-    tester = SolutionTester(input_source, cached_build(judge, candidate.submission))
-    run = partial(tester.failure_on, test=test, verdicts=FAILING_VERDICTS)
-    failure = judge.context.pool.submit(run).result()
+def _retried(judge: Judge, candidate: Candidate, test: SmallTest) -> Candidate:
+    failure = _is_undecided(candidate) and _failure_on(judge, candidate, test)
     return _with_failure(candidate, failure) if failure else candidate
+
+
+def _with_few_inputs(judge: Judge, candidates: list[Candidate]) -> list[Candidate]:
+    """Drop each input whose holes all fail other inputs too."""
+    found = {each.failure.test.shown: each.failure.test for each in candidates if each.failure}
+    for given in [*found]:
+        holes = [n for n, c in enumerate(candidates) if c.failure and c.failure.test.shown == given]
+        moved = {}
+        for n in holes:
+            others = (test for other, test in found.items() if other != given)
+            failures = filter(None, (_failure_on(judge, candidates[n], test) for test in others))
+            if not (failure := next(failures, None)) or failure.result.verdict is Verdict.JE:
+                break
+            moved[n] = _with_failure(candidates[n], failure)
+        else:
+            candidates = [moved.get(n, each) for n, each in enumerate(candidates)]
+            del found[given]
+    return candidates
+
+
+def _failure_on(judge: Judge, candidate: Candidate, test: SmallTest) -> FailingTest | None:
+    run = partial(_tester(judge, candidate).failure_on, test=test, verdicts=FAILING_VERDICTS)
+    return judge.context.pool.submit(run).result()
+
+
+def _tester(judge: Judge, candidate: Candidate) -> SolutionTester:
+    return SolutionTester(judge, candidate.submission, cached_build(judge, candidate.submission))

@@ -8,14 +8,14 @@ from pathlib import Path
 from msgspec import structs
 
 from grader.context import Context
-from grader.model.errors import InputError
 from grader.model.limits import MIB
 from grader.model.messages import NO_MESSAGE, Message, msg
-from grader.problem.cases import TestCase
+from grader.model.results import Verdict
 from grader.problem.package import Problem
 from grader.programs.jury import read_jury_program
 from grader.sandbox.box import Sandbox
 from grader.sandbox.command import Stop
+from grader.stress.generated.generated_test import GeneratedTest, edited
 from grader.stress.generated.input_generator import InputGenerator
 from grader.stress.generated.oracle import Oracle
 from grader.stress.generated.patterns import (
@@ -26,10 +26,8 @@ from grader.stress.generated.patterns import (
     draw_large_args,
     listed_patterns,
 )
-from grader.stress.generated.generated_test import GeneratedTest, edited
-from grader.stress.small_test import MOST_EDITED_BYTES, SmallTest
+from grader.stress.small_test import MOST_EDITED_BYTES
 from grader.stress.tester import FailingTest, SolutionTester
-from grader.model.results import Verdict
 from grader.testdata.plan import PLAN, Plan
 from reference.shrinking import vary_input
 
@@ -135,7 +133,9 @@ class Generators:
         if made.status != 0 or hash(made.output) in seen:
             return []
         seen.add(hash(made.output))
-        valid, _ = self.oracle.validators.split(box, [GeneratedTest(pattern, args, input=made.output)])
+        valid, _ = self.oracle.validators.split(
+            box, [GeneratedTest(pattern, args, input=made.output)]
+        )
         if len(made.output) <= MOST_EDITED_BYTES:
             valid += self._variants(box, valid, _LARGE_VARIANTS, rng, ())
         return self.oracle.with_answers(box, valid)
@@ -237,7 +237,9 @@ class Generators:
         rng = random.Random(0)
         for path, generator in self.generators.items():
             bare = [each for each in patterns if each.generator == path and not each.seeded]
-            requests = [GeneratedTest(each, draw_args(each, len(SIZES) // 2, 1, rng)) for each in bare]
+            requests = [
+                GeneratedTest(each, draw_args(each, len(SIZES) // 2, 1, rng)) for each in bare
+            ]
             if requests and generator.records_draws(box, requests):
                 patterns = [
                     structs.replace(p, seeded=p.seeded or p.generator == path) for p in patterns

@@ -8,8 +8,8 @@ from grader.context import Context
 from grader.problem.package import Problem
 from grader.programs.jury import JuryProgram
 from grader.sandbox.box import Sandbox
-from grader.stress.runner import ProgramOutput, runner_for
 from grader.stress.generated.generated_test import GeneratedTest
+from grader.stress.runner import ProgramOutput, runner_for
 
 _GENERATOR_S = 1.0
 _LARGE_S = 10.0
@@ -40,7 +40,10 @@ class InputGenerator:
         if not self.records_draws(box, requests):
             runs = self._runner.run_many(box, [(each.args, b"") for each in requests])
             pairs = zip(requests, runs, strict=False)
-            return [(GeneratedTest(each.pattern, each.args, input=run.output), run) for each, run in pairs]
+            return [
+                (GeneratedTest(each.pattern, each.args, input=run.output), run)
+                for each, run in pairs
+            ]
         tasks = [((*each.args, _draws_argument(each)), b"") for each in requests]
         pairs = zip(requests, self._runner.run_many(box, tasks), strict=False)
         return [(_parse_output(each, run), run) for each, run in pairs]

@@ -10,15 +10,11 @@ from grader.languages.failures import describe_crash
 from grader.model.errors import InputError
 from grader.model.limits import with_allowance
 from grader.model.messages import msg
-from grader.problem.cases import nearest
 from grader.problem.package import Problem
-from grader.programs.jury import JuryProgram, input_validators
-from grader.programs.running import VALID, validator_args
 from grader.programs.solutions import read_reference
 from grader.sandbox.box import Sandbox
-from grader.storage.yamlfile import Node
-from grader.stress.runner import JOB_S, ArgsAndInput, ProgramOutput, runner_for
 from grader.stress.generated.generated_test import GeneratedTest, edited
+from grader.stress.runner import JOB_S, runner_for
 from grader.stress.validators import Validators
 from grader.testdata.plan import Plan
 from reference.shrinking import numbers_in

@@ -4,23 +4,18 @@ import itertools
 import random
 import time
 from collections import deque
-from collections.abc import Sequence
 from functools import partial
 
-from msgspec import Struct
-
-from grader.context import Context
-from grader.judging.executable import Executable
 from grader.model.messages import msg
+from grader.model.progress import Progress
 from grader.model.results import Verdict
 from grader.sandbox.box import Sandbox
+from grader.sandbox.pool import Pool
 from grader.stress.generated.drawing import Generators
+from grader.stress.generated.generated_test import GeneratedTest
 from grader.stress.generated.patterns import SIZES
 from grader.stress.generated.shrinking import Shrinker
-from grader.stress.generated.generated_test import GeneratedTest
 from grader.stress.input_source import StressOptions, StressResult
-from grader.model.progress import Progress
-from grader.sandbox.pool import Pool
 from grader.stress.tester import FailingTest, SolutionTester
 from reference.shrinking import simplicity
 
@@ -34,7 +29,11 @@ _RETRY_LEVELS = (0, 1, 1, 2)
 
 
 def search_generated(
-    pool: Pool, drawing: Generators, tester: SolutionTester, options: StressOptions, progress: Progress
+    pool: Pool,
+    drawing: Generators,
+    tester: SolutionTester,
+    options: StressOptions,
+    progress: Progress,
 ) -> StressResult:
     """Search for a failing test, and shrink it. The sizes cycle from small to large, until the time
     is up or no new input comes."""
@@ -85,7 +84,9 @@ class _Search:
         )
         if suspect is None:
             return count, None
-        return count, self._drawing.confirm(box, self._tester, tests[suspect], self._options.verdicts)
+        return count, self._drawing.confirm(
+            box, self._tester, tests[suspect], self._options.verdicts
+        )
 
     def shrink(self, failure: FailingTest, found_in: int, box: Sandbox) -> FailingTest:
         """Shrink a failure, then look for a shorter one of another shape, which shrinking by small

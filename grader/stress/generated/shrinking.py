@@ -11,8 +11,8 @@ from msgspec import structs
 
 from grader.sandbox.box import Sandbox
 from grader.stress.generated.drawing import Generators
-from grader.stress.generated.patterns import lowered_args
 from grader.stress.generated.generated_test import GeneratedTest, edited
+from grader.stress.generated.patterns import lowered_args
 from grader.stress.small_test import MOST_EDITED_BYTES
 from grader.stress.tester import FailingTest, SolutionTester
 from reference.shrinking import shrink_draws, shrink_input, simplicity

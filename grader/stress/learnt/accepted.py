@@ -31,7 +31,7 @@ def accepted_programs(
 
 
 def _jury(problem: Problem, languages: Languages) -> list[Submission]:
-    """Read the accepted solutions. Where no plan names the reference, it is one in C or C++, which
+    """Read the accepted solutions. Where none is named the reference, it is one in C or C++, which
     is quick and can be checked for undefined behaviour."""
     if not problem.format.has_settings:
         return []
@@ -44,7 +44,11 @@ def _jury(problem: Problem, languages: Languages) -> list[Submission]:
     read = readable_solutions(problem, languages, accepted).values()
     return sorted(
         (each for each in read if each.language != ANSWERS),
-        key=lambda each: ((each.folder or each.path) != named, not each.language.sanitize),
+        key=lambda each: (
+            (each.folder or each.path) != named,
+            each.path.stem != "reference",
+            not each.language.sanitize,
+        ),
     )
 
 

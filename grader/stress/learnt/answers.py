@@ -36,7 +36,9 @@ class AnswerForm(Struct, frozen=True):
             return output
         text = output_text(output)
         if self.prompted:
-            text = checker.without_prompts([*self.prompted, _run(box, executable, case, output)])[-1]
+            text = checker.without_prompts([*self.prompted, _run(box, executable, case, output)])[
+                -1
+            ]
         return _without(self.extra_words, text).encode(errors="replace")
 
 

@@ -119,7 +119,9 @@ class Panel:
         return (each for each in self._usable(box) if each.can_answer(box))
 
     def _has_a_quorum(self, box: Sandbox) -> bool:
-        return len([*itertools.islice(self._answerers(box), FEWEST_CLASSMATES)]) == FEWEST_CLASSMATES
+        return (
+            len([*itertools.islice(self._answerers(box), FEWEST_CLASSMATES)]) == FEWEST_CLASSMATES
+        )
 
 
 def _varied(jury: Sequence[Submission]) -> list[Submission]:

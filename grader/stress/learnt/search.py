@@ -127,7 +127,9 @@ class LearntSearch:
         """Shrink it, to an input that is trusted no less. Polls are dear, so the first try has one
         only at its end. That may be a corner which the statement rules out."""
         most = min(max(start.dissent, _LITTLE_DISSENT), self._options.most_dissent)
-        confirmed = partial(self._confirmed, box, verdicts=[start.failure.result.verdict], most=most)
+        confirmed = partial(
+            self._confirmed, box, verdicts=[start.failure.result.verdict], most=most
+        )
         steps = [start.test]
         for test in self._simpler_failures(box, start, steps):
             steps.append(test)

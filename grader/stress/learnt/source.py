@@ -4,6 +4,8 @@ import itertools
 import time
 from collections.abc import Iterator, Sequence
 
+from msgspec import structs
+
 from grader.judging.judge import Judge
 from grader.languages.submission import Submission
 from grader.model.errors import InputError
@@ -29,12 +31,16 @@ _FEW_VOTERS, _MORE_VOTERS, _MOST_DISSENT = 2, 11, 0.25
 _MOST_ROUNDS = 60
 
 
-def learnt_source(judge: Judge, classmates: Sequence[Submission]) -> "LearntSource | Message":
+def learnt_source(
+    judge: Judge, classmates: Sequence[Submission], suspect: Submission | None
+) -> "LearntSource | Message":
     """Learn from the tests of `judge`, or say why no trusted input can be made."""
     context, problem = judge.context, judge.problem
     if isinstance(family := family_of(problem, judge.suite.cases), Message):
         return family
     accepted = accepted_programs(problem, context.languages, classmates)
+    if suspect and (others := [each for each in accepted.jury if each.files != suspect.files]):
+        accepted = structs.replace(accepted, jury=others)
     no_answers = msg(
         "there is no solution to give the answers, nor {count} different accepted programs",
         count=FEWEST_CLASSMATES,

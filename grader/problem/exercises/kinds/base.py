@@ -8,6 +8,7 @@ from grader.model.messages import Message
 from grader.problem.exercises.folder import ExerciseFolder
 from grader.problem.exercises.model import ExerciseTest
 from grader.problem.exercises.tests import read_tests
+from grader.problem.matching import MATCHING_KEYS
 from grader.storage.yamlfile import Node
 
 
@@ -38,6 +39,19 @@ class ExerciseKind:
         self, settings: Node, folder: ExerciseFolder, *, has_solution: bool
     ) -> tuple[ExerciseTest, ...]:
         return read_tests(settings, folder, has_solution=has_solution)
+
+    def entry_for(self, test: ExerciseTest, settings: Node) -> dict[str, object]:
+        """Spell a new test as an item of `tests`. It keeps the settings of the item `test.node`."""
+        entry: dict[str, object] = {"code": test.code} if test.code else {}
+        if test.input or not test.code:
+            entry["input"] = test.input.decode(errors="replace")
+        if test.output is not None:
+            entry["output"] = test.output.decode(errors="replace")
+        if written := test.written_files:
+            texts = {k: v.decode(errors="replace") for k, v in written.items() if v is not None}
+            entry["writes"] = texts or [*written]
+        kept = ("args", "files", *MATCHING_KEYS)
+        return entry | {key: test.node[key].plain() for key in kept if test.node[key]}
 
     def task_files(self, settings: Node, folder: ExerciseFolder) -> dict[str, bytes]:
         """Return what the task type needs besides the tests, for `Problem.task_files`."""

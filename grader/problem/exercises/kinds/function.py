@@ -7,8 +7,10 @@ from grader.model.messages import Message, msg
 from grader.problem.exercises.folder import ExerciseFolder
 from grader.problem.exercises.kinds.base import ExerciseKind
 from grader.problem.exercises.model import ExerciseTest
+from grader.problem.functions.calls import parse_outcome
 from grader.problem.functions.dialects import dialect_of, why_not
-from grader.problem.functions.signature import task_files_for
+from grader.problem.functions.literals import spelt
+from grader.problem.functions.signature import NONE, task_files_for
 from grader.problem.functions.tests import read_function
 from grader.storage.yamlfile import Node
 
@@ -31,6 +33,23 @@ class FunctionKind(ExerciseKind):
                 )
                 raise test.node.error(cause)
         return tests
+
+    def entry_for(self, test: ExerciseTest, settings: Node) -> dict[str, object]:
+        from grader.storage.yaml_edit import Verbatim  # Judging does not need it.
+
+        signature, call = read_function(settings)[0].signature, test.input.decode().strip()
+        entry: dict[str, object] = {}
+        if signature.parameters:
+            entry["args"] = call.partition("(")[2].removesuffix(")")
+        if outcome := test.output and parse_outcome(test.output.decode()):
+            if outcome.raised:
+                entry["raises"] = outcome.raised
+            elif signature.returns != NONE:
+                entry["returns"] = Verbatim(spelt(outcome.returned))
+            if outcome.after:
+                entry["after"] = {k: Verbatim(spelt(v)) for k, v in outcome.after.items()}
+        tolerance = test.node["tolerance"]
+        return entry | ({"tolerance": tolerance.text()} if tolerance else {})
 
     def task_files(self, settings: Node, folder: ExerciseFolder) -> dict[str, bytes]:
         return task_files_for(read_function(settings)[0])

@@ -1,0 +1,1 @@
+"""Adding the inputs that a search found as tests, wherever the problem keeps those."""
