@@ -56,6 +56,7 @@ class ExplanationData:
         self.cases = sorted(cases, key=lambda case: self.sizes[case.name])
         self._lock = threading.RLock()
         self._made: dict[str, Any] = {}
+        self._giveaways: Container[bytes] | None = None
         self._warned: set[str] = set()
 
     def input_source(self) -> InputSource | Message:
@@ -65,7 +66,8 @@ class ExplanationData:
             judge = structs.replace(self.judge, context=self.context)  # It may have to warn.
             return input_source_for(judge, self.classmates)
 
-        return self._once("input_source", make, NO_MESSAGE)
+        none: InputSource | Message = NO_MESSAGE
+        return self._once("input_source", make, none)
 
     def accepted(self) -> list[Submission]:
         """Return the programs that pass the tests: the reference, the jury's, then classmates'."""
@@ -87,10 +89,14 @@ class ExplanationData:
 
     def giveaways(self, source: InputSource) -> Container[bytes]:
         """Return the inputs of that source which no student may be shown."""
-        kind = SimilarInputs if source.resembles_tests else SameInputs
-        made: Container[bytes] | None = self._once("giveaways", lambda: kind(self.cases), None)
-        assert made is not None
-        return made
+        with self._lock:
+            if self._giveaways is None:
+                is_near = source.resembles_tests
+                cases = self.cases
+                self._giveaways = (
+                    SimilarInputs(self.problem, cases) if is_near else SameInputs(cases)
+                )
+            return self._giveaways
 
     def known_mistakes(self) -> list[KnownMistake]:
         def make() -> list[KnownMistake]:

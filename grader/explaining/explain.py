@@ -109,7 +109,8 @@ class _Analysis:
         shown, counterexample, why_none = None, None, NO_MESSAGE
         if isinstance(found, FailingTest):
             case = self._case(found.test, "counterexample")
-            shown = ObservedRun(case, found.result, found.output)
+            if not case.code:  # That needs a build of its own, which the hints do not make.
+                shown = ObservedRun(case, found.result, found.output)
             counterexample = found.as_counterexample(MOST_EDITED_BYTES)
             counterexample = structs.replace(counterexample, note=note_on_input(self._data))
         else:

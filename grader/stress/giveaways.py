@@ -6,7 +6,9 @@ from collections.abc import Sequence
 
 from grader.model.limits import KIB, MIB
 from grader.problem.cases import TestCase
+from grader.problem.package import Problem
 from grader.storage.text import input_chunks
+from grader.stress.shapes.learning import near_copies
 from grader.stress.shapes.near_copies import NearCopies
 from grader.stress.small_test import MOST_EDITED_BYTES, fingerprint
 
@@ -30,15 +32,16 @@ class SameInputs:
 class SimilarInputs:
     """The inputs that are near copies of a secret test. Several threads may share one."""
 
-    def __init__(self, cases: Sequence[TestCase]) -> None:
+    def __init__(self, problem: Problem, cases: Sequence[TestCase]) -> None:
         secret = [case for case in cases if not case.is_sample]
         most = max(_ENDS_BYTES // max(len(secret), 1), _LEAST_END_BYTES)
-        texts = (_text(case) if _is_short(case) else _ends(case, most) for case in secret)
-        self._near_copies, self._lock = NearCopies(texts), threading.Lock()
+        self._short = near_copies(problem, [*filter(_is_short, secret)])
+        self._long = NearCopies(_ends(case, most) for case in secret if not _is_short(case))
+        self._lock = threading.Lock()
 
     def __contains__(self, given: object) -> bool:
         with self._lock:
-            return isinstance(given, bytes) and given in self._near_copies
+            return isinstance(given, bytes) and (given in self._short or given in self._long)
 
 
 def _is_short(case: TestCase) -> bool:

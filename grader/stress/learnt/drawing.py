@@ -7,7 +7,6 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from grader.sandbox.box import Sandbox
 from grader.stress.learnt.family import Family, LearntTest
 from grader.stress.learnt.panel import Panel
-from grader.stress.shapes.base import Shape
 from grader.stress.small_test import MOST_EDITED_BYTES
 from grader.stress.validators import Validators
 
@@ -25,13 +24,12 @@ class AnsweredInputs:
 
     def __init__(
         self,
-        shape: Shape,
         family: Family,
         panel: Panel,
         validators: Validators | None,
         constants: Sequence[int],
     ) -> None:
-        self.shape, self._family, self._panel = shape, family, panel
+        self.shape, self._family, self._panel = family.shape, family, panel
         self._validators, self._constants = validators, constants
         self._answered: dict[bytes, LearntTest | None] = {}
         self._validity: dict[bytes, bool] = {}
@@ -68,7 +66,7 @@ class AnsweredInputs:
         known = self._validity
         unknown = [self._family.test_of(each) for each in inputs if each not in known]
         valid, refused = self._validators.split(box, unknown)
-        known |= {test.input: True for test in valid} | {test.input: False for test in refused}
+        known |= {test.drawn: True for test in valid} | {test.drawn: False for test in refused}
         return [each for each in inputs if known.get(each)]
 
     def is_surely_valid(self, box: Sandbox, test: LearntTest) -> bool:
@@ -79,6 +77,7 @@ class AnsweredInputs:
         """Return the tests of those inputs that have an answer."""
         new = [each for each in valid if each not in self._answered]
         tests = self._panel.answers(box, [*map(self._family.test_of, new)]) if new else []
+        tests = [test if test and self.shape.admits_answer(test.answer) else None for test in tests]
         made = dict(zip(new, tests, strict=True))
         if self._kept_bytes < _MOST_KEPT_BYTES:
             self._answered |= made

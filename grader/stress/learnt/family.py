@@ -5,22 +5,29 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from grader.model.messages import Message, msg
 from grader.problem.cases import TestCase
 from grader.problem.package import Problem
 from grader.storage.files import file_digest
+from grader.stress.shapes.base import Shape
+from grader.stress.shapes.learning import learn_shape
 from grader.stress.small_test import SmallTest
 
 
 class LearntTest(SmallTest, frozen=True):
     """A test in the shape of the problem's own."""
 
-    model: TestCase  # Gives its arguments, its files and its comparison.
+    model: TestCase  # Gives its code, its arguments, its files and its comparison.
+    drawn: bytes  # As its shape spells it. Where tests have code, that is a call and no input.
 
     def like(self, problem: Problem) -> TestCase:
         return self.model
+
+    @property
+    def shown(self) -> bytes:
+        return self.model.code.encode() or self.input
 
 
 class Family(Struct, frozen=True):
@@ -28,13 +35,15 @@ class Family(Struct, frozen=True):
 
     cases: Sequence[TestCase]
     model: TestCase
+    shape: Shape
 
-    def test_of(self, given: bytes) -> LearntTest:
-        return LearntTest(self.model, input=given)
+    def test_of(self, drawn: bytes) -> LearntTest:
+        model = self.shape.as_test(structs.replace(self.model, code=""), drawn)
+        return LearntTest(model, drawn, input=b"" if model.code else drawn)
 
 
 def family_of(problem: Problem, cases: Sequence[TestCase]) -> Family | Message:
-    """Choose the tests to learn from, or say why no new test can be made like them."""
+    """Choose some tests and learn their shape, or say why no new test can be made like them."""
     task = problem.task
     if not task.takes_input or task.takes_answers:
         return msg("the tests have no input")
@@ -55,7 +64,10 @@ def family_of(problem: Problem, cases: Sequence[TestCase]) -> Family | Message:
         alike[_checking(case)].append(case)
     # Of subtasks, that of the largest test most likely allows the most.
     model = max(alike.values(), key=len)[-1]
-    return Family([case for case in compared if _written(case) == _written(model)], model)
+    members = [case for case in compared if _written(case) == _written(model)]
+    bare = [structs.replace(case, files=(), writes=()) for case in members]  # `model` has those.
+    shape = learn_shape(problem, bare)
+    return Family(members, model, shape) if shape else msg("no common shape was found in the tests")
 
 
 def _setup(case: TestCase) -> Hashable:

@@ -148,10 +148,10 @@ class LearntSearch:
         self, box: Sandbox, start: _Find, steps: list[LearntTest]
     ) -> Iterator[LearntTest]:
         """Yield tests that fail as `start` does, each simpler than the last of `steps` then is."""
-        verdicts, tried, last = [start.failure.result.verdict], {start.test.shown}, None
+        verdicts, tried, last = [start.failure.result.verdict], {start.test.drawn}, None
         while steps[-1] is not last and len(tried) < _MOST_SIMPLER:
             last = steps[-1]
-            simpler = itertools.islice(self._inputs.shape.simpler(last.shown), _MOST_SIMPLER)
+            simpler = itertools.islice(self._inputs.shape.simpler(last.drawn), _MOST_SIMPLER)
             new = (each for each in simpler if each not in tried)
             allowed = (each for each in new if is_allowed(each, self._excluded))
             wanted = itertools.islice(allowed, _MOST_FUTILE)
@@ -159,7 +159,7 @@ class LearntSearch:
                 if not self._has_time():
                     return
                 for test, has_failed in self._outcomes(box, some, verdicts):
-                    tried.add(test.shown)
+                    tried.add(test.drawn)
                     if has_failed:
                         yield test
                     if steps[-1] is not last:

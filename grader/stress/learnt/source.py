@@ -19,7 +19,6 @@ from grader.stress.learnt.drawing import AnsweredInputs
 from grader.stress.learnt.family import LearntTest, family_of
 from grader.stress.learnt.panel import FEWEST_CLASSMATES, Panel
 from grader.stress.learnt.search import LearntSearch
-from grader.stress.shapes.learning import learn_shape
 from grader.stress.small_test import SmallTest
 from grader.stress.tester import SolutionTester
 from grader.stress.validators import Validators
@@ -47,13 +46,11 @@ def learnt_source(
     )
     if not accepted.jury and len(accepted.classmates) < FEWEST_CLASSMATES:
         return no_answers
-    if not (shape := learn_shape(problem, family.cases)):
-        return msg("no common shape was found in the tests")
     if not (panel := Panel(judge, accepted, family)).can_answer:
         return no_answers
     # Never a classmate's numbers: they would be text of its choice, shown to another student.
     constants = numbers_in(accepted.jury[0].source.text) if accepted.jury else []
-    inputs = AnsweredInputs(shape, family, panel, _validators(judge), constants)
+    inputs = AnsweredInputs(family, panel, _validators(judge), constants)
     return LearntSource(judge, inputs, panel)
 
 

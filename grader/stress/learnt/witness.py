@@ -67,7 +67,7 @@ class Witness:
 
     def agrees(self, box: Sandbox, test: LearntTest) -> bool:
         """Tell whether the problem's own checker accepts it on the test."""
-        if (key := (test.shown, test.answer)) not in self._agrees:
+        if (key := (test.drawn, test.answer)) not in self._agrees:
             with self._tester.prepared(box, [test]) as (executable, cases):
                 self._agrees[key] = self._timed(box, executable, next(cases))[0] is Verdict.AC
         return self._agrees[key]
