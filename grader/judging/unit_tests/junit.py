@@ -16,6 +16,7 @@ from grader.languages.build import build
 from grader.languages.commands import Program
 from grader.languages.compiler import CompileError
 from grader.languages.flags import strict, with_own_flags
+from grader.languages.habits.java import REPEATED_PAUSES, adapt
 from grader.languages.library.java import compilable
 from grader.languages.sources import Source
 from grader.languages.store import files_in
@@ -64,7 +65,7 @@ class JUnit(Framework):
             return job_lines(fields, classes[part])
 
         flags = language.run[: language.run.index("-cp") if "-cp" in language.run else 1]
-        run = (*flags, "-ea", *tools.flags_for(RUNNER), "{program}")
+        run = (*flags, "-ea", REPEATED_PAUSES, *tools.flags_for(RUNNER), "{program}")
         built = structs.replace(
             built,
             language=structs.replace(language, run=run),
@@ -111,6 +112,8 @@ def _source(problem: Problem, submission: Submission, code: Mapping[str, str]) -
     source = Source(
         path=Path(main), language=language, text=text, allows_habits=problem.conduct.allows_habits
     )
+    if source.allows_habits:  # A build sees to those of the main file.
+        others = [(n, adapt(structs.replace(source, text=text)).text or text) for n, text in others]
     return source.with_files({_file_for(name, text): text.encode() for name, text in others})
 
 

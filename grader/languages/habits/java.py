@@ -22,11 +22,17 @@ _PIECE = re.compile(r"[^{};]*[{};]")
 _LOOP = re.compile(r"\b(?:for|while|do)\b|\{[^(){]*\)\s*\{")
 _EXPECTS_THE_END = re.compile(r"\bcatch\s*\([^)]{0,200}\bNoSuchElementException\b")
 _CATCHES_ALL = re.compile(r"\bcatch\s*\([^)]{0,200}\b(?:(?:Runtime)?Exception|Throwable)\b")
-# A pause is forgiven once. One that comes again is in a loop, which must end.
+# A pause is forgiven once for each chain of calls. If it comes again, its loop must end.
 _FORGIVING = (
     "{{ try {{ {read} }} catch (java.util.NoSuchElementException grader$end) {{ "
-    'if (java.lang.System.setProperty("grader.pause.{place}", "") != null) throw grader$end; }} }}'
+    'java.lang.String grader$key = "grader.pause.{place}." + '
+    "java.util.Arrays.hashCode(grader$end.getStackTrace()); "
+    "int grader$count = java.lang.Integer.getInteger(grader$key, 0); "
+    'java.lang.System.setProperty(grader$key, "" + ++grader$count); '
+    'if (grader$count > java.lang.Integer.getInteger("grader.pauses", 1)) throw grader$end; }} }}'
 )
+# For a run in which the loop may be a test's own.
+REPEATED_PAUSES = "-Dgrader.pauses=1000"
 
 
 def adapt(source: Source) -> Adaptation:

@@ -26,8 +26,8 @@ def find_pause(frame):
     calls = tuple(
         (each.f_code, each.f_lineno, _end_of_call(each) or each.f_lasti) for each in frames
     )
-    # One that comes again is in a loop, which must end.
-    if not places or calls in _forgiven:
+    # One that comes again is in a loop, which must end. A test's next call has another outer frame.
+    if not places or (calls := (frames[-1], *calls)) in _forgiven:
         return None
     try:
         trees = {path: _parsed(path) for path, _ in places}

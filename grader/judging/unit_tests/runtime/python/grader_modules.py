@@ -9,6 +9,7 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import spec_from_file_location
 
 import grader_gradescope
+from grader_reads import with_pauses_forgiven
 from grader_top_level import TopLevel
 
 _OWN_PREFIX = "_own_"  # For a student's module that has the name of one of Python's.
@@ -130,7 +131,7 @@ class _StudentLoader(SourceFileLoader):
         modules.loaded[self.path] = module
         try:
             with modules.guard.importing():
-                modules.top_level.run(module, text, self.path)
+                modules.top_level.run(module, text, self.path, with_pauses_forgiven)
         except BaseException:
             modules.loaded.pop(self.path, None)
             raise
