@@ -11,6 +11,7 @@ from msgspec import structs
 
 from grader.context import Context
 from grader.judging.executable import ANY_CODE, Programs
+from grader.judging.snippets.debug_prints import DebugPrints
 from grader.judging.snippets.languages import missing_name, snippet_language
 from grader.judging.task_types.echo import echoing
 from grader.languages.build import build
@@ -44,6 +45,24 @@ class SnippetBuilder:
         self._snippets = {number: case.code for number, case in enumerate(cases, 1) if case.code}
 
     def programs(self) -> Programs | CompileError:
+        built, prints = self._programs(), DebugPrints(self._problem, self._source)
+        if isinstance(built, CompileError) or not any(
+            map(prints.are_run_by, self._snippets.values())
+        ):
+            return built
+        source = prints.quiet_source()
+        builder = SnippetBuilder(self._box, self._context, self._problem, source, self._cases)
+        if isinstance(quiet := builder._programs(), CompileError):
+            return built
+        by_test = dict(built.by_test)
+        for name, program in built.by_test.items():
+            if isinstance(program, Program) and isinstance(
+                other := quiet.by_test.get(name), Program
+            ):
+                by_test[name] = prints.joined(program, other)
+        return structs.replace(built, by_test=by_test)
+
+    def _programs(self) -> Programs | CompileError:
         if not self._snippets:
             whole = self._compile(Linked(source=self._source))
             return whole if isinstance(whole, CompileError) else Programs(whole)

@@ -4,12 +4,15 @@ import os
 
 from msgspec import structs
 
+from grader.judging.cases import judge_one
 from grader.judging.snippets.building import NUMBER
+from grader.judging.snippets.debug_prints import ProgramWithQuietForm
 from grader.judging.snippets.languages import missing_name, snippet_language
 from grader.judging.task_types.base import RunOutcome, RunRequest
 from grader.judging.task_types.batch import with_written_files
 from grader.languages.exits import chose_its_status
 from grader.languages.snippets.base import JOB_FILE
+from grader.model.limits import MIB
 from grader.model.messages import msg
 from grader.model.results import Verdict
 from grader.sandbox.box import Sandbox
@@ -18,6 +21,18 @@ _LEFT_EARLY = msg("the program ended, as with exit(), before the test's code had
 
 
 def run_snippet(box: Sandbox, request: RunRequest) -> RunOutcome:
+    outcome, program = _run(box, request), request.executable.program
+    is_wrong = outcome.result.verdict is Verdict.WA
+    if is_wrong and isinstance(program, ProgramWithQuietForm) and program.is_for(request.case.code):
+        quiet = structs.replace(request.executable, program=program.quiet)
+        result, output = judge_one(box, quiet, request.case, quiet.output_mib * MIB)
+        if result.verdict is Verdict.AC:
+            _replace_output(request, output)
+            return structs.replace(outcome, result=result)
+    return outcome
+
+
+def _run(box: Sandbox, request: RunRequest) -> RunOutcome:
     program, mark = request.executable.program, os.urandom(16).hex()
     language = snippet_language(program.language)
     code = "" if language.compiles_snippets else request.case.code
@@ -48,8 +63,12 @@ def _keep_the_snippet_s_output(request: RunRequest, mark: bytes) -> bool:
     """Leave in the output only what lies between the runner's marks. Tell whether both came."""
     request.output.seek(0)
     printed, end, _ = request.output.read().partition(mark + b"<")[2].partition(mark + b">")
+    _replace_output(request, printed)
+    return bool(end)
+
+
+def _replace_output(request: RunRequest, output: bytes) -> None:
     request.output.seek(0)
     request.output.truncate()
-    request.output.write(printed)
+    request.output.write(output)
     request.output.flush()
-    return bool(end)

@@ -162,7 +162,8 @@ def _exercise(
         solution=solution,
         credit=settings["credit"].choice((PER_TEST, ALL_OR_NOTHING), default=PER_TEST),
         task_type=kind.task_type(settings),
-        task_files=kind.task_files(settings, folder),
+        task_files=kind.task_files(settings, folder)
+        | kind.about_solution(settings, tests, solution, included),
         support_files=included,
         published_files=published,
         starters=kind.starters(settings, offered) | _starters(settings, starters, offered),

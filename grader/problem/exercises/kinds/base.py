@@ -1,6 +1,6 @@
 """The usual kind of exercise, whose tests give an input and compare the output."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from grader.model.language import Language
@@ -55,6 +55,16 @@ class ExerciseKind:
 
     def task_files(self, settings: Node, folder: ExerciseFolder) -> dict[str, bytes]:
         """Return what the task type needs besides the tests, for `Problem.task_files`."""
+        return {}
+
+    def about_solution(
+        self,
+        settings: Node,
+        tests: Sequence[ExerciseTest],
+        solution: Path | None,
+        included: Mapping[str, bytes],
+    ) -> dict[str, bytes]:
+        """Return more task files, which tell what a right program does."""
         return {}
 
     def refusals(self, settings: Node, languages: Mapping[str, Language]) -> dict[str, Message]:

@@ -2,17 +2,22 @@
 
 import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from grader.model.language import Language
 from grader.model.messages import msg
 from grader.problem.exercises.folder import ExerciseFolder
 from grader.problem.exercises.kinds.base import ExerciseKind
+from grader.problem.exercises.model import ExerciseTest
+from grader.problem.exercises.solution_folder import solution_files
 from grader.problem.rules import grammar_of
+from grader.storage.text import clean_text
 from grader.storage.yamlfile import Node
 
 PRELUDE, ECHO_INPUT = "prelude", "echo_input"  # Keys, and also names in Problem.task_files.
+PRINTING_NAMES = "printing_names"  # In Problem.task_files.
+_DATA_FILES = (".txt", ".csv", ".json", ".md", ".dat", ".bin", ".xml")
 _TAKE_A_PRELUDE = ("c", "cpp")
 _DEFINES_MAIN = re.compile(r"(?m)^[ \t]*(?:\w+[ \t]+)*(?:int|void)[ \t]+main[ \t]*\(")
 
@@ -29,6 +34,27 @@ class CodeKind(ExerciseKind):
     def task_files(self, settings: Node, folder: ExerciseFolder) -> dict[str, bytes]:
         files = {PRELUDE: f"{settings[PRELUDE].text()}\n".encode()} if settings[PRELUDE] else {}
         return files | ({ECHO_INPUT: b""} if super().task_type(settings) else {})
+
+    def about_solution(
+        self,
+        settings: Node,
+        tests: Sequence[ExerciseTest],
+        solution: Path | None,
+        included: Mapping[str, bytes],
+    ) -> dict[str, bytes]:
+        """Name the functions that are meant to print. With no solution, the answers tell."""
+        from grader.problem.exercises.printing import names_that_may_print, printing_names
+
+        own = solution_files(solution) if solution else {}
+        files = {**included, **own}.items()
+        texts = [clean_text(data) for name, data in files if not name.lower().endswith(_DATA_FILES)]
+        texts += [settings[PRELUDE].text()] if settings[PRELUDE] else []
+        is_python = settings["languages"].words()[0].startswith("py")
+        names = printing_names(texts, is_python=is_python)
+        for test in () if solution else tests:
+            output = (test.output or b"").decode(errors="replace")
+            names |= names_that_may_print(test.code, output, is_python=is_python)
+        return {PRINTING_NAMES: " ".join(sorted(names)).encode()}
 
     def with_languages(
         self, settings: Node, solution: Path | None, languages: Mapping[str, Language]
