@@ -23,6 +23,8 @@ from grader.stress.choosing import input_source_for
 from grader.stress.giveaways import SameInputs, SimilarInputs
 from grader.stress.input_source import InputSource
 from grader.stress.learnt.accepted import accepted_programs
+from grader.stress.shapes.base import Shape
+from grader.stress.shapes.learning import learn_shape
 from grader.stress.small_test import SmallTest
 
 _T = TypeVar("_T")
@@ -86,6 +88,10 @@ class ExplanationData:
             return source.fresh_tests() if isinstance(source, InputSource) else []
 
         return self._once("fresh_tests", make, [])
+
+    def shape(self) -> Shape | None:
+        """Return what the tests show of the inputs, even where generators made them."""
+        return self._once("shape", lambda: learn_shape(self.problem, self.cases), None)
 
     def giveaways(self, source: InputSource) -> Container[bytes]:
         """Return the inputs of that source which no student may be shown."""

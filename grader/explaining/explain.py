@@ -17,12 +17,13 @@ from grader.explaining.known_mistakes import KnownMistake, hint_of, still_alike
 from grader.explaining.overreading import overread_from_crash, overread_from_padding
 from grader.explaining.sanitizer import sanitized_advice
 from grader.explaining.search import failed_sample, note_on_input, search, with_short_limit
-from grader.explaining.timeouts import timeout_advice
+from grader.explaining.slowness.limits import LIMITS, LimitAnalysis
+from grader.explaining.slowness.trials import Trials
 from grader.explaining.uninitialised import uninitialised_advice
 from grader.judging.executable import Executable
 from grader.languages.submission import Submission
 from grader.model.errors import JudgeError, describe_failure
-from grader.model.explanation import NOT_EXPLAINED, Advice, AdviceKind, Explanation
+from grader.model.explanation import NOT_EXPLAINED, Advice, Explanation
 from grader.model.messages import NO_MESSAGE, msg
 from grader.model.progress import Progress
 from grader.model.results import UNBOUNDED, Result, Verdict
@@ -35,6 +36,7 @@ from grader.stress.tester import FailingTest
 _T = TypeVar("_T")
 # Shares of the budget. The search gets the rest.
 _FOR_TESTS, _FOR_PROBES = 0.15, 0.1
+_FOR_LIMITS = 0.3  # More, for a program that is wrong on some tests and too slow on others.
 _SANITIZED_SLOWDOWN = 4
 _ALWAYS_RERUN = 20  # of the smallest tests, whatever the time
 
@@ -100,7 +102,7 @@ class _Analysis:
 
     def explanation(self, workers: int | None) -> Explanation:
         if not self._failed:
-            return Explanation(advice=tuple(self._limit_advice()))
+            return self._limits(self._budget_s)
         self._data.input_source()  # Its programs are built before the clock starts.
         deadline = time.monotonic() + self._budget_s * (1 - _FOR_PROBES)
         runs, signature = self._in_sandbox(self._reruns)
@@ -133,7 +135,7 @@ class _Analysis:
         return Explanation(
             counterexample=counterexample,
             why_none=why_none,
-            advice=(*advice, *self._limit_advice()),
+            advice=(*advice, *self._limits(self._budget_s * _FOR_LIMITS).advice),
             signature=signature,
         )
 
@@ -254,24 +256,11 @@ class _Analysis:
                 return [structs.replace(advice, from_secret_test=self._is_secret(case))]
         return []
 
-    def _limit_advice(self) -> list[Advice]:
-        if self._result.verdict_of_tests is Verdict.MLE:  # As endless recursion is, in C.
-            return self._sanitized(self._failing_with(Verdict.MLE))
-        if self._result.verdict_of_tests is not Verdict.TLE:
-            return []
-        late = next(test for test in self._result.tests if test.verdict is Verdict.TLE)
-        [case] = [case for case in self._data.cases if case.name == late.name]
-        advice = timeout_advice(late, self._result.limits.time_s, self._data.judge.task_type)
-        if self._problem.task.hides_input:
-            return [advice]
-        if advice.kind is AdviceKind.WAITING:
-            # A stray write can leave the C library waiting for a lock that nobody holds.
-            return self._sanitized([case]) or [advice]
-        if not case.is_sample or self._problem.task.takes_calls:
-            return [advice]
-        run = ObservedRun(case, late, b"")
-        padding = partial(overread_from_padding, executable=self._short_limit, run=run)
-        return [*filter(None, (advice, self._in_sandbox(padding)))]
+    def _limits(self, seconds: float) -> Explanation:
+        if self._result.verdict_of_tests not in LIMITS:
+            return Explanation()
+        trials = Trials(self._data, self._source, self._executable, seconds, self._folder)
+        return LimitAnalysis(trials, self._result, self._sanitized).explanation()
 
     def _case(self, test: SmallTest, name: str) -> TestCase:
         return as_case(test, self._problem, self._folder / name)

@@ -42,7 +42,7 @@ def sanitized_advice(
 ) -> Advice | None:
     """Name the line and the cause of a crash. `seconds` bounds the run, and `limits` the build. The
     advice holds only our own words and a line of the student's."""
-    own = case.name not in executable.by_test and _own_file(source)
+    own = case.name not in executable.by_test and own_file(source)
     if not (own and source.language.compile and source.language.sanitize) or seconds <= 0:
         return None
     try:
@@ -61,7 +61,7 @@ def sanitized_advice(
     fault, line = found
     if line > len(lines) or not (code := lines[line - 1].strip()):
         return None
-    text = msg("On line {line}, {cause}: {code}", line=line, cause=fault.cause, code=_cut(code))
+    text = msg("On line {line}, {cause}: {code}", line=line, cause=fault.cause, code=quoted(code))
     return Advice(kind=AdviceKind.SANITIZER, label=fault.label, text=text, line=line)
 
 
@@ -89,17 +89,17 @@ def _advice_for_project(source: Source, layout: Layout, run_result: RunResult) -
         file=layout.own_names[name],
         line=line,
         cause=fault.cause,
-        code=_cut(own[name][line - 1].strip()),
+        code=quoted(own[name][line - 1].strip()),
     )
     file = layout.own_names[name]
     return Advice(kind=AdviceKind.SANITIZER, label=fault.label, text=text, line=line, file=file)
 
 
-def _cut(code: str) -> str:
+def quoted(code: str) -> str:
     return code[:_QUOTED_CHARACTERS] + "…" if len(code) > _QUOTED_CHARACTERS else code
 
 
-def _own_file(source: Source) -> tuple[str, str] | None:
+def own_file(source: Source) -> tuple[str, str] | None:
     """Return the name under which the student's text is compiled, and that text. Beside a driver,
     which must not be quoted, it is the last file."""
     if not source.driver:

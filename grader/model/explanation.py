@@ -35,6 +35,9 @@ class AdviceKind(StrEnum):
     UNINITIALISED = "uninitialised"
     COMPUTING = "computing"
     WAITING = "waiting"
+    GROWTH = "growth"
+    SLOW_LOOP = "slow_loop"
+    ENDLESS = "endless"
 
 
 class Advice(Struct, frozen=True, kw_only=True):

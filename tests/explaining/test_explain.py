@@ -133,7 +133,7 @@ HALF = "a, b = map(int, input().split())\nhalf = f'{(a + b) / 2:.1f}'\n"
             ),
             ["past_the_end"],
         ),
-        ("a.c", c_program('int a = 1; while (a) scanf("%d", &a);'), ["computing", "past_the_end"]),
+        ("a.c", c_program('int a = 1; while (a) scanf("%d", &a);'), ["endless", "past_the_end"]),
         (
             "a.c",
             c_program('int a, b; while (scanf("%d%d", &a, &b) == 2 && a) printf("%d\\n", b);'),
@@ -145,7 +145,7 @@ HALF = "a, b = map(int, input().split())\nhalf = f'{(a + b) / 2:.1f}'\n"
             [],
         ),
         ("a.py", HALF + "print('Resposta:', half if a == 1 else a)", []),
-        ("a.c", c_program("for (;;);"), ["computing"]),
+        ("a.c", c_program("for (;;);"), ["endless"]),
         ("a.c", c_program("pause();"), ["waiting"]),
         ("a.py", HALF + "print(half)", []),
     ],

@@ -8,7 +8,6 @@ from itertools import combinations, pairwise, permutations
 from math import lgamma, log
 from typing import Any, NamedTuple, TypeVar
 
-from grader.stress.shapes.stdin.graphs import EdgeFields, graph_invariants
 from grader.stress.shapes.stdin.grammar import (
     Alternatives,
     InputField,
@@ -18,6 +17,7 @@ from grader.stress.shapes.stdin.grammar import (
     fields_of,
     same,
 )
+from grader.stress.shapes.stdin.graphs import EdgeFields, graph_invariants
 from grader.stress.shapes.stdin.grids import GridFields, grid_invariants
 from grader.stress.shapes.stdin.invariants import (
     Bound,

@@ -1,0 +1,158 @@
+"""Explaining a run that passed the limit of time, memory or output."""
+
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from msgspec import Struct, structs
+
+from grader.explaining.behaviour import ObservedRun
+from grader.explaining.overreading import overread_from_padding
+from grader.explaining.sanitizing.faults import Fault
+from grader.explaining.search import with_short_limit
+from grader.explaining.slowness.growth_words import growth_advice
+from grader.explaining.slowness.loop_words import likely_endless, proven_endless, where_time_goes
+from grader.explaining.slowness.scaling import ScalingSurvey
+from grader.explaining.slowness.timeouts import timeout_advice
+from grader.explaining.slowness.trials import CountedRun, Trials
+from grader.model.explanation import Advice, AdviceKind, Counterexample, Explanation
+from grader.model.limits import KIB
+from grader.model.messages import Message, msg
+from grader.model.results import Result, Verdict
+from grader.problem.cases import TestCase
+from grader.storage.text import input_chunks
+from grader.stress.input_source import InputSource
+from grader.stress.small_test import SmallTest, as_case
+
+LIMITS = (Verdict.TLE, Verdict.MLE, Verdict.OLE)
+_FOR_FRESH_TESTS, _FOR_ONE_COUNT = 0.15, 0.2  # of the budget
+_COUNTING_S = 0.5  # after start-up
+_SMALL_BYTES = KIB
+_SHOWN_OUTPUT_BYTES = 200
+
+Sanitizing = Callable[[Sequence[TestCase]], list[Advice]]
+
+
+class _Overrun(Struct, frozen=True):
+    """An input on which the program passes a limit."""
+
+    case: TestCase
+    where: Message  # Starts a sentence.
+    is_secret: bool = False
+    shown: Counterexample | None = None
+
+    @property
+    def given(self) -> bytes:
+        return b"".join(input_chunks(self.case.input))
+
+    def marked(self, advice: Advice) -> Advice:
+        return structs.replace(advice, from_secret_test=self.is_secret)
+
+
+class LimitAnalysis:
+    """For a result whose verdict is one of LIMITS. `sanitized` looks for a fault in C or C++."""
+
+    def __init__(self, trials: Trials, result: Result, sanitized: Sanitizing) -> None:
+        self._trials, self._result, self._sanitized = trials, result, sanitized
+        self._data, self._task = trials.data, trials.data.problem.task
+        self._verdict = result.verdict_of_tests
+        failed = {test.name: test for test in result.tests if test.verdict is self._verdict}
+        cases = [case for case in self._data.cases if case.name in failed]
+        self._case = min(cases, key=lambda case: not case.is_sample)  # Or else the smallest.
+        self._test = failed[self._case.name]
+        self._short_limit = with_short_limit(trials.executable, result)
+
+    def explanation(self) -> Explanation:
+        plain = []
+        if self._verdict is Verdict.MLE and (found := self._sanitized([self._case])):
+            return Explanation(advice=tuple(found))  # As endless recursion is, in C.
+        if self._verdict is Verdict.TLE:
+            limit_s, task_type = self._result.limits.time_s, self._data.judge.task_type
+            plain = [timeout_advice(self._test, limit_s, task_type)]
+        if self._task.hides_input:
+            return Explanation(advice=tuple(plain))
+        if plain and plain[0].kind is AdviceKind.WAITING:
+            # A stray write can leave the C library waiting for a lock that nobody holds.
+            return Explanation(advice=tuple(self._sanitized([self._case]) or plain))
+        overrun = self._overrun()
+        advice = self._cause(overrun, plain)
+        # It was run there only briefly, which proves nothing unless a cause was found.
+        shown = overrun.shown if advice and advice[0].line else None
+        return Explanation(counterexample=shown, advice=(*advice, *self._overreading()))
+
+    def _cause(self, overrun: _Overrun, plain: list[Advice]) -> list[Advice]:
+        files, given = self._trials.files, overrun.given
+        counted = self._count_loops(overrun.case, is_small=len(given) <= _SMALL_BYTES)
+        if counted and (endless := proven_endless(counted, files, given, overrun.where)):
+            return [overrun.marked(endless)]
+        slow_part = counted and counted.was_stopped and where_time_goes(counted, files)
+        lines = [overrun.marked(slow_part)] if slow_part and plain else []
+        # A slow program can pass for an endless one, so that is ruled out first.
+        if plain and (growing := self._growth(lines)):
+            return growing
+        if counted and (endless := likely_endless(counted, files, given, overrun.where)):
+            return [overrun.marked(endless)]
+        if plain and not counted and len(given) <= _SMALL_BYTES:
+            # The compiler makes a loop of an endless recursion, but not for the sanitizers.
+            found = self._sanitized([overrun.case])
+            if found and found[0].label == Fault.RECURSION.label:
+                return found
+        return plain + lines
+
+    def _growth(self, lines: list[Advice]) -> list[Advice]:
+        scaling = ScalingSurvey(self._trials, self._result, self._case).scaling()
+        if not scaling:
+            return []
+        counted = scaling.slow_case and self._count_loops(scaling.slow_case, is_small=False)
+        slow_part = counted and where_time_goes(counted, self._trials.files)
+        advice = growth_advice(scaling, self._result.limits.time_s)
+        return [advice, slow_part] if slow_part else [advice, *lines]
+
+    def _count_loops(self, case: TestCase, *, is_small: bool) -> CountedRun | None:
+        """A large input needs longer, or the loop that reads it would be blamed."""
+        seconds = _COUNTING_S + self._short_limit.limits.time_s / 2
+        if not is_small:
+            most_s = self._trials.budget_s * _FOR_ONE_COUNT
+            seconds = max(seconds, min(self._result.limits.time_s, most_s))
+        return self._trials.count_loops(case, seconds)
+
+    def _overrun(self) -> _Overrun:
+        """Choose the input on which to look for the loop. One that may be shown is best."""
+        if self._case.is_sample:
+            return _Overrun(self._case, msg("On a sample"))
+        tests = self._trials.off_the_clock(self._tests_to_show)
+        until = time.monotonic() + self._trials.budget_s * _FOR_FRESH_TESTS
+        for test in tests:
+            if time.monotonic() > until:
+                break
+            if found := self._overrun_on(test):
+                return found
+        return _Overrun(self._case, msg("On a secret test"), is_secret=True)
+
+    def _tests_to_show(self) -> list[SmallTest]:
+        if not isinstance(source := self._data.input_source(), InputSource):
+            return []
+        giveaways = self._data.giveaways(source)
+        tests = (test for test in self._data.fresh_tests() if test.input not in giveaways)
+        return sorted(tests, key=lambda test: len(test.input))
+
+    def _overrun_on(self, test: SmallTest) -> _Overrun | None:
+        case = as_case(test, self._data.problem, self._trials.new_stem())
+        run = self._trials.run(self._short_limit, case, self._short_limit.limits.time_s)
+        if run.result.verdict not in LIMITS:
+            return None
+        shown = Counterexample(
+            input=test.shown.decode(errors="replace"),
+            expected=test.answer.decode(errors="replace"),
+            output=run.output[:_SHOWN_OUTPUT_BYTES].decode(errors="replace"),
+            verdict=self._verdict.value,
+            message=msg("it was stopped before it ended"),
+        )
+        return _Overrun(case, msg("On a new input"), shown=shown)
+
+    def _overreading(self) -> list[Advice]:
+        if self._verdict is not Verdict.TLE or not self._case.is_sample or self._task.takes_calls:
+            return []
+        run = ObservedRun(self._case, self._test, b"")
+        padding = partial(overread_from_padding, executable=self._short_limit, run=run)
+        return [*filter(None, [self._data.context.pool.submit(padding).result()])]

@@ -1,0 +1,123 @@
+"""Short runs of a program that ran out of time, and of the reference."""
+
+import time
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+from msgspec import Struct, structs
+
+from grader.explaining.behaviour import ObservedRun, run_on
+from grader.explaining.data import ExplanationData
+from grader.explaining.slowness.counting_builds import own_files, with_counters
+from grader.explaining.slowness.loop_reports import HotSpot, find_hot_spot
+from grader.judging.cases import run_once
+from grader.judging.checkers.any_output import AnyOutput
+from grader.judging.executable import Executable, plain_commands
+from grader.languages.build import build
+from grader.languages.commands import Program
+from grader.languages.sources import Source
+from grader.model.errors import JudgeError
+from grader.problem.cases import TestCase
+from grader.sandbox.box import Sandbox
+
+_T = TypeVar("_T")
+
+
+class CountedRun(Struct, frozen=True):
+    spot: HotSpot
+    was_stopped: bool  # At a limit.
+
+
+class Trials:
+    """Runs programs until a deadline, which builds put off. Not for the pool's threads."""
+
+    def __init__(
+        self,
+        data: ExplanationData,
+        source: Source,
+        executable: Executable,
+        seconds: float,
+        folder: Path,
+    ) -> None:
+        self.data, self.executable, self.budget_s = data, executable, seconds
+        self.files = own_files(source)
+        self._source, self._folder = source, folder
+        self._deadline, self._drawn = time.monotonic() + seconds, 0
+
+    @property
+    def left_s(self) -> float:
+        return self._deadline - time.monotonic()
+
+    def off_the_clock(self, make: Callable[[], _T]) -> _T:
+        """Do work that uses none of the budget: a build, or what is made once a problem."""
+        started = time.monotonic()
+        made = make()
+        self._deadline += time.monotonic() - started
+        return made
+
+    def new_stem(self) -> Path:
+        """Return a path, less its extension, for the files of a new test."""
+        self._drawn += 1
+        return self._folder / f"timed-{self._drawn}"
+
+    def run(self, executable: Executable, case: TestCase, cpu_s: float) -> ObservedRun:
+        """Run a program and accept any output, so that AC means that it ended cleanly."""
+        unchecked = _unchecked(executable, cpu_s)
+        return self.data.context.pool.submit(lambda box: run_on(box, unchecked, case)).result()
+
+    def count_loops(self, case: TestCase, cpu_s: float) -> CountedRun | None:
+        if case.name in self.executable.by_test or not (program := self._counting):
+            return None
+        counting = _unchecked(structs.replace(self.executable, program=program), cpu_s)
+
+        def work(box: Sandbox) -> CountedRun | None:
+            try:
+                ran = run_once(box, counting, case, plain_commands(counting)[0])
+            except (JudgeError, OSError):
+                box.close_with_partner()
+                return None
+            spot = find_hot_spot(ran.stderr.decode(errors="replace"), self.files)
+            return spot and CountedRun(spot, was_stopped=ran.stopped is not None)
+
+        return self.data.context.pool.submit(work).result()
+
+    @cached_property
+    def reference(self) -> Executable | None:
+        data = self.data
+        if not (accepted := data.accepted()):
+            return None
+        job = data.context.pool.submit(lambda box: data.judge.build(box, accepted[0]))
+        built = self.off_the_clock(job.result)
+        return built if isinstance(built, Executable) else None
+
+    @cached_property
+    def _counting(self) -> Program | None:
+        if not (source := with_counters(self._source)):
+            return None
+        data, usual = self.data, self.executable.program
+
+        def work(box: Sandbox) -> Program | None:
+            try:
+                built = build(box, data.context.cache, source, usual.toolchain, data.problem.limits)
+            except (JudgeError, OSError):
+                box.close_with_partner()
+                return None
+            # In Java our own class has a `main` too, and must not be taken for the program's.
+            return (
+                structs.replace(built, blanks=usual.blanks) if isinstance(built, Program) else None
+            )
+
+        return self.off_the_clock(data.context.pool.submit(work).result)
+
+
+def _unchecked(executable: Executable, cpu_s: float) -> Executable:
+    return structs.replace(
+        executable,
+        limits=structs.replace(executable.limits, time_s=cpu_s),
+        checker=AnyOutput(),
+        overtime=1,
+        trust_answers=False,
+        shows_samples=False,
+    )
