@@ -75,6 +75,9 @@ class Candidates:
         self._add(comparison.differences, donor, -1)
         for group in comparison.groups[1:] if len(comparison.groups) > 2 else ():
             self._add(comparison.completed(group), donor, doubt - 0.5)
+        # A special case that the student handles apart is mostly harmless, and dear to remove.
+        kept = [one for one in comparison.differences if not _removes_special_case(one)]
+        self._add(kept, donor, -0.7)
         self._add([*_literals(comparison.differences)], donor, doubt - 0.5)
         if doubt:
             return
@@ -99,7 +102,7 @@ class Candidates:
     def _add(
         self, differences: Sequence[Difference], donor: Outline | None, doubt: float
     ) -> _Candidate | None:
-        edits = tuple(combine(differences, self._layout, self._student.is_python) or ())
+        edits = tuple(combine(differences, self._layout) or ())
         if not edits:
             return None
         if not (candidate := self._found.get(edits)):
@@ -128,3 +131,7 @@ def _literals(differences: Sequence[Difference]) -> Iterator[Difference]:
     """Yield the changes of strings alone: a wrong output format is often wrong in many places."""
     for difference in differences:
         yield from (one for one in difference.parts or [difference] if one.is_literal)
+
+
+def _removes_special_case(difference: Difference) -> bool:
+    return any(one.kind in ("if", "elif") and one.always_jumps for one in difference.removes)

@@ -62,7 +62,7 @@ class Comparison:
         return [difference for difference in found if difference and not difference.new_names]
 
     def _compare(self, own_block: Block, its_block: Block) -> Iterator[Difference | None]:
-        pairs = self._pairing.pairs(own_block, its_block)
+        pairs = [*_without_lost_starts(self._pairing.pairs(own_block, its_block))]
         before, index = None, 0
         while index < len(pairs):
             own, its = pairs[index]
@@ -81,6 +81,9 @@ class Comparison:
                 if its.is_jump and after and after.place is Place.OWN:
                     # What follows would be left as dead code, so the jump comes after it.
                     before, after = [mine for mine, _ in pairs if mine][-1], None
+                elif its.previous_branch:
+                    branch = (mine for mine, theirs in pairs if theirs is its.previous_branch)
+                    before = next(branch, None) or before
                 yield self._editor.initialise(its) or self._editor.insert(
                     added, own_block, before, after
                 )
@@ -147,3 +150,13 @@ def _goes_with(last: Statement, following: Pair) -> Statement | None:
         last.place is Place.LOOP_START and its.host is last.host
     )
     return its if is_joined else None
+
+
+def _without_lost_starts(pairs: list[Pair]) -> Iterator[Pair]:
+    """Unpair the start of a loop that is to be removed."""
+    lost = [own.term for own, its in pairs if own and not its]
+    for own, its in pairs:
+        if not (own and own.place is Place.LOOP_START and own.host in lost):
+            yield own, its
+        elif its:
+            yield None, its

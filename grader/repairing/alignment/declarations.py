@@ -57,8 +57,10 @@ def _retype(renaming: Renaming, layout: Layout, own: Name, its: Name) -> list[Ch
     declaration, declarator = own.declaration, own.declarator
     if all(_spelled(other) != _spelled(own.type) for other in others) or not declarator:
         return whole
-    if declaration.type not in DECLARATIONS or declaration.role or declarator.child("value"):
+    if declaration.type not in DECLARATIONS or declaration.role:
         return whole
+    if len(student.terms[declarator].names) > 1:
+        return whole  # Its value may need the variables before it.
     # The variables beside it keep their type, so it gets a declaration of its own.
     siblings = declaration.children
     index = siblings.index(declarator)

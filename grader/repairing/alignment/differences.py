@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from grader.repairing.alignment.layout import Layout
 from grader.repairing.alignment.names import Name
 from grader.repairing.alignment.statements import BLOCKS, Block, Place, Statement
-from grader.repairing.edits import Edit
+from grader.repairing.edits import Edit, apply_edits
 
 
 @dataclass(eq=False, slots=True)
@@ -26,17 +26,29 @@ class Difference:
     parts: list["Difference"] = field(default_factory=list)  # Lesser changes in the same place.
 
 
-def combine(
-    differences: Sequence[Difference], layout: Layout, is_python: bool
-) -> list[Edit] | None:
+def combine(differences: Sequence[Difference], layout: Layout) -> list[Edit] | None:
     """Return the edits of these differences, which come in order. None if they overlap."""
     edits = [*dict.fromkeys(edit for difference in differences for edit in difference.needs)]
     closings = {edit: index for index, one in enumerate(differences) for edit in one.closing}
     for index, difference in enumerate(differences):
         edits += [edit for edit in difference.edits if edit.start == edit.end or edit not in edits]
         edits += [edit for edit in difference.closing if closings[edit] == index]
-    for block in _emptied(differences):
-        edits = _without_block(edits, block, layout, is_python)
+    removed = [statement for difference in differences for statement in difference.removes]
+    filled = [difference.fills for difference in differences]
+    for block in dict.fromkeys([statement.block for statement in removed]):
+        if block not in filled and _is_emptied(block, removed):
+            edits = _without_block(edits, block, layout)
+            removed += [block.owner] if block.owner and block.owner.kind == "else" else []
+    for statement in sorted(removed, key=lambda statement: -statement.start):
+        branch = None if statement.previous_branch else statement.next_branch
+        while branch and branch in removed:
+            branch = branch.next_branch
+        if branch:
+            edits = _as_first_branch(edits, branch, layout)
+    return _merged(edits)
+
+
+def _merged(edits: list[Edit]) -> list[Edit] | None:
     merged: list[Edit] = []
     for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
         if merged and edit.start < merged[-1].end:
@@ -66,26 +78,41 @@ def changed_lines(source: str, edits: Sequence[Edit]) -> int:
     return total + max(removed, added)
 
 
-def _emptied(differences: Sequence[Difference]) -> list[Block]:
-    removed = [statement for difference in differences for statement in difference.removes]
-    filled = [difference.fills for difference in differences]
-    return [
-        block
-        for block in dict.fromkeys(statement.block for statement in removed)
-        if block not in filled
-        and all(s in removed or s.place is not Place.OWN for s in block.statements)
-        and all(s.place is not Place.DECLARATOR for s in block.statements)
-    ]
+def _is_emptied(block: Block, removed: list[Statement]) -> bool:
+    in_header = (Place.LOOP_START, Place.LOOP_STEP)
+    return all(one in removed or one.place in in_header for one in block.statements)
 
 
-def _without_block(edits: list[Edit], block: Block, layout: Layout, is_python: bool) -> list[Edit]:
+def _without_block(edits: list[Edit], block: Block, layout: Layout) -> list[Edit]:
     """Mend the edits that leave nothing in a block."""
     owner, node = block.owner, block.term.node
     if owner and owner.kind == "else":
         whole = layout.remove(owner.start, owner.end)
-    elif node.type != "source" and (is_python or node.type not in BLOCKS):
-        whole = Edit(node.start, node.end, "pass" if is_python else "{}")
+    elif node.type != "source" and (layout.is_python or node.type not in BLOCKS):
+        whole = Edit(node.start, node.end, "pass" if layout.is_python else "{}")
     else:
         return edits
     inside = [edit for edit in edits if edit.start < node.end and edit.end > node.start]
+    return [*[edit for edit in edits if edit not in inside], whole]
+
+
+def _as_first_branch(edits: list[Edit], branch: Statement, layout: Layout) -> list[Edit]:
+    """Mend the edits that remove all the branches before this one."""
+    if branch.kind == "elif" or not branch.body:
+        keyword = Edit(branch.start, branch.term.parts[0].node.end, "if")
+        return edits if keyword in edits else [*edits, keyword]
+    first = branch.body.term.node.start
+    if not layout.is_python or layout.is_inline(branch.body):
+        return [*edits, Edit(branch.start, first, "")]
+    start, end = layout.next_line(branch.start), layout.next_line(branch.end)
+    inner, outer = layout.indent_at(first), layout.indent_at(branch.start)
+    inside = [
+        edit
+        for edit in edits
+        if start <= edit.start < end
+        or (edit.start == end and edit.text.lstrip("\r\n").startswith(inner))
+    ]
+    lines = apply_edits(layout.source[:end], _merged(inside) or ())[start:].split("\n")
+    moved = [outer + line[len(inner) :] if line.startswith(inner) else line for line in lines]
+    whole = Edit(layout.line_start(branch.start), end, "\n".join(moved))
     return [*[edit for edit in edits if edit not in inside], whole]

@@ -27,6 +27,8 @@ class StatementEditor:
     def replace(self, own: Statement, its: Statement) -> Difference | None:
         """Turn a statement, less its block, into the donor's."""
         changes = self._changes(own, its)
+        if any(_is_remainder(change) for change in changes) and _has_reals(own):
+            return None
         position = own.body.term.node.start if own.body and own.kind != "do" else own.end
         whole = self.change(changes, position, own, its)
         if len(changes) > 1:
@@ -61,22 +63,17 @@ class StatementEditor:
         after: Statement | None,
     ) -> Difference | None:
         """Add the donor's statements to a block, between two of the student's."""
-        if after and (after.place is Place.LOOP_STEP):
+        if after and after.place is Place.LOOP_STEP:
             after = None
         if before and before.place is Place.LOOP_STEP:
             before = next((s for s in reversed(block.statements) if s.place is Place.OWN), None)
         first, keyword = its[0], None
-        is_in_chain = bool(before and before.kind in ("if", "elif") and before.block is block)
-        if (
-            first.kind in ("elif", "else")
-            and before
-            and is_in_chain
-            and not (first.kind == "else" and before.next_branch)
-        ):
-            return self._insert_branches(its, before)
+        if before and before.kind in ("if", "elif"):
+            is_between = first.kind == "if" and after and after.previous_branch is before
+            is_last = first.kind == "else" and not before.next_branch
+            if is_between or is_last or first.kind == "elif":
+                return self._insert_branches(its, before)
         if after and after.previous_branch:
-            if first.kind == "if" and before is after.previous_branch and is_in_chain:
-                return self._insert_branches(its[:1], before)
             before, after = after, None
         elif before and after and before.host is after.host and after.place is Place.DECLARATOR:
             after = None
@@ -84,7 +81,8 @@ class StatementEditor:
             its = first.body.statements
         elif first.kind == "elif":
             keyword = "if"
-        block = (after or before).block if after or before else block  # type: ignore[union-attr]
+        if neighbour := after or before:
+            block = neighbour.block
         writer, indent = Writer(self._renaming, self._layout), self._layout.indent_in(block)
         if its and its[0].place is not Place.OWN and len(its) == 1:
             lines = [writer.statement(its[0], indent)]
@@ -110,6 +108,12 @@ class StatementEditor:
             return None
         if not own.declarator or own.declarator.child("value") or its.block.owner:
             return None
+        mentions = (token for token in self._donor.tokens[: its.term.first] if token.name is target)
+        if any(token.node not in self._donor.table.binders for token in mentions):
+            return None
+        declarator = target.declarator if target else None
+        if declarator and declarator is not its.term.node and declarator.child("value"):
+            return None
         if value.node.role not in ("value", "right") or any(value.node.find("argument_list")):
             return None
         writer, end = Writer(self._renaming, self._layout), own.declarator.end
@@ -117,21 +121,14 @@ class StatementEditor:
         return self.change([change], end, None, its)
 
     def remove(self, own: Statement) -> Difference | None:
-        node, following = own.term.node, own.next_branch
+        node = own.term.node
         if is_declarator(own.term) or own.place is Place.LOOP_START:
             return None  # It does no harm, and other statements may need the variable.
         if own.place is Place.LOOP_STEP:
-            return (
-                None
-                if node.parent and len([c for c in node.parent.children if c.role == "update"]) > 1
-                else Difference([Edit(node.start, node.end, "")], own.term.size, own)
-            )
+            steps = [part for part in own.host.parts if part.node.role == "update"]
+            edit = Edit(node.start, node.end, "")
+            return Difference([edit], own.term.size, own) if len(steps) == 1 else None
         size = sum(head.size for inner in own.walk() for head in inner.heads)
-        if following and not own.previous_branch:
-            if following.kind == "else" and following.body:
-                return self._keep_only(own, following.body, size)
-            keyword = following.term.parts[0].node
-            return Difference([Edit(own.start, keyword.end, "if")], size, own)
         return Difference([self._layout.remove(own.start, own.end)], size, own, removes=[own])
 
     def unwrap(self, own: Statement) -> Difference | None:
@@ -140,7 +137,14 @@ class StatementEditor:
             return None
         if own.kind == "while" and own.term.kind == "for_statement":
             return None
-        return self._keep_only(own, own.body, sum(head.size for head in own.heads) + 1)
+        block, layout = own.body, self._layout
+        parts = [part for part in block.term.parts if part.kind not in ("{", "}")]
+        parts = [block.term] if layout.braces(block) else parts
+        if not parts or layout.braces(own.block):
+            return None
+        text = layout.moved(parts[0].node.start, parts[-1].node.end, layout.indent_at(own.start))
+        size = sum(head.size for head in own.heads) + 1
+        return Difference([Edit(own.start, own.end, text)], size, own)
 
     def guard(self, own: Statement, its: Statement) -> Difference | None:
         """Put a statement under the condition of the donor's branch."""
@@ -159,16 +163,6 @@ class StatementEditor:
             text = f"{header}{newline}{inner}{body}{newline}{indent}}}"
         difference = Difference([Edit(start, end, text)], len(writer.copied), None, its)
         return self._with_needs(difference, start, writer.copied, writer.declared)
-
-    def _keep_only(self, own: Statement, block: Block, size: float) -> Difference | None:
-        """Put a block's statements in the place of the branches from `own` to its owner."""
-        parts = [p for p in block.term.parts if p.kind not in "{}"]
-        parts = [block.term] if self._layout.braces(block) else parts
-        if not parts or not block.owner or self._layout.braces(own.block):
-            return None
-        indent = self._layout.indent_at(own.start)
-        text = self._layout.moved(parts[0].node.start, parts[-1].node.end, indent)
-        return Difference([Edit(own.start, block.owner.end, text)], size, own)
 
     def _changes(self, own: Statement, its: Statement) -> list[Change]:
         if own.kind in BRANCHES and (own.kind == "else") != (its.kind == "else"):
@@ -245,3 +239,12 @@ class StatementEditor:
             difference.new_names = needs.new_names
             return difference
         return None
+
+
+def _is_remainder(change: Change) -> bool:
+    return "%" in change.edit.text and '"' not in change.edit.text
+
+
+def _has_reals(statement: Statement) -> bool:
+    """Tell whether a statement has variables on which C refuses `%`."""
+    return any(name.is_real for head in statement.heads for name in head.names)

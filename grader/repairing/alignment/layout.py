@@ -9,8 +9,8 @@ from grader.repairing.edits import Edit
 
 class Layout:
     def __init__(self, outline: Outline) -> None:
-        self._source = source = outline.source
-        self._is_python = outline.is_python
+        self.source = source = outline.source
+        self.is_python = outline.is_python
         self.newline = "\r\n" if "\r\n" in source else "\n"
         blocks = [*outline.bodies.values(), *[s.body for s in outline.features if s.body]]
         steps = Counter(
@@ -27,22 +27,22 @@ class Layout:
         self.omits_braces = any(block.term.kind not in BLOCKS for block in inner)
 
     def line_start(self, position: int) -> int:
-        return self._source.rfind("\n", 0, position) + 1
+        return self.source.rfind("\n", 0, position) + 1
 
     def next_line(self, position: int) -> int:
-        return self._source.find("\n", position) + 1 or len(self._source)
+        return self.source.find("\n", position) + 1 or len(self.source)
 
     def indent_at(self, position: int) -> str:
-        line = self._source[self.line_start(position) : self.next_line(position)]
+        line = self.source[self.line_start(position) : self.next_line(position)]
         return line[: len(line) - len(line.lstrip(" \t"))]
 
     def starts_line(self, position: int) -> bool:
-        return not self._source[self.line_start(position) : position].strip()
+        return not self.source[self.line_start(position) : position].strip()
 
     def ends_line(self, position: int) -> bool:
-        rest = self._source[position : self.next_line(position)].strip()
+        rest = self.source[position : self.next_line(position)].strip()
         is_comment = rest.startswith("/*") and rest.find("*/") == len(rest) - 2
-        return not rest or is_comment or rest.startswith("#" if self._is_python else "//")
+        return not rest or is_comment or rest.startswith("#" if self.is_python else "//")
 
     def open_brace(self, indent: str) -> str:
         return f"{self.newline}{indent}{{" if self._has_brace_below else " {"
@@ -60,16 +60,16 @@ class Layout:
         if self.starts_line(position):
             start = self.line_start(position)
             return Edit(start, start, indent + text + self.newline)
-        if not self._is_python:
+        if not self.is_python:
             return Edit(position, position, text + " ")
         return Edit(position, position, text + "; ") if "\n" not in text else None
 
     def after(self, position: int, text: str, indent: str) -> Edit | None:
         """Put a statement after the one that ends here."""
         if not self.ends_line(position):
-            return None if self._is_python else Edit(position, position, " " + text)
+            return None if self.is_python else Edit(position, position, " " + text)
         end = self.next_line(position)
-        if self._source[end - 1 : end] == "\n":
+        if self.source[end - 1 : end] == "\n":
             return Edit(end, end, indent + text + self.newline)
         return Edit(end, end, self.newline + indent + text)
 
@@ -79,7 +79,7 @@ class Layout:
 
     def braces(self, block: Block) -> tuple[Edit, Edit] | None:
         """Return the edits that put braces round a block. None if it needs none."""
-        if self._is_python or block.term.kind in BLOCKS:
+        if self.is_python or block.term.kind in BLOCKS:
             return None
         node, indent = block.term.node, self._outer_indent(block)
         siblings = node.parent.children if node.parent else []
@@ -91,17 +91,17 @@ class Layout:
 
     def remove(self, start: int, end: int) -> Edit:
         """Remove a statement, with its lines if it has them to itself."""
-        rest = self._source[end : self.next_line(end)]
+        rest = self.source[end : self.next_line(end)]
         if self.starts_line(start) and self.ends_line(end):
             return Edit(self.line_start(start), self.next_line(end), "")
-        if self._is_python and rest.lstrip().startswith(";"):
+        if self.is_python and rest.lstrip().startswith(";"):
             return Edit(start, end, "pass")
         return Edit(start, end + len(rest) - len(rest.lstrip(" \t")), "")
 
     def moved(self, start: int, end: int, indent: str) -> str:
         """Return the student's own statements, for a place that has this indentation."""
         old = self.indent_at(start)
-        first, *rest = self._source[start:end].split("\n")
+        first, *rest = self.source[start:end].split("\n")
         lines = [indent + line.removeprefix(old) if line.strip() else line for line in rest]
         return "\n".join([first, *lines])
 

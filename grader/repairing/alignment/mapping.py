@@ -147,6 +147,8 @@ def _score_variables(
                 score = overlap(student.uses[own], donor.uses[its])
                 if own.text.lower() == its.text.lower():
                     score += 0.15
+                if own.is_real != its.is_real:
+                    score *= 0.7
                 if score >= _LEAST_SCORE:
                     scores[its, own] = score
     return scores

@@ -45,6 +45,10 @@ class Name:
     def type(self) -> SyntaxNode | None:
         return self.declaration.child("type") if self.declaration else None
 
+    @property
+    def is_real(self) -> bool:
+        return self.type is not None and self.type.text.endswith(("float", "double"))
+
     def is_visible_at(self, position: int) -> bool:
         return any(start <= position <= end for start, end in self.spans)
 

@@ -104,6 +104,8 @@ class Pairing:
             return _NEVER
         likeness = self.likeness(own, its)
         cost = 0.0 if likeness == 1 else 1.9 - 1.4 * likeness
+        if bool(own.next_branch) != bool(its.next_branch):
+            cost += 0.2
         if own.body and its.body:
             cost += self._align(own.body, its.body)[0]
         return cost

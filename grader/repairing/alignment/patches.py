@@ -16,7 +16,7 @@ from grader.repairing.edits import Patch
 from reference.syntax import SyntaxNode
 
 GRAMMARS = ("python", "c", "cpp", "java")
-_ROUNDS = (6000, 20_000, 60_000)  # The work after which each ends, in statements compared.
+_ROUNDS = (6000, 18_000)  # The work after which each ends, in statements compared.
 
 
 class Donors:
