@@ -56,6 +56,7 @@ class ExplanationData:
         cases = [structs.replace(case, needs_full_score=True) for case in snapshot.suite.cases]
         self.sizes = {case.name: os.path.getsize(case.input) for case in cases}
         self.cases = sorted(cases, key=lambda case: self.sizes[case.name])
+        self.counterexamples: dict[str, SmallTest] = {}  # Those found, by their input as shown.
         self._lock = threading.RLock()
         self._made: dict[str, Any] = {}
         self._giveaways: Container[bytes] | None = None

@@ -114,6 +114,7 @@ class _Analysis:
             if not case.code:  # That needs a build of its own, which the hints do not make.
                 shown = ObservedRun(case, found.result, found.output)
             counterexample = found.as_counterexample(MOST_EDITED_BYTES)
+            self._data.counterexamples[counterexample.input] = found.test
             counterexample = structs.replace(counterexample, note=note_on_input(self._data))
         else:
             counterexample = failed_sample(self._data, self._executable, self._failed)

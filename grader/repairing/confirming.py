@@ -1,0 +1,82 @@
+"""The last word on a candidate: it is judged as a submission is, and then some."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from grader.explaining.data import ExplanationData
+from grader.explaining.sanitizer import sanitized_advice
+from grader.explaining.uninitialised import uninitialised_advice
+from grader.judging.cases import judge_cases
+from grader.judging.evaluation import evaluate
+from grader.judging.executable import Executable
+from grader.judging.rules.enforcing import breaches_in
+from grader.languages.submission import Submission
+from grader.model.explanation import Advice
+from grader.model.messages import Message
+from grader.model.results import Verdict
+from grader.problem.cases import TestCase
+from grader.sandbox.box import Sandbox
+
+_MOST_SANITIZED = 6
+_SANITIZED_SLOWDOWN = 4
+
+
+class Confirmer:
+    """Judges mended versions of one submission. Not for the pool's threads."""
+
+    def __init__(
+        self,
+        data: ExplanationData,
+        submission: Submission,
+        fresh: Sequence[TestCase],
+        suspect: Sequence[TestCase],
+    ) -> None:
+        """`suspect` are the cases to run under the sanitizers, those that failed first."""
+        self._data, self._submission = data, submission
+        self._fresh, self._suspect = fresh, suspect[:_MOST_SANITIZED]
+
+    def check(self, mended: Submission) -> bool | TestCase:
+        """Return True for a repair. Else return a case that it fails, or False if it is refused."""
+        data, pool = self._data, self._data.context.pool
+        if breaches_in(data.context, data.problem, mended):
+            return False
+        built = pool.submit(lambda box: data.judge.build(box, mended)).result()
+        if not isinstance(built, Executable):
+            return False
+        if failed := pool.submit(partial(self._first_failed, built)).result():
+            return failed
+        result = evaluate(data.judge, mended)
+        if wrong := {test.name for test in result.tests if test.verdict is not Verdict.AC}:
+            return next((case for case in data.cases if case.name in wrong), False)
+        if result.verdict is not Verdict.AC or result.is_explainable:
+            return False
+        return not pool.submit(partial(self._is_undefined, mended, built)).result()
+
+    def _first_failed(self, built: Executable, box: Sandbox) -> TestCase | None:
+        failed: set[str] = set()
+        for result in judge_cases(box, built, (case for case in self._fresh if not failed)):
+            if result.verdict is not Verdict.AC:
+                failed.add(result.name)
+        return next((case for case in self._fresh if case.name in failed), None)
+
+    def _is_undefined(self, mended: Submission, built: Executable, box: Sandbox) -> bool:
+        """Tell whether it passes only by luck: a sanitizer objects, or it reads a variable with no
+        value where the student's did not."""
+        data = self._data
+        context, limits = data.context, data.problem.limits
+        assemble = partial(data.judge.task_type.assemble, data.problem)
+        source = assemble(mended)
+        if unset := uninitialised_advice(box, context, source, limits):
+            before = uninitialised_advice(box, context, assemble(self._submission), limits)
+            if not before or _variable_in(before) != _variable_in(unset):
+                return True
+        seconds = _SANITIZED_SLOWDOWN * built.limits.time_s + 1
+        return any(
+            sanitized_advice(box, context.cache, source, built, case, limits, seconds)
+            for case in self._suspect
+        )
+
+
+def _variable_in(advice: Advice) -> object:
+    text = advice.text.arguments["cause"] if advice.file else advice.text
+    return text.arguments["name"] if isinstance(text, Message) else None

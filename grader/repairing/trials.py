@@ -1,0 +1,111 @@
+"""The cases that candidates are tried on."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from grader.explaining.data import ExplanationData
+from grader.languages.submission import Submission
+from grader.model.explanation import Explanation
+from grader.model.results import Result, Verdict
+from grader.problem.cases import TestCase
+from grader.repairing.mutations.formats import AnswerExample
+from grader.repairing.screening.base import Screener, Screening
+from grader.repairing.screening.choosing import screener_for
+from grader.stress.small_test import MOST_EDITED_BYTES, as_case
+
+SHOWN_BYTES = 2000  # of an output or an answer, when they are compared
+_MOST_FAILED, _MOST_TESTS, _MOST_FRESH = 6, 20, 30
+
+
+class Trials:
+    """Screens variants of a submission's files on its problem's smaller tests and on fresh ones.
+
+    A case is known by its place in `cases`, which only grows.
+    """
+
+    def __init__(
+        self,
+        data: ExplanationData,
+        submission: Submission,
+        result: Result,
+        explanation: Explanation,
+        folder: Path,
+    ) -> None:
+        self._data, self._submission = data, submission
+        shown = explanation.counterexample and data.counterexamples.get(
+            explanation.counterexample.input
+        )
+        tests = [*([shown] if shown else []), *data.fresh_tests()]
+        self.fresh = [as_case(t, data.problem, folder / f"fresh{n}") for n, t in enumerate(tests)]
+        passed = {
+            test.name for test in result.tests if test.verdict is Verdict.AC and not test.lost
+        }
+        names = {test.name for test in result.tests} - passed
+        failed = [case for case in data.cases if case.name in names]
+        small = [case for case in data.cases if data.sizes[case.name] <= MOST_EDITED_BYTES]
+        counterexample = self.fresh[:1] if shown else []
+        first = [case for case in failed[:_MOST_FAILED] if case in small]
+        chosen = [*first, *counterexample, *_spread(small, _MOST_TESTS)]
+        chosen += _spread(self.fresh, _MOST_FRESH)
+        chosen += [] if first else failed[:1]
+        self.cases = [*{case.name: case for case in chosen}.values()]
+        self._public = {case.name for case in (*counterexample, *small) if case.is_sample}
+        self._screeners: dict[str, Screener] = {}
+        self._examples: dict[int, AnswerExample] = {}
+
+    def add(self, case: TestCase) -> None:
+        """Try candidates on another case from now on."""
+        if all(case.name != each.name for each in self.cases):
+            self.cases = [*self.cases, case]
+            self.close()
+
+    def close(self) -> None:
+        while self._screeners:
+            self._screeners.popitem()[1].close()
+
+    def screen(
+        self,
+        file: str,
+        texts: Sequence[str],
+        deadline: float,
+        order: Sequence[int],
+        failures: int = 1,
+    ) -> list[Screening]:
+        screen = partial(
+            self._screener(file).screen,
+            texts=texts,
+            deadline=deadline,
+            most_failures=failures,
+            only=order,
+        )
+        return self._data.context.pool.submit(screen).result() if texts else []
+
+    def coverage(self, file: str, deadline: float) -> list[frozenset[int] | None]:
+        measure = partial(self._screener(file).coverage, deadline=deadline)
+        return self._data.context.pool.submit(measure).result()
+
+    def example(self, place: int) -> AnswerExample:
+        if place not in self._examples:
+            case = self.cases[place]
+            answer = _start_of(case.answer) if self._data.problem.task.has_answers else ""
+            self._examples[place] = AnswerExample(
+                _start_of(case.input), answer, case.name in self._public
+            )
+        return self._examples[place]
+
+    def _screener(self, file: str) -> Screener:
+        if file not in self._screeners:
+            self._screeners[file] = screener_for(self._data, self._submission, self.cases, file)
+        return self._screeners[file]
+
+
+def _spread(cases: Sequence[TestCase], most: int) -> list[TestCase]:
+    """Take the first half of `most`, and the rest evenly from the others."""
+    rest = cases[most // 2 :]
+    return [*cases[: most // 2], *rest[:: max(len(rest) * 2 // most, 1)]][:most]
+
+
+def _start_of(path: str) -> str:
+    with open(path, "rb") as file:
+        return file.read(SHOWN_BYTES).decode(errors="replace").replace("\r\n", "\n")
