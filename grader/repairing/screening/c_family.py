@@ -30,7 +30,7 @@ from grader.repairing.screening.merging import (
     Rejection,
     name_of_changed,
 )
-from grader.repairing.screening.schemata import Merged
+from grader.repairing.screening.schemata import Merged, Variant
 from grader.repairing.screening.subject import Subject
 from grader.repairing.screening.worker import ScreenWorker
 from grader.sandbox.box import Sandbox
@@ -47,30 +47,41 @@ _FLAGS = (
 )
 _ZERO_LOCALS = "-ftrivial-auto-var-init=zero"
 _BLAME = r"^(?:\./)?{}:(\d+):(?:\d+:)? +(?:error|fatal error|required from)"
+# Only the start and the end of a log are kept, and one error in C++ can fill both.
+_SHORTENED_LOG = '"$@" 2>&1 | grep -aF -e "$0" | grep -av " note: " | cut -b -150'
 _UNDECLARED = re.compile(r"error: [\u2018'](\w+)[\u2019'] undeclared \(first use")
-_LEAST_BUILD_S = 0.5
+_TEMPLATES = re.compile(r"#\s*include\s*<(?!c\w+>|\w+\.h>)")
+_NEW_TYPE = re.compile(r"\b(?:struct|class)\b|(?<![\w\])])\[[&=\w, ]*\]\s*\(")
+_LEAST_BUILD_S = 0.2
 
 
 class CFamilyHarness(MergingHarness):
     dialect = C_FAMILY
     least_s = 0.002
     seconds_per_byte = 2e-7
-    most_characters = 60_000
+    most_characters = 40_000
 
     def __init__(self, subject: Subject, executable: Executable) -> None:
         super().__init__(subject, executable)
         self._is_cpp = not subject.submission.language.source.endswith(".c")
-        self._kept, self._latest = ExitStack(), ExitStack()
+        self._kept, self._current = ExitStack(), ExitStack()
         self._way: tuple[bool, tuple[str, ...]] | None = None
         self._runner: Program | None = None
         self._undeclared: set[str] = set()
+        # Each new type or lambda has the library's templates compiled again.
+        has_templates = self._is_cpp and _TEMPLATES.search(subject.text)
+        makes_types = has_templates and _NEW_TYPE.search(subject.text)
+        self.most_costly_characters = len(subject.text) * 3 if makes_types else 30_000
 
     def close(self) -> None:
-        self._latest.close()
+        self._current.close()
         self._kept.close()
 
     def _takes_copies(self) -> bool:
         return self._is_the_whole_program
+
+    def _is_costly(self, variant: Variant) -> bool:
+        return self._is_cpp and bool(_NEW_TYPE.search(variant.text))
 
     @cached_property
     def _is_the_whole_program(self) -> bool:
@@ -88,8 +99,8 @@ class CFamilyHarness(MergingHarness):
     def _build(
         self, box: Sandbox, text: str, deadline: float, *, is_kept: bool = False
     ) -> MergedProgram | Rejection:
-        stack = self._kept if is_kept else self._latest
-        self._latest.close()
+        stack = self._kept if is_kept else self._current
+        self._current.close()
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="grader-")))
         source, limits = self._source_with(text), self._subject.judge.problem.limits
         program = structs.replace(self._executable.program, folder=None, lease=None)
@@ -109,7 +120,7 @@ class CFamilyHarness(MergingHarness):
                 time_s=seconds,
                 memory_mib=limits.compilation_memory,
             )
-            if not isinstance(error := self._compile(box, job, source), CompileError):
+            if not isinstance(error := self._compile(box, job, source, changed), CompileError):
                 self._way = way
                 return self._started(box, folder, stack)
         self._undeclared.update(_UNDECLARED.findall(error.log))
@@ -123,7 +134,7 @@ class CFamilyHarness(MergingHarness):
             headers = tuple(w for header, *_ in ONCE_IMPLIED for w in ("-include", header))
             ways[1:1] = [(True, (_ZERO_LOCALS,))] if source.language.compile_fallback else []
             return [*ways, (False, headers)]
-        return [*ways]
+        return ways
 
     def _words(self, source: Source, is_fallback: bool, flags: Sequence[str]) -> list[str]:
         language = source.language
@@ -132,12 +143,17 @@ class CFamilyHarness(MergingHarness):
         level = _UNOPTIMISED if self._is_cpp else _UNOPTIMISED[:1]
         return [words[0], *flags, *traps, *without_static(words[1:]), *level, *_FLAGS]
 
-    def _compile(self, box: Sandbox, job: Compilation, source: Source) -> str | CompileError:
+    def _compile(
+        self, box: Sandbox, job: Compilation, source: Source, changed: str
+    ) -> str | CompileError:
         """Compile with judging's precompiled header, if the source would."""
         cache, program = self._subject.judge.context.cache, job.program
         usual = structs.replace(job, program=structs.replace(program, language=source.language))
         quick = None if source.units else with_warm_up(box, cache, usual, source.text, wait=False)
-        return run_compiler(box, quick or job)
+        tool, *flags = (quick or job).words
+        tool = program.toolchain.tools.get(tool, tool)
+        words = ("/bin/sh", "-c", _SHORTENED_LOG, f"{changed}:", tool, *flags)
+        return run_compiler(box, structs.replace(quick or job, words=words))
 
     def _traps(self) -> bytes:
         """Declare names so that each use is an error. For an undeclared name, gcc would blame only

@@ -37,7 +37,7 @@ _KEPT, _LATEST = "kept", "latest"
 _JVM_FLAGS = (
     "-XX:TieredStopAtLevel=1",  # javac is far too large to warm up in a few seconds.
     "-XX:-DontCompileHugeMethods",
-    "-XX:-BytecodeVerificationRemote",
+    *("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"),
     "-Xlog:disable",
 )
 # Joining strings the usual way has each class loader generate code.

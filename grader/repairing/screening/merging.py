@@ -3,8 +3,9 @@ the compiler blames are dropped from it."""
 
 import time
 from abc import abstractmethod
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property, partial
+from functools import partial
 
 from msgspec import Struct, structs
 
@@ -13,7 +14,7 @@ from grader.languages.sources import Source
 from grader.repairing.screening.dialects import BraceDialect
 from grader.repairing.screening.harness import Harness, Loaded, Runnable
 from grader.repairing.screening.probes import with_probes
-from grader.repairing.screening.schemata import Merged, Schemata, Variant
+from grader.repairing.screening.schemata import Merged, Schemata, Variant, common_base
 from grader.repairing.screening.statements import is_balanced
 from grader.repairing.screening.worker import RawRun, Trial
 from grader.sandbox.box import Sandbox
@@ -32,6 +33,10 @@ class Rejection(Struct, frozen=True):
 class MergingHarness(Harness):
     dialect: BraceDialect
     most_characters: int  # That the candidates may add to one build.
+    most_costly_characters = 0  # The same, for whole copies and their like.
+    _latest: Mapping[str, Runnable] = {}  # What the last build holds, by text.
+    _base: str | None = None  # The text of `_schemata`.
+    _schemata: Schemata
 
     @abstractmethod
     def _build(
@@ -51,31 +56,39 @@ class MergingHarness(Harness):
         for text in (probed.text, self._subject.text):
             built = self._build(box, text, float("inf"), is_kept=True)
             if not isinstance(built, Rejection):
-                return partial(_with_lines, built, probed.lines if text is probed.text else {})
+                lines = probed.lines if text is probed.text else {}
+                self._original: Runnable = partial(_with_lines, built, lines)
+                return self._original
         return None
 
     def load(self, box: Sandbox, texts: Sequence[str], deadline: float) -> Loaded:
-        batch: dict[int, Variant | str] = {}
-        alone, size = [], 0
+        if (base := common_base(texts, self._subject.text)) != self._base:
+            self._base, self._schemata = base, Schemata(base, self.dialect)
+        cheap: deque[tuple[int, Variant | str]] = deque()
+        costly: deque[tuple[int, Variant | str]] = deque()
+        alone = []
         for key, text in enumerate(texts):
-            member = self._schemata.variant_of(text) or text
-            if isinstance(member, str) and self._breaks_brackets(text):
+            if text in self._latest or text == self._subject.text:
+                yield key, self._latest.get(text, self._original)
+            elif variant := self._schemata.variant_of(text):
+                (costly if self._is_costly(variant) else cheap).append((key, variant))
+            elif self._breaks_brackets(text):
                 yield key, None
-            elif isinstance(member, str) and not self._takes_copies():
-                alone.append(key)
+            elif self._takes_copies():
+                costly.append((key, text))
             else:
-                batch[key] = member
-                size += len(member if isinstance(member, str) else member.text) + _EACH_CHARACTERS
-            if size > self.most_characters:
-                yield from self._load_batch(box, texts, batch, deadline)
-                batch, size = {}, 0
-        yield from self._load_batch(box, texts, batch, deadline)
+                alone.append(key)
+        while (cheap or costly) and time.monotonic() < deadline:
+            batch = _taken(cheap, self.most_characters) | _taken(
+                costly, self.most_costly_characters
+            )
+            yield from self._load_batch(box, texts, dict(sorted(batch.items())), deadline)
         for key in alone:
             yield from self._load_alone(box, key, texts[key], deadline)
 
-    @cached_property
-    def _schemata(self) -> Schemata:
-        return Schemata(self._subject.text, self.dialect)
+    def _is_costly(self, variant: Variant) -> bool:
+        """Tell whether it may take as long to compile as a whole copy."""
+        return False
 
     def _breaks_brackets(self, text: str) -> bool:
         """Such a text would have the compiler blame those that follow it."""
@@ -91,9 +104,11 @@ class MergingHarness(Harness):
     ) -> Iterator[tuple[int, Runnable | None]]:
         while len(members) > 1 and time.monotonic() < deadline:
             merged = self._merged(members)
+            self._latest = {}
             built = self._build(box, merged.text, deadline)
             if not isinstance(built, Rejection):
-                yield from ((key, partial(built, merged.numbers[key])) for key in members)
+                self._latest = {texts[k]: partial(built, merged.numbers[k]) for k in members}
+                yield from ((key, self._latest[texts[key]]) for key in members)
                 return
             if not (blamed := {merged.owners[n] for n in built.lines if n in merged.owners}):
                 for half in _halves(members):
@@ -108,11 +123,23 @@ class MergingHarness(Harness):
         self, box: Sandbox, key: int, text: str, deadline: float
     ) -> Iterator[tuple[int, Runnable | None]]:
         if time.monotonic() < deadline:
+            self._latest = {}
             built = self._build(box, text, deadline)
             if not isinstance(built, Rejection):
-                yield key, partial(built, 0)
+                self._latest = {text: partial(built, 0)}
+                yield key, self._latest[text]
             elif time.monotonic() < deadline:
                 yield key, None
+
+
+def _taken(queue: deque[tuple[int, Variant | str]], characters: int) -> dict[int, Variant | str]:
+    """Take from the front about so much text, and at least one."""
+    taken = {}
+    while queue and characters >= 0:
+        key, member = queue.popleft()
+        taken[key] = member
+        characters -= len(member if isinstance(member, str) else member.text) + _EACH_CHARACTERS
+    return taken
 
 
 def _halves(members: Members) -> list[Members]:

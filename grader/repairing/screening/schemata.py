@@ -28,6 +28,7 @@ _NOT_A_PLAIN_CONDITION = re.compile(
 _WITHOUT_A_VALUE = re.compile(r"[\w\]>,]\s*(?<![\w$])([\w$]+)\s*(?=[,;])")
 _FLOW_WORDS = ("else", "return", "break", "continue", "throw", "if", "while", "for")
 _FLOW = re.compile(rf"\b(?:{'|'.join(_FLOW_WORDS)})\b|([\w$]+)\s*=(?!=)")
+_VOTERS, _FEWEST_VOTERS = 60, 8
 _IF_ELSE = ("if ({}) {{", "} else {", "}")
 _TERNARY = ("({} ? ", " : ", ")")
 
@@ -58,6 +59,25 @@ class Merged(Struct, frozen=True):
     text: str
     numbers: Mapping[int, int]  # What chooses each.
     owners: Mapping[int, int]  # The candidate that each line belongs to, if it is not shared.
+
+
+def common_base(texts: Sequence[str], original: str) -> str:
+    """Find the text from which most of these differ least. In a search for a second change they all
+    hold the first, and each would otherwise repeat all that lies between the two."""
+    sample = [text.split("\n") for text in texts[:: len(texts) // _VOTERS + 1]]
+    count = Counter(map(len, sample)).most_common(1)[0][0] if sample else 0
+    voters, own = [lines for lines in sample if len(lines) == count], original.split("\n")
+    if len(voters) < _FEWEST_VOTERS:
+        return original
+    base = []
+    for place, column in enumerate(zip(*voters, strict=True)):
+        [(line, votes)] = Counter(column).most_common(1)
+        if 2 * votes <= len(voters):
+            if count != len(own):
+                return original
+            line = own[place]
+        base.append(line)
+    return "\n".join(base)
 
 
 class Schemata:

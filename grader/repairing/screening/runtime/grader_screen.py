@@ -4,9 +4,11 @@ A fork costs more than most runs. So each gets a new namespace and new streams, 
 usually change of the interpreter is put back. After anything worse, the judge starts this again.
 """
 
+import ast
 import atexit
 import builtins
 import contextlib
+import dis
 import gc
 import io
 import json
@@ -20,11 +22,11 @@ from importlib.machinery import SourceFileLoader
 
 HOME = os.getcwd()
 FOLDER = os.path.join(HOME, ".program")
-OUTPUT = os.path.join(HOME, ".output")
 TICK_S = 0.001
 LAST_RESORT_S = 0.03  # A run that cannot be interrupted for so long ends the process.
 KEPT_MODULES = ("usercustomize", "grader_top_level", "grader_pauses")
-RUNS_BETWEEN_COLLECTIONS = 200
+REQUESTS, REPLIES, PRINTED = 120, 121, 122  # Descriptors below these are a candidate's.
+CALLS = {code for name, code in dis.opmap.items() if "CALL" in name}
 leave, clock = os._exit, time.process_time
 
 
@@ -70,21 +72,49 @@ class Runner:
             job = json.load(file)
         self.targets = [os.path.join(FOLDER, name) for name in job["targets"]]
         self.starts = [[w.replace("{program}", FOLDER) for w in words] for words in job["starts"]]
-        self.codes, self.text, self.runs, self.watch = {}, None, 0, Watch()
+        self.codes, self.text, self.watch = {}, None, Watch()
         self.reached = set()
         os._exit, time.sleep = self.watch.exit, lambda seconds: None
         if "usercustomize" in sys.modules:
             sys.modules["usercustomize"]._input_is_a_file = True
+        if os.path.basename(self.starts[0][0]) == "grader_function.py":
+            self.shorten_loading(os.path.dirname(self.starts[0][0]))
         atexit._clear()
         warnings.simplefilter("ignore")
+        sys.tracebacklimit = 0  # Nobody reads them, and they are slow to make.
         self.saved = [(vars(each), dict(vars(each))) for each in (builtins, sys, os, time)]
         self.path, self.depth = sys.path[1:], sys.getrecursionlimit()
         self.exec_module, self.main = SourceFileLoader.exec_module, sys.modules["__main__"]
         self.modules = set(sys.modules)
+        gc.freeze()  # So that a collection after each run is quick.
+
+    def shorten_loading(self, folder):
+        """The function's driver sorts a file's statements, to leave out those that try it out, and
+        compiles each by itself. That takes far longer than a call, so it is done once a candidate,
+        and not at all where the top level calls nothing."""
+        sys.path.append(folder)
+        loader = __import__("grader_top_level").TopLevel
+        usual = loader.run
+
+        def run(top_level, module, text, path, chosen):
+            if path != self.targets[0]:
+                return usual(top_level, module, text, path, chosen)
+            code = self.codes[path]
+            if not CALLS.isdisjoint(code.co_code[::2]):
+                if self.kept is None:
+                    tree = ast.parse(text, path)
+                    self.kept = compile(ast.Module([*chosen(tree)], []), path, "exec", 0, True)
+                code = self.kept
+            top_level._run_statement(code, vars(module))
+            if top_level.error or top_level._has_read:  # Later statements must still be run.
+                top_level.error = None
+                usual(top_level, module, text, path, chosen)
+
+        loader.run = run
 
     def load(self, text):
         """Save a candidate in the program's folder, and tell whether it compiles."""
-        self.text = text
+        self.text, self.kept = text, None
         try:
             code = compile(text, self.targets[0], "exec", dont_inherit=True)
         except (SyntaxError, ValueError, RecursionError, MemoryError):
@@ -97,12 +127,15 @@ class Runner:
         return True
 
     def run(self, place, given, seconds, most_bytes, covers):
-        words, output = self.starts[place], os.open(OUTPUT, os.O_RDWR | os.O_CREAT | os.O_TRUNC)
+        words = self.starts[place]
         code = self.code_of(words)
         stdin = os.open(given, os.O_RDONLY)
-        os.dup2(stdin, 0)
-        os.dup2(output, 1)
-        os.close(stdin)
+        if stdin:  # Else the last run closed its input, and this has taken its number.
+            os.dup2(stdin, 0)
+            os.close(stdin)
+        os.ftruncate(PRINTED, 0)
+        os.lseek(PRINTED, 0, os.SEEK_SET)
+        os.dup2(PRINTED, 1)
         streams = self.begin(words)
         self.reached = set()
         limits = resource.getrlimit(resource.RLIMIT_FSIZE)
@@ -114,8 +147,7 @@ class Runner:
         used = clock() - started
         self.restore(streams)
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-        printed = os.pread(output, os.fstat(output).st_size, 0)
-        os.close(output)
+        printed = os.pread(PRINTED, os.fstat(PRINTED).st_size, 0)
         lines = " ".join(map(str, self.reached)).encode() + b" " if covers else b""
         return reply(self.watch.ending or ending, used, printed, lines)
 
@@ -172,10 +204,10 @@ class Runner:
 
     def restore(self, streams):
         for names, saved in self.saved:
-            if names != saved:
+            names.update(saved)
+            if len(names) > len(saved):
                 for name in names.keys() - saved.keys():
                     del names[name]
-                names.update(saved)
         sys.settrace(None)
         sys.setrecursionlimit(self.depth)
         SourceFileLoader.exec_module, sys.modules["__main__"] = self.exec_module, self.main
@@ -185,10 +217,13 @@ class Runner:
         atexit._clear()
         if other_threads():
             leave(1)
+        known = len(self.modules)
         self.forget_modules()
-        self.runs += 1
-        if not self.runs % RUNS_BETWEEN_COLLECTIONS:
-            gc.collect()
+        # A file object that lived on would write to a later run's output, or close it.
+        gc.collect()
+        os.closerange(3, REQUESTS)
+        if len(self.modules) > known:
+            gc.freeze()
 
     def forget_modules(self):
         """Forget the program's own modules, and the state of those that programs often set up."""
@@ -230,7 +265,8 @@ def reply(ending, seconds=0, printed=b"", lines=b""):
 
 
 def main():
-    requests, replies = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
+    requests, replies = open(os.dup2(0, REQUESTS), "rb"), open(os.dup2(1, REPLIES), "wb")  # noqa: SIM115
+    os.dup2(os.open(".output", os.O_RDWR | os.O_CREAT), PRINTED)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     runner, candidate = Runner(), None
     signal.signal(signal.SIGALRM, runner.watch.on_tick)
