@@ -82,7 +82,8 @@ def failed_sample(
     if run.result.verdict not in FAILURES:
         return None
     given, answer = (b"".join(clean_chunks(path)) for path in (case.input, case.answer))
-    test = SmallTest(input=case.code.encode() + given, answer=answer)
+    call = given.decode(errors="replace").strip() if data.problem.task.takes_calls else ""
+    test = SmallTest(input=case.code.encode() + given, answer=answer, as_call=call)
     found = FailingTest(test, run.result, run.output).as_counterexample(MOST_EDITED_BYTES)
     return structs.replace(found, note=msg("This input is one of the examples."))
 

@@ -19,6 +19,7 @@ class SmallTest(Struct, frozen=True, kw_only=True):
     input: bytes = b""
     answer: bytes = b""
     written: tuple[bytes, ...] = ()  # The answers for the files that the program must write.
+    as_call: str = ""  # Where it is one call of a function, that call as Python spells it.
 
     def like(self, problem: Problem) -> TestCase:
         """Return a test that is run and checked as this one is. Its files do not matter."""

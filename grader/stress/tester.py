@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import Struct, structs
 
 from grader.judging.cases import judge_cases, judge_one
-from grader.judging.executable import Executable
+from grader.judging.executable import ANY_CODE, Executable
 from grader.judging.judge import Judge
 from grader.languages.compiler import CompileError
 from grader.languages.submission import Submission
@@ -30,10 +30,17 @@ class FailingTest(Struct, frozen=True):
 
     def as_counterexample(self, most_bytes: int | None = None) -> Counterexample:
         """Return it as text, with the input and each output cut at `most_bytes`."""
+        given, expected, output = (
+            each[:most_bytes].decode(errors="replace")
+            for each in (self.test.shown, self.test.answer, self.output)
+        )
+        if self.test.as_call:  # A call and its values are no lines of a file.
+            given = self.test.as_call[:most_bytes]
+            expected, output = expected.removesuffix("\n"), output.removesuffix("\n")
         return Counterexample(
-            input=self.test.shown[:most_bytes].decode(errors="replace"),
-            expected=self.test.answer[:most_bytes].decode(errors="replace"),
-            output=self.output[:most_bytes].decode(errors="replace"),
+            input=given,
+            expected=expected,
+            output=output,
             verdict=self.result.verdict.value,
             message=self.result.message,
             transcript=self.result.transcript,
@@ -99,7 +106,7 @@ class SolutionTester:
         with tempfile.TemporaryDirectory(prefix="grader-") as folder:
             cases = (as_case(test, problem, Path(folder, str(n))) for n, test in enumerate(tests))
             with closing(cases):
-                if self.executable.by_test and tests:
+                if self.executable.by_test and ANY_CODE not in self.executable.by_test and tests:
                     listed = tuple(cases)
                     yield self._built_for(box, listed), iter(listed)
                 else:

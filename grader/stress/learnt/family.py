@@ -39,7 +39,9 @@ class Family(Struct, frozen=True):
 
     def test_of(self, drawn: bytes) -> LearntTest:
         model = self.shape.as_test(structs.replace(self.model, code=""), drawn)
-        return LearntTest(model, drawn, input=b"" if model.code else drawn)
+        return LearntTest(
+            model, drawn, input=b"" if model.code else drawn, as_call=self.shape.call_in(drawn)
+        )
 
 
 def family_of(problem: Problem, cases: Sequence[TestCase]) -> Family | Message:

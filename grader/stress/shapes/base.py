@@ -39,3 +39,7 @@ class Shape(ABC):
     def as_test(self, case: TestCase, given: bytes) -> TestCase:
         """Complete a test whose `.in` file holds `given`, so that it can be run."""
         return case
+
+    def call_in(self, given: bytes) -> str:
+        """Return the call that an input is, as Python spells it. Empty if it is no plain call."""
+        return ""

@@ -60,6 +60,11 @@ class CallShape(Shape):
         code = next((form.code_of(each) for form, each in self._readings(given)), "")
         return structs.replace(case, code=code, input=self._no_input) if code else case
 
+    def call_in(self, given: bytes) -> str:
+        return next(
+            (form.text_of(each) for form, each in self._readings(given) if form.is_plain), ""
+        )
+
     def _readings(self, given: bytes) -> Iterator[tuple[CallForm, list[Value]]]:
         text = given.decode(errors="replace")
         for form in self._lists:

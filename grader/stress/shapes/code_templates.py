@@ -17,8 +17,17 @@ from grader.stress.shapes.call_forms import CallForm
 
 FoundCall = tuple[CallForm, list[Value]]
 _SLOT = "__argument__"
-_CALL = lazy_pattern(r"(?s)\s*([\w$]+)\((.*)\)\s*")
-_LOGGED_CALL = lazy_pattern(r"\s*console\.log\(\s*([\w$]+)\((.*)\)\s*\)[\s;]*")
+_CALL = lazy_pattern(r"(?s)\s*([\w$.]+)\((.*)\)\s*")
+_NAME_AND_ARGUMENTS = r"\s*(?P<call>(?P<name>[\w$.]+)\((?P<arguments>.*)\))\s*"
+_LOGGED_CALL = lazy_pattern(rf"\s*console\.log\({_NAME_AND_ARGUMENTS}\)[\s;]*")
+_PRINTED_CALLS = (  # In C, C++ and Java.
+    lazy_pattern(rf'\s*printf\(\s*"%[\d.]*l*[a-z](?:\\n)?"\s*,{_NAME_AND_ARGUMENTS}\)[\s;]*'),
+    lazy_pattern(rf"\s*(?:puts|System\.out\.print(?:ln)?)\({_NAME_AND_ARGUMENTS}\)[\s;]*"),
+    lazy_pattern(
+        rf"\s*(?:std::)?cout\s*<<{_NAME_AND_ARGUMENTS}"
+        r"""(?:<<\s*(?:(?:std::)?endl|["']\\n["']))?[\s;]*"""
+    ),
+)
 _PYTHON_WRAPPERS = ("{}", "print({})", "print(repr({}))", "print(str({}))")
 
 
@@ -42,9 +51,13 @@ class PlainCall(CallForm):
         return self.wrapper.format(self.text_of(arguments))
 
 
-class JavaScriptCall(PlainCall):
+class JsonCall(PlainCall):
+    """In JavaScript, C, C++ or Java, which spell these arguments as JSON does."""
+
     def code_of(self, arguments: Sequence[Value]) -> str:
-        return self.wrapper.format(f"{self.name}({json.dumps([*arguments])[1:-1]})")
+        return self.wrapper.format(
+            f"{self.name}({json.dumps([*arguments], ensure_ascii=False)[1:-1]})"
+        )
 
 
 @dataclass(frozen=True)
@@ -74,11 +87,33 @@ def python_calls(code: str) -> Iterator[FoundCall]:
 
 
 def javascript_calls(code: str) -> Iterator[FoundCall]:
-    calls = [_LOGGED_CALL.fullmatch(line) for line in code.splitlines() if line.strip()]
-    for call in filter(None, calls if all(calls) else ()):
-        # In JavaScript, (1, 2) is no tuple and {1} no set.
-        if (arguments := _values_in(call[2])) and _is_json(arguments):
-            yield JavaScriptCall(call[1], len(arguments), "console.log({})"), arguments
+    # In JavaScript, (1, 2) is no tuple and {1} no set.
+    for call, arguments in _one_call_a_line(code, [_LOGGED_CALL]):
+        if _is_json(arguments):
+            yield JsonCall(call["name"], len(arguments), "console.log({})"), arguments
+
+
+def compiled_calls(code: str) -> Iterator[FoundCall]:
+    """Yield the calls in C, C++ or Java whose arguments are numbers, booleans and strings."""
+    for call, arguments in _one_call_a_line(code, _PRINTED_CALLS):
+        has_a_char = "'" in re.sub(r'"(?:\\.|[^"\\])*"', "", call["arguments"])
+        if not has_a_char and all(isinstance(each, int | float | str) for each in arguments):
+            before, after = call.string[: call.start("call")], call.string[call.end("call") :]
+            wrapper = f"{before.lstrip()}{{}}{after.rstrip('; ')};"
+            yield JsonCall(call["name"], len(arguments), wrapper), arguments
+
+
+def _one_call_a_line(
+    code: str, patterns: Sequence[re.Pattern[str]]
+) -> list[tuple[re.Match[str], list[Value]]]:
+    """Return each line's call and arguments, or nothing if any line does something else."""
+    calls = []
+    for line in filter(str.strip, code.splitlines()):
+        call = next(filter(None, (pattern.fullmatch(line) for pattern in patterns)), None)
+        if not (call and (arguments := _values_in(call["arguments"]))):
+            return []
+        calls.append((call, arguments))
+    return calls
 
 
 def _is_json(value: Value) -> bool:

@@ -17,14 +17,13 @@ from grader.stress.shapes.base import Shape
 from grader.stress.shapes.call_answers import AnswerKinds
 from grader.stress.shapes.call_forms import CallForm, SignatureForm
 from grader.stress.shapes.calls import CallsByForm, CallShape
-from grader.stress.shapes.code_templates import javascript_calls, python_calls
+from grader.stress.shapes.code_templates import compiled_calls, javascript_calls, python_calls
 from grader.stress.shapes.near_calls import NearCalls
 from grader.stress.shapes.near_copies import NearCopies
 from grader.stress.shapes.text import learn_text_shape
 
 # Of all tests together, the smallest first. Leaving a test out only makes a shape narrower.
 _MOST_TEXT_BYTES, _MOST_CALL_BYTES = 64 * MIB, 256 * KIB
-_CODE_READERS = {".py": python_calls, ".js": javascript_calls, ".mjs": javascript_calls}
 
 
 def learn_shape(problem: Problem, cases: Sequence[TestCase]) -> Shape | None:
@@ -68,10 +67,13 @@ def _calls(problem: Problem, cases: Sequence[TestCase]) -> CallsByForm:
             if arguments := form.arguments_in(_read(case.input).decode(errors="replace")):
                 calls[form].append(arguments)
     elif coded := _without_input(cases):
-        readers = (_CODE_READERS.get(file.suffix) for file in _solution_files(problem))
-        if reader := next(filter(None, readers), None):
-            for form, arguments in (call for case in coded for call in reader(case.code)):
-                calls[form].append(arguments)
+        # An exercise's tests are in one language. No reader takes another language's prints.
+        is_python = all(key.startswith("py") for key in problem.languages)
+        readers = (python_calls,) if is_python else (javascript_calls, compiled_calls)
+        for form, arguments in (
+            call for case in coded for read in readers for call in read(case.code)
+        ):
+            calls[form].append(arguments)
     return calls
 
 

@@ -4,7 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from grader.problem.functions.literals import Value, spelt
-from grader.stress.shapes.values.domain import LengthRange, ValueDomain, ValueDraw, shorter
+from grader.stress.shapes.values.domain import (
+    LengthRange,
+    ScalarDomain,
+    ValueDomain,
+    ValueDraw,
+    shorter,
+)
 from grader.stress.shapes.values.relations import items_of, learn_relations
 
 Key = int | None  # The place of a field in each item, or None for the whole item.
@@ -32,7 +38,8 @@ class RecordDomain(ValueDomain):
             drawn = set(self._order[:count])
             due = [each for each in self.relations if place in each.fields and each.fields <= drawn]
             for _ in range(_TRIES):
-                row[place] = self.fields[place].draw(draw)
+                member = _member(draw, self.fields[place], row)
+                row[place] = self.fields[place].draw(draw) if member is None else member
                 if all(relation.holds(row) for relation in due):
                     break
         return self._made(draw.rng.choice(self._kinds), row)
@@ -161,6 +168,17 @@ class CollectionDomain(ValueDomain):
         for n, item in enumerate(items):
             for other in self._item.simpler(item):
                 yield kind([*items[:n], other, *items[n + 1 :]])
+
+
+def _member(draw: ValueDraw, field: ValueDomain, row: list[Value]) -> Value:
+    """For a value that may be looked for in another field, often return one that is there, and
+    most often at an end. Otherwise None."""
+    sequences = [items for each in row if (items := items_of(each))]
+    if not (sequences and isinstance(field, ScalarDomain)) or draw.rng.random() < 0.55:
+        return None
+    items = draw.rng.choice(sequences)
+    item = draw.rng.choice((items[0], items[-1], draw.rng.choice(items)))
+    return next(filter(field.admits, (item, *items_of(item))), None)
 
 
 def _choices(draw: ValueDraw, field: ValueDomain, size: int, *, must_grow: bool) -> Iterator[Value]:

@@ -23,7 +23,7 @@ class ValueDraw:
             is_ordinary  # An ordinary input for timing, with no more ties than chance gives.
         )
         self.is_narrow = not is_ordinary and rng.random() < 0.6  # Numbers lie close together.
-        self._tie_chance = 0 if is_ordinary else rng.choice((0.1, 0.35, 0.6))
+        self._tie_chance = 0 if is_ordinary else rng.choice((0.1, 0.1, 0.35, 0.6, 0.95))
         self._earlier: list[Value] = []
 
     def remember(self, value: Value) -> Value:

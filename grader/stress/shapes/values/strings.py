@@ -33,6 +33,10 @@ class NumeralDomain(ScalarDomain):
         self._numbers, self._width = IntegerDomain([*map(int, values)]), width
 
     def fresh(self, draw: ValueDraw) -> str:
+        # As text, '1' is within '10', and '10' comes before '2'.
+        longer = f"{draw.tie(self) or 1}{draw.rng.randrange(10)}"
+        if draw.rng.random() < 0.25 and self.admits(longer):
+            return longer
         return self._spelt(self._numbers.fresh(draw))
 
     def admits(self, value: Value) -> bool:
