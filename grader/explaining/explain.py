@@ -117,7 +117,7 @@ class _Analysis:
             self._data.counterexamples[counterexample.input] = found.test
             counterexample = structs.replace(counterexample, note=note_on_input(self._data))
         else:
-            counterexample = failed_sample(self._data, self._executable, self._failed)
+            counterexample = failed_sample(self._data, self._executable, self._failed, found)
             why_none = NO_MESSAGE if counterexample else found
         failing = [run for run in (shown, *runs) if run and run.result.verdict in FAILURES]
         advice = (

@@ -68,9 +68,10 @@ def note_on_input(data: ExplanationData) -> Message:
 
 
 def failed_sample(
-    data: ExplanationData, executable: Executable, failed: Container[str]
+    data: ExplanationData, executable: Executable, failed: Container[str], why_none: Message
 ) -> Counterexample | None:
-    """Return the smallest of the `failed` tests that students may see, if its input says it all."""
+    """Return the smallest of the `failed` tests that students may see, if its input says it all.
+    `why_none` tells why the search found no other."""
     task = data.problem.task
     if task.hides_input or task.has_passes or not task.has_answers:
         return None
@@ -85,7 +86,9 @@ def failed_sample(
     call = given.decode(errors="replace").strip() if data.problem.task.takes_calls else ""
     test = SmallTest(input=case.code.encode() + given, answer=answer, as_call=call)
     found = FailingTest(test, run.result, run.output).as_counterexample(MOST_EDITED_BYTES)
-    return structs.replace(found, note=msg("This input is one of the examples."))
+    return structs.replace(
+        found, note=msg("This input is one of the examples. {why}", why=why_none)
+    )
 
 
 def with_short_limit(executable: Executable, result: Result) -> Executable:

@@ -2,7 +2,7 @@
 
 import itertools
 import random
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from grader.sandbox.box import Sandbox
 from grader.stress.learnt.family import Family, LearntTest
@@ -16,6 +16,7 @@ _LARGE_SIZES = (*_SIZES, 200, 2000)
 _DRAWS_A_ROUND = 12
 _STALE_ROUNDS = 3 * len(_SIZES)  # With under one new input in so many, few are left.
 _FEWEST_NEW = 4
+_ORDINARY, _ORDINARY_ROUNDS = 10, 4
 _MOST_KEPT_BYTES = 32 << 20
 
 
@@ -28,7 +29,9 @@ class AnsweredInputs:
         panel: Panel,
         validators: Validators | None,
         constants: Sequence[int],
+        tests: Container[bytes],
     ) -> None:
+        self._tests = tests  # The inputs of the problem's own.
         self.shape, self._family, self._panel = family.shape, family, panel
         self._validators, self._constants = validators, constants
         self._answered: dict[bytes, LearntTest | None] = {}
@@ -38,7 +41,7 @@ class AnsweredInputs:
     def rounds(
         self,
         seed: int,
-        excluded: Iterable[Container[bytes]],
+        excluded: Container[bytes] = (),
         own_constants: Sequence[int] = (),
         *,
         large: bool = False,
@@ -55,10 +58,21 @@ class AnsweredInputs:
             drawn = {self.shape.draw(rng, size, constants) for _ in range(_DRAWS_A_ROUND)}
             new = sorted((each for each in drawn if hash(each) not in seen), key=_shortest_first)
             seen.update(map(hash, new))
-            yield [each for each in new if is_allowed(each, excluded)]
+            yield [each for each in new if self.is_new(each) and each not in excluded]
             news.append(len(new))
             if len(news) >= _STALE_ROUNDS and sum(news[-_STALE_ROUNDS:]) < _FEWEST_NEW:
                 return
+
+    def is_new(self, drawn: bytes) -> bool:
+        return len(drawn) <= MOST_EDITED_BYTES and drawn not in self._tests
+
+    def ordinary(self, box: Sandbox) -> Iterator[LearntTest]:
+        """Yield the first few tests, each answered only when it is wanted."""
+        rounds = itertools.islice(self.rounds(0), _ORDINARY_ROUNDS)
+        valid = (each for inputs in rounds for each in self.valid(box, inputs))
+        return itertools.islice(
+            (t for each in valid for t in self.answered(box, [each])), _ORDINARY
+        )
 
     def valid(self, box: Sandbox, inputs: Sequence[bytes]) -> list[bytes]:
         if not self._validators:
@@ -83,10 +97,6 @@ class AnsweredInputs:
             self._answered |= made
             self._kept_bytes += sum(len(each.input) + len(each.answer) for each in tests if each)
         return [test for each in valid if (test := made.get(each) or self._answered.get(each))]
-
-
-def is_allowed(given: bytes, excluded: Iterable[Container[bytes]]) -> bool:
-    return len(given) <= MOST_EDITED_BYTES and not any(given in each for each in excluded)
 
 
 def _shortest_first(given: bytes) -> tuple[int, bytes]:

@@ -1,9 +1,12 @@
 """The accepted programs that give a new input its answer, and decide whether it is trusted."""
 
+import heapq
 import itertools
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+
+from msgspec import Struct
 
 from grader.judging.judge import Judge
 from grader.languages.submission import Submission
@@ -17,11 +20,22 @@ FEWEST_CLASSMATES = 3  # that can stand in for a reference
 _MOST_OF_THE_JURY = 5  # Each must be built.
 _MOST_ANSWERERS = 5
 _TESTS_FOR_THE_CHECKED = 4
-_POLL_S, _FEWEST_VOTES = 1.0, 4  # A poll of slow programs ends early.
-_AGREEMENTS_OF_A_SOLUTION = 2
-# A classmate's run may take this long, with more for a runtime that is slow to start, and so many
-# times the quickest program's time. Once it has overspent by _PATIENCE_S, it is asked no more.
-_RUN_S, _RUNTIME_START_S, _TIMES_THE_QUICKEST, _PATIENCE_S = 0.04, 0.4, 4, 1.0
+_POLL_S, _FEWEST_VOTES = 1.0, 7  # A poll of slow programs ends early, if they all agree.
+_AGREEMENTS_OF_A_SOLUTION, _FEWEST_ORDINARY = 2, 6
+_LIMIT_S = 0.5  # For a classmate's run, where no reference gives the measure.
+_RUNTIME_START_S = 0.5  # More, for a language that is slow to start.
+# A classmate's runs may take this long, and so many times the quickest run of any program. One
+# that has overspent by _PATIENCE_S is asked no more.
+_RUN_S, _TIMES_THE_QUICKEST, _PATIENCE_S = 0.04, 4, 1.0
+
+
+class Poll(Struct, frozen=True, kw_only=True):
+    """How to ask the accepted programs about a test."""
+
+    voters: int  # The most classmates to ask.
+    most: float  # The share of the votes that may be against it.
+    ordinary: Callable[[Sandbox], Iterable[LearntTest]]  # A few, chosen for no program's sake.
+    tested: Submission | None = None  # It has no vote.
 
 
 class Panel:
@@ -29,17 +43,18 @@ class Panel:
 
     def __init__(self, judge: Judge, accepted: AcceptedPrograms, family: Family) -> None:
         pool, witness = judge.context.pool, partial(Witness, judge, family=family)
-        jury = [witness(each, is_jury=True) for each in _varied(accepted.jury)]
-        checks = [pool.submit(each.is_usable) for each in jury]
+        jury = [*map(witness, _varied(accepted.jury))]
+        checks = [pool.submit(each.passes_tests) for each in jury]
         jury = [each for each, check in zip(jury, checks, strict=True) if check.result()]
-        self._classmates = [witness(each, is_jury=False) for each in accepted.classmates]
         self._reference = pool.submit(partial(_first_to_answer, jury)).result()
         self._jury = [each for each in jury if each is not self._reference]
         forms = checked_forms(self._reference.submission) if self._reference else ()
-        checked = (witness(each, is_jury=True) for each in forms)
-        self._checked = pool.submit(partial(_first_to_pass, checked)).result()
+        self._checked = pool.submit(partial(_first_to_pass, map(witness, forms))).result()
+        limit_s = max((each.limit_s or 0 for each in jury), default=_LIMIT_S)
+        self._classmates = [
+            witness(each, limit_s=limit_s + 2 * _start_s(each)) for each in accepted.classmates
+        ]
         self.can_answer = bool(self._reference) or pool.submit(self._has_a_quorum).result()
-        self.ordinary: Sequence[LearntTest] = ()  # Answered tests, chosen for no program's sake.
 
     def answers(self, box: Sandbox, tests: Sequence[LearntTest]) -> list[LearntTest | None]:
         """Return each test with its answer, or None where there is no sure one."""
@@ -58,62 +73,66 @@ class Panel:
                     seen.add(key)
         return [found.get(n) for n in range(len(tests))]
 
-    def dissent(
-        self,
-        box: Sandbox,
-        test: LearntTest,
-        voters: int,
-        most: float,
-        tested: Submission | None = None,
-    ) -> float | None:
+    def dissent(self, box: Sandbox, test: LearntTest, poll: Poll) -> float | None:
         """Return the share of accepted programs that fail an answered test, or None if it is not
-        to be trusted: that share is over `most`, or one of the jury's fails it.
-
-        Up to `voters` classmates are asked. The program that is being `tested` has no vote.
-        """
+        to be trusted: that share is too large, or one of the jury's fails it."""
 
         def may_vote(witness: Witness) -> bool:
-            return not tested or witness.submission.files != tested.files
+            return not poll.tested or witness.submission.files != poll.tested.files
 
         jury = [*filter(None, [self._reference]), *filter(may_vote, self._jury)]
-        if not all(each.agrees(box, test) for each in filter(None, [*jury, self._checked])):
+        if not all(each.agrees(box, test) for each in filter(None, [self._checked, *jury])):
             return None
-        until, most_votes = time.monotonic() + _POLL_S, len(jury) + voters
+        until, most_votes = time.monotonic() + _POLL_S, len(jury) + poll.voters
         agreeing, failing, idle = len(jury), 0, 0
         for witness in filter(may_vote, self._usable(box)):
             if witness.agrees(box, test):
                 agreeing += 1
-            elif self._solves_nothing(box, witness):
+            elif not witness.passes_tests(box):
+                continue
+            elif self._solves_nothing(box, witness, poll):
                 idle += 1
             else:
                 failing += 1
-            votes = agreeing + failing + idle
-            if failing > most * most_votes:
+            if failing > poll.most * most_votes:
                 return None
-            if votes == most_votes or (votes >= _FEWEST_VOTES and time.monotonic() > until):
+            is_clear = agreeing >= _FEWEST_VOTES * (1 + failing) and time.monotonic() > until
+            if is_clear or agreeing + failing + idle == most_votes:
                 break
         if idle > agreeing + failing:  # Then it is more likely that no new input is valid.
             failing += idle
         if not self._reference and agreeing < FEWEST_CLASSMATES:
             return None
         share = failing / (agreeing + failing)
-        return share if share <= most else None
+        return share if share <= poll.most else None
 
-    def _solves_nothing(self, box: Sandbox, witness: Witness) -> bool:
+    def _solves_nothing(self, box: Sandbox, witness: Witness, poll: Poll) -> bool:
         """Tell whether it is right only on the tests, as one that has their answers written in."""
-        right = (test for test in self.ordinary if witness.agrees(box, test))
-        few = [*itertools.islice(right, _AGREEMENTS_OF_A_SOLUTION)]
-        return len(few) < _AGREEMENTS_OF_A_SOLUTION < len(self.ordinary) // 2
+        right = tried = 0
+        for test in poll.ordinary(box):
+            tried += 1
+            if witness in self._too_slow():
+                return True
+            if witness.agrees(box, test) and (right := right + 1) == _AGREEMENTS_OF_A_SOLUTION:
+                return False
+        return tried >= _FEWEST_ORDINARY
 
     def _usable(self, box: Sandbox) -> Iterator[Witness]:
-        return (each for each in self._classmates if each.is_usable(box) and self._is_quick(each))
+        slow = self._too_slow()
+        return (each for each in self._classmates if each not in slow and each.is_usable(box))
 
-    def _is_quick(self, witness: Witness) -> bool:
-        known = [self._reference, *self._jury, *self._classmates]
-        quickest_s = min(each.usual_s for each in known if each and each.usual_s)
-        start_s = _RUNTIME_START_S if witness.submission.language.runtime_memory else 0
-        fair_s = _RUN_S + start_s + _TIMES_THE_QUICKEST * quickest_s
-        return witness.spent_s <= _PATIENCE_S + witness.runs * fair_s
+    def _too_slow(self) -> list[Witness]:
+        """List those that would stall the search. They are few, or else it is the inputs that are
+        at fault, and their votes must count."""
+        asked = [each for each in self._classmates if each.runs]
+        known = filter(None, [self._reference, *self._jury, *asked])
+        run_s = _RUN_S + _TIMES_THE_QUICKEST * min((each.quickest_s for each in known), default=0)
+
+        def overspent_s(witness: Witness) -> float:
+            return witness.spent_s - witness.runs * (run_s + _start_s(witness.submission))
+
+        slowest = heapq.nlargest(1 + len(self._classmates) // 8, asked, key=overspent_s)
+        return [each for each in slowest if overspent_s(each) > _PATIENCE_S]
 
     def _answerers(self, box: Sandbox) -> Iterator[Witness]:
         return (each for each in self._usable(box) if each.can_answer(box))
@@ -122,6 +141,10 @@ class Panel:
         return (
             len([*itertools.islice(self._answerers(box), FEWEST_CLASSMATES)]) == FEWEST_CLASSMATES
         )
+
+
+def _start_s(program: Submission) -> float:
+    return _RUNTIME_START_S if program.language.runtime_memory else 0
 
 
 def _varied(jury: Sequence[Submission]) -> list[Submission]:
@@ -136,4 +159,4 @@ def _first_to_answer(jury: Sequence[Witness], box: Sandbox) -> Witness | None:
 
 def _first_to_pass(checked: Iterator[Witness], box: Sandbox) -> Witness | None:
     """If a checked build fails the problem's own tests, its failing tells nothing of an input."""
-    return next((each for each in checked if each.is_usable(box, _TESTS_FOR_THE_CHECKED)), None)
+    return next((each for each in checked if each.passes_tests(box, _TESTS_FOR_THE_CHECKED)), None)

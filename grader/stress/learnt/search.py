@@ -5,7 +5,7 @@ Accepted programs are asked only about the inputs that it fails, and so most inp
 
 import itertools
 import time
-from collections.abc import Collection, Container, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 
 from msgspec import Struct
@@ -16,9 +16,9 @@ from grader.model.results import Verdict
 from grader.sandbox.box import Sandbox
 from grader.sandbox.pool import Pool
 from grader.stress.input_source import StressOptions, StressResult
-from grader.stress.learnt.drawing import AnsweredInputs, is_allowed
+from grader.stress.learnt.drawing import AnsweredInputs
 from grader.stress.learnt.family import LearntTest
-from grader.stress.learnt.panel import Panel
+from grader.stress.learnt.panel import Panel, Poll
 from grader.stress.tester import FailingTest, SolutionTester
 
 _VOTERS = 20
@@ -47,10 +47,8 @@ class LearntSearch:
         panel: Panel,
         tester: SolutionTester,
         options: StressOptions,
-        tests: Container[bytes],
     ) -> None:
         self._inputs, self._panel, self._tester, self._options = inputs, panel, tester, options
-        self._excluded = (tests, options.excluded)
         self._started = time.monotonic()
         self._deadline = self._started + options.budget_s
         self._best: _Find | None = None
@@ -61,7 +59,7 @@ class LearntSearch:
     def run(self, pool: Pool, progress: Progress) -> StressResult:
         options, drawn = self._options, 0
         for inputs in self._inputs.rounds(
-            options.seed, self._excluded, options.constants, large=options.large
+            options.seed, options.excluded, options.constants, large=options.large
         ):
             elapsed = int(time.monotonic() - self._started)
             progress.step(msg("Trying small inputs"), elapsed, round(options.budget_s))
@@ -117,7 +115,9 @@ class LearntSearch:
     def _confirmed(
         self, box: Sandbox, test: LearntTest, verdicts: Collection[Verdict], most: float
     ) -> _Find | None:
-        dissent = self._panel.dissent(box, test, _VOTERS, most, self._tester.submission)
+        tested = self._tester.submission
+        poll = Poll(voters=_VOTERS, most=most, ordinary=self._inputs.ordinary, tested=tested)
+        dissent = self._panel.dissent(box, test, poll)
         if dissent is None or not self._inputs.is_surely_valid(box, test):
             return None
         failure = self._tester.failure_on(box, test, verdicts)
@@ -153,7 +153,11 @@ class LearntSearch:
             last = steps[-1]
             simpler = itertools.islice(self._inputs.shape.simpler(last.drawn), _MOST_SIMPLER)
             new = (each for each in simpler if each not in tried)
-            allowed = (each for each in new if is_allowed(each, self._excluded))
+            allowed = (
+                each
+                for each in new
+                if self._inputs.is_new(each) and each not in self._options.excluded
+            )
             wanted = itertools.islice(allowed, _MOST_FUTILE)
             while steps[-1] is last and (some := [*itertools.islice(wanted, _SIMPLER_AT_ONCE)]):
                 if not self._has_time():

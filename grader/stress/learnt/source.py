@@ -3,6 +3,7 @@
 import itertools
 import time
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from msgspec import structs
 
@@ -17,16 +18,15 @@ from grader.stress.input_source import InputSource, StressOptions, StressResult
 from grader.stress.learnt.accepted import accepted_programs
 from grader.stress.learnt.drawing import AnsweredInputs
 from grader.stress.learnt.family import LearntTest, family_of
-from grader.stress.learnt.panel import FEWEST_CLASSMATES, Panel
+from grader.stress.learnt.panel import FEWEST_CLASSMATES, Panel, Poll
 from grader.stress.learnt.search import LearntSearch
 from grader.stress.small_test import SmallTest
 from grader.stress.tester import SolutionTester
 from grader.stress.validators import Validators
 from reference.shrinking import numbers_in
 
-_ORDINARY, _ORDINARY_S = 10, 1.0
 _FRESH, _FEWEST_FRESH, _FRESH_S = 80, 12, 1.5
-_FEW_VOTERS, _MORE_VOTERS, _MOST_DISSENT = 2, 11, 0.25
+_FEW_VOTERS, _MORE_VOTERS, _MOST_DISSENT = FEWEST_CLASSMATES, 11, 0.25
 _MOST_ROUNDS = 60
 
 
@@ -50,7 +50,9 @@ def learnt_source(
         return no_answers
     # Never a classmate's numbers: they would be text of its choice, shown to another student.
     constants = numbers_in(accepted.jury[0].source.text) if accepted.jury else []
-    inputs = AnsweredInputs(family, panel, _validators(judge), constants)
+    inputs = AnsweredInputs(
+        family, panel, _validators(judge), constants, SameInputs(judge.suite.cases)
+    )
     return LearntSource(judge, inputs, panel)
 
 
@@ -67,13 +69,11 @@ class LearntSource(InputSource):
 
     def __init__(self, judge: Judge, inputs: AnsweredInputs, panel: Panel) -> None:
         self._pool, self._inputs, self._panel = judge.context.pool, inputs, panel
-        self._tests = SameInputs(judge.suite.cases)
-        panel.ordinary = self._pool.submit(self._ordinary).result()
 
     def search(
         self, tester: SolutionTester, options: StressOptions, progress: Progress
     ) -> StressResult:
-        search = LearntSearch(self._inputs, self._panel, tester, options, self._tests)
+        search = LearntSearch(self._inputs, self._panel, tester, options)
         return search.run(self._pool, progress)
 
     def fresh_tests(self) -> list[SmallTest]:
@@ -82,17 +82,12 @@ class LearntSource(InputSource):
     def why_none(self) -> Message:
         return msg("No input in the shape of the tests was new and valid, and had an answer.")
 
-    def _ordinary(self, box: Sandbox) -> list[LearntTest]:
-        return [*itertools.islice(self._answered(box, _ORDINARY_S), _ORDINARY)]
-
     def _trusted(self, box: Sandbox) -> list[SmallTest]:
         until, found = time.monotonic() + _FRESH_S, list[SmallTest]()
+        poll = partial(Poll, most=_MOST_DISSENT, ordinary=self._inputs.ordinary)
+        polls = (poll(voters=_FEW_VOTERS), poll(voters=_MORE_VOTERS))
         for test in self._answered(box, 3 * _FRESH_S):
-            polls = (
-                self._panel.dissent(box, test, voters, _MOST_DISSENT)
-                for voters in (_FEW_VOTERS, _MORE_VOTERS)
-            )
-            if any(dissent is not None for dissent in polls):
+            if any(self._panel.dissent(box, test, each) is not None for each in polls):
                 found.append(test)
             if len(found) == _FRESH or (len(found) >= _FEWEST_FRESH and time.monotonic() > until):
                 break
@@ -100,7 +95,7 @@ class LearntSource(InputSource):
 
     def _answered(self, box: Sandbox, seconds: float) -> Iterator[LearntTest]:
         until = time.monotonic() + seconds
-        for inputs in itertools.islice(self._inputs.rounds(0, [self._tests]), _MOST_ROUNDS):
+        for inputs in itertools.islice(self._inputs.rounds(0), _MOST_ROUNDS):
             for test in self._inputs.answered(box, self._inputs.valid(box, inputs)):
                 yield test
                 if time.monotonic() > until:

@@ -1,5 +1,6 @@
 """An accepted program, run on new inputs to learn what it makes of them."""
 
+import math
 import threading
 import time
 from collections.abc import Sequence
@@ -13,7 +14,7 @@ from grader.judging.executable import Executable
 from grader.judging.judge import Judge
 from grader.languages.submission import Submission
 from grader.model.errors import InputError, JudgeError
-from grader.model.results import Verdict
+from grader.model.results import CaseResult, Verdict
 from grader.problem.cases import TestCase
 from grader.sandbox.box import Sandbox
 from grader.stress.learnt.answers import AnswerForm, learn_answer_form
@@ -21,37 +22,51 @@ from grader.stress.learnt.family import Family, LearntTest
 from grader.stress.small_test import MOST_EDITED_BYTES
 from grader.stress.tester import SolutionTester
 
-_SLOWDOWN, _SPARE_S = 5, 0.25  # Its time limit, from its time on the smallest test.
-_CLASSMATE_LIMIT_S = 1.0
+_SLOWDOWN, _SPARE_S = 5, 0.25  # A time limit, from a time on the smallest test.
 _OUTPUT_MIB = 1
 _KNOWN_TESTS = 4
 _RAISES = b"raises "
 
 
 class Witness:
-    """It is built when first needed. Several of the pool's threads may share one."""
+    """It is built when first needed. Several of the pool's threads may share one.
+
+    A classmate's program has the time limit `limit_s`. The jury's gets one from its own times.
+    """
 
     def __init__(
-        self, judge: Judge, submission: Submission, family: Family, *, is_jury: bool
+        self, judge: Judge, submission: Submission, family: Family, limit_s: float | None = None
     ) -> None:
-        self.submission, self.is_jury = submission, is_jury
-        self.usual_s = 0.0  # The wall time of its run on the smallest test.
-        self.runs, self.spent_s = 0, 0.0
-        self._judge, self._family, self._lock = judge, family, threading.Lock()
+        self.submission, self.limit_s = submission, limit_s
+        self.runs, self.spent_s, self.quickest_s = 0, 0.0, math.inf  # In wall time.
+        self._judge, self._family, self._lock = judge, family, threading.RLock()
         self._testers: list[SolutionTester | None] = []
         self._forms: list[AnswerForm | None] = []
+        self._passes: bool | None = None
         self._agrees: dict[tuple[bytes, bytes], bool] = {}
 
-    def is_usable(self, box: Sandbox, tests: int = 1) -> bool:
-        """Tell whether it can be built here, and passes so many of the smallest tests."""
+    def is_usable(self, box: Sandbox) -> bool:
+        """Tell whether it can be built here, and is not known to fail a test."""
         with self._lock:
             if not self._testers:
-                self._testers.append(self._tester_if_right(box, self._family.cases[:tests]))
-            return self._testers[0] is not None
+                self._testers.append(self._built(box))
+            return self._testers[0] is not None and self._passes is not False
+
+    def passes_tests(self, box: Sandbox, count: int = 1) -> bool:
+        """Tell whether it passes so many of the smallest tests, when it is run as it is here."""
+        with self._lock:
+            if self.is_usable(box) and self._passes is None:
+                executable, cases = self._tester.executable, self._family.cases[:count]
+                results = [self._timed(box, executable, case)[0] for case in cases]
+                self._passes = all(result.verdict is Verdict.AC for result in results)
+                if not self.limit_s:
+                    self.limit_s = _SLOWDOWN * results[0].cpu_s + _SPARE_S
+                    self._testers = [self._tester_of(_within(executable, self.limit_s))]
+            return bool(self._passes)
 
     def can_answer(self, box: Sandbox) -> bool:
         """Tell whether its outputs can be made into answers like those of the tests."""
-        if not self.is_usable(box):
+        if not self.passes_tests(box):
             return False
         with self._lock:
             if not self._forms:
@@ -69,7 +84,9 @@ class Witness:
         """Tell whether the problem's own checker accepts it on the test."""
         if (key := (test.drawn, test.answer)) not in self._agrees:
             with self._tester.prepared(box, [test]) as (executable, cases):
-                self._agrees[key] = self._timed(box, executable, next(cases))[0] is Verdict.AC
+                self._agrees[key] = (
+                    self._timed(box, _brief(executable), next(cases))[0].verdict is Verdict.AC
+                )
         return self._agrees[key]
 
     @property
@@ -78,7 +95,7 @@ class Witness:
         assert tester
         return tester
 
-    def _tester_if_right(self, box: Sandbox, cases: Sequence[TestCase]) -> SolutionTester | None:
+    def _built(self, box: Sandbox) -> SolutionTester | None:
         try:
             built = self._judge.build(box, self.submission)
         except (InputError, JudgeError):  # Its language is not installed, for one.
@@ -86,22 +103,19 @@ class Witness:
         if not isinstance(built, Executable):
             return None
         built = structs.replace(built, overtime=1, trust_answers=False, shows_samples=False)
-        if not self.is_jury:
-            built = _restrained(built)
-        results = [judge_one(box, built, case, 0)[0] for case in cases]
-        if any(result.verdict is not Verdict.AC for result in results):
-            return None
-        self.usual_s = results[0].wall_s
-        quick = _within(built, _SLOWDOWN * results[0].cpu_s + _SPARE_S)
-        return SolutionTester(self._judge, self.submission, quick)
+        return self._tester_of(_restrained(built, self.limit_s) if self.limit_s else built)
+
+    def _tester_of(self, executable: Executable) -> SolutionTester:
+        return SolutionTester(self._judge, self.submission, executable)
 
     def _answered(
         self, box: Sandbox, executable: Executable, test: LearntTest, case: TestCase
     ) -> LearntTest | None:
         checker, [form] = AnyOutput(), self._forms
         assert form
-        unchecked = structs.replace(executable, checker=checker)
-        verdict, output = self._timed(box, unchecked, structs.replace(case, matching=None))
+        unchecked = structs.replace(_brief(executable), checker=checker)
+        result, output = self._timed(box, unchecked, structs.replace(case, matching=None))
+        verdict = result.verdict
         is_clean = verdict is Verdict.AC or (verdict is Verdict.RTE and self._is_asked_for(output))
         written = tuple(checker.seen.get(path, b"") for _, path in case.writes)
         if not is_clean or max(map(len, (output, *written))) > MOST_EDITED_BYTES:
@@ -115,21 +129,28 @@ class Witness:
             return False
         return any(Path(case.answer).read_bytes() == outcome for case in self._family.cases)
 
-    def _timed(self, box: Sandbox, executable: Executable, case: TestCase) -> tuple[Verdict, bytes]:
+    def _timed(
+        self, box: Sandbox, executable: Executable, case: TestCase
+    ) -> tuple[CaseResult, bytes]:
         started = time.monotonic()
-        small = structs.replace(executable, output_mib=min(executable.output_mib, _OUTPUT_MIB))
-        result, output = judge_one(box, small, case, MOST_EDITED_BYTES + 1)
-        self.runs, self.spent_s = self.runs + 1, self.spent_s + time.monotonic() - started
-        return result.verdict, output
+        judged = judge_one(box, executable, case, MOST_EDITED_BYTES + 1)
+        seconds = time.monotonic() - started
+        self.runs, self.spent_s = self.runs + 1, self.spent_s + seconds
+        self.quickest_s = min(self.quickest_s, seconds)
+        return judged
 
 
-def _restrained(executable: Executable) -> Executable:
+def _brief(executable: Executable) -> Executable:
+    return structs.replace(executable, output_mib=min(executable.output_mib, _OUTPUT_MIB))
+
+
+def _restrained(executable: Executable, limit_s: float) -> Executable:
     """Take away the long waits that judging allows a student: for sleeps, and to find prompts."""
     program = executable.program
     if program.habits:
         program = structs.replace(program, habits=structs.replace(program.habits, sleep_wall_s=0))
     plain = structs.replace(executable, program=program, flushing=None)
-    return _within(plain, _CLASSMATE_LIMIT_S)
+    return _within(plain, limit_s)
 
 
 def _within(executable: Executable, seconds: float) -> Executable:
