@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from grader.model.limits import KIB, MIB
@@ -50,7 +50,7 @@ def learn_shape(problem: Problem, cases: Sequence[TestCase]) -> Shape | None:
     return learn_text_shape(inputs) if inputs else None
 
 
-def near_copies(problem: Problem, cases: Sequence[TestCase]) -> Container[bytes]:
+def near_copies(problem: Problem, cases: Sequence[TestCase]) -> NearCalls | NearCopies:
     """Return the inputs that would give one of these tests away."""
     if problem.task.takes_calls:
         return NearCalls(_calls(problem, cases))

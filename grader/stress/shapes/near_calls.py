@@ -1,6 +1,6 @@
 """Telling whether a call would give a secret test away."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 
 from grader.problem.functions.literals import Value, spelt
 from grader.stress.shapes.calls import CallsByForm
@@ -14,7 +14,7 @@ class NearCalls:
     It is the rule of NearCopies, with each argument as a line. So a tuple in place of a list makes
     no difference, and an argument that holds much may not come again beside other ones."""
 
-    def __init__(self, calls: CallsByForm, others: Container[bytes] = ()) -> None:
+    def __init__(self, calls: CallsByForm, others: NearCopies | None = None) -> None:
         self._others = others  # For the inputs that are no calls.
         self._copies = {form: NearCopies(map(_as_lines, each)) for form, each in calls.items()}
 
@@ -22,7 +22,7 @@ class NearCalls:
         text = given.decode(errors="replace")
         readings = ((form.arguments_in(text), copies) for form, copies in self._copies.items())
         found = [_as_lines(each) in copies for each, copies in readings if each is not None]
-        return any(found) if found else given in self._others
+        return any(found) if found else self._others is not None and given in self._others
 
 
 def _as_lines(arguments: Sequence[Value]) -> bytes:

@@ -27,7 +27,8 @@ class ArgumentLists:
         sizes = {
             place: max(_size(call[place]) for call in calls)
             for place, field in enumerate(self._domain.fields)
-            if isinstance(field, IntegerDomain | CollectionDomain | FreeTextDomain)
+            if isinstance(field, IntegerDomain | FreeTextDomain)
+            or (isinstance(field, CollectionDomain) and not field.lengths.is_fixed)
         }
         # A value that is looked for is often greater than the sequence is long.
         lengths = [n for n in sizes if not isinstance(self._domain.fields[n], IntegerDomain)]
@@ -74,14 +75,14 @@ def _shortened_together(arguments: list[Value]) -> Iterator[list[Value]]:
     sequences = [each for each in arguments if isinstance(each, list | tuple | str)]
     for length in sorted({*map(len, sequences)}, reverse=True):
         for place in reversed(range(length)):
-            cut = [
-                each[:place] + each[place + 1 :]
-                if isinstance(each, list | tuple | str) and len(each) == length
-                else each
-                for each in arguments
-            ]
+            cut = [_cut(each, length, place) for each in arguments]
             yield cut
             yield [n - 1 if type(n) is int and place < n <= length else n for n in cut]
+
+
+def _cut(value: Value, length: int, place: int) -> Value:
+    is_one = type(value) in (list, tuple, str) and len(value) == length
+    return value[:place] + value[place + 1 :] if is_one else value
 
 
 def _renamed(arguments: list[Value]) -> Iterator[list[Value]]:

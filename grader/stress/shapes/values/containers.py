@@ -108,6 +108,8 @@ class CollectionDomain(ValueDomain):
         return self.of_length(draw, self.lengths.draw(draw))
 
     def of_size(self, draw: ValueDraw, size: int) -> Value:
+        if self.lengths.is_fixed:
+            return None
         value = self.of_length(draw, size)
         return value if len(value) == size and self._is_well_formed(value) else None
 

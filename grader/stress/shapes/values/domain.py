@@ -91,6 +91,8 @@ class UnionDomain(ValueDomain):
         self._parts, self._weights = parts, weights
 
     def draw(self, draw: ValueDraw) -> Value:
+        if not self._parts:  # The items of a container that is empty in every test.
+            return None
         return draw.rng.choices(self._parts, self._weights)[0].draw(draw)
 
     def admits(self, value: Value) -> bool:

@@ -10,7 +10,7 @@ from itertools import islice, permutations
 
 from msgspec import Struct
 
-from grader.problem.functions.literals import Value
+from grader.problem.functions.literals import Value, spelt
 
 EACH, LENGTH = "each", "length"
 ValuePath = tuple[int | str, ...]
@@ -35,7 +35,7 @@ class ValueRelation(Struct, frozen=True):
 
 def items_of(value: Value) -> list[Value]:
     if isinstance(value, frozenset):
-        return sorted(value, key=repr)  # A set's own order differs from one process to the next.
+        return sorted(value, key=spelt)  # A set's own order differs from one process to the next.
     if isinstance(value, dict):
         return [*value.items()]
     return [*value] if isinstance(value, list | tuple) else []
@@ -50,14 +50,14 @@ def reached(record: Sequence[Value], path: ValuePath) -> list[Value]:
             found = [item for value in found for item in items_of(value)]
         else:
             found = [len(v) for v in found if isinstance(v, str | list | tuple | dict | frozenset)]
-    return found
+    return [each for each in found if each is not None]
 
 
 def columns_of(records: Sequence[Sequence[Value]]) -> dict[ValuePath, list[list[Value]]]:
     """Find the paths to lengths, numbers and strings, and what each reaches in each record."""
 
     def paths(path: ValuePath) -> Iterator[ValuePath]:
-        values = [v for record in records for v in reached(record, path) if v is not None]
+        values = [v for record in records for v in reached(record, path)]
         kinds = set(map(type, values))
         if kinds and (kinds <= {int, float} or kinds == {str}):
             yield path
