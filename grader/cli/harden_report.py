@@ -99,7 +99,10 @@ def _listing(report: HardenReport, candidates: Sequence[Candidate]) -> list[str]
 def _holes(report: HardenReport, holes: Sequence[tuple[Candidate, Counterexample]]) -> list[str]:
     """Show one input, and what each program that fails it does."""
     first, indent = holes[0][1], "    "
-    lines = [click.style(line, bold=True) for line in wrapped(msg("The tests missed this input:"))]
+    heading, failure = msg("The tests missed this input:"), holes[0][0].failure
+    if failure and not failure.test.generator_call:
+        heading = msg("The tests missed this input, which was made to resemble them:")
+    lines = [click.style(line, bold=True) for line in wrapped(heading)]
     lines += block("", first.input, most=_LINES_SHOWN)
     if first.transcript is None:
         lines += block(msg("The reference's answer:"), first.expected, most=_LINES_SHOWN)

@@ -54,7 +54,7 @@ class YamlText:
             added = new_owner[key].items().pop()
             if not old_owner[key]:
                 del new_owner.entries()[key]
-            wanted = parse_yaml(_inline(entry), self._path)
+            wanted = parse_yaml("\n".join(_rows(entry, blocks=False)), self._path).items()[0]
         except (InputError, IndexError):
             return False
         return added.plain() == wanted.plain() and new.plain() == old.plain()

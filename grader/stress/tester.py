@@ -97,6 +97,17 @@ class SolutionTester:
         with self.prepared(box, [test]) as (executable, cases):
             return judge_one(box, executable, next(cases), MIB)
 
+    def outputs_in_batch(self, box: Sandbox, tests: Sequence[SmallTest]) -> dict[int, bytes]:
+        """Return, by index, what a Python filter prints where it ends well, from one process for
+        all the tests. That only imitates judging, and gives nothing for any other program."""
+        problem = self._judge.problem
+        likes = [test.like(problem) for test in tests]
+        if not problem.task.runs_plainly or any(like.files or like.writes for like in likes):
+            return {}
+        tasks = [(like.args, test.input) for like, test in zip(likes, tests, strict=True)]
+        runs = self._batch_runner.run_batch(box, tasks)
+        return {n: run.output for n, run in enumerate(runs) if run.status == 0}
+
     @contextmanager
     def prepared(
         self, box: Sandbox, tests: Sequence[SmallTest]
@@ -120,13 +131,7 @@ class SolutionTester:
         return structs.replace(self.executable, program=built.program, by_test=built.by_test)
 
     def _passed_in_batch(self, box: Sandbox, tests: Sequence[SmallTest]) -> set[int]:
-        """Return the indexes of the tests that a Python solution gets right in one process."""
-        problem = self._judge.problem
-        is_filter = problem.task.runs_plainly and not any(test.written for test in tests)
-        if self.executable.checker.is_custom or not is_filter:
+        if self.executable.checker.is_custom:
             return set()
-        tasks = [(test.like(problem).args, test.input) for test in tests]
-        runs = zip(tests, self._batch_runner.run_batch(box, tasks), strict=False)
-        return {
-            n for n, (test, run) in enumerate(runs) if (run.status, run.output) == (0, test.answer)
-        }
+        outputs = self.outputs_in_batch(box, tests)
+        return {n for n, output in outputs.items() if output == tests[n].answer}

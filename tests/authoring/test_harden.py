@@ -18,6 +18,7 @@ groups:
       - {name: 01-rising, input: "2\\n3 4\\n"}
 stress: [{generator: lists.py, args: [numbers, n=2..4]}]
 """
+NO_NEW_INPUTS = "args: [secret]\n"
 UNTIL_FOUND = ("--seed", 1, "--budget", 60)
 
 
@@ -86,14 +87,15 @@ def test_an_interactive_hole_is_shown_as_text_and_nothing_changes_without_apply(
     assert (weak / "generators/plan.yaml").read_text() == plan
 
 
-def test_without_a_plan_survivors_are_listed_and_not_called_equivalent():
+def test_without_inputs_survivors_are_listed_and_not_called_equivalent():
     problem = with_reference("print(max(3, len('ab')))")
     write(
         problem / "submissions/accepted/a.c", 'int main() { puts(sizeof(char) < 9 ? "3" : "0"); }'
     )
+    write(problem / "data/secret/test_group.yaml", NO_NEW_INPUTS)
     report = run_json("harden", problem)
     assert statuses(report) == [("3", "not_hunted")]
-    assert "plan.yaml" in report["why_not_hunted"]
+    assert "arguments or files" in report["why_not_hunted"]
     assert (report["mutants"]["killed"], report["mutants"]["same_program"]) == (5, 3)
 
 
@@ -115,6 +117,7 @@ def test_a_slow_mutant_is_not_killed_and_not_every_one_gets_a_long_limit():
     problem = make_problem(Path("bare"))
     write(problem / "submissions/accepted/a.c", c_program(busy, "#include <math.h>"))
     edit(problem / "problem.yaml", "time_limit: 5", "time_limit: 30")
+    write(problem / "data/secret/test_group.yaml", NO_NEW_INPUTS)
     assert statuses(run_json("harden", problem)) == [("-1", "not_hunted"), ("1", "slow")]
 
 
@@ -126,6 +129,7 @@ def test_an_endless_loop_is_killed_at_the_real_limit():
 
 def test_a_sample_of_the_mutants_follows_the_seed():
     problem = with_reference("a = 5, 6, 7, 8\nprint(len('abc'))")
+    write(problem / "data/secret/test_group.yaml", NO_NEW_INPUTS)
     first, second = (run("harden", problem, "--max-mutants", 2, "--seed", 4).stdout for _ in "12")
     assert "2 of 8 mutants" in first
     assert first.partition("seed 4")[2] == second.partition("seed 4")[2]

@@ -32,14 +32,12 @@ def test_list_shows_the_exercises_and_not_their_solutions_folder():
     assert [row[:2] for row in rows] == [["semana:soma", "Soma"], ["semana:dobro", rows[1][1]]]
 
 
-def test_generate_and_stress_say_that_there_are_no_generators():
+def test_generate_says_that_there_are_no_generators():
     assert run("generate", "semana").stdout.count("no tests to generate") == 2
-    done = run("stress", "semana:soma", write("a.py", PYTHON_SUM))
-    assert (done.returncode, "problems/semana.yaml" in done.stderr) == (2, True)
 
 
 def test_harden_mutates_the_teacher_s_file():
-    done = run("harden", "semana:soma", "--json")
+    done = run("harden", "semana:soma", "--json", "--budget", 0.1)
     assert '"gabarito/soma.py"' in done.stdout and "exercise-" not in done.stdout
 
 

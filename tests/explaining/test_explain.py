@@ -155,7 +155,8 @@ def test_format_errors_are_spotted_on_a_problem_with_no_generators(name, text, e
     problem = make_problem(tmp_path / "half", tests)
     result = explained(problem, text, name, time_limit=0.1 if name == "a.c" else None)
     assert kinds(result) == expected
-    assert result.as_dict()["counterexample"] is None
+    found = result.explanation.counterexample
+    assert (found and found.input) == ("1 2\n" if result.verdict in ("WA", "RTE") else None)
 
 
 def test_a_hint_quotes_nothing_that_was_printed_on_a_secret_test(tmp_path):

@@ -32,7 +32,7 @@ class AnsweredInputs:
         tests: Container[bytes],
     ) -> None:
         self._tests = tests  # The inputs of the problem's own.
-        self.shape, self._family, self._panel = family.shape, family, panel
+        self.family, self._panel = family, panel
         self._validators, self._constants = validators, constants
         self._answered: dict[bytes, LearntTest | None] = {}
         self._validity: dict[bytes, bool] = {}
@@ -55,7 +55,7 @@ class AnsweredInputs:
         for number, size in enumerate(itertools.cycle(sizes)):
             rng = random.Random(f"{seed} {number}")
             constants = own_constants if number % 3 == 2 and number > 2 else self._constants
-            drawn = {self.shape.draw(rng, size, constants) for _ in range(_DRAWS_A_ROUND)}
+            drawn = {self.family.shape.draw(rng, size, constants) for _ in range(_DRAWS_A_ROUND)}
             new = sorted((each for each in drawn if hash(each) not in seen), key=_shortest_first)
             seen.update(map(hash, new))
             yield [each for each in new if self.is_new(each) and each not in excluded]
@@ -78,7 +78,7 @@ class AnsweredInputs:
         if not self._validators:
             return [*inputs]
         known = self._validity
-        unknown = [self._family.test_of(each) for each in inputs if each not in known]
+        unknown = [self.family.test_of(each) for each in inputs if each not in known]
         valid, refused = self._validators.split(box, unknown)
         known |= {test.drawn: True for test in valid} | {test.drawn: False for test in refused}
         return [each for each in inputs if known.get(each)]
@@ -89,14 +89,29 @@ class AnsweredInputs:
 
     def answered(self, box: Sandbox, valid: Sequence[bytes]) -> list[LearntTest]:
         """Return the tests of those inputs that have an answer."""
-        new = [each for each in valid if each not in self._answered]
-        tests = self._panel.answers(box, [*map(self._family.test_of, new)]) if new else []
-        tests = [test if test and self.shape.admits_answer(test.answer) else None for test in tests]
-        made = dict(zip(new, tests, strict=True))
+        new = self._unanswered(valid)
+        made = self._keep(new, self._panel.answers(box, new) if new else [])
+        return [test for each in valid if (test := made.get(each) or self._answered.get(each))]
+
+    def answer_in_batch(self, box: Sandbox, valid: Sequence[bytes]) -> None:
+        """Answer ahead those inputs for which that is cheap."""
+        tests = self._panel.answers_in_batch(box, self._unanswered(valid))
+        self._keep(tests, tests)
+
+    def _unanswered(self, inputs: Sequence[bytes]) -> list[LearntTest]:
+        return [self.family.test_of(each) for each in inputs if each not in self._answered]
+
+    def _keep(
+        self, asked: Sequence[LearntTest], answered: Sequence[LearntTest | None]
+    ) -> dict[bytes, LearntTest | None]:
+        made = {
+            each.drawn: test if test and self.family.shape.admits_answer(test.answer) else None
+            for each, test in zip(asked, answered, strict=True)
+        }
         if self._kept_bytes < _MOST_KEPT_BYTES:
             self._answered |= made
-            self._kept_bytes += sum(len(each.input) + len(each.answer) for each in tests if each)
-        return [test for each in valid if (test := made.get(each) or self._answered.get(each))]
+            self._kept_bytes += sum(len(each.input) + len(each.answer) for each in answered if each)
+        return made
 
 
 def _shortest_first(given: bytes) -> tuple[int, bytes]:

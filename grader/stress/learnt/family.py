@@ -50,7 +50,7 @@ def family_of(problem: Problem, cases: Sequence[TestCase]) -> Family | Message:
     if not task.takes_input or task.takes_answers:
         return msg("the tests have no input")
     if task.hides_input or task.has_passes or not task.has_answers:
-        return msg("this is {what}, and it has no generator", what=task.label)
+        return msg("a problem of its type needs a generator")
     compared = [case for case in cases if not (case.matching and case.matching.patterns)]
     if not compared:
         return msg("the outputs are checked by patterns, which a new test would lack")

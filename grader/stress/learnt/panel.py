@@ -73,6 +73,10 @@ class Panel:
                     seen.add(key)
         return [found.get(n) for n in range(len(tests))]
 
+    def answers_in_batch(self, box: Sandbox, tests: Sequence[LearntTest]) -> list[LearntTest]:
+        """Return those of the tests that can be answered all at once, at little cost."""
+        return self._reference.answers_in_batch(box, tests) if self._reference else []
+
     def dissent(self, box: Sandbox, test: LearntTest, poll: Poll) -> float | None:
         """Return the share of accepted programs that fail an answered test, or None if it is not
         to be trusted: that share is too large, or one of the jury's fails it."""

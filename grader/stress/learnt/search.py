@@ -26,6 +26,7 @@ _LITTLE_DISSENT = 0.1  # No input with less is looked for.
 # After a trusted input with more, a better one is looked for among so many failures or tests.
 _MORE_FAILURES, _MORE_TESTS = 12, 150
 _MOST_INVALID = 600  # If the first so many inputs are all invalid, so is the shape.
+_LONE_ROUNDS, _ROUNDS_AT_ONCE = 4, 7
 _SIMPLER_AT_ONCE = 12
 _MOST_FUTILE, _MOST_SIMPLER = 36, 400  # Simpler inputs tried: in a row without gain, and in all.
 
@@ -58,9 +59,10 @@ class LearntSearch:
 
     def run(self, pool: Pool, progress: Progress) -> StressResult:
         options, drawn = self._options, 0
-        for inputs in self._inputs.rounds(
+        rounds = self._inputs.rounds(
             options.seed, options.excluded, options.constants, large=options.large
-        ):
+        )
+        for inputs in _growing(rounds):
             elapsed = int(time.monotonic() - self._started)
             progress.step(msg("Trying small inputs"), elapsed, round(options.budget_s))
             if inputs:
@@ -104,13 +106,20 @@ class LearntSearch:
         self, box: Sandbox, inputs: Sequence[bytes], verdicts: Collection[Verdict]
     ) -> Iterator[tuple[LearntTest, bool]]:
         """Yield the tests that are valid and have an answer, each with whether it is failed."""
-        valid = self._inputs.valid(box, inputs)
+        valid, outputs = self._inputs.valid(box, inputs), {}
+        if self._tried:  # Most programs fail one of the very first tests.
+            self._inputs.answer_in_batch(box, valid)
+            tests = [*map(self._inputs.family.test_of, valid)]
+            outputs = {
+                valid[n]: out for n, out in self._tester.outputs_in_batch(box, tests).items()
+            }
         for first in range(0, len(valid), self._at_once):
             if first and not self._has_time():
                 return
             tests = self._inputs.answered(box, valid[first : first + self._at_once])
-            failed = self._tester.failed_among(box, tests, verdicts)
-            yield from zip(tests, failed, strict=True)
+            yield from ((test, False) for test in tests if outputs.get(test.drawn) == test.answer)
+            tests = [test for test in tests if outputs.get(test.drawn) != test.answer]
+            yield from zip(tests, self._tester.failed_among(box, tests, verdicts), strict=True)
 
     def _confirmed(
         self, box: Sandbox, test: LearntTest, verdicts: Collection[Verdict], most: float
@@ -151,7 +160,7 @@ class LearntSearch:
         verdicts, tried, last = [start.failure.result.verdict], {start.test.drawn}, None
         while steps[-1] is not last and len(tried) < _MOST_SIMPLER:
             last = steps[-1]
-            simpler = itertools.islice(self._inputs.shape.simpler(last.drawn), _MOST_SIMPLER)
+            simpler = itertools.islice(self._inputs.family.shape.simpler(last.drawn), _MOST_SIMPLER)
             new = (each for each in simpler if each not in tried)
             allowed = (
                 each
@@ -168,3 +177,10 @@ class LearntSearch:
                         yield test
                     if steps[-1] is not last:
                         break
+
+
+def _growing(rounds: Iterator[list[bytes]]) -> Iterator[list[bytes]]:
+    """Yield the first rounds alone, and the later ones mixed, so that batches are larger."""
+    yield from itertools.islice(rounds, _LONE_ROUNDS)
+    while several := [*itertools.islice(rounds, _ROUNDS_AT_ONCE)]:
+        yield [each for row in itertools.zip_longest(*several) for each in row if each is not None]

@@ -80,6 +80,14 @@ class Witness:
             pairs = zip(tests, cases, strict=True)
             return [self._answered(box, executable, test, case) for test, case in pairs]
 
+    def answers_in_batch(self, box: Sandbox, tests: Sequence[LearntTest]) -> list[LearntTest]:
+        """Return those of the tests that it can answer in one process. `agrees` checks them."""
+        if self._forms != [AnswerForm()]:
+            return []
+        outputs = self._tester.outputs_in_batch(box, tests).items()
+        short = ((n, output) for n, output in outputs if len(output) <= MOST_EDITED_BYTES)
+        return [structs.replace(tests[n], answer=output) for n, output in short]
+
     def agrees(self, box: Sandbox, test: LearntTest) -> bool:
         """Tell whether the problem's own checker accepts it on the test."""
         if (key := (test.drawn, test.answer)) not in self._agrees:
