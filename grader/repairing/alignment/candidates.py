@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 from math import log2
+from statistics import fmean
 
 from grader.repairing.alignment.comparison import Comparison
 from grader.repairing.alignment.differences import Difference, changed_lines, combine
@@ -17,6 +18,15 @@ from grader.repairing.edits import Edit, Patch
 _SMALL = 3  # Lines. Differences are combined up to this size.
 _COMBINED = 7  # How many of a donor's differences are tried in pairs and triples.
 _COMBINED_ACROSS = 12  # Likewise for the best differences of all donors, in pairs.
+
+# What is added to the cost of a patch, by where it comes from.
+_WHOLE = -1.5  # All the differences from a donor: it is as right as the donor.
+_NEARLY_WHOLE = -0.5
+_GROUP = -0.3  # All those of one function, or of the types, or of the strings.
+_PART = 0.4  # Of a statement's difference.
+_ACROSS_DONORS = 0.4
+_SECOND_RENAMING = 0.5
+_UNALIGNED = 0.7
 
 
 @dataclass(slots=True)
@@ -48,7 +58,7 @@ class Candidates:
         comparisons.sort(key=lambda one: sum(4 + d.size for d in one.differences))
         for rank, comparison in enumerate(comparisons):
             self.work += comparison.work + len(donor.tokens) // 10
-            self._comparisons.append((comparison, donor, 0.5 if rank else 0.0))
+            self._comparisons.append((comparison, donor, _SECOND_RENAMING if rank else 0.0))
 
     def take(self) -> list[Patch]:
         """Return the patches that have not been given yet, the cheapest first."""
@@ -71,20 +81,20 @@ class Candidates:
             if single and single.lines <= _SMALL:
                 small.append((difference, single.lines))
             for part in difference.parts:
-                self._add([part], donor, doubt + 0.2)
-        self._add(comparison.differences, donor, -1)
-        for group in comparison.groups[1:] if len(comparison.groups) > 2 else ():
-            self._add(comparison.completed(group), donor, doubt - 0.5)
+                self._add([part], donor, doubt + _PART)
+        self._add(comparison.differences, donor, _WHOLE)
+        for group in comparison.groups:
+            self._add(comparison.completed(group), donor, doubt + _GROUP)
         # A special case that the student handles apart is mostly harmless, and dear to remove.
         kept = [one for one in comparison.differences if not _removes_special_case(one)]
-        self._add(kept, donor, -0.7)
-        self._add([*_literals(comparison.differences)], donor, doubt - 0.5)
+        self._add(kept, donor, _NEARLY_WHOLE)
+        self._add([*_literals(comparison.differences)], donor, doubt + _GROUP)
         if doubt:
             return
         for difference in comparison.unaligned():
             for one in (difference, *difference.parts):
-                self._add([one], donor, 0.6)
-        best = sorted(small, key=lambda one: self._promise(one[0]))[:_COMBINED]
+                self._add([one], donor, _UNALIGNED)
+        best = sorted(small, key=lambda one: self._innocence(one[0]))[:_COMBINED]
         best = [one for one in small if one in best]
         for chosen in (*combinations(best, 2), *combinations(best, 3)):
             if sum(lines for _, lines in chosen) <= _SMALL + 1:
@@ -97,7 +107,7 @@ class Candidates:
             pair = [*one.differences, *other.differences]
             # The order of two insertions at one place is known only within one donor.
             if {e.start for e in pair[0].edits}.isdisjoint(e.start for e in pair[1].edits):
-                self._add(pair, None, 0.3)
+                self._add(pair, None, _ACROSS_DONORS)
 
     def _add(
         self, differences: Sequence[Difference], donor: Outline | None, doubt: float
@@ -113,18 +123,19 @@ class Candidates:
             candidate.voters.add(donor)
         return candidate
 
-    def _promise(self, difference: Difference) -> float:
-        """Score a difference: low if donors lack what it removes, and share what it brings."""
-        own, its = difference.own, difference.its
-        kept = self._shapes[own.shape] / self._donors if own else 0.1
-        brought = self._shapes[its.shape] / self._donors if its else 0.2
-        return 0.25 * log2(max(difference.size, 1)) + kept**0.5 - 0.5 * brought**0.5
+    def _innocence(self, difference: Difference) -> float:
+        """Score a difference: low if it is small, and no donor has what it takes away."""
+        own = difference.own
+        shared = self._shapes[own.shape] / self._donors if own else 0.1
+        return 0.2 * log2(max(difference.size, 1)) + shared**0.5
 
     def _cost(self, candidate: _Candidate) -> float:
-        promise = sum(map(self._promise, candidate.differences))
-        support = 0.3 * log2(len(candidate.voters) or 1)
-        cost = 1.2 + 0.7 * candidate.lines + promise + candidate.doubt - support
-        return max(cost, 0.5 + 0.1 * cost)
+        lines = max(candidate.lines, 1)
+        size = 0.3 * min(lines, _SMALL + 1) + 0.4 * log2(lines)
+        innocence = fmean(map(self._innocence, candidate.differences))
+        support = 0.2 * log2(len(candidate.voters) or 1)
+        cost = 1.3 + size + innocence + candidate.doubt - support
+        return max(cost, 0.6 + 0.15 * cost)
 
 
 def _literals(differences: Sequence[Difference]) -> Iterator[Difference]:

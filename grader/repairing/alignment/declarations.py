@@ -46,6 +46,8 @@ def _retype(renaming: Renaming, layout: Layout, own: Name, its: Name) -> list[Ch
         "void",
     }:
         return []
+    if its.type.text == "int" and ("long" in own.type.text or own.type.text == "ll"):
+        return []  # A wider integer does no harm.
     writer = Writer(renaming, layout)
     text = writer.text(donor.terms[its.type])
     whole = [Change(Edit(own.type.start, own.type.end, text), 1, tuple(writer.copied))]

@@ -15,6 +15,8 @@ from grader.repairing.alignment.terms import Term
 from grader.repairing.alignment.writing import Writer
 from grader.repairing.edits import Edit
 
+_LOOPS = ("while", "each", "do")
+
 
 class StatementEditor:
     """Each method returns None if there is nothing to change, or it would not compile."""
@@ -29,10 +31,12 @@ class StatementEditor:
         changes = self._changes(own, its)
         if any(_is_remainder(change) for change in changes) and _has_reals(own):
             return None
+        if its.is_jump and not _can_jump(its, own.block):
+            return None
         position = own.body.term.node.start if own.body and own.kind != "do" else own.end
         whole = self.change(changes, position, own, its)
         if len(changes) > 1:
-            groups = [[change] for change in changes[:4]]
+            groups = [[change] for change in changes[:4] if change.stands_alone]
             parts = [self.change(group, position, own, its) for group in groups]
             if whole:
                 whole.parts = [part for part in parts if part and not part.new_names]
@@ -91,7 +95,7 @@ class StatementEditor:
             lines += writer.statements([*its[len(lines) :]], indent)
         text = (self._layout.newline + indent).join(lines)
         edit = self._placed(text, indent, block, before, after) if text else None
-        if not edit:
+        if not edit or not all(_can_jump(one, block) for one in its):
             return None
         difference = Difference([edit], len(writer.copied), None, first, fills=block)
         if braces := self._layout.braces(block):
@@ -124,6 +128,8 @@ class StatementEditor:
         node = own.term.node
         if is_declarator(own.term) or own.place is Place.LOOP_START:
             return None  # It does no harm, and other statements may need the variable.
+        if self._student.grammar == "java" and own.is_jump and not own.block.owner:
+            return None  # Java wants a method to end in its `return`.
         if own.place is Place.LOOP_STEP:
             steps = [part for part in own.host.parts if part.node.role == "update"]
             edit = Edit(node.start, node.end, "")
@@ -248,3 +254,15 @@ def _is_remainder(change: Change) -> bool:
 def _has_reals(statement: Statement) -> bool:
     """Tell whether a statement has variables on which C refuses `%`."""
     return any(name.is_real for head in statement.heads for name in head.names)
+
+
+def _can_jump(statement: Statement, block: Block) -> bool:
+    """Tell whether each `break` and `continue` of a statement would have a loop in this block."""
+    while block.owner:
+        if block.owner.kind in _LOOPS:
+            return True
+        block = block.owner.block
+    pending = [statement]
+    for one in pending:
+        pending += one.body.statements if one.body and one.kind not in _LOOPS else []
+    return not any(one.term.kind in ("break_statement", "continue_statement") for one in pending)

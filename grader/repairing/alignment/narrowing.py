@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from grader.repairing.alignment.layout import Layout
 from grader.repairing.alignment.mapping import Renaming
@@ -21,17 +21,19 @@ _LOOSE = (
 )
 _UNARY = ("unary_expression", "unary_operator", "cast_expression", "pointer_expression")
 _POSTFIX_ROLES = ("object", "function", "argument", "array")
+_CALLEE_ROLES = ("function", "object", "name", "field", "attribute")
 _LISTS = ("argument_list", "expression_list", "list", "tuple", "initializer_list")
 _MAX_MIRRORED_TOKENS = 40  # Trying both orders doubles the work at each level.
 
 
 class Change(Struct, frozen=True):
-    """An edit that makes sense by itself."""
+    """An edit within a statement."""
 
     edit: Edit
     size: float  # In tokens.
     copied: tuple[Term, ...] = ()
     is_literal: bool = False  # It turns a string into a string.
+    stands_alone: bool = True  # It makes sense without the other changes to its statement.
 
 
 class Narrower:
@@ -51,9 +53,19 @@ class Narrower:
             options += self._binary(own, its)
         elif own.kind == its.kind and own.parts and _has_same_frame(own, its):
             options.append(self._pairwise(own.parts, its.parts))
+            if self._is_other_operation(own, its):
+                options[-1] = [structs.replace(one, stands_alone=False) for one in options[-1]]
         elif own.kind == its.kind and own.kind in _LISTS:
             options += self._items(own, its)
         return min(reversed(options), key=lambda changes: sum(c.size for c in changes))
+
+    def _is_other_operation(self, own: Term, its: Term) -> bool:
+        """Tell whether another function is called, so that its arguments must change with it."""
+        return any(
+            not self._renaming.is_same(mine, theirs)
+            for mine, theirs in zip(own.parts, its.parts, strict=True)
+            if mine.node.role in _CALLEE_ROLES or own.kind == "update_expression"
+        )
 
     def _pairwise(self, own: Sequence[Term], its: Sequence[Term]) -> list[Change]:
         return [change for pair in zip(own, its, strict=True) for change in self.changes(*pair)]
@@ -126,7 +138,8 @@ class Narrower:
             if quote in "'\"" and text[0] in "'\"" and not {*text[1:-1]} & {*"'\""}:
                 text = quote + text[1:-1] + quote
         edit = self._narrowed(node.start, node.end, text)
-        return [Change(edit, 1, tuple(writer.copied), is_literal)]
+        stands_alone = (node.type in STRINGS) == (its.kind in STRINGS)
+        return [Change(edit, 1, tuple(writer.copied), is_literal, stands_alone)]
 
     def _narrowed(self, start: int, end: int, text: str) -> Edit:
         """Make the edit, keeping words apart where the text meets its neighbours."""

@@ -18,6 +18,7 @@ _JUMPS = ("return_statement", "break_statement", "continue_statement", "raise_st
 _NOT_STATEMENTS = (
     *FUNCTIONS,
     *("{", "}", ";", "pass_statement", "line_continuation", "decorated_definition"),
+    "future_import_statement",
     *("class_definition", "class_declaration", "import_statement", "import_from_statement"),
 )
 
