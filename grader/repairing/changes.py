@@ -1,6 +1,7 @@
 """How a mended text differs from the student's, line by line."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import accumulate
@@ -8,6 +9,11 @@ from itertools import accumulate
 from grader.model.patterns import lazy_pattern
 from grader.repairing.edits import Edit
 
+SMALL = 3  # lines
+_LEAST_KEPT = 1 / 3  # of the mended program's code
+_BOILERPLATE = lazy_pattern(
+    r"^\W*$|^(#|//|import |using |return 0;|def |class |public class )|main *\("
+)
 _LINE = lazy_pattern(r"[^\n]*\n|[^\n]+")
 _SAVED_LINE = lazy_pattern(r"[^\r\n]*(?:\r{0,2}\n|\r)|[^\r\n]+")
 _BlockOfLines = tuple[int, int, int, int]  # Its start and end in the old lines, then in the new.
@@ -33,6 +39,17 @@ def size_of_change(before: str, after: str) -> int:
     """Count the changed lines. One that is replaced by another counts once."""
     blocks = _changed_blocks(lines_of(before), lines_of(after))
     return sum(max(end - start, new_end - new_start) for start, end, new_start, new_end in blocks)
+
+
+def is_still_own(before: str, after: str) -> bool:
+    """Tell whether a text is the student's program mended, and not another in its place."""
+    if size_of_change(before, after) <= SMALL:
+        return True
+    old, new = (
+        Counter(line for line in map(str.strip, lines_of(text)) if not _BOILERPLATE.search(line))
+        for text in (before, after)
+    )
+    return (old & new).total() >= max(_LEAST_KEPT * new.total(), 2)
 
 
 def changed_lines(before: str, after: str) -> tuple[int, ...]:

@@ -1,5 +1,6 @@
 """The last word on a candidate: it is judged as a submission is, and then some."""
 
+import time
 from collections.abc import Sequence
 from functools import partial
 
@@ -17,6 +18,7 @@ from grader.model.results import Verdict
 from grader.problem.cases import TestCase
 from grader.sandbox.box import Sandbox
 
+_FOR_FRESH_S = 0.25
 _MOST_SANITIZED = 6
 _SANITIZED_SLOWDOWN = 4
 
@@ -53,8 +55,11 @@ class Confirmer:
         return not pool.submit(partial(self._is_undefined, mended, built)).result()
 
     def _first_failed(self, built: Executable, box: Sandbox) -> TestCase | None:
+        """Run fresh tests as judging would, for a while. The screener has run them all."""
         failed: set[str] = set()
-        for result in judge_cases(box, built, (case for case in self._fresh if not failed)):
+        until = time.monotonic() + _FOR_FRESH_S
+        cases = (case for case in self._fresh if not failed and time.monotonic() < until)
+        for result in judge_cases(box, built, cases):
             if result.verdict is not Verdict.AC:
                 failed.add(result.name)
         return next((case for case in self._fresh if case.name in failed), None)

@@ -18,6 +18,7 @@ _MOST_GAUGED = 10  # of a batch: those that are tried on more cases, to see if t
 _GAUGE_CASES = 24
 _MOST_ALIKE = 2  # Variants that behave alike are mostly the same change.
 _NEARER = 0.02
+_OF_THE_BEST = 0.3  # A smaller share of the greatest gain in a batch is not followed.
 
 
 @dataclass
@@ -130,6 +131,7 @@ class Explorer:
             v.text: standing_of(s, order, self._trials)
             for v, s in zip(passing, screenings, strict=True)
         }
+        better = []
         for variant, first in chosen:
             if standing := gauged.get(variant.text):
                 missed = len({*order} - before.passed)
@@ -138,7 +140,10 @@ class Explorer:
                 standing = standing if standing.failed else first
             else:
                 gain, standing = _gain_at_first(before, first, variant), _like(before, first)
-            if gain > 0:
+            better.append((gain, variant, standing))
+        best = max([0, *(gain for gain, _, _ in better)])
+        for gain, variant, standing in better:
+            if gain > best * _OF_THE_BEST:
                 self.follow(variant, standing, lead.progress + (1 - lead.progress) * min(gain, 0.9))
 
     def _is_unusual(self, lead: _Lead, standing: Standing) -> bool:

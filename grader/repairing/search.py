@@ -16,7 +16,7 @@ from grader.model.messages import Message, msg
 from grader.model.results import Result, Verdict
 from grader.problem.cases import TestCase
 from grader.problem.rules import grammar_of
-from grader.repairing.changes import as_saved, changed_lines, size_of_change
+from grader.repairing.changes import SMALL, as_saved, changed_lines, is_still_own, size_of_change
 from grader.repairing.confirming import Confirmer
 from grader.repairing.experience import experience_of
 from grader.repairing.exploring import Explorer
@@ -29,7 +29,6 @@ from grader.repairing.trials import Trials
 from grader.repairing.variants import Standing, Variant, standing_of
 from grader.storage.text import clean_text, decode, path_text
 
-_SMALL = 3  # lines
 _MOST_STEPS, _MOST_STEPS_UNCHECKED = (
     4,
     2,
@@ -152,12 +151,9 @@ class _Search:
         return size_of_change(self._texts[variant.file], variant.text)
 
     def _is_wanted(self, variant: Variant) -> bool:
-        return not self._best or self._size(variant) < self._size(self._best)
-
-    def _is_still_own(self, variant: Variant) -> bool:
-        """Tell whether it is a repair of the student's program, and not another program."""
-        lines = sum(bool(re.search(r"\w", line)) for line in variant.text.split("\n"))
-        return self._size(variant) <= max(_SMALL, lines // 2)
+        if self._best:
+            return self._size(variant) < self._size(self._best)
+        return is_still_own(self._texts[variant.file], variant.text)
 
     def _confirm_least(
         self, passing: Sequence[Variant], explorer: Explorer, confirmer: Confirmer
@@ -165,12 +161,10 @@ class _Search:
         waiting = sorted(passing, key=lambda each: (self._size(each), each.is_borrowed, each.cost))
         while waiting:
             variant = self._minimised(waiting.pop(0))
-            if not (self._is_wanted(variant) and self._is_still_own(variant)):
-                continue
             outcome = confirmer.check(self._mended(variant))
             if outcome is True:
                 self._best, size = variant, self._size(variant)
-                share = 0 if size == 1 else _TO_BETTER_SMALL if size <= _SMALL else _TO_BETTER_LARGE
+                share = 0 if size == 1 else _TO_BETTER_SMALL if size <= SMALL else _TO_BETTER_LARGE
                 explorer.deadline = min(explorer.deadline, self._after(share))
                 return
             if time.monotonic() > explorer.deadline:

@@ -15,7 +15,7 @@ from grader.repairing.screening.choosing import screener_for
 from grader.stress.small_test import MOST_EDITED_BYTES, as_case
 
 SHOWN_BYTES = 2000  # of an output or an answer, when they are compared
-_MOST_FAILED, _MOST_TESTS, _MOST_FRESH = 6, 20, 30
+_MOST_FAILED, _MOST_TESTS, _MOST_OF_OTHERS = 6, 20, 12
 
 
 class Trials:
@@ -36,7 +36,9 @@ class Trials:
         shown = explanation.counterexample and data.counterexamples.get(
             explanation.counterexample.input
         )
-        tests = [*([shown] if shown else []), *data.fresh_tests()]
+        # What failed a classmate's program tells a near miss from a repair better than most tests.
+        others = [each for each in [*data.counterexamples.values()] if each is not shown]
+        tests = [*([shown] if shown else []), *others[:_MOST_OF_OTHERS], *data.fresh_tests()]
         self.fresh = [as_case(t, data.problem, folder / f"fresh{n}") for n, t in enumerate(tests)]
         passed = {
             test.name for test in result.tests if test.verdict is Verdict.AC and not test.lost
@@ -46,8 +48,7 @@ class Trials:
         small = [case for case in data.cases if data.sizes[case.name] <= MOST_EDITED_BYTES]
         counterexample = self.fresh[:1] if shown else []
         first = [case for case in failed[:_MOST_FAILED] if case in small]
-        chosen = [*first, *counterexample, *_spread(small, _MOST_TESTS)]
-        chosen += _spread(self.fresh, _MOST_FRESH)
+        chosen = [*first, *counterexample, *_spread(small, _MOST_TESTS), *self.fresh]
         chosen += [] if first else failed[:1]
         self.cases = [*{case.name: case for case in chosen}.values()]
         self._public = {case.name for case in (*counterexample, *small) if case.is_sample}
