@@ -11,8 +11,8 @@ from grader.model.patterns import lazy_pattern
 _Tokens = Sequence[bytes]
 
 _NUMBER = lazy_pattern(rb"(?:(-)|\+)?0*(\d+)(?:(\.\d*[1-9])0*|\.0*)?")
-_INDEXED_BYTES = 1024 * KIB  # Of all tests together. A long test gives its start and its end.
-_WHOLE_BYTES = 4 * KIB  # A test of this size is always indexed whole.
+_INDEXED_BYTES = 256 * KIB  # Of all tests together. A long test gives its start and its end.
+_WHOLE_BYTES = 2 * KIB  # A test of this size is always indexed whole.
 _LONGER = 4  # With this many tokens, a test is still itself after one of them changes.
 _SAME_FOR_EACH_CHANGE = 5
 _RUN = 8
@@ -43,8 +43,9 @@ class NearCopies:
                 lines = _lines(test[: most * 3 // 4]) + _lines(test[-most // 4 :])
             found.update(set(_parts(lines)))
             self._cases.update(_cases(lines))
-        # What every one of several tests has is the format, and no secret.
-        self._parts = {part for part, count in found.items() if count < max(len(tests), 3)}
+        # What most of several tests have is the format, and no secret.
+        shared = max(3, 0.7 * len(tests))
+        self._parts = {part for part, count in found.items() if count < shared}
 
     def __contains__(self, given: bytes) -> bool:
         while self._unread and len(self._unread[-1]) <= 4 * len(given):

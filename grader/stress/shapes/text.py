@@ -12,7 +12,7 @@ from grader.stress.shapes.stdin.model import InputModel, UnfitGrammarError
 from grader.stress.shapes.stdin.numbers import DrawStyle
 from grader.stress.shapes.stdin.simplifying import InputSimplifier
 from grader.stress.shapes.stdin.sizes import InputSizes
-from grader.stress.shapes.stdin.structure import find_structure
+from grader.stress.shapes.stdin.structure import find_structures
 
 _MOST_TESTS = 200
 _TRIES = 30
@@ -20,6 +20,7 @@ _MOST_ROWS = 20_000  # Of an input that is meant to be small.
 _MOST_SIZED_ROWS = 3_000_000
 _SIZE_BYTES = 64 * KIB  # Read of an input whose size is a count.
 _KEEPING_SOFT = 0.5  # The share of draws that keep even what the tests may keep by chance.
+_ALLOWING_TIES = 0.3  # The share that keep the same, but let equal values in.
 
 
 def learn_text_shape(inputs: Sequence[bytes]) -> Shape | None:
@@ -32,7 +33,7 @@ def learn_text_shape(inputs: Sequence[bytes]) -> Shape | None:
         half = _MOST_TESTS // 2
         studied = tests[:half] + tests[: half - 1 : -(len(tests) // half)][::-1]
     final_newline = any(test.endswith((b"\n", b"\r")) for test in tests)
-    if structure := find_structure(studied):
+    for structure in find_structures(studied):
         with suppress(UnfitGrammarError, DeadEndError):
             return TextShape(InputModel(structure.root, structure.texts, final_newline), tests)
     return None
@@ -47,7 +48,8 @@ class TextShape(Shape):
         self._tests = {hash(test) for test in tests}  # Not all of them were read to the end.
         self._soft = model.soft_invariants()
         self._all_rules = DrawingRules(model)
-        self._firm_rules = DrawingRules(model, {invariant for _, invariant in self._soft})
+        self._firm_rules = DrawingRules(model, {one for _, one in self._soft})
+        self._rules_with_ties = DrawingRules(model, {one for _, one in self._soft if one.bars_ties})
         self._simplifier = InputSimplifier(model)
         rng = random.Random(0)
         drawn = (self._try(rng, size, ()) for size in (4, 8, 8, 16, 32))
@@ -75,9 +77,9 @@ class TextShape(Shape):
         choice = rng.random()
         if not self._soft or choice < _KEEPING_SOFT:
             return self._all_rules
-        if choice < (1 + _KEEPING_SOFT) / 2:
-            return self._firm_rules
-        return DrawingRules(self._model, {one for _, one in self._soft if rng.random() < 0.5})
+        if choice < _KEEPING_SOFT + _ALLOWING_TIES:
+            return self._rules_with_ties
+        return DrawingRules(self._model, {one for _, one in self._soft if rng.random() < 0.7})
 
     def admits(self, given: bytes) -> bool:
         return hash(given) in self._tests or self._model.admits(given)

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from grader.model.limits import KIB
 from grader.model.patterns import lazy_pattern
 
-_READ_BYTES = 256 * KIB  # Of all tests together, unless there are very many.
+_READ_BYTES = 160 * KIB  # Of all tests together, unless there are very many.
 _LEAST_BYTES = KIB  # Read of every test, since the start of a large one shows the limits.
 _SPACE = lazy_pattern(rb"\s")
 

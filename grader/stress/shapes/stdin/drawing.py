@@ -106,7 +106,7 @@ class InputDrawer:
         if repetition in self._sizes:
             return self._sizes[repetition]
         lengths = self._model.lengths[repetition]
-        return self._style.count(lengths[0], lengths[-1])
+        return lengths[(self._style.count(lengths[0], lengths[-1]) - lengths[0]) // lengths.step]
 
     def _row(
         self,
@@ -172,6 +172,8 @@ class InputDrawer:
                 value = domain.draw_between(style, low, high)
         elif isinstance(domain, WordDomain) and (low == high or field in self._sizes):
             value = domain.of_length(style, int(low) if low == high else self._sizes[field])
+        elif isinstance(domain, WordDomain) and domain.shortest <= high < domain.longest:
+            value = domain.of_length(style, style.count(domain.shortest, int(high)))
         else:
             value = domain.draw(style)
         if value is None:

@@ -4,10 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
+from itertools import chain
 
 from grader.stress.shapes.stdin.grammar import FieldRow, InputField, RowList, Term
 from grader.stress.shapes.stdin.invariants import Invariant, ListPlan
 from grader.stress.shapes.stdin.numbers import DrawStyle
+
+_CROWDED_EDGES = 8
 
 
 @dataclass(frozen=True)
@@ -122,7 +125,9 @@ class Acyclic(Invariant):
                     row[one], row[other] = row[other], row[one]
 
 
-def graph_invariants(edges: EdgeFields, lists: Sequence[RowList]) -> Iterator[Invariant]:
+def graph_invariants(
+    edges: EdgeFields, lists: Sequence[RowList], has_many_tests: bool
+) -> Iterator[Invariant]:
     """Yield what all these graphs have in common."""
     graphs = [edges.pairs(found) for found in lists]
     if not any(found.whole and len(found.rows) > 1 for found in lists):
@@ -136,5 +141,8 @@ def graph_invariants(edges: EdgeFields, lists: Sequence[RowList]) -> Iterator[In
             break
     for invariant in (Forest(edges), *([] if rising else [Acyclic(edges)])):
         if all(map(invariant.holds, lists)):
+            # Chance gives no cycle to a few small graphs with few edges.
+            crowding = (len(pairs) - len(set(chain(*pairs))) // 2 for pairs in graphs)
+            invariant.firm = has_many_tests or sum(crowding) >= _CROWDED_EDGES
             yield invariant
             break

@@ -29,6 +29,11 @@ class Invariant(ABC):
 
     firm = True
 
+    @property
+    def bars_ties(self) -> bool:
+        """Tell whether all it asks is that some values differ."""
+        return False
+
     @abstractmethod
     def holds(self, found: RowList) -> bool: ...
 
@@ -68,6 +73,10 @@ class Bound(Invariant):
     is_upper: bool
     of_length: bool = False
 
+    @property
+    def bars_ties(self) -> bool:
+        return self.term.formula == "same" and self.term.offset == (-1 if self.is_upper else 1)
+
     def holds(self, found: RowList) -> bool:
         field, limit, keeps = self.field, self.term.of, le if self.is_upper else ge
         for row in found.rows:
@@ -95,6 +104,7 @@ class UnequalGroups(RowInvariant):
 
     one: Sequence[InputField]
     other: Sequence[InputField]
+    bars_ties = True
 
     def allows(self, row: FieldRow, tally: Counter[Any]) -> bool:
         return self.other[-1] not in row or any(
@@ -119,6 +129,7 @@ class Distinct(RowInvariant):
 
     fields: Sequence[InputField]
     unordered: bool = False
+    bars_ties = True
 
     def _key(self, row: FieldRow) -> object:
         values = [row.get(field) for field in self.fields]
@@ -161,6 +172,28 @@ class Ordered(Invariant):
         values = sorted((row[field] for row, field in places), reverse=self.falling)
         for (row, field), value in zip(places, values, strict=True):
             row[field] = value
+
+
+@dataclass(eq=False)
+class FixedEnd(Invariant):
+    """A list's first value, at `place` 0, or its last, at -1, is what a term gives."""
+
+    field: InputField
+    place: int
+    term: Term
+
+    def holds(self, found: RowList) -> bool:
+        if not found.rows or (self.place and not found.whole):
+            return True
+        return found.rows[self.place].get(self.field) in (None, self.term.of(found.outer))
+
+    def arrange(self, found: RowList, style: DrawStyle) -> None:
+        if self.holds(found):
+            return
+        end, value = found.rows[self.place], self.term.of(found.outer)
+        if other := next((row for row in found.rows if row.get(self.field) == value), None):
+            other[self.field] = end[self.field]
+        end[self.field] = value
 
 
 @dataclass(eq=False)
@@ -217,41 +250,6 @@ class KnownValue(Invariant):
             if is_same_list:
                 known.update(map(row.get, self.sources))
         return True
-
-
-@dataclass(eq=False)
-class NeverAhead(RowInvariant):
-    """One command never outnumbers another, as `pop` and `push`. If not `counted`, it only
-    never comes before the first of the other."""
-
-    key: InputField
-    later: str
-    earlier: str
-    counted: bool
-
-    def allows(self, row: FieldRow, tally: Counter[Any]) -> bool:
-        if row.get(self.key) != self.later:
-            return True
-        return tally[self.earlier] > (tally[self.later] if self.counted else 0)
-
-    def note(self, row: FieldRow, tally: Counter[Any]) -> None:
-        tally[row.get(self.key)] += 1
-
-
-@dataclass(eq=False)
-class NeverEmpty(RowInvariant):
-    """A command comes only while more was added than removed, as `top` on a stack."""
-
-    key: InputField
-    command: str
-    adding: str
-    removing: str
-
-    def allows(self, row: FieldRow, tally: Counter[Any]) -> bool:
-        return row.get(self.key) != self.command or tally[self.adding] > tally[self.removing]
-
-    def note(self, row: FieldRow, tally: Counter[Any]) -> None:
-        tally[row.get(self.key)] += 1
 
 
 @dataclass(eq=False)

@@ -4,12 +4,10 @@ Of the grammars that fit, the best is the one that describes the lines in the fe
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import combinations, product
 from math import log2
 from typing import NamedTuple
 
-from grader.model.patterns import lazy_pattern
 from grader.stress.shapes.stdin.grammar import (
     POSITION,
     Alternatives,
@@ -22,14 +20,14 @@ from grader.stress.shapes.stdin.grammar import (
     count_terms,
     same,
 )
+from grader.stress.shapes.stdin.tokens import are_codes, is_count, kind_of
 
-NUMBER = lazy_pattern(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
 LEAST_UNCOUNTED = 8  # Fewer values, as many in every test, may each have their own meaning.
 MOST_LEADING = 8  # Fields before a list.
 _FIELD_BITS = 2
 _LIST_BITS = 4
 _MOST_KEYWORDS = 16
-_WEIGHED = 48  # Tokens of a line.
+WEIGHED = 48  # Tokens of a line.
 
 
 class Occurrence(NamedTuple):
@@ -43,20 +41,6 @@ class LineGrammar(NamedTuple):
     bits: float
     parts: Sequence[Part]
     leading: int  # How many of the given fields it starts with.
-
-
-@lru_cache(maxsize=1 << 14)
-def kind_of(token: str) -> int:
-    """Sort a token: an integer by its digits and sign, 9 for a real, 0 for anything else."""
-    if not NUMBER.fullmatch(token):
-        return 0
-    if not token.lstrip("+-").isdigit():
-        return 9
-    return 8 if token[0] == "-" else min(len(token) // 2 + 1, 4)
-
-
-def is_count(token: str) -> bool:
-    return len(token) < 10 and token.isascii() and token.isdigit()
 
 
 def open_list_bits(
@@ -84,7 +68,8 @@ def grows_with(lengths: Sequence[int], values: Sequence[int]) -> bool:
 
 class LineLearner:
     """Finds the grammar of some lines. `fields` name their first tokens, and `scope` holds the
-    earlier fields that may be counts. Lines are `uncounted` if nothing says how many there are."""
+    earlier fields that may be counts. Lines are `uncounted` if nothing says how many there are.
+    `weight` is what a bit of a token's kind costs, against a bit of the grammar."""
 
     def __init__(
         self,
@@ -92,20 +77,25 @@ class LineLearner:
         fields: Sequence[InputField],
         scope: Sequence[InputField],
         uncounted: bool,
+        weight: float,
     ) -> None:
+        self._weight = weight
         self._lines, self._fields, self._scope, self._uncounted = lines, fields, scope, uncounted
         self._widths = [len(line.tokens) for line in lines]
         self._least = min(self._widths)
         self._is_even = self._least == max(self._widths)
 
-    def best(self, leading: int = 0) -> LineGrammar | None:
-        """Return the best grammar that starts with at least so many plain fields."""
+    def plain(self, leading: int = 0) -> LineGrammar | None:
+        """Return the best grammar with no commands that starts with so many fields, or more."""
         found = [*self._fixed(), *self._counted(), *self._ended()]
         if not found:
             found += [*self._open(), *self._text()]
         found = [grammar for grammar in found if grammar.leading >= leading]
-        best = min(found, key=lambda grammar: grammar.bits, default=None)
-        if not leading and self._fields and (commands := self._commands()):
+        return min(found, key=lambda grammar: grammar.bits, default=None)
+
+    def best(self, leading: int = 0) -> LineGrammar | None:
+        best = self.plain(leading)
+        if not leading and (commands := self._commands()):
             if best is None or commands.bits < best.bits:
                 return commands
             if self._has_clear_keywords():
@@ -171,7 +161,7 @@ class LineLearner:
                     yield from self._list(6 + len(self._lines), end, before, group, 1)
 
     def _open(self) -> Iterator[LineGrammar]:
-        if self._is_even:
+        if self._is_even or (self._uncounted and self._may_have_heading()):
             return
         rows = [line.row for line in self._lines]
         scope = [*self._scope, *self._own_counts(min(self._least, 1 if len(rows) > 3 else 0))]
@@ -189,11 +179,17 @@ class LineLearner:
             if bits is not None:
                 yield from self._list(bits, None, before, group, after)
 
+    def _may_have_heading(self) -> bool:
+        """Tell whether the first lines are alike, so that these are not all lines of one kind."""
+        firsts = [tokens for tokens, row in self._lines if row[POSITION] == 0]
+        widths = Counter(len(tokens) for tokens in firsts if all(map(kind_of, tokens)))
+        return 2 * max(widths.values(), default=0) > len(firsts)
+
     def _has_numbers_at(self, column: int) -> bool:
         return all(kind_of(tokens[column]) for tokens, _ in self._lines if len(tokens) > column)
 
     def _is_prose(self) -> bool:
-        tokens = [token for line in self._lines for token in line.tokens[:_WEIGHED]]
+        tokens = [token for line in self._lines for token in line.tokens[:WEIGHED]]
         words = [token for token in tokens if not kind_of(token)]
         bare = sum(bool(line) and all(map(kind_of, line)) for line, _ in self._lines)
         return (
@@ -205,8 +201,8 @@ class LineLearner:
 
     def _text(self) -> Iterator[LineGrammar]:
         if self._is_prose():
-            tokens = [token for line in self._lines for token in line.tokens[:_WEIGHED]]
-            bits = 10 + 5 * len(self._lines) + _column_bits(Counter(map(kind_of, tokens)))
+            tokens = [token for line in self._lines for token in line.tokens[:WEIGHED]]
+            bits = 10 + 5 * len(self._lines) + self._column_bits(Counter(map(kind_of, tokens)))
             yield LineGrammar(bits, [InputField(is_text=True)], 0)
 
     def _list(
@@ -222,19 +218,27 @@ class LineLearner:
         lines = [line.tokens for line in self._lines]
         columns = [[line[at] for line in lines] for at in (*range(before), *range(-after, 0))]
         for at in range(before, before + group):
-            ends = (min(len(line) - after, _WEIGHED) for line in lines)
+            ends = (min(len(line) - after, WEIGHED) for line in lines)
             columns.append(
                 [t for line, end in zip(lines, ends, strict=True) for t in line[at:end:group]]
             )
         bits = 0.0
-        for column in columns[:_WEIGHED]:
+        for column in columns[:WEIGHED]:
             kinds = Counter(map(kind_of, column))
             if 0 < kinds[0] < len(column):
-                if (is_open or self._uncounted) and kinds[0] < 0.85 * len(column):
+                is_listed = len(column) > len(lines) or any(row[POSITION] for _, row in self._lines)
+                may_mix = not (is_open or self._uncounted) and (not is_listed or are_codes(column))
+                if kinds[0] < 0.85 * len(column) and not may_mix:
                     return None
                 bits += 8
-            bits += _FIELD_BITS + _column_bits(kinds)
+            if kinds[0] == len(column):  # A letter or a sign is another sort of word.
+                kinds = Counter(min(len(token), 2) for token in column)
+            bits += _FIELD_BITS + self._column_bits(kinds)
         return bits
+
+    def _column_bits(self, kinds: Counter[int]) -> float:
+        total = kinds.total()
+        return self._weight * sum(2 + n * log2(total / n) for n in kinds.values() if n)
 
     def _keys(self) -> Counter[str]:
         return Counter(line.tokens[0] for line in self._lines)
@@ -243,16 +247,19 @@ class LineLearner:
         keys = self._keys() if self._least else Counter()
         if not 1 < len(keys) <= min(_MOST_KEYWORDS, 0.7 * len(self._lines)):
             return None
+        later = {tokens[0] for tokens, row in self._lines if row[POSITION]}
+        if later and len(keys.keys() - later) > 1:
+            return None  # The first line is a heading, and no command.
         numbers = [key for key in keys if kind_of(key)]
         if numbers and (len(numbers) < len(keys) or max(map(len, numbers)) > 1):
             return None
         if self._is_even and self._least == 1:
             return None
-        bits = 10 + _column_bits(Counter(map(kind_of, keys.elements())))
+        bits = 10 + self._column_bits(Counter(map(kind_of, keys.elements())))
         branches = {}
         for key in sorted(keys):
             rests = [Occurrence(tokens[1:], row) for tokens, row in self._lines if tokens[0] == key]
-            branch = LineLearner(rests, (), self._scope, self._uncounted).best()
+            branch = LineLearner(rests, (), self._scope, self._uncounted, self._weight).plain()
             if branch is None or (numbers and _has_open_list(branch.parts)):
                 return None
             branches[key] = branch.parts
@@ -270,8 +277,3 @@ class LineLearner:
 
 def _has_open_list(parts: Sequence[Part]) -> bool:
     return any(isinstance(part, Repetition) and part.end is None for part in parts)
-
-
-def _column_bits(kinds: Counter[int]) -> float:
-    total = kinds.total()
-    return sum(1 + count * log2(total / count) / 2 for count in kinds.values() if count)

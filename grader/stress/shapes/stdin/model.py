@@ -2,9 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from math import gcd
 
 from grader.stress.shapes.stdin.bounds import BoundFinder
 from grader.stress.shapes.stdin.documents import InputText, read_text
+from grader.stress.shapes.stdin.evidence import ListEvidence
 from grader.stress.shapes.stdin.grammar import (
     POSITION,
     Alternatives,
@@ -22,7 +24,7 @@ from grader.stress.shapes.stdin.invariants import Bound, Invariant
 from grader.stress.shapes.stdin.numbers import Domain, NumberDomain
 from grader.stress.shapes.stdin.parsing import InputParser, InputWriter
 from grader.stress.shapes.stdin.ranges import least_length, widen
-from grader.stress.shapes.stdin.relations import ListEvidence, list_invariants
+from grader.stress.shapes.stdin.relations import list_invariants
 from grader.stress.shapes.stdin.words import KeywordDomain, learn_domain
 
 _MOST_IN_SCOPE = 8
@@ -133,7 +135,9 @@ class InputModel:
             end = repetition.end
             if not isinstance(end, Term):
                 least = least_length(self.root, repetition, range(least, most + 1), len(self.tests))
-                self.lengths[repetition] = range(least, most + 1)
+                lengths = {len(rows) for _, rows, whole in found if whole}
+                step = gcd(*lengths, least) if len(lengths) >= 5 else 1
+                self.lengths[repetition] = range(least, most + 1, step)
             elif end.formula == "same" and isinstance(
                 domain := self.domains.get(end.fields[0]), NumberDomain
             ):
@@ -146,7 +150,9 @@ class InputModel:
         self.invariants[repetition] = []
         bounds = list(self._learn_bounds(repetition, repetition.body, scope, earlier))
         lists = self._lists[repetition]
-        evidence = ListEvidence(repetition, lists, self.domains, scope, earlier, bounds)
+        evidence = ListEvidence(
+            repetition, lists, self.domains, scope, earlier, bounds, len(self.tests)
+        )
         self.invariants[repetition] = [*bounds, *list_invariants(evidence)]
 
     def _learn_bounds(
@@ -164,7 +170,9 @@ class InputModel:
                 self._learn_invariants(part, scope, earlier)
                 earlier = [*earlier, part]
             elif isinstance(part, InputField):
-                finder = BoundFinder(part, self._lists[repetition], self.domains, self.counts)
+                finder = BoundFinder(
+                    part, self._lists[repetition], self.domains, self.counts, len(self.tests)
+                )
                 for bound in finder.bounds(scope):
                     self._note_size(repetition, bound)
                     yield bound

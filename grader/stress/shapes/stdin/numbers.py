@@ -3,10 +3,11 @@
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from math import ceil, floor, gcd, inf
+from itertools import chain, count
+from math import ceil, floor, gcd, inf, log, prod
 from typing import Any
 
-from grader.stress.shapes.stdin.lines import NUMBER
+from grader.stress.shapes.stdin.tokens import NUMBER
 
 _MOST_DECIMALS = 9
 
@@ -58,6 +59,8 @@ class NumberDomain(Domain):
         decimals = {_decimals(token) for token in distinct}
         self.decimals, self._least_decimals = min(max(decimals), _MOST_DECIMALS), min(decimals)
         self._most_decimals = max(decimals)
+        if self._least_decimals < self._most_decimals > _MOST_DECIMALS:
+            self._least_decimals = min(self._least_decimals, 1)
         self.scale: int = 10**self.decimals
         values = {float(token) if self.decimals else int(token) for token in distinct}
         self.low, self.high = min(values), max(values)
@@ -65,10 +68,16 @@ class NumberDomain(Domain):
         self._width = min(map(len, distinct)) if is_padded and not self.decimals else 0
         self._step, self._rest = 1, 0
         self._only: list[Any] = []
+        self._are_primes = all(map(_is_prime, values)) and (
+            len(values) >= 5
+            or (len(values) >= 3 and prod(2 / log(value) for value in values) < 0.04)
+        )
         if len(tokens) >= 12 * len(values) and 1 < len(values) <= 6:
             has_gaps = self.decimals or self.high - self.low >= len(values)
             self._only = sorted(values) if has_gaps else []
-        elif not self.decimals and len(values) > 1:
+        elif len(values) >= 4 and all(_is_power_of_two(value) for value in values):
+            self._only = [1 << n for n in range(64) if self.low <= 1 << n <= self.high]
+        elif not self.decimals and len(values) > 1 and not self._are_primes:
             step = gcd(*(int(value - self.low) for value in values))
             rest = int(self.low) % step
             # Round numbers are a habit of those who write tests, so it takes more of them.
@@ -84,6 +93,8 @@ class NumberDomain(Domain):
         value = float(token) if self.decimals else int(token)
         if not self.low <= value <= self.high or (self._only and value not in self._only):
             return None
+        if self._are_primes:
+            return value if _is_prime(value) else None
         return value if self._step == 1 or value % self._step == self._rest else None
 
     def spell(self, value: Any) -> str:
@@ -127,10 +138,15 @@ class NumberDomain(Domain):
         return found if (found := self._on_step(value, low)) <= high else None
 
     def integers(self, low: int, high: int) -> range:
-        return range(0) if self._only else range(self._on_step(low, low), high + 1, self._step)
+        """Return the allowed integers, or none if they are not evenly spaced."""
+        if self._only or self._are_primes:
+            return range(0)
+        return range(self._on_step(low, low), high + 1, self._step)
 
     def _on_step(self, units: int, low: int) -> int:
-        """Return the nearest value below that has the tests' parity, or else the one above."""
+        """Return the nearest value below that is like the tests', or else the one above."""
+        if self._are_primes:
+            return next(filter(_is_prime, chain(range(units, low - 1, -1), count(units))))
         units -= (units - self._rest) % self._step
         return units if units >= low else units + self._step
 
@@ -177,6 +193,7 @@ class NumberDomain(Domain):
         values += [value - toward * (steps // 2), value - 2 * toward, value - toward]
         for other in dict.fromkeys(values):
             other = round(float(other), self.decimals) if self.decimals else int(other)
+            other = self._on_step(other, 2) if self._are_primes and other > 1 else other
             if self.low <= other <= self.high and self._rank(other) < rank:
                 yield other
 
@@ -188,6 +205,18 @@ def _decimals(token: str) -> int:
     mantissa, _, exponent = token.lower().partition("e")
     decimals = len(mantissa.partition(".")[2])
     return max(1, decimals - int(exponent or 0)) if exponent or "." in token else 0
+
+
+def _is_power_of_two(value: float) -> bool:
+    return isinstance(value, int) and value > 0 and value.bit_count() == 1
+
+
+def _is_prime(value: float) -> bool:
+    """Fermat's test, which only a few rare numbers deceive."""
+    if not isinstance(value, int) or value < 2:
+        return False
+    bases = (2, 3, 5, 7, 11, 13, 17)
+    return value in bases or all(pow(base, value - 1, value) == 1 for base in bases)
 
 
 def _rounded_inwards(limit: int, other: int) -> int:

@@ -16,12 +16,13 @@ from grader.stress.shapes.stdin.grammar import (
 )
 from grader.stress.shapes.stdin.lines import (
     MOST_LEADING,
+    WEIGHED,
     LineLearner,
     Occurrence,
     grows_with,
-    is_count,
     open_list_bits,
 )
+from grader.stress.shapes.stdin.tokens import is_count
 
 LINE_BITS = 6
 MOST_COUNTS = 6  # Only the latest fields are tried as counts.
@@ -145,7 +146,11 @@ class FoundGrammar(NamedTuple):
 
 def fill_in(outline: Outline, reader: OutlineReader) -> FoundGrammar | None:
     """Find the grammar of each line of an outline, from the lines that the reader noted."""
-    return _fill_in(outline, reader, [], _used_fields(outline), uncounted=False)
+    lines = (line.tokens for found in reader.lines.values() for line in found)
+    # Many tokens would pay for any grammar that happens to sort them a little better.
+    weight = min(0.5, 50 / (1 + sum(min(len(tokens), WEIGHED) for tokens in lines)))
+    is_open = any(isinstance(item, LineLoop) and item.end is None for item in outline)
+    return _fill_in(outline, reader, [], _used_fields(outline), weight, is_open)
 
 
 def _used_fields(outline: Outline) -> set[InputField]:
@@ -161,6 +166,7 @@ def _fill_in(
     reader: OutlineReader,
     scope: list[InputField],
     used: set[InputField],
+    weight: float,
     uncounted: bool,
 ) -> FoundGrammar | None:
     bits = 0.0
@@ -173,7 +179,7 @@ def _fill_in(
             if any(field in used and field not in counts for field in item.fields):
                 return None
             leading = max((field.column + 1 for field in item.fields if field in used), default=0)
-            line = LineLearner(lines, item.fields, scope, uncounted).best(leading)
+            line = LineLearner(lines, item.fields, scope, uncounted, weight).best(leading)
             if line is None:
                 return None
             bits += LINE_BITS + line.bits
@@ -185,7 +191,9 @@ def _fill_in(
             end_bits = _end_bits(item, reader, scope)
             if end_bits is None:
                 return None
-            body = _fill_in(item.body, reader, scope, used, not isinstance(item.end, Term))
+            body = _fill_in(
+                item.body, reader, scope, used, weight, uncounted or not isinstance(item.end, Term)
+            )
             if body is None:
                 return None
             bits += item.bits + end_bits + body.bits
@@ -201,7 +209,8 @@ def _end_bits(loop: LineLoop, reader: OutlineReader, scope: Sequence[InputField]
     if isinstance(loop.end, Sentinel):
         return len(found) if max(lengths) > 1 else None
     firsts = [int(first) for _, _, first in found if is_count(first)]
-    if len(firsts) == len(found) > 3 and grows_with(lengths[:40], firsts[:40]):
+    is_flat = len(loop.body) == 1
+    if is_flat and len(firsts) == len(found) > 3 and grows_with(lengths[:40], firsts[:40]):
         return None  # The list's first line is more likely a count of something.
     if len(found) == 1 and lengths[0] > 1 and not scope:
         return 16

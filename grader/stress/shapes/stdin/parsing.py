@@ -126,8 +126,7 @@ class InputWriter:
                 pieces[-1] = self._gaps.get(part, "\n")
                 start = len(pieces)
             elif isinstance(part, Alternatives):
-                pieces += (row[part.key], " ")
-                self._parts(part.branches[row[part.key]], row, pieces)
+                self._parts([part.key, *part.branches[row[part.key]]], row, pieces)
             else:
                 for inner in row[part]:
                     self._parts(part.body, inner, pieces)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence, Set
 from math import prod
 
+from grader.stress.shapes.stdin.evidence import ENOUGH, firm_if
 from grader.stress.shapes.stdin.grammar import (
     InputField,
     Repetition,
@@ -13,7 +14,6 @@ from grader.stress.shapes.stdin.grammar import (
 )
 from grader.stress.shapes.stdin.invariants import Bound
 from grader.stress.shapes.stdin.numbers import Domain, NumberDomain
-from grader.stress.shapes.stdin.relations import ENOUGH, firm_if
 
 # A field that stops short of one of these may be a grade, a month, an hour, a day or a minute.
 _USUAL_LIMITS = (10, 12, 23, 31, 59, *(10**power for power in range(2, 19)))

@@ -2,17 +2,16 @@
 
 One that may be chance is not `firm`: most draws keep it, and some do not."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations, pairwise, permutations
+from collections.abc import Iterator, Sequence
+from itertools import combinations, pairwise, product
 from math import lgamma, log
-from typing import Any, NamedTuple, TypeVar
 
+from grader.stress.shapes.stdin.commands import command_invariants
+from grader.stress.shapes.stdin.evidence import CHANCE, ENOUGH, MOST_FIELDS, ListEvidence, firm_if
 from grader.stress.shapes.stdin.grammar import (
     Alternatives,
     InputField,
     Repetition,
-    RowList,
     Term,
     fields_of,
     same,
@@ -20,15 +19,13 @@ from grader.stress.shapes.stdin.grammar import (
 from grader.stress.shapes.stdin.graphs import EdgeFields, graph_invariants
 from grader.stress.shapes.stdin.grids import GridFields, grid_invariants
 from grader.stress.shapes.stdin.invariants import (
-    Bound,
     CalendarDate,
     ColumnSum,
     Distinct,
     EqualLengths,
+    FixedEnd,
     Invariant,
     KnownValue,
-    NeverAhead,
-    NeverEmpty,
     Ordered,
     Unequal,
     UnequalGroups,
@@ -36,61 +33,21 @@ from grader.stress.shapes.stdin.invariants import (
 from grader.stress.shapes.stdin.numbers import Domain, NumberDomain
 from grader.stress.shapes.stdin.words import WordDomain, date_order
 
-ENOUGH = 6  # So many tests that keep a relation are no coincidence.
-_MOST_FIELDS = 12
-_CHANCE = log(0.02)
-
-_Invariant = TypeVar("_Invariant", bound=Invariant)
-
-
-def firm_if(is_firm: bool, invariant: _Invariant) -> _Invariant:
-    invariant.firm = is_firm
-    return invariant
-
-
-class ListEvidence(NamedTuple):
-    """A list of a grammar, with all its rows in the tests."""
-
-    repetition: Repetition
-    lists: Sequence[RowList]
-    domains: Mapping[InputField, Domain]
-    scope: Sequence[InputField]  # The numbers that come before the list.
-    earlier: Sequence[Repetition]
-    bounds: Sequence[Bound]
-
-    def keeps(self, invariant: Invariant) -> bool:
-        return all(map(invariant.holds, self.lists))
-
-    def columns(self, field: InputField) -> list[list[Any]]:
-        return [column for found in self.lists if (column := found.column(field))]
-
-    def groups(self) -> Iterator[list[InputField]]:
-        """Yield the fields that occur together: the row's own, and each command's."""
-        body = self.repetition.body
-        branches = [
-            b for part in body if isinstance(part, Alternatives) for b in part.branches.values()
-        ]
-        for parts in (body, *branches):
-            yield [part for part in parts if isinstance(part, InputField)][:_MOST_FIELDS]
-
-    def integers(self, field: InputField) -> NumberDomain | None:
-        domain = self.domains[field]
-        return domain if isinstance(domain, NumberDomain) and not domain.decimals else None
-
 
 def list_invariants(evidence: ListEvidence) -> list[Invariant]:
     """Return the invariants of a list besides its bounds, in the order in which they apply."""
     found: list[Invariant] = []
     for fields in evidence.groups():
         edges = _edges(evidence, fields)
-        found += graph_invariants(edges, evidence.lists) if edges else ()
+        found += graph_invariants(edges, evidence.lists, evidence.tests >= ENOUGH) if edges else ()
         found += _within_rows(evidence, fields, edges)
         found += _known_values(evidence, fields)
         if any(len(rows) > 1 for _, rows, _ in evidence.lists):
             found += _distinct(evidence, fields, edges)
             found += _sums(evidence, fields)
             found += _ordered(evidence, fields)
-    return [*found, *_commands(evidence), *_grids(evidence)]
+            found += _fixed_ends(evidence, fields)
+    return [*found, *command_invariants(evidence), *_grids(evidence)]
 
 
 def _edges(evidence: ListEvidence, fields: Sequence[InputField]) -> EdgeFields | None:
@@ -128,9 +85,10 @@ def _within_rows(
             len(rows) >= ENOUGH or not _overlap(evidence.domains[one], evidence.domains[other])
         ):
             continue
+        is_word = isinstance(evidence.domains[one], WordDomain) and len(rows) >= ENOUGH
         is_edge = edges is not None and (one, other) == (edges.one, edges.other)
         candidates.append(
-            firm_if(is_edge or len(rows) >= 2 * ENOUGH, UnequalGroups([one], [other]))
+            firm_if(is_edge or evidence.tests >= ENOUGH or is_word, UnequalGroups([one], [other]))
         )
     if len(rows) >= ENOUGH:
         starts = range(len(fields) - 3)
@@ -154,16 +112,18 @@ def _distinct(
     evidence: ListEvidence, fields: Sequence[InputField], edges: EdgeFields | None
 ) -> Iterator[Invariant]:
     kept: list[set[InputField]] = []
-    groups = [*([field] for field in fields), *map(list, pairwise(fields)), list(fields)]
-    for group in filter(None, groups):
+    groups = [*([field] for field in fields), *map(list, pairwise(fields))]
+    groups += [list(fields)] if len(fields) > 2 else []
+    for group in groups:
         is_edge = edges is not None and group == [edges.one, edges.other]
         if not is_edge and any(done <= set(group) for done in kept):
             continue
         columns = [column for column in evidence.columns(group[-1]) if len(column) > 1]
-        is_firm = is_edge or len(columns) >= ENOUGH or _expected_ties(evidence, group) >= 3
+        is_common = min(len(columns), evidence.tests) >= ENOUGH
         for unordered in (True, False) if len(group) == 2 else (False,):
             if columns and evidence.keeps(invariant := Distinct(group, unordered)):
                 kept.append(set(group))
+                is_firm = is_edge or is_common or _expected_ties(evidence, group) >= 3
                 yield firm_if(is_firm, invariant)
                 break
 
@@ -175,10 +135,10 @@ def _expected_ties(evidence: ListEvidence, fields: Sequence[InputField]) -> floa
         count = len(found.column(fields[-1]))
         pairs = count * (count - 1) / 2
         for field in fields:
-            if pairs and evidence.integers(field):
-                pairs /= max(found.column(field)) - min(found.column(field)) + 1
+            if pairs and isinstance(domain := evidence.domains[field], NumberDomain):
+                pairs /= (max(found.column(field)) - min(found.column(field))) * domain.scale + 1
             else:
-                pairs /= 4  # Names are often promised to differ, and reals are cheap to keep so.
+                pairs /= 4  # Names are often promised to differ.
         ties += pairs
     return ties
 
@@ -194,7 +154,19 @@ def _ordered(evidence: ListEvidence, fields: Sequence[InputField]) -> Iterator[I
             if chance < 0:
                 strict = len(group) > 1 and evidence.keeps(Ordered(group, falling, strict=True))
                 moves_rows, can_move = can_move and len(group) == 1, False
-                yield firm_if(chance < _CHANCE, Ordered(group, falling, strict, moves_rows))
+                yield firm_if(chance < log(CHANCE), Ordered(group, falling, strict, moves_rows))
+
+
+def _fixed_ends(evidence: ListEvidence, fields: Sequence[InputField]) -> Iterator[Invariant]:
+    for field, place in product(filter(evidence.integers, fields), (0, -1)):
+        columns = [column for column in evidence.columns(field) if len(set(column)) > 1]
+        if len(columns) < 3 or field not in evidence.repetition.body:
+            continue
+        terms = (Term("constant", (), columns[0][place]), *map(same, evidence.scope))
+        for invariant in filter(evidence.keeps, (FixedEnd(field, place, term) for term in terms)):
+            chance = sum(log(column.count(column[place]) / len(column)) for column in columns)
+            yield firm_if(chance < log(CHANCE), invariant)
+            break
 
 
 def _sums(evidence: ListEvidence, fields: Sequence[InputField]) -> Iterator[Invariant]:
@@ -209,7 +181,12 @@ def _sums(evidence: ListEvidence, fields: Sequence[InputField]) -> Iterator[Inva
                 yield invariant
                 break
             is_count = term == evidence.repetition.end
-            if term.fields and not is_count and len(whole) >= 2 * ENOUGH and domain.low >= 0:
+            if (
+                term.fields
+                and not is_count
+                and min(len(whole), evidence.tests) >= 2 * ENOUGH
+                and domain.low >= 0
+            ):
                 signs = (ColumnSum(field, domain, term, sign) for sign in (1, -1))
                 yield from filter(evidence.keeps, signs)
 
@@ -225,7 +202,7 @@ def _known_values(evidence: ListEvidence, fields: Sequence[InputField]) -> Itera
             KnownValue(field, sources, repetition)
             for repetition, others in places
             if (alike := [f for f in others if type(evidence.domains[f]) is type(domain)])
-            for sources in (*([source] for source in alike[:_MOST_FIELDS]), alike)
+            for sources in (*([source] for source in alike[:MOST_FIELDS]), alike)
         )
         if (known := next(filter(evidence.keeps, candidates), None)) and (
             isinstance(domain, WordDomain) or _is_sparse(evidence, known)
@@ -244,27 +221,7 @@ def _is_sparse(evidence: ListEvidence, known: KnownValue) -> bool:
         if values:
             share = len(values) / (max(values) - min(values) + 1)
             chance += len(found.column(known.field)) * log(share)
-    return chance < _CHANCE
-
-
-def _commands(evidence: ListEvidence) -> Iterator[Invariant]:
-    for part in evidence.repetition.body:
-        if not isinstance(part, Alternatives):
-            continue
-        uses = Counter(key for column in evidence.columns(part.key) for key in column)
-        for later, earlier in permutations(part.branches, 2):
-            candidates = (
-                NeverAhead(part.key, later, earlier, counted) for counted in (True, False)
-            )
-            if not (kept := next(filter(evidence.keeps, candidates), None)):
-                continue
-            # What comes first in every test is more likely needed than what comes second.
-            is_first = all(column[0] == earlier for column in evidence.columns(part.key))
-            yield firm_if(is_first or len(evidence.lists) >= ENOUGH, kept)
-            if kept.counted and is_first and uses[later] > 1:
-                others = (key for key in part.branches if key not in (earlier, later))
-                needing = (NeverEmpty(part.key, key, earlier, later) for key in others)
-                yield from filter(evidence.keeps, needing)
+    return chance < log(CHANCE)
 
 
 def _grids(evidence: ListEvidence) -> Iterator[Invariant]:
@@ -279,5 +236,5 @@ def _grids(evidence: ListEvidence) -> Iterator[Invariant]:
             is_even = is_list and evidence.keeps(EqualLengths(part))
             if is_even and domain.shortest < domain.longest:
                 yield EqualLengths(part)
-            if is_even and len(parts) == 1:
+            if is_even and (len(parts) == 1 or domain.longest == 1):
                 yield from grid_invariants(GridFields(part), evidence.lists)

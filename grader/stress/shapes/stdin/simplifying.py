@@ -148,8 +148,9 @@ class InputSimplifier:
             for key, value in row.items():
                 is_value = key in self._model.domains and key not in self._model.counts
                 if is_value and isinstance(key, InputField):
-                    places.setdefault(value, []).append((row, key))
-        for value, tied in places.items():
+                    kind = type(self._model.domains[key])
+                    places.setdefault((kind, value), []).append((row, key))
+        for (_, value), tied in places.items():
             if len(tied) > 1:
                 yield from self._with_simpler_value(top, tied, value)
 
@@ -192,7 +193,7 @@ def _stretches(length: int) -> Iterator[tuple[int, int]]:
     if length > 2:
         yield from ((1, length), (0, length - 1))
     width = max(length // 2, min(length, 1))
-    while width:
+    while width > 0:
         step = width * (1 + length // width // (_MOST_PLACES if width > 1 else 4 * _MOST_PLACES))
         for stop in range(length, width - 1, -step):
             yield stop - width, stop

@@ -7,8 +7,8 @@ from itertools import groupby, pairwise
 from typing import Any
 
 from grader.model.patterns import lazy_pattern
-from grader.stress.shapes.stdin.lines import NUMBER
 from grader.stress.shapes.stdin.numbers import Domain, DrawStyle, NumberDomain
+from grader.stress.shapes.stdin.tokens import NUMBER
 
 _DIGITS = lazy_pattern(r"([0-9]+)")
 _MOST_KEYWORDS = 24
@@ -62,12 +62,15 @@ class KeywordDomain(Domain):
         tests = Counter(word for test in by_test for word in set(test))
         uses = Counter(word for test in by_test for word in test)
         self._words = set(tests)
+        least_tests = 2 if are_commands else 2 + len(by_test) // 16
         # With one or two tests, only its many uses can tell a keyword.
         least_uses = 2 if are_commands else 4
         self.common = sorted(
             word
             for word in tests
-            if tests[word] > 1 or len(word) <= 2 or (len(by_test) <= 2 and uses[word] >= least_uses)
+            if tests[word] >= least_tests
+            or len(word) <= 2
+            or (len(by_test) <= 2 and uses[word] >= least_uses)
         )
 
     def read(self, token: str) -> str | None:
