@@ -115,7 +115,7 @@ FORMATS = {
         "4 2|50 17 32 9|1 4|2 2;6 4|8 61 20 33 5 70|2 5|1 3|4 6|3 4;3 3|12 40 7|1 2|2 3|3 3",
     ),
     "distances": (are_distances, "2|0 4|4 0;3|0 5 9|5 0 2|9 2 0;4|0 1 7 3|1 0 8 6|7 8 0 5|3 6 5 0"),
-    "maze": (is_maze, "2 3|S.#|..E;3 4|.#E.|S..#|#...;4 2|.E|#.|.S|.."),
+    "maze": (is_maze, "2 2|S.|#E;3 4|.#E.|S..#|#...;4 2|.E|#.|.S|.."),
     "stack": (
         is_stack,
         "push 4|pop|push 17|FIM;push 9|push 2|pop|pop|push 30|pop|FIM;push 1|push 8|push 5|pop|FIM",
@@ -230,6 +230,10 @@ def test_four_small_numbers_leave_room_for_others():
     assert min(new) > 0
 
 
+def test_a_few_letters_leave_room_for_others():
+    assert len(set(draws(shape_of("a;e;z;B")))) > 8
+
+
 def test_tests_that_cover_a_range_keep_it():
     months = ";".join(map(str, range(1, 13)))
     assert {int(given) for given in draws(shape_of(months))} <= set(range(1, 13))
@@ -300,6 +304,7 @@ def test_a_wrong_input_is_not_admitted(given):
     [
         [],
         [b"", b"\n"],
+        inputs("soma 1 2;sub 5 3;mul 4 4;div 9 3"),
         [b"\x89PNG\0\0", b"\x89PNG\0\1"],
         # The first number says how many follow, by a rule that is not learnt.
         [b"%d\n" % n + b"7 30 " * (n * n * n + n) + b"4\n" for n in (1, 2, 3, 4)],

@@ -79,7 +79,7 @@ class BoundFinder:
         if least == most and abs(most) <= 1 and (varies or (most == 0 and len(self._rows) > 1)):
             yield from (self._bound(same(other, int(most)), upper) for upper in (True, False))
             return
-        if self._of_length and varies and most == 0:
+        if self._of_length and varies and most == 0 and len(set(self._range())) > 1:
             yield self._bound(same(other), True)
         if self._of_length or not (varies or 0 in gaps or -1 in gaps):
             return

@@ -193,6 +193,8 @@ class InputDrawer:
         low, high = domain.low, domain.high
         inner = {POSITION, *self._model.fields[repetition]}
         for bound in self._rules.bounds[field]:
+            if bound.term.fields == (POSITION,) and not bound.is_upper:
+                continue  # It follows from the list being sorted.
             if not inner.isdisjoint(bound.term.fields):
                 return range(0)
             limit = bound.term.of(outer)

@@ -68,6 +68,11 @@ class Sentinel(NamedTuple):
 
     tokens: tuple[str, ...] = ()
 
+    @property
+    def may_be_value(self) -> bool:
+        """Tell whether it is a positive number, with which every test may end by chance."""
+        return any(token.isdigit() and token.strip("09") for token in self.tokens)
+
     def is_at(self, line: Sequence[str], column: int = 0) -> bool:
         if self.tokens:
             return tuple(line[column : column + len(self.tokens)]) == self.tokens

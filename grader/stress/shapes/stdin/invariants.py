@@ -9,8 +9,8 @@ from operator import ge, gt, le, lt
 from typing import Any
 
 from grader.stress.shapes.stdin.grammar import FieldRow, InputField, Repetition, RowList, Term
+from grader.stress.shapes.stdin.keywords import is_date
 from grader.stress.shapes.stdin.numbers import DrawStyle, NumberDomain
-from grader.stress.shapes.stdin.words import is_date
 
 
 @dataclass

@@ -51,11 +51,15 @@ def open_list_bits(
         return None
     if 2 * lengths.count(0) > len(lengths):
         return None
+    return None if is_counted_after_all(lengths, rows, scope) else 8 + 5 * len(lengths)
+
+
+def is_counted_after_all(
+    lengths: Sequence[int], rows: Sequence[FieldRow], scope: Sequence[InputField]
+) -> bool:
     step = 1 + len(rows) // 24
-    for field in scope:
-        if grows_with(lengths[::step], [int(row[field]) for row in rows[::step]]):
-            return None
-    return 8 + 5 * len(lengths)
+    columns = ([int(row[field]) for row in rows[::step]] for field in scope)
+    return any(grows_with(lengths[::step], column) for column in columns)
 
 
 def grows_with(lengths: Sequence[int], values: Sequence[int]) -> bool:
@@ -150,6 +154,9 @@ class LineLearner:
         if self._is_even or not self._least:
             return
         for end in (Sentinel((self._lines[0].tokens[-1],)), Sentinel()):
+            rows = [line.row for line in self._lines]
+            if end.may_be_value and is_counted_after_all(self._widths, rows, self._scope):
+                continue
             for before, group in product(range(min(self._least, 3)), (1, 2, 3)):
                 if all(
                     [end.is_at(tokens, at) for at in range(before, len(tokens), group)].count(True)
@@ -227,7 +234,9 @@ class LineLearner:
             kinds = Counter(map(kind_of, column))
             if 0 < kinds[0] < len(column):
                 is_listed = len(column) > len(lines) or any(row[POSITION] for _, row in self._lines)
-                may_mix = not (is_open or self._uncounted) and (not is_listed or are_codes(column))
+                may_mix = not (is_open or self._uncounted) and (
+                    (not is_listed and 2 * kinds[0] >= len(column)) or are_codes(column)
+                )
                 if kinds[0] < 0.85 * len(column) and not may_mix:
                     return None
                 bits += 8

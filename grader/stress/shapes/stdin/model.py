@@ -6,6 +6,7 @@ from math import gcd
 
 from grader.stress.shapes.stdin.bounds import BoundFinder
 from grader.stress.shapes.stdin.documents import InputText, read_text
+from grader.stress.shapes.stdin.domains import learn_domain
 from grader.stress.shapes.stdin.evidence import ListEvidence
 from grader.stress.shapes.stdin.grammar import (
     POSITION,
@@ -21,13 +22,15 @@ from grader.stress.shapes.stdin.grammar import (
     repetitions,
 )
 from grader.stress.shapes.stdin.invariants import Bound, Invariant
+from grader.stress.shapes.stdin.keywords import KeywordDomain
 from grader.stress.shapes.stdin.numbers import Domain, NumberDomain
 from grader.stress.shapes.stdin.parsing import InputParser, InputWriter
 from grader.stress.shapes.stdin.ranges import least_length, widen
 from grader.stress.shapes.stdin.relations import list_invariants
-from grader.stress.shapes.stdin.words import KeywordDomain, learn_domain
+from grader.stress.shapes.stdin.words import WordDomain
 
 _MOST_IN_SCOPE = 8
+_MOST_OPERATIONS = 8
 
 
 class UnfitGrammarError(Exception):
@@ -59,7 +62,7 @@ class InputModel:
             r: [f for lists in self.tests for f in lists.get(r, ())] for r in self.fields
         }
         self._learn_domains()
-        if not all(map(self._convert, self.tests)):
+        if self._may_start_with_operation() or not all(map(self._convert, self.tests)):
             raise UnfitGrammarError
         self._learn_lengths()
         soft = list(widen(root, self.domains, self.counts, len(texts)))
@@ -125,6 +128,21 @@ class InputModel:
                     self.domains[field] = NumberDomain([t for test in by_test for t in test])
                 else:
                     self.domains[field] = learn_domain(by_test, field.is_text)
+
+    def _may_start_with_operation(self) -> bool:
+        """Tell whether tests such as `soma 1 2` and `div 9 3` may each have their own keyword.
+
+        Another word would then mislead, and a test's own word may not be shown."""
+        first, *others = self.root.body[:3]
+        if not isinstance(first, InputField) or not isinstance(self.domains[first], WordDomain):
+            return False
+        words = {found.rows[0][first] for found in self._lists[self.root]}
+        kinds = [self.domains[part] for part in others if isinstance(part, InputField)]
+        return (
+            [type(kind) for kind in kinds] == [NumberDomain] * 2
+            and len(words) <= _MOST_OPERATIONS
+            and all(len(word) > 1 and word.isalpha() and not word.istitle() for word in words)
+        )
 
     def _learn_lengths(self) -> None:
         for repetition, found in self._lists.items():

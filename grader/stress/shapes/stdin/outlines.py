@@ -20,6 +20,7 @@ from grader.stress.shapes.stdin.lines import (
     LineLearner,
     Occurrence,
     grows_with,
+    is_counted_after_all,
     open_list_bits,
 )
 from grader.stress.shapes.stdin.tokens import is_count
@@ -204,9 +205,12 @@ def _fill_in(
 def _end_bits(loop: LineLoop, reader: OutlineReader, scope: Sequence[InputField]) -> float | None:
     found = reader.lengths.get(id(loop), [])
     lengths = [length for length, _, _ in found]
+    rows = [row for _, row, _ in found]
     if isinstance(loop.end, Term) or not found:
         return 0 if loop.end is not None else 16
     if isinstance(loop.end, Sentinel):
+        if loop.end.may_be_value and is_counted_after_all(lengths, rows, scope):
+            return None
         return len(found) if max(lengths) > 1 else None
     firsts = [int(first) for _, _, first in found if is_count(first)]
     is_flat = len(loop.body) == 1
@@ -214,4 +218,4 @@ def _end_bits(loop: LineLoop, reader: OutlineReader, scope: Sequence[InputField]
         return None  # The list's first line is more likely a count of something.
     if len(found) == 1 and lengths[0] > 1 and not scope:
         return 16
-    return open_list_bits(lengths, [row for _, row, _ in found], scope)
+    return open_list_bits(lengths, rows, scope)

@@ -14,6 +14,7 @@ from grader.stress.shapes.stdin.grammar import (
 )
 from grader.stress.shapes.stdin.invariants import Bound
 from grader.stress.shapes.stdin.numbers import Domain, NumberDomain
+from grader.stress.shapes.stdin.words import WordDomain
 
 # A field that stops short of one of these may be a grade, a month, an hour, a day or a minute.
 _USUAL_LIMITS = (10, 12, 23, 31, 59, *(10**power for power in range(2, 19)))
@@ -26,6 +27,10 @@ def widen(
     root: Repetition, domains: Mapping[InputField, Domain], counts: Set[InputField], tests: int
 ) -> Iterator[Bound]:
     """Widen the ranges of the fields outside lists, and yield the old ones as soft bounds."""
+    if len(domains) == 1 and isinstance(only := next(iter(domains.values())), WordDomain):
+        if only.longest == 1 and len(list(repetitions(root))) == 1:
+            only.add_small_letters()  # Otherwise every input would be one of the tests.
+        return
     numbers = {
         field: domain
         for field in fields_of(root)

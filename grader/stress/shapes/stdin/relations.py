@@ -30,8 +30,9 @@ from grader.stress.shapes.stdin.invariants import (
     Unequal,
     UnequalGroups,
 )
+from grader.stress.shapes.stdin.keywords import date_order
 from grader.stress.shapes.stdin.numbers import Domain, NumberDomain
-from grader.stress.shapes.stdin.words import WordDomain, date_order
+from grader.stress.shapes.stdin.words import WordDomain
 
 
 def list_invariants(evidence: ListEvidence) -> list[Invariant]:
@@ -119,7 +120,11 @@ def _distinct(
         if not is_edge and any(done <= set(group) for done in kept):
             continue
         columns = [column for column in evidence.columns(group[-1]) if len(column) > 1]
-        is_common = min(len(columns), evidence.tests) >= ENOUGH
+        # Names are often promised to differ, and tests about repeated words would have some.
+        is_name = (
+            isinstance(domain := evidence.domains[group[0]], WordDomain) and domain.longest > 2
+        )
+        is_common = is_name or min(len(columns), evidence.tests) >= ENOUGH
         for unordered in (True, False) if len(group) == 2 else (False,):
             if columns and evidence.keeps(invariant := Distinct(group, unordered)):
                 kept.append(set(group))
@@ -138,7 +143,7 @@ def _expected_ties(evidence: ListEvidence, fields: Sequence[InputField]) -> floa
             if pairs and isinstance(domain := evidence.domains[field], NumberDomain):
                 pairs /= (max(found.column(field)) - min(found.column(field))) * domain.scale + 1
             else:
-                pairs /= 4  # Names are often promised to differ.
+                pairs /= len(set(found.column(field))) + 1
         ties += pairs
     return ties
 

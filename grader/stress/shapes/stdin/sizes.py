@@ -34,6 +34,7 @@ class InputSizes:
     def __init__(self, model: InputModel) -> None:
         self._model = model
         measures = [measure for measure in self._lengths() if self._varies(measure)]
+        are_lengths = bool(measures)
         measures = measures or [measure for measure in self._values() if self._varies(measure)]
         cases = [m for m in measures if any(self._counts_cases_of(m, other) for other in measures)]
         tops = {m: max(map(m.of, model.tests)) for m in measures if m not in cases}
@@ -42,7 +43,11 @@ class InputSizes:
         self._largest: dict[SizeMeasure, int] = {}
         if self.main:
             largest = max(reversed(model.tests), key=self.main.of)
-            self._largest = {measure: measure.of(largest) for measure in tops}
+            self._largest = {
+                measure: measure.of(largest)
+                for measure in tops
+                if are_lengths or measure == self.main
+            }
         self._cases = cases
 
     def for_size(self, size: int) -> dict[object, int]:
@@ -83,7 +88,7 @@ class InputSizes:
         for repetition, fields in self._model.fields.items():
             for field in fields:
                 domain = self._model.domains[field]
-                if isinstance(domain, NumberDomain) and not domain.decimals:
+                if isinstance(domain, NumberDomain) and not domain.decimals and domain.low >= 0:
                     yield SizeMeasure(repetition, field)
 
     def _counts_cases_of(self, outer: SizeMeasure, inner: SizeMeasure) -> bool:
