@@ -122,7 +122,7 @@ def test_plain_calls(reader, code, made):
 
 
 def test_a_code_test_s_counterexample_is_a_plain_call(tmp_path):
-    codes = ["print(maior([4, 9, 2]))", "print(maior([-50, -7, -31]))", "print([maior([6]), 'x'])"]
+    codes = ["print(maior([1, -1]))", "print(maior([-2]))", "print([maior([6]), 'x'])"]
     settings = json.dumps({"tests": [{"code": code} for code in codes]})
     folder = make_exercise(tmp_path / "e", settings, "def maior(v): return max(v)\n")
     wrong = write("ana.py", "def maior(v): return max(0, *v)\n")
