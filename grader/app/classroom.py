@@ -127,7 +127,7 @@ def grade_class(args: ClassOptions, progress: Progress) -> ClassSummary:
             outputs.write_results(book, out)
             sheets = write_sheets(book, out, args.gradebook, progress)
             note_unsettled(mapping_file, book.skipped, [*snapshots])
-            matches = matches_in(book, starters, progress)
+            matches = matches_in(session, book, problems, starters)
             write_pages(book, matches, out, progress, shares_repairs=args.share_repairs)
         before = store.grades()
         store.keep_grades(outputs.grades_of(book))  # Last, so that a move is never left untold.

@@ -1,42 +1,101 @@
-"""Looking for alike sources in a class, less the code that the teacher handed out."""
+"""Looking for alike sources in a class, less what the teacher handed out or dictated."""
 
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
 
+from grader.classroom.intake.kinds import read_start
+from grader.context import Context
 from grader.grading.attempts import Attempt
-from grader.grading.gradebook import Gradebook
+from grader.grading.gradebook import Column, Gradebook
 from grader.model.errors import InputError
 from grader.model.language import ANSWERS
 from grader.model.limits import MIB
 from grader.model.messages import msg
-from grader.model.progress import Progress
+from grader.model.results import Verdict
 from grader.problem.package import Problem, inside
-from grader.similarity.search import SimilarityMatch, find_matches
+from grader.similarity.search import ProblemSources, SimilarityMatch, find_matches
+from grader.similarity.tokenizer import Tokenizer
+from grader.statements.sources import find_sources
 from grader.storage.files import read_small_file
 from grader.storage.text import clean_text
 
 _MAX_FILES = 1000
+_STATEMENT_BYTES = 50_000
+_TESTS, _TEST_BYTES = 50, 1000  # So much of the tests tells what a program must read and print.
+_CODE_BLOCK = r"(?ms)^ *(?:```|~~~|\\begin\{(?:verbatim|lstlisting|minted)\})[^\n]*\n(.*?)"
+_BLOCK_END = r"(?:^ *(?:```|~~~|\\end\{)|\Z)"
 
 
 def matches_in(
-    book: Gradebook, starters: Sequence[str], progress: Progress
+    context: Context, book: Gradebook, problems: Sequence[Problem], starters: Sequence[str]
 ) -> list[SimilarityMatch[Attempt]]:
     """Find the alike sources of every problem, most alike first."""
     total, done = sum(len(mark.attempts) for *_, mark in book.cells()), count(1)
+    statements = {problem.name: _statements_of(problem) for problem in problems}
     owners: dict[str, int] = {}
 
     def sources(column: int) -> Iterator[tuple[int, Attempt]]:
         for student, row in enumerate(book.rows):
             for attempt in row.marks[column].attempts:
-                progress.step(msg("Comparing the sources"), next(done), total)
                 # A group's members share its files, which is no sign of copying.
                 is_first = owners.setdefault(attempt.origin.path, student) == student
                 if is_first and attempt.language != ANSWERS.key:  # Right answers are all alike.
                     yield student, attempt
 
-    found = (find_matches(sources(at), book.texts_of, starters) for at in range(len(book.columns)))
-    return sorted((match for each in found for match in each), key=lambda match: -match.share)
+    def step() -> None:
+        context.progress.step(msg("Comparing the sources"), next(done), total)
+
+    matches = []
+    for at, column in enumerate(book.columns):
+        texts = statements.get(column.name, [])
+        shown = (code for text in texts for code in re.findall(_CODE_BLOCK + _BLOCK_END, text))
+        given = ProblemSources(
+            sources=[*sources(at)],
+            texts_of=book.texts_of,
+            wrong_outputs_of=partial(_wrong_outputs, book),
+            starters=[*starters, *shown],
+            dictated=[*texts, *_test_texts(column)],
+        )
+        if given.sources:
+            # With a student in the key, two classes that share a problem are both remembered.
+            tokenizer = Tokenizer(context, f"{column.name} {book.rows[0].student.key}")
+            matches += find_matches(given, tokenizer, step)
+            tokenizer.save()
+    return sorted(matches, key=lambda match: -match.share)
+
+
+def _wrong_outputs(book: Gradebook, attempt: Attempt) -> Iterator[str]:
+    """Yield texts that are equal for programs that print the same wrong outputs."""
+    if attempt.verdict is Verdict.WA:
+        result = book.result_of(attempt)
+        if result.explanation and result.explanation.signature:
+            yield result.explanation.signature
+        wrong = [(t.name, t.output) for t in result.tests if t.verdict is Verdict.WA and t.output]
+        if wrong:
+            yield repr(wrong)
+
+
+def _statements_of(problem: Problem) -> list[str]:
+    texts = []
+    with suppress(OSError, InputError):  # Grades must not wait for a statement.
+        for source in find_sources(problem, editorial=False):
+            if source.format != "pdf":
+                path = inside(problem.folder, source.path)
+                texts.append(clean_text(read_start(path, _STATEMENT_BYTES)))
+    return texts
+
+
+def _test_texts(column: Column) -> list[str]:
+    texts = []
+    for case in column.suite.cases[:_TESTS]:
+        with suppress(OSError):
+            paths = map(Path, (case.input, case.answer))
+            texts += [case.code, *(clean_text(read_start(path, _TEST_BYTES)) for path in paths)]
+    return texts
 
 
 def read_starters(given: Sequence[Path], problems: Sequence[Problem]) -> list[str]:

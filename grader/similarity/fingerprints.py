@@ -1,48 +1,50 @@
-"""Winnowing (Schleimer, Wilkerson and Aiken, 2003) over runs of tokens.
+"""A source's structure, as a fingerprint for each run of its tokens.
 
 A fingerprint also records where in its run a name comes again. Renaming keeps that, and it tells
 `a = a + b` from `a = b + c`. Python hashes tuples of integers alike in every process.
 """
 
+from collections.abc import Iterable
+
+from grader.similarity.features import FEATURE_MASK, KIND_MASK, FeatureKind, feature_of
 from grader.similarity.tokens import NAME, TokenizedSource
+from grader.storage.files import digest
 
 RUN = 12
-WINDOW = 3
-_MASK = 2**40 - 1
+_MASK = FEATURE_MASK & ~KIND_MASK
+# For each place in a run, a table that clears the gaps that reach back beyond its start.
+_WITHIN = [bytes(range(place + 1)).ljust(256, b"\0") for place in range(RUN)]
 
 
-def winnowed(tokens: TokenizedSource) -> list[tuple[int, int]]:
-    """Choose runs, and return each one's start and fingerprint. Two sources share a fingerprint
-    if they share RUN + WINDOW - 1 tokens in a row."""
-    shapes = _shapes(tokens)
-    numbered = list(zip(shapes, range(len(shapes)), strict=True))
-    windows = zip(*(numbered[shift:] for shift in range(WINDOW)), strict=False)
-    chosen = dict.fromkeys(map(min, windows))
+def fingerprints_of(tokens: TokenizedSource) -> list[int]:
+    """Fingerprint the run that starts at each token."""
     gaps = _gaps(tokens)
-    return [(start, _fingerprint(shape, gaps, start)) for shape, start in chosen]
+    kinds = (tokens.kinds[place:] for place in range(RUN))
+    repeats = (gaps[place:].translate(_WITHIN[place]) for place in range(1, RUN))
+    return [hash(run) & _MASK for run in zip(*kinds, *repeats, strict=False)]
 
 
-def every_fingerprint(tokens: TokenizedSource) -> set[int]:
-    """Fingerprint every run, since which are chosen depends on the code around them."""
-    gaps = _gaps(tokens)
-    return {_fingerprint(shape, gaps, start) for start, shape in enumerate(_shapes(tokens))}
+def whole_feature(files: Iterable[TokenizedSource]) -> int:
+    """Fingerprint a whole program, so that only renaming and layout keep it the same."""
+    return feature_of(FeatureKind.WHOLE, repr(sorted(map(_renamed, files))))
 
 
-def _shapes(tokens: TokenizedSource) -> list[int]:
-    return list(map(hash, zip(*(tokens.kinds[shift:] for shift in range(RUN)), strict=False)))
+def _renamed(tokens: TokenizedSource) -> str:
+    names: dict[str, str] = {}
+    words = (
+        names.setdefault(word, f"#{len(names)}") if kind == NAME else word
+        for kind, word in zip(tokens.kinds, tokens.words, strict=True)
+    )
+    return digest(" ".join(words))
 
 
-def _gaps(tokens: TokenizedSource) -> list[int]:
-    """Tell how far back each name was last used, or give 0."""
+def _gaps(tokens: TokenizedSource) -> bytearray:
+    """Tell how far back each name was last used, or give 0 if that is a run away or more."""
     last: dict[str, int] = {}
-    gaps = [0] * len(tokens.kinds)
+    gaps = bytearray(len(tokens.kinds))
     for place, word in enumerate(tokens.words):
         if tokens.kinds[place] == NAME:
-            gaps[place] = place - last.get(word, place)
+            if (gap := place - last.get(word, place)) < RUN:
+                gaps[place] = gap
             last[word] = place
     return gaps
-
-
-def _fingerprint(shape: int, gaps: list[int], start: int) -> int:
-    repeats = [gap if gap <= place else 0 for place, gap in enumerate(gaps[start : start + RUN])]
-    return hash((shape, *repeats)) & _MASK

@@ -1,4 +1,4 @@
-"""Which students hold each fingerprint, and how much it says about them."""
+"""Which students hold each feature, and how much it says about them."""
 
 from array import array
 from bisect import bisect_left
@@ -6,49 +6,73 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from math import log
+from typing import NamedTuple
 
-from msgspec import Struct
+from grader.similarity.families import IndexedSource, common_features, founders_of
 
-FEW = 3  # So many holders never make a fingerprint common, however small the class.
-RAREST = 48  # How many of a source's fingerprints vote for its partners.
-POSTINGS = 8  # How many holders on each side of the student get a fingerprint's vote.
+RAREST = 48  # How many of a source's features vote for its partners.
+POSTINGS = 8  # How many holders on each side of the student get a feature's vote.
 PARTNERS = 4  # How many students each source is compared with.
+_FAMILY_POWER = 0.25  # A family of 16 students counts as two.
+_LEAST_SIZE = 20  # In a small class, three holders may well be a group that copied.
+_LEAST_LEFT = 0.2  # So that a long source counts, however many hand it in.
 _SHARDS = 256
-_STUDENT_BITS = 24
+_SOURCE_BITS = 22
 
 
-class IndexedSource(Struct, frozen=True):
-    """A set of fingerprints, with the first student who handed it in. Identical copies are one
-    source, or a ring would pass for what the whole class shares."""
-
-    student: int
-    fingerprints: "array[int]"
+class _Holders(NamedTuple):
+    students: "array[int]"  # In order.
+    weight: float
 
 
 class Index:
-    """The holders of each fingerprint that two or more students hold. Most belong to one."""
+    """The holders of each feature that two or more sources have. Most belong to one."""
 
     def __init__(self, sources: Sequence[IndexedSource]) -> None:
-        students = len({source.student for source in sources})
-        self._weights = [_weight(count, students) for count in range(students + 1)]
-        self._holders: dict[int, array[int]] = {}
-        # All the fingerprints of a copy have the same holders, so one list serves them.
-        lists: dict[bytes, array[int]] = {}
-        for fingerprint, holders in _shared(sources):
-            self._holders[fingerprint] = lists.setdefault(holders.tobytes(), holders)
+        common = common_features(sources)
+        self._founders = founders_of(sources, common)
+        self._students = [source.student for source in sources]
+        self.students = len({*self._students})
+        self._holders: dict[int, _Holders] = {}
+        # All the features of a copy have the same holders, so one list serves them.
+        lists: dict[bytes, _Holders] = {}
+        for feature, numbers in _shared(sources):
+            if (key := numbers.tobytes()) not in lists:
+                students = array("I", sorted({*map(self._students.__getitem__, numbers)}))
+                lists[key] = _Holders(students, self._weight(numbers, len(students)))
+            holders = lists[key]
+            self._holders[feature] = holders._replace(weight=0) if feature in common else holders
 
-    def weight(self, fingerprint: int) -> float:
-        return self._weights[len(self._holders.get(fingerprint, ()))]
+    def weight(self, feature: int) -> float:
+        """Weigh a feature: 1 if one or two students hold it, less for more, and 0 if most do."""
+        holders = self._holders.get(feature)
+        return holders.weight if holders else 1.0
+
+    def holders(self, feature: int) -> int:
+        """Count the students who have a feature of the class."""
+        return len(self._holders[feature].students) if feature in self._holders else 1
 
     def partners(self, source: IndexedSource) -> list[int]:
-        """Find the few students who hold most of the source's rarest fingerprints."""
-        shared = filter(None, map(self._holders.get, source.fingerprints))
-        lists = sorted((holders for holders in shared if self._weights[len(holders)]), key=len)
+        """Find the few students who hold most of the source's rarest features."""
+        shared = filter(None, map(self._holders.get, source.structure + source.details))
+        lists = [each for each in shared if each.weight and len(each.students) > 1]
         votes: Counter[int] = Counter()
-        for holders in lists[:RAREST]:
-            votes.update(_postings(holders, source.student))
+        for holders in sorted(lists, key=lambda each: -each.weight)[:RAREST]:
+            votes.update(_postings(holders.students, source.student))
         del votes[source.student]
         return [student for student, _ in votes.most_common(PARTNERS)]
+
+    def _weight(self, numbers: Sequence[int], students: int) -> float:
+        if students <= 2:
+            return 1.0
+        # The largest family among the holders may be copies of one source, and counts as fewer.
+        members = {(self._founders[number], self._students[number]) for number in numbers}
+        largest = max(Counter(founder for founder, _ in members).values())
+        copies = largest - largest**_FAMILY_POWER
+        size = max(_LEAST_SIZE, self.students - copies)
+        rarity = max(0, log(size / max(2, students - copies)) / log(size / 2))
+        # But the more of the class has it, the likelier that it is simply the obvious way.
+        return rarity * max(_LEAST_LEFT, 1 - (2 * (students - 2) / self.students) ** 2)
 
 
 def _postings(holders: "array[int]", student: int) -> "array[int]":
@@ -57,25 +81,14 @@ def _postings(holders: "array[int]", student: int) -> "array[int]":
     return holders[max(0, place - POSTINGS) : place + POSTINGS + 1]
 
 
-def _weight(holders: int, students: int) -> float:
-    """Weigh a fingerprint: 1 if two students hold it, less for more, and 0 if most do."""
-    if holders <= 2:
-        return 1.0
-    if holders > max(FEW, students / 2):
-        return 0.0
-    # In a small class, three holders may well be a ring.
-    students = max(students, 30)
-    return log(students / holders) / log(students / 2)
-
-
 def _shared(sources: Sequence[IndexedSource]) -> Iterator[tuple[int, "array[int]"]]:
-    """Yield each shared fingerprint with its holders. It sorts packed numbers a shard at a time,
-    since a dict of them all takes ten times the memory."""
+    """Yield each shared feature with its sources' numbers. It sorts packed numbers a shard at a
+    time, since a dict of them all takes ten times the memory."""
     shards = [array("Q") for _ in range(_SHARDS)]
-    for source in sources:
-        for fingerprint in source.fingerprints:
-            shards[fingerprint % _SHARDS].append(fingerprint << _STUDENT_BITS | source.student)
+    for number, source in enumerate(sources):
+        for feature in source.structure + source.details:
+            shards[(feature >> 8) % _SHARDS].append(feature << _SOURCE_BITS | number)
     while shards:
-        for fingerprint, run in groupby(sorted(set(shards.pop())), lambda n: n >> _STUDENT_BITS):
+        for feature, run in groupby(sorted(shards.pop()), lambda n: n >> _SOURCE_BITS):
             if len(packed := list(run)) > 1:
-                yield fingerprint, array("I", [n % 2**_STUDENT_BITS for n in packed])
+                yield feature, array("I", [n % 2**_SOURCE_BITS for n in packed])

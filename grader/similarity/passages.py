@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from grader.similarity.fingerprints import RUN, winnowed
+from grader.similarity.fingerprints import RUN, fingerprints_of
 from grader.similarity.tokens import TokenizedSource
 
 _TRIES = 8
@@ -31,8 +31,8 @@ class _Side:
         self.kinds, self.lines, self.files = list[int](), list[int](), list[str]()
         self.seeds = list[tuple[int, int]]()
         for name, tokens in files.items():
-            before = len(self.kinds)
-            self.seeds += [(before + at, each) for at, each in winnowed(tokens) if counts(each)]
+            runs = enumerate(fingerprints_of(tokens), len(self.kinds))
+            self.seeds += [(start, each) for start, each in runs if counts(each)]
             # One more token, which is never free, stops a walk at either end of the file.
             self.kinds += [*tokens.kinds, _BETWEEN_FILES]
             self.lines += [*tokens.lines(), 0]
@@ -58,6 +58,8 @@ def passages_of(
     # Long matches go first, or a common loop would be paired with the wrong one of its like.
     for shortest in (3 * RUN, RUN):
         for start, fingerprint in one.seeds:
+            if not one.free[start]:
+                continue
             tries = places[fingerprint][:_TRIES]
             matches = [_grown(one, start, other, place) for place in tries]
             length, mine, theirs = max(matches, key=lambda match: match[0], default=(0, 0, 0))

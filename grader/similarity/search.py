@@ -1,19 +1,39 @@
 """Finding the pairs of students whose sources for one problem are alike."""
 
-from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
-from hashlib import blake2b
-from typing import Generic
+from typing import Generic, Protocol, TypeVar
 
 from msgspec import Struct
 
+from grader.similarity.corpus import Corpus
 from grader.similarity.dialects import Dialect, dialect_of
-from grader.similarity.fingerprints import every_fingerprint, winnowed
-from grader.similarity.index import Index, IndexedSource
-from grader.similarity.pairs import Item, StudentPair, alike_pairs, listed
+from grader.similarity.index import Index
+from grader.similarity.pairs import StudentPair, alike_pairs, listed
 from grader.similarity.passages import Passage, TokenizedFiles, passages_of
-from grader.similarity.tokens import tokens_of
+from grader.similarity.reasons import SharedFeatures, reasons_for
+from grader.similarity.tokenizer import Tokenizer
+from grader.similarity.wording import Dictated
+
+_BATCH_CHARACTERS = 2_000_000
+
+
+class HasLanguage(Protocol):
+    @property
+    def language(self) -> str: ...
+
+
+Item = TypeVar("Item", bound=HasLanguage)  # Whatever stands for a source, for the caller.
+
+
+class ProblemSources(Struct, Generic[Item], frozen=True, kw_only=True):
+    """What is compared for one problem."""
+
+    sources: Sequence[tuple[int, Item]]  # Each with its student's number, the oldest first.
+    texts_of: Callable[[Item], Mapping[str, str]]  # Its files. Their names and order do not matter.
+    # Texts that are equal for sources with the same wrong outputs.
+    wrong_outputs_of: Callable[[Item], Iterable[str]] = lambda _: ()
+    starters: Sequence[str] = ()  # The code that was handed out, in any language.
+    dictated: Sequence[str] = ()  # The statement, and the tests' inputs and outputs.
 
 
 class SimilarityMatch(Struct, Generic[Item], frozen=True, kw_only=True):
@@ -23,76 +43,85 @@ class SimilarityMatch(Struct, Generic[Item], frozen=True, kw_only=True):
     second: Item
     share: float  # From 0 to 1.
     passages: tuple[Passage, ...]
+    reasons: tuple[SharedFeatures, ...]
+    students: int  # How many handed in this problem in this language.
+    group: int  # The same for a problem's pairs that are linked through their students.
 
 
 def find_matches(
-    sources: Iterable[tuple[int, Item]],
-    texts_of: Callable[[Item], Mapping[str, str]],
-    starters: Sequence[str],
+    given: ProblemSources[Item], tokenizer: Tokenizer, on_source: Callable[[], None] = lambda: None
 ) -> list[SimilarityMatch[Item]]:
-    """Compare a problem's sources, each given with its student's number. The most alike come first.
-
-    `texts_of` gives a source's files by name. Neither their names nor their order matter.
-    What is in `starters`, the texts that were handed out, is discounted in every language.
-    """
-    corpora: dict[str, _Corpus[Item]] = {}
-    for student, item in sources:
-        dialect = dialect_of(item.language)
-        if dialect.name not in corpora:
-            corpora[dialect.name] = _Corpus(dialect, starters, texts_of)
-        corpora[dialect.name].add(student, item)
-    return [
-        SimilarityMatch(
-            first=pair.first,
-            second=pair.second,
-            share=pair.share,
-            passages=corpora[dialect_of(pair.first.language).name].passages(pair),
-        )
-        for pair in listed(pair for corpus in corpora.values() for pair in corpus.pairs())
-    ]
+    """Compare a problem's sources. The most alike come first."""
+    by_dialect: dict[Dialect, list[tuple[int, Item]]] = {}
+    for student, item in given.sources:
+        by_dialect.setdefault(dialect_of(item.language), []).append((student, item))
+    dictated = Dictated(given.dictated)
+    pairs = []
+    for dialect, sources in by_dialect.items():
+        if len({student for student, _ in sources}) > 1:
+            search = _LanguageSearch(given, sources, dialect, tokenizer, dictated, on_source)
+            pairs += [(pair, search) for pair in search.pairs()]
+    return [search.match(pair, group) for pair, search, group in listed(pairs)]
 
 
-class _Corpus(Generic[Item]):
-    """A problem's sources in one language. It keeps their fingerprints, not their texts."""
+class _LanguageSearch(Generic[Item]):
+    """The search among a problem's sources in one language."""
 
     def __init__(
         self,
+        given: ProblemSources[Item],
+        sources: Sequence[tuple[int, Item]],
         dialect: Dialect,
-        starters: Sequence[str],
-        texts_of: Callable[[Item], Mapping[str, str]],
+        tokenizer: Tokenizer,
+        dictated: Dictated,
+        on_source: Callable[[], None],
     ) -> None:
-        self._dialect = dialect
-        self._texts_of = texts_of
-        self._given = {f for text in starters for f in every_fingerprint(tokens_of(text, dialect))}
-        self._sources: list[IndexedSource] = []
-        self._numbers: dict[bytes, int] = {}
-        self._works: dict[int, dict[int, Item]] = {}
+        self._given, self._dialect, self._tokenizer = given, dialect, tokenizer
+        self._items = [item for _, item in sources]
+        tokenizer.prepare(given.starters, dialect)
+        self._corpus = Corpus((tokenizer.tokens(s, dialect) for s in given.starters), dictated)
+        for batch in self._batches(sources):
+            tokenizer.prepare((text for *_, texts in batch for text in texts), dialect)
+            for student, item, texts in batch:
+                files = [tokenizer.tokens(text, dialect) for text in texts]
+                self._corpus.add(student, files, given.wrong_outputs_of(item))
+                on_source()
+        self._sources = self._corpus.finish()
+        self._index = Index(self._sources)
 
-    def add(self, student: int, item: Item) -> None:
-        files = self._tokens(item).values()
-        own = {fingerprint for file in files for _, fingerprint in winnowed(file)} - self._given
-        if not own:
-            return
-        fingerprints = array("Q", sorted(own))
-        digest = blake2b(fingerprints, digest_size=16).digest()
-        number = self._numbers.setdefault(digest, len(self._sources))
-        if number == len(self._sources):
-            self._sources.append(IndexedSource(student, fingerprints))
-        self._works.setdefault(student, {})[number] = item
+    def pairs(self) -> list[StudentPair]:
+        return alike_pairs(self._sources, self._index)
 
-    @cached_property
-    def _index(self) -> Index:
-        return Index(self._sources)
+    def match(self, pair: StudentPair, group: int) -> SimilarityMatch[Item]:
+        first, second = (self._items[number] for number in pair.sources)
+        one, other = (self._sources[number] for number in pair.sources)
+        files = self._tokens(first)
+        details = {f: d for each in files.values() for f, d in self._corpus.details(each).items()}
+        return SimilarityMatch(
+            first=first,
+            second=second,
+            share=pair.evidence.share,
+            passages=tuple(passages_of(files, self._tokens(second), self._counts)),
+            reasons=reasons_for(one, other, details, self._index),
+            students=self._index.students,
+            group=group,
+        )
 
-    def pairs(self) -> list[StudentPair[Item]]:
-        """Find the alike pairs. Call it once every source is added."""
-        return alike_pairs(self._sources, self._works, self._index)
-
-    def passages(self, pair: StudentPair[Item]) -> tuple[Passage, ...]:
-        return tuple(passages_of(self._tokens(pair.first), self._tokens(pair.second), self._counts))
+    def _batches(
+        self, sources: Sequence[tuple[int, Item]]
+    ) -> Iterable[list[tuple[int, Item, list[str]]]]:
+        """Read the sources' texts, a few megabytes at a time."""
+        batch, size = [], 0
+        for student, item in sources:
+            batch.append((student, item, texts := [*self._given.texts_of(item).values()]))
+            if (size := size + sum(map(len, texts))) >= _BATCH_CHARACTERS:
+                yield batch
+                batch, size = [], 0
+        yield batch
 
     def _counts(self, fingerprint: int) -> bool:
-        return fingerprint not in self._given and self._index.weight(fingerprint) > 0
+        return not self._corpus.is_given(fingerprint) and self._index.weight(fingerprint) > 0
 
     def _tokens(self, item: Item) -> TokenizedFiles:
-        return {name: tokens_of(text, self._dialect) for name, text in self._texts_of(item).items()}
+        texts = self._given.texts_of(item).items()
+        return {name: self._tokenizer.tokens(text, self._dialect) for name, text in texts}

@@ -80,6 +80,7 @@ def run(
 def _site(session: Session, address: ServerAddress, *, every_language: bool) -> Site:
     changes, files, settings = ChangeNotifier(), assets(), session.settings
     return Site(
+        session=session,
         settings=settings,
         languages=dict(settings.languages) if every_language else installed(settings.languages),
         changes=changes,

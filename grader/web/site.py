@@ -5,6 +5,7 @@ import threading
 from jinja2 import Environment
 from msgspec import Struct, field
 
+from grader.app.session import Session
 from grader.model.language import Language
 from grader.model.progress import Progress
 from grader.web.changes import ChangeNotifier
@@ -23,6 +24,7 @@ TOO_LARGE = "grader.too_large"
 class Site(Struct, frozen=True, kw_only=True):
     """The state of a running server."""
 
+    session: Session
     settings: Settings
     languages: dict[str, Language]  # Those on offer.
     changes: ChangeNotifier

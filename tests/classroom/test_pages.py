@@ -112,6 +112,9 @@ def written(book, *, alike=True):
             first=attempts["right"],
             second=attempts["echo"],
             share=0.8,
+            reasons=(),
+            students=2,
+            group=0,
             passages=((LineSpan("sum.py", 2, 2), LineSpan("sum.py", 2, 3)),),
         )
         for _ in range(alike)

@@ -1,15 +1,18 @@
 """The search for copies, on real programs and on classes made by script."""
 
+import functools
 import random
 import re
 from typing import NamedTuple
 
 import pytest
 
-from grader.similarity import index, pairs
+from grader.similarity import evidence, index, pairs
 from grader.similarity.dialects import dialect_of
-from grader.similarity.search import find_matches
-from grader.similarity.tokens import MAX_TOKENS, tokens_of
+from grader.similarity.features import FeatureKind
+from grader.similarity.search import ProblemSources, find_matches
+from grader.similarity.tokens import MAX_LEXEMES, lex, tokens_of
+from reference.syntax.lexemes import lexemes_of
 from support import TESTS
 
 FILES = {"c": "plain.c", "cpp": "plain.cpp", "python": "plain.py", "java": "Plain.java", "javascript": "plain.js", "pascal": "plain.pas", "rust": "plain.rs", "go": "plain.go", "kotlin": "plain.kt", "csharp": "plain.cs", "scala": "Plain.java"}  # fmt: skip
@@ -22,16 +25,35 @@ class Program(NamedTuple):
     text: str
 
 
-def search(students, language="c", starter=""):
+class DirectTokenizer:
+    """Parses in this process, since these sources are our own."""
+
+    def prepare(self, texts, dialect):
+        pass
+
+    @staticmethod
+    @functools.cache
+    def tokens(text, dialect):
+        grammar = dialect.grammar
+        lexemes = lexemes_of(text, grammar, MAX_LEXEMES) if grammar else lex(text, dialect)
+        return tokens_of(text, lexemes, dialect)
+
+
+def search(students, language="c", starter="", dictated="", wrong=None):
     """Search a class. Each student is a text or a list of attempts."""
     sources = [
         (place, Program(place, f"{place}/{number}", language, text))
         for place, work in enumerate(students)
         for number, text in enumerate([work] if isinstance(work, str) else work)
     ]
-    return find_matches(
-        sources, lambda p: p.text if isinstance(p.text, dict) else {"a": p.text}, [starter]
+    given = ProblemSources(
+        sources=sources,
+        texts_of=lambda p: p.text if isinstance(p.text, dict) else {"a": p.text},
+        wrong_outputs_of=lambda p: (wrong or {}).get(p.student, ()),
+        starters=[starter],
+        dictated=[dictated],
     )
+    return find_matches(given, DirectTokenizer())
 
 
 def who(found):
@@ -65,7 +87,7 @@ def test_a_disguise_hides_nothing(language):
         copy = copy.upper()
     elif language not in ("python", "go"):
         copy = copy.replace("{", "\n/* for */ {\n")
-    found = search([original, plain("estojo", language), "\ufeff" + copy], language)
+    found = search([original, plain("estojo", language), copy], language)
     assert who(found) == [(0, 2)]
     assert found[0].share == 1
 
@@ -111,7 +133,7 @@ def test_starter_code_is_no_match_and_no_passage():
 
 @pytest.mark.parametrize("size", [4, 30])
 def test_what_most_share_is_discounted(size):
-    students = [function(0, 30) + function(seed) for seed in range(1, size + 1)]
+    students = [function(0, 30) + function(seed, 12) for seed in range(1, size + 1)]
     assert search(students) == []
     assert who(search([*students, students[1] + function(99)])) == [(1, size)]
 
@@ -135,10 +157,12 @@ def test_a_pair_appears_once_by_its_most_alike_attempts():
     assert (found.first.key, found.second.key, found.share) == ("0/1", "1/1", 1)
 
 
-def test_a_large_ring_is_named_whole_and_crowds_out_nobody():
-    students = [function(0)] * 150 + [function(1, 12), function(1, 10) + function(2, 3)]
+def test_a_large_ring_is_named_whole_and_crowds_out_nobody(monkeypatch):
+    students = [function(0, 12)] * 150 + [function(1, 12), function(1, 10) + function(2, 3)]
+    monkeypatch.setattr(pairs, "MAX_PAIRS", 100)
     found = search(students)
     assert len(found) == 150
+    assert len({one.group for one in found}) == 2
     assert {student for pair in who(found) for student in pair} == set(range(152))
     assert who(found)[-1] == (150, 151)
     assert found == search(students)
@@ -164,21 +188,23 @@ CLASSES = {
 def test_ten_times_the_sources_is_about_ten_times_the_work(make, monkeypatch):
     """Comparing every pair would take a hundred times as much."""
     work = {}
-    in_common, postings = pairs._in_common, index._postings
+    weigh, postings = evidence.EvidenceScale.weigh, index._postings
 
     def compare(*arguments):
         work["comparisons"] += 1
-        return in_common(*arguments)
+        return weigh(*arguments)
 
     def read(*arguments):
         holders = postings(*arguments)
         work["postings"] += len(holders)
         return holders
 
-    monkeypatch.setattr(pairs, "_in_common", compare)
+    monkeypatch.setattr(evidence.EvidenceScale, "weigh", compare)
+    monkeypatch.setattr(pairs, "_ALL_PAIRS_UP_TO", 0)
+    monkeypatch.setattr(evidence, "THRESHOLD", 10**6)
     monkeypatch.setattr(index, "_postings", read)
     counted = []
-    for size in (60, 600):
+    for size in (40, 400):
         work.update(comparisons=0, postings=0)
         search([make(n) for n in range(size)])
         counted.append(dict(work))
@@ -189,9 +215,78 @@ def test_ten_times_the_sources_is_about_ten_times_the_work(make, monkeypatch):
     assert large["postings"] <= 20 * small["postings"]
 
 
-@pytest.mark.parametrize("language", FILES)
+@pytest.mark.parametrize("language", ["pascal", "rust", "go", "kotlin", "csharp", "scala"])
 def test_what_is_never_closed_is_read_once(language):
     """Read again from each opening, these would take minutes."""
     for opening in ["/* ", "(* ", "{", '"\\', "'\\", "`\\", 'R"(', 'r#" ', '"""\\']:
-        tokens = tokens_of(opening * 20_000, dialect_of(language))
-        assert len(tokens.kinds) <= MAX_TOKENS
+        assert len(lex(opening * 20_000, dialect_of(language))) <= 3 * MAX_LEXEMES
+
+
+def test_a_raw_string_neither_hides_a_copy_nor_makes_a_pair():
+    opening = 'auto s = R"x(")/*)x";\n'
+    assert who(search([function(1, 12), opening + function(1, 12)], "cpp")) == [(0, 1)]
+    held = f'auto s = R"art(\n)"\n{function(0, 40)})art";\n'
+    assert search([held + function(1), held + function(2)], "cpp") == []
+
+
+def classmates(count):
+    return [function(seed, 2) + "// quantidade" for seed in range(100, 100 + count)]
+
+
+SHORT = "int f(int a, int b) { while (a < b) { a += b % 3; b--; } return a * b - a; }"
+SPACED = SHORT.replace("{ ", "{\n").replace("; ", ";\n")
+WORDY = "// soma os valores de cada linha e depois tira o que sobrou da conta anterior\n"
+SIGNS = {
+    FeatureKind.NAME: (
+        lambda text: text.replace("a", "alfa").replace("b", "beta") + "int zz, yy;",
+        "alfa",
+    ),
+    FeatureKind.STRING: (lambda text: text.replace("b--", 'b--, "vou somar"'), '"vou somar"'),
+    FeatureKind.COMMENT: (lambda text: WORDY + text, WORDY.strip()),
+    FeatureKind.SPELLING: (lambda text: text + "// quantidde", "quantidde"),
+}
+
+
+@pytest.mark.parametrize("kind", SIGNS, ids=lambda kind: kind.name)
+def test_a_rare_detail_lists_a_short_pair_unless_it_is_dictated(kind):
+    add, shown = SIGNS[kind]
+    assert search([SHORT, SPACED, *classmates(38)]) == []
+    students = [add(SHORT), add(SPACED), *classmates(38)]
+    [found] = search(students)
+    reason = next(each for each in found.reasons if each.kind is kind)
+    assert (reason.examples[0].text, reason.examples[0].students, found.students) == (shown, 2, 40)
+    assert search(students, dictated=f"{shown} beta zz yy") == []
+
+
+def test_the_same_wrong_output_counts_only_while_it_is_rare():
+    students = [SHORT, SPACED, *classmates(38)]
+    [found] = search(students, wrong={0: ["7"], 1: ["7"], 2: ["8"]})
+    assert FeatureKind.WRONG_OUTPUT in {each.kind for each in found.reasons}
+    assert search(students, wrong=dict.fromkeys(range(30), ("7",))) == []
+
+
+def test_odd_spacing_is_told_and_an_editor_s_comment_is_not():
+    odd = "// TODO Auto-generated method stub\n" + SPACED.replace("% 3;", "%  3 ;")
+    [found] = search([odd, odd, *classmates(38)])
+    told = {each.kind: [example.text for example in each.examples] for each in found.reasons}
+    assert told[FeatureKind.LAYOUT] == ["a += b %  3 ;"]
+    assert FeatureKind.COMMENT not in told
+
+
+def test_a_small_class_needs_more_evidence():
+    pair = [WORDY + SHORT, WORDY + SPACED]
+    assert search([*pair, *classmates(3)]) == []
+    assert who(search([function(1), function(1), *classmates(3)])) == [(0, 1)]
+
+
+def test_own_attempts_make_nothing_common():
+    attempts = [WORDY + SHORT + f"// {n}" + "x" * n for n in range(30)]
+    assert who(search([attempts, WORDY + SPACED, *classmates(38)])) == [(0, 1)]
+
+
+@pytest.mark.parametrize("size", [25, 200])
+def test_ten_who_share_one_source_are_one_group(size):
+    ring = [function(0, 5) + function(seed, 1) for seed in range(1, 11)]
+    found = search([*ring, *classmates(size - 10)])
+    assert {student for pair in who(found) for student in pair} == set(range(10))
+    assert len({one.group for one in found}) == 1

@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec import structs
 
 from grader.app.serving.loading import LoadedProblem
+from grader.app.session import Session
 from grader.classroom.intake.people import People, people_of
 from grader.classroom.intake.roster import read_roster
 from grader.classroom.outputs import write_results
@@ -34,8 +35,9 @@ def write_lms_sheet(book: Gradebook, given: Path, out: Path, progress: Progress)
 
 
 def write_reports(
+    session: Session,
     book: Gradebook,
-    problems: Sequence[LoadedProblem],
+    loaded: Sequence[LoadedProblem],
     out: Path,
     progress: Progress,
     *,
@@ -43,7 +45,7 @@ def write_reports(
 ) -> None:
     """Write all the outputs but the sheets."""
     write_results(book, out)
-    starters = read_starters((), [each.snapshot.problem for each in problems])
-    write_pages(
-        book, matches_in(book, starters, progress), out, progress, shares_repairs=shares_repairs
-    )
+    problems = [each.snapshot.problem for each in loaded]
+    starters = read_starters((), problems)
+    matches = matches_in(session.with_progress(progress), book, problems, starters)
+    write_pages(book, matches, out, progress, shares_repairs=shares_repairs)

@@ -35,6 +35,13 @@ class ShownMatch(Struct, frozen=True):
     match: SimilarityMatch[Attempt]
 
 
+class LinkedStudents(Struct, frozen=True):
+    """Students whom a problem's pairs link to each other."""
+
+    students: set[str] = set()
+    pairs: list[ShownMatch] = []
+
+
 class PageRenderer:
     """Renders a class's pages. `names` has the file name of each student's. Render the index last,
     since it tells what the students' results showed."""
@@ -50,8 +57,13 @@ class PageRenderer:
         self._book, self._pairs, self._shares_repairs = book, pairs, shares_repairs
         self._statistics = [ProblemStatistics() for _ in book.columns]
         self._pairs_of: dict[str, list[ShownMatch]] = {}
+        self._groups: dict[tuple[str, int], LinkedStudents] = {}
         for pair in pairs:
+            key = pair.match.first.problem, pair.match.group
+            group = self._groups.setdefault(key, LinkedStudents())
+            group.pairs.append(pair)
             for attempt in (pair.match.first, pair.match.second):
+                group.students.add(attempt.student)
                 self._pairs_of.setdefault(attempt.student, []).append(pair)
         self._pages = pages = environment("grader.classroom.pages", reader_language())
         pages.filters["file_name"] = lambda path: PurePosixPath(path).name
@@ -127,8 +139,9 @@ class PageRenderer:
             (attempt, self._listings(attempt), _marks([p[at] for p in match.passages]))
             for at, attempt in enumerate((match.first, match.second))
         ]
+        group = self._groups[match.first.problem, match.group]
         template = self._pages.get_template("pair.html")
-        return template.render(self._for_teacher, match=match, sides=sides)
+        return template.render(self._for_teacher, match=match, sides=sides, group=group)
 
     def index(self) -> Iterator[str]:
         return self._pages.get_template("index.html").generate(
@@ -136,6 +149,7 @@ class PageRenderer:
             rows=self._book.rows,
             statistics=self._statistics,
             pairs=self._pairs,
+            linked=self._groups.values(),
             script=inline(self._pages, "index.js"),
         )
 

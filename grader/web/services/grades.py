@@ -59,7 +59,9 @@ def download(site: Site, contest: Contest, kind: str, lms_sheet: Path | None) ->
             return (out / f"grades.{kind}").open("rb")
         with site.reporting:  # It takes seconds, and pages must still be served.
             readable = [each.entry.loaded for each in problems if each.entry.loaded]
-            write_reports(book, readable, out, collector, shares_repairs=contest.shares_repairs)
+            write_reports(
+                site.session, book, readable, out, collector, shares_repairs=contest.shares_repairs
+            )
             if lines := [*_warnings(contest, problems, book), *map(str, collector.warnings)]:
                 write_atomically(out / "warnings.txt", "".join(f"{w}\n" for w in lines).encode())
             return _zipped(out)

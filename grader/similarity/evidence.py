@@ -1,0 +1,90 @@
+"""How much two sources have in common that is rare in their class, and whether that is enough."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from math import fsum, log
+from typing import NamedTuple
+
+from grader.similarity.families import IndexedSource
+from grader.similarity.features import KIND_MASK, FeatureKind
+from grader.similarity.index import Index
+
+MIN_SHARE = 0.5
+MIN_STRUCTURE = 4  # Below this, a program is too short or too usual for any detail to matter.
+THRESHOLD = 18
+# What the longer source has beside the common part lowers the score, but never below this part of
+# it, and not at all where so many runs are in common: adding code must not hide a long copy.
+_LEAST_COVER, _LONG = 0.4, 150
+_LINE_POINTS = 6
+# For each run beyond those of a short program, where the two are the same token for token.
+_WHOLE_POINTS, _SHORT = 0.6, 20
+# The points of a detail that only the two have, and how many details of its kind can count. One
+# habit or one pasted comment gives many of a kind. A run of tokens has one point, and no limit.
+_POINTS = {
+    FeatureKind.NAME: (3, 8),
+    FeatureKind.NUMBER: (3, 2),
+    FeatureKind.STRING: (12, 5),
+    FeatureKind.COMMENT: (1, 12),
+    FeatureKind.SPELLING: (8, 3),
+    FeatureKind.LAYOUT: (3, 3),
+    FeatureKind.WRONG_OUTPUT: (10, 1),
+}
+
+
+class Evidence(NamedTuple):
+    share: float  # The weight of the structure in common, as a part of the lighter source's.
+    score: float
+
+
+def threshold_for(students: int) -> float:
+    """Give the least score of a listed pair. A small class says little about what is usual, and a
+    large one has many pairs that may match by chance."""
+    return THRESHOLD * max(1, min(3.5, 17 / students), log(students) / log(30))
+
+
+class EvidenceScale:
+    """Weighs pairs of sources, which are given by their numbers."""
+
+    def __init__(self, sources: Sequence[IndexedSource], index: Index) -> None:
+        self._sources, self._index = sources, index
+        self._structure_of = cache(lambda number: self._weight(sources[number].structure))
+        self._lines_of = cache(lambda n: self._by_kind(sources[n].details)[FeatureKind.LINE])
+
+    def weigh(self, mine: int, theirs: int) -> Evidence | None:
+        """Return the evidence for a pair, if there is enough to list it."""
+        one, other = self._sources[mine], self._sources[theirs]
+        structure = self._weight(set(one.structure).intersection(other.structure))
+        if structure < MIN_STRUCTURE:
+            return None
+        lighter, heavier = sorted(map(self._structure_of, (mine, theirs)))
+        if (share := structure / lighter) < MIN_SHARE:
+            return None
+        details = self._by_kind(set(one.details).intersection(other.details))
+        points = fsum(each * min(details[kind], most) for kind, (each, most) in _POINTS.items())
+        # Any two programs have some lines alike. Those count only where nearly all are.
+        if lines := details[FeatureKind.LINE]:
+            points += _LINE_POINTS * lines * (lines / max(map(self._lines_of, (mine, theirs)))) ** 3
+        points += _WHOLE_POINTS * details[FeatureKind.WHOLE] * max(0, len(one.structure) - _SHORT)
+        cover = max(_LEAST_COVER, structure / heavier, min(1, structure / _LONG))
+        score = (structure + points) * share * cover
+        return Evidence(share, score) if score >= threshold_for(self._index.students) else None
+
+    def promising(self, work: list[int], other: list[int]) -> list[int]:
+        """Drop the sources that have too little in common with all the other's put together."""
+        held = {each for number in other for each in self._sources[number].structure}
+        lightest = min(map(self._structure_of, other), default=0)
+        return [
+            number
+            for number in work
+            if self._weight(held.intersection(self._sources[number].structure))
+            >= max(MIN_STRUCTURE, MIN_SHARE * min(lightest, self._structure_of(number)))
+        ]
+
+    def _weight(self, features: Iterable[int]) -> float:
+        return fsum(map(self._index.weight, features))
+
+    def _by_kind(self, features: Iterable[int]) -> list[float]:
+        weights = [0.0] * len(FeatureKind)
+        for feature in sorted(features):
+            weights[feature & KIND_MASK] += self._index.weight(feature)
+        return weights
