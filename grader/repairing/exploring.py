@@ -73,7 +73,7 @@ class Explorer:
                 self._leads.remove(lead)
             order, started = lead.standing.order(len(self._trials.cases)), time.monotonic()
             texts = [each.text for each in batch]
-            screenings = self._trials.screen(lead.variant.file, texts, self.deadline, order)
+            screenings = self._trials.sift(lead.variant.file, texts, self.deadline, order)
             self._resize(len(batch), time.monotonic() - started)
             pairs = [*zip(batch, screenings, strict=True)]
             yield [variant for variant, screening in pairs if screening.passes]

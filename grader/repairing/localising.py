@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from grader.repairing.changes import lines_of
 
 # What the cost of a patch is multiplied by.
-_NAMED, _MOST_SUSPECT, _LEAST_SUSPECT, _NEVER_FAILS = 0.7, 0.9, 1.25, 2.0
+_NAMED, _MOST_SUSPECT, _LEAST_SUSPECT, _NEVER_FAILS = 0.7, 0.9, 1.2, 2.4
 _NEAR = 2  # Lines that run nothing, such as `else`, are judged by those so near them.
 
 
@@ -35,8 +35,10 @@ class LineWeights:
                 )
             elif number in scores or (near and not any(near)):
                 self._weights[index] = _NEVER_FAILS
-            else:  # It may be a declaration, or else code that is never called.
-                self._weights[index] = 1.1 if near else 1.6
+            elif near or not lines[index].startswith((" ", "\t")):  # It may be a declaration.
+                self._weights[index] = _LEAST_SUSPECT
+            else:
+                self._weights[index] = _NEVER_FAILS
         for number in (number for number in named if 0 < number <= len(lines)):
             self._weights[number - 1] = _NAMED
         ranked = sorted(zip(self._weights, lines, strict=True), reverse=True)
@@ -47,7 +49,7 @@ class LineWeights:
         if text == self._text:
             return self._weights
         # A change may bring failing tests to lines that they did not reach.
-        return [min(self._by_text.get(line, _MOST_SUSPECT), 1.6) for line in lines_of(text)]
+        return [min(self._by_text.get(line, _MOST_SUSPECT), 1.8) for line in lines_of(text)]
 
 
 def ochiai(

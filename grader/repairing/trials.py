@@ -82,6 +82,18 @@ class Trials:
         )
         return self._data.context.pool.submit(screen).result() if texts else []
 
+    def sift(
+        self, file: str, texts: Sequence[str], deadline: float, order: Sequence[int]
+    ) -> list[Screening]:
+        """Screen each to its first failure. The limits are so short that a busy machine can make
+        a right candidate late, so one that had passed some cases gets another try."""
+        found = self.screen(file, texts, deadline, order)
+        late = [n for n, each in enumerate(found) if each.verdicts[2:][-1:] == (Verdict.TLE,)]
+        again = self.screen(file, [texts[n] for n in late], deadline, order)
+        for place, screening in zip(late, again, strict=True):
+            found[place] = screening if screening.is_complete else found[place]
+        return found
+
     def coverage(self, file: str, deadline: float) -> list[frozenset[int] | None]:
         measure = partial(self._screener(file).coverage, deadline=deadline)
         return self._data.context.pool.submit(measure).result()

@@ -111,6 +111,8 @@ def _values(program: ParsedProgram, function: SyntaxNode) -> dict[str, float]:
     values |= dict.fromkeys(("False", "True"), 0.0 if is_test else 0.8)
     values |= dict.fromkeys(names[:_MOST_NAMES], 0.8 if is_test else 0.4)
     values |= {f"len({name})": 0.9 if is_test else 0.4 for name in _parameters(function)}
+    counters = (n.children[0].text for n in function.find("augmented_assignment") if is_test)
+    values |= {f"{name} {test}": 0.4 for name in counters for test in ("== 1", "== 0", "> 0")}
     return values | {text: 0.2 for text in returned if "\n" not in text}
 
 

@@ -1,0 +1,57 @@
+"""The whole search, with real builds and runs."""
+
+from pathlib import Path
+
+import pytest
+
+from grader.explaining.data import ExplanationData
+from grader.judging.evaluation import evaluate
+from grader.model.explanation import Explanation
+from grader.repairing.confirming import Confirmer
+from grader.repairing.search import repair
+from support import LANGUAGES, make_exercise, need, submission_of
+
+TESTS = "tests: [{input: 1 2}, {input: 10 5}, {input: 7 30}]\n"
+SUM = """#include <stdio.h>
+int main() {
+    int a, b, v[1];
+    scanf("%d %d", &a, &b);
+    printf("%d\\n", a + b);
+}
+"""
+
+
+@pytest.fixture
+def data_for(session, stack):
+    def opened(settings):
+        need("c")
+        exercise = make_exercise(Path("soma").absolute(), settings, SUM, "solucao.c")
+        return ExplanationData(session, stack.enter_context(session.open(session.read(exercise))))
+
+    return opened
+
+
+def test_two_mistakes_are_mended_in_the_student_s_layout(data_for):
+    data = data_for(TESTS)
+    right = SUM.replace("\n", "\r\n").replace("a + b);", "b  +  a); // the sum")
+    wrong = submission_of(right.replace("&b", "b").replace("  +", "  -"), LANGUAGES["c"])
+    found = repair(data, wrong, evaluate(data.judge, wrong), Explanation(), 60).repair
+    assert (found.lines, found.source.count("\r\n"), "// the sum" in found.source) == (
+        (4, 5),
+        6,
+        True,
+    )
+    assert evaluate(data.judge, wrong.with_text(found.source)).verdict == "AC"
+
+
+def test_passing_the_tests_is_not_enough(data_for):
+    data = data_for(TESTS + "rules: {forbid: [while]}\n")
+    submission = submission_of(SUM, LANGUAGES["c"])
+    confirmer = Confirmer(data, submission, [], data.cases[:1])
+
+    def check(old, new):
+        return confirmer.check(submission.with_text(SUM.replace(old, new)))
+
+    assert check("printf", "while (0); printf") is False
+    assert check("a + b", "a + b + v[a] * 0") is False
+    assert check("a + b", "a + 2").name.startswith(("secret/", "sample/"))
