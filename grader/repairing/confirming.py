@@ -4,8 +4,11 @@ import time
 from collections.abc import Sequence
 from functools import partial
 
+from msgspec import structs
+
 from grader.explaining.data import ExplanationData
 from grader.explaining.sanitizer import sanitized_advice
+from grader.explaining.search import search
 from grader.explaining.uninitialised import uninitialised_advice
 from grader.judging.cases import judge_cases
 from grader.judging.evaluation import evaluate
@@ -16,9 +19,11 @@ from grader.model.explanation import Advice
 from grader.model.messages import Message
 from grader.model.results import Verdict
 from grader.problem.cases import TestCase
+from grader.repairing.trials import Trials
 from grader.sandbox.box import Sandbox
+from grader.stress.tester import FailingTest
 
-_FOR_FRESH_S = 0.25
+_FOR_FRESH_S, _FOR_SEARCH_S = 0.15, 0.5
 _MOST_SANITIZED = 6
 _SANITIZED_SLOWDOWN = 4
 
@@ -30,12 +35,12 @@ class Confirmer:
         self,
         data: ExplanationData,
         submission: Submission,
-        fresh: Sequence[TestCase],
+        trials: Trials,
         suspect: Sequence[TestCase],
     ) -> None:
         """`suspect` are the cases to run under the sanitizers, those that failed first."""
         self._data, self._submission = data, submission
-        self._fresh, self._suspect = fresh, suspect[:_MOST_SANITIZED]
+        self._trials, self._suspect = trials, suspect[:_MOST_SANITIZED]
 
     def check(self, mended: Submission) -> bool | TestCase:
         """Return True for a repair. Else return a case that it fails, or False if it is refused."""
@@ -47,6 +52,10 @@ class Confirmer:
             return False
         if failed := pool.submit(partial(self._first_failed, built)).result():
             return failed
+        # A near miss, such as one that mishandles ties, may pass some dozens of fresh tests.
+        found = search(data, mended, structs.replace(built, overtime=1), _FOR_SEARCH_S, 1)
+        if isinstance(found, FailingTest):
+            return self._trials.as_case(found.test)
         result = evaluate(data.judge, mended)
         if wrong := {test.name for test in result.tests if test.verdict is not Verdict.AC}:
             return next((case for case in data.cases if case.name in wrong), False)
@@ -58,11 +67,11 @@ class Confirmer:
         """Run fresh tests as judging would, for a while. The screener has run them all."""
         failed: set[str] = set()
         until = time.monotonic() + _FOR_FRESH_S
-        cases = (case for case in self._fresh if not failed and time.monotonic() < until)
+        cases = (case for case in self._trials.fresh if not failed and time.monotonic() < until)
         for result in judge_cases(box, built, cases):
             if result.verdict is not Verdict.AC:
                 failed.add(result.name)
-        return next((case for case in self._fresh if case.name in failed), None)
+        return next((case for case in self._trials.fresh if case.name in failed), None)
 
     def _is_undefined(self, mended: Submission, built: Executable, box: Sandbox) -> bool:
         """Tell whether it passes only by luck: a sanitizer objects, or it reads a variable with no

@@ -11,13 +11,13 @@ from grader.repairing.proposing import EVIDENT, Proposer
 from grader.repairing.trials import Trials
 from grader.repairing.variants import Standing, Variant, standing_of
 
-_FIRST_BATCH, _LARGEST_BATCH = 6, 400
+_FIRST_BATCH, _LARGEST_BATCH = 6, 200
 _BATCH_SHARE = 0.08  # Batches grow until one takes so much of the time.
 _LEAST_TURN = 60  # The cost of starting on a variant, counted in candidates.
 _MOST_GAUGED = 10  # of a batch: those that are tried on more cases, to see if they did better
 _GAUGE_CASES = 24
 _MOST_ALIKE = 2  # Variants that behave alike are mostly the same change.
-_NEARER = 0.02
+_NEARER = 0.05
 _OF_THE_BEST = 0.3  # A smaller share of the greatest gain in a batch is not followed.
 
 

@@ -104,7 +104,7 @@ class _Search:
         for file, text in self._texts.items():
             explorer.follow(Variant(file=file, text=text), standing)
         suspect = [trials.cases[place] for place in standing.order(len(trials.cases))]
-        confirmer = Confirmer(self._data, self._submission, trials.fresh, suspect)
+        confirmer = Confirmer(self._data, self._submission, trials, suspect)
         for passing in explorer.batches(self._is_wanted):
             self._confirm_least(passing, explorer, confirmer)
         if self._best:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import count
 from pathlib import Path
 
 from grader.explaining.data import ExplanationData
@@ -12,7 +13,7 @@ from grader.problem.cases import TestCase
 from grader.repairing.mutations.formats import AnswerExample
 from grader.repairing.screening.base import Screener, Screening
 from grader.repairing.screening.choosing import screener_for
-from grader.stress.small_test import MOST_EDITED_BYTES, as_case
+from grader.stress.small_test import MOST_EDITED_BYTES, SmallTest, as_case
 
 SHOWN_BYTES = 2000  # of an output or an answer, when they are compared
 _MOST_FAILED, _MOST_TESTS, _MOST_OF_OTHERS = 6, 20, 12
@@ -33,13 +34,14 @@ class Trials:
         folder: Path,
     ) -> None:
         self._data, self._submission = data, submission
+        self._stems = (folder / f"fresh{number}" for number in count())
         shown = explanation.counterexample and data.counterexamples.get(
             explanation.counterexample.input
         )
         # What failed a classmate's program tells a near miss from a repair better than most tests.
         others = [each for each in [*data.counterexamples.values()] if each is not shown]
         tests = [*([shown] if shown else []), *others[:_MOST_OF_OTHERS], *data.fresh_tests()]
-        self.fresh = [as_case(t, data.problem, folder / f"fresh{n}") for n, t in enumerate(tests)]
+        self.fresh = [self.as_case(test) for test in tests]
         passed = {
             test.name for test in result.tests if test.verdict is Verdict.AC and not test.lost
         }
@@ -54,6 +56,9 @@ class Trials:
         self._public = {case.name for case in (*counterexample, *small) if case.is_sample}
         self._screeners: dict[str, Screener] = {}
         self._examples: dict[int, AnswerExample] = {}
+
+    def as_case(self, test: SmallTest) -> TestCase:
+        return as_case(test, self._data.problem, next(self._stems))
 
     def add(self, case: TestCase) -> None:
         """Try candidates on another case from now on."""
