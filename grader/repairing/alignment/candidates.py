@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
-from math import log2
+from math import log2, sqrt
 from statistics import fmean
 
 from grader.repairing.alignment.comparison import Comparison
@@ -18,6 +18,8 @@ from grader.repairing.edits import Edit, Patch
 _SMALL = 3  # Lines. Differences are combined up to this size.
 _COMBINED = 7  # How many of a donor's differences are tried in pairs and triples.
 _COMBINED_ACROSS = 12  # Likewise for the best differences of all donors, in pairs.
+_MAX_REPEATED_WORK = 1000  # A longer comparison is not made again under other renamings.
+_SEARCHED_THROUGH = 12  # The nearest donors also give statements from other places.
 
 # What is added to the cost of a patch, by where it comes from.
 _WHOLE = -1.5  # All the differences from a donor: it is as right as the donor.
@@ -45,19 +47,21 @@ class Candidates:
         self._found: dict[tuple[Edit, ...], _Candidate] = {}
         self._given: set[tuple[Edit, ...]] = set()
         self._shapes: Counter[int] = Counter()
-        self._donors = 0
+        self._donors: list[Outline] = []
         self._comparisons: list[tuple[Comparison, Outline, float]] = []
 
     def compare(self, donor: Outline) -> None:
-        self._donors += 1
+        self._donors.append(donor)
         self._shapes.update(donor.shapes)
         found = renamings(self._student, donor)
         if across := across_loop_styles(found[0]):
             found.insert(0, across)
-        comparisons = [Comparison(renaming, self._layout) for renaming in found]
+        comparisons = [Comparison(found[0], self._layout)]
+        if comparisons[0].differences and comparisons[0].work < _MAX_REPEATED_WORK:
+            comparisons += [Comparison(renaming, self._layout) for renaming in found[1:]]
         comparisons.sort(key=lambda one: sum(4 + d.size for d in one.differences))
         for rank, comparison in enumerate(comparisons):
-            self.work += comparison.work + len(donor.tokens) // 10
+            self.work += comparison.work + len(donor.tokens) // 5
             self._comparisons.append((comparison, donor, _SECOND_RENAMING if rank else 0.0))
 
     def take(self) -> list[Patch]:
@@ -82,18 +86,20 @@ class Candidates:
                 small.append((difference, single.lines))
             for part in difference.parts:
                 self._add([part], donor, doubt + _PART)
-        self._add(comparison.differences, donor, _WHOLE)
-        for group in comparison.groups:
-            self._add(comparison.completed(group), donor, doubt + _GROUP)
-        # A special case that the student handles apart is mostly harmless, and dear to remove.
-        kept = [one for one in comparison.differences if not _removes_special_case(one)]
-        self._add(kept, donor, _NEARLY_WHOLE)
+        if comparison.is_complete:
+            self._add(comparison.differences, donor, _WHOLE)
+            # A special case that the student handles apart is mostly harmless, and dear to remove.
+            kept = [one for one in comparison.differences if not _removes_special_case(one)]
+            self._add(kept, donor, _NEARLY_WHOLE)
+            for group in comparison.groups:
+                self._add(comparison.completed(group), donor, doubt + _GROUP)
         self._add([*_literals(comparison.differences)], donor, doubt + _GROUP)
-        if doubt:
+        if doubt or not comparison.differences:
             return
-        for difference in comparison.unaligned():
-            for one in (difference, *difference.parts):
-                self._add([one], donor, _UNALIGNED)
+        if self._donors.index(donor) < _SEARCHED_THROUGH:
+            for difference in comparison.unaligned():
+                for one in (difference, *difference.parts):
+                    self._add([one], donor, _UNALIGNED)
         best = sorted(small, key=lambda one: self._innocence(one[0]))[:_COMBINED]
         best = [one for one in small if one in best]
         for chosen in (*combinations(best, 2), *combinations(best, 3)):
@@ -126,8 +132,8 @@ class Candidates:
     def _innocence(self, difference: Difference) -> float:
         """Score a difference: low if it is small, and no donor has what it takes away."""
         own = difference.own
-        shared = self._shapes[own.shape] / self._donors if own else 0.1
-        return 0.2 * log2(max(difference.size, 1)) + shared**0.5
+        shared = self._shapes[own.shape] / len(self._donors) if own else 0.1
+        return 0.2 * log2(max(difference.size, 1)) + sqrt(shared)
 
     def _cost(self, candidate: _Candidate) -> float:
         lines = max(candidate.lines, 1)

@@ -1,7 +1,7 @@
 """The differences between the student's program and one donor, under one renaming."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from grader.repairing.alignment.declarations import declaration_differences, missing_functions
 from grader.repairing.alignment.differences import Difference
@@ -14,6 +14,7 @@ from grader.repairing.alignment.statements import Block, Place, Statement
 
 _LEAST_LIKENESS = 0.3
 _ALTERNATIVES = 2  # How many of the donor's statements are tried for one of the student's.
+_MAX_DIFFERENCES = 100
 _MAX_UNALIGNED_PAIRS = 2500
 
 
@@ -28,9 +29,11 @@ class Comparison:
         self.groups = [[*found]]  # The differences of the declarations, and of each function.
         for own, its in renaming.bodies():
             bodies = renaming.student.bodies[own], renaming.donor.bodies[its]
-            self.groups.append([*filter(None, self._compare(*bodies))])
-        # Together, these turn the student's program into the donor.
+            room = max(_MAX_DIFFERENCES - sum(map(len, self.groups)), 0)
+            self.groups.append([*islice(filter(None, self._compare(*bodies)), room)])
         self.differences = [difference for group in self.groups for difference in group]
+        # If so, they turn the student's program into the donor.
+        self.is_complete = len(self.differences) < _MAX_DIFFERENCES
         self._first_use: dict[Name, Difference] = {}
         for difference in self.differences:
             for name in difference.new_names:
@@ -77,7 +80,7 @@ class Comparison:
                 while index < len(pairs) and (joined := _goes_with(added[-1], pairs[index])):
                     added.append(joined)
                     index += 1
-                after = next((mine for mine, _ in pairs[index:] if mine), None)
+                after = next((mine for mine, _ in islice(pairs, index, None) if mine), None)
                 if its.is_jump and after and after.place is Place.OWN:
                     # What follows would be left as dead code, so the jump comes after it.
                     before, after = [mine for mine, _ in pairs if mine][-1], None
@@ -154,7 +157,7 @@ def _goes_with(last: Statement, following: Pair) -> Statement | None:
 
 def _without_lost_starts(pairs: list[Pair]) -> Iterator[Pair]:
     """Unpair the start of a loop that is to be removed."""
-    lost = [own.term for own, its in pairs if own and not its]
+    lost = {own.term for own, its in pairs if own and not its}
     for own, its in pairs:
         if not (own and own.place is Place.LOOP_START and own.host in lost):
             yield own, its

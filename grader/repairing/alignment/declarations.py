@@ -1,6 +1,7 @@
 """Differences in declarations: a variable's type, an array's size, and a missing function."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from grader.repairing.alignment.differences import Difference
 from grader.repairing.alignment.editor import StatementEditor
@@ -8,6 +9,7 @@ from grader.repairing.alignment.layout import Layout
 from grader.repairing.alignment.mapping import Renaming
 from grader.repairing.alignment.names import DECLARATIONS, Name
 from grader.repairing.alignment.narrowing import Change, Narrower
+from grader.repairing.alignment.needs import Needs, UnmetNeedError
 from grader.repairing.alignment.writing import Writer
 from grader.repairing.edits import Edit
 from reference.syntax import SyntaxNode
@@ -30,11 +32,11 @@ def missing_functions(renaming: Renaming, layout: Layout) -> Iterator[Difference
         is_missing = name.text in student.words and renaming.spell(name) == name.text
         if name.definition and not name.owner and name not in renaming.pairs and is_missing:
             call = next(token for token in student.tokens if token.node.text == name.text)
-            change = Change(
-                Edit(0, 0, ""), donor.terms[name.definition].size, (donor.terms[name.binder],)
-            )
-            if found := StatementEditor(renaming, layout).change([change], call.node.start):
-                yield Difference(found.needs, found.size)
+            needs = Needs(renaming, layout, call.node.start)
+            with suppress(UnmetNeedError):
+                needs.add([donor.terms[name.binder]])
+                size = donor.terms[name.definition].size
+                yield Difference([], size, needs=needs.edits)
 
 
 def _retype(renaming: Renaming, layout: Layout, own: Name, its: Name) -> list[Change]:

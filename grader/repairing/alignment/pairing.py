@@ -6,7 +6,9 @@ from grader.repairing.alignment.statements import BRANCHES, Block, Place, Statem
 from grader.repairing.alignment.terms import ASSIGNMENTS, Term
 
 Pair = tuple[Statement | None, Statement | None]  # The student's, and the donor's.
+_Trail = tuple["_Trail | None", Statement | None, Statement | None]  # A linked list of pairs.
 
+_MAX_CELLS = 3600  # Longer lists are aligned half against half.
 _MAX_COMPARISONS = 6000  # Beyond this, blocks are taken to have nothing in common.
 _BAND = 12  # How far a statement may be from its place in the other block.
 _NEVER = float("inf")
@@ -24,7 +26,18 @@ class Pairing:
 
     def pairs(self, own: Block, its: Block) -> list[Pair]:
         """List the statements of both blocks. One that has no counterpart is paired with None."""
-        return self._align(own, its)[1]
+        if own.owner or its.owner:
+            return self._align(own, its)[1]
+        # It does not matter how long before its first use a variable gets a constant value.
+        mine, theirs, names = _first_values(own), _first_values(its), self._renaming.pairs
+        pairs: list[Pair] = [
+            (mine[names[name]], statement)
+            for name, statement in theirs.items()
+            if name in names and names[name] in mine
+        ]
+        paired = {statement for pair in pairs for statement in pair}
+        rest = [[one for one in in_sequence(block) if one not in paired] for block in (own, its)]
+        return pairs + self._align_lists(*rest)[1]
 
     def likeness(self, own: Statement, its: Statement) -> float:
         """Compare two statements without their blocks: 1 is the same, and 0 wholly different."""
@@ -64,15 +77,28 @@ class Pairing:
         return self._aligned[own_block, its_block]
 
     def _align_lists(self, own: list[Statement], its: list[Statement]) -> tuple[float, list[Pair]]:
-        before: list[Pair] = []
-        after: list[Pair] = []
-        while own and its and self._is_identical(own[0], its[0]):
-            before.append((own.pop(0), its.pop(0)))
-        while own and its and self._is_identical(own[-1], its[-1]):
-            after.insert(0, (own.pop(), its.pop()))
+        most = min(len(own), len(its))
+        head = next((i for i in range(most) if not self._is_identical(own[i], its[i])), most)
+        ends = range(most - head)
+        tail = next((i for i in ends if not self._is_identical(own[~i], its[~i])), len(ends))
+        mine, theirs = own[head : len(own) - tail], its[head : len(its) - tail]
+        if len(mine) * len(theirs) > _MAX_CELLS:
+            i, j = len(mine) // 2, len(theirs) // 2
+            halves = (
+                self._align_lists(mine[:i], theirs[:j]),
+                self._align_lists(mine[i:], theirs[j:]),
+            )
+            total, middle = halves[0][0] + halves[1][0], halves[0][1] + halves[1][1]
+        else:
+            total, middle = self._least_edits(mine, theirs)
+        before = zip(own[:head], its[:head], strict=True)
+        after = zip(own[len(own) - tail :], its[len(its) - tail :], strict=True)
+        return total, [*before, *middle, *after]
+
+    def _least_edits(self, own: list[Statement], its: list[Statement]) -> tuple[float, list[Pair]]:
         added = [self._weight(statement) for statement in its]
-        # Each cell has the least cost of the two prefixes, and its pairs as a linked list.
-        row: list[tuple[float, tuple[object, ...]]] = [(0.0, ())]
+        # Each cell has the least cost of two prefixes, and their pairs.
+        row: list[tuple[float, _Trail | None]] = [(0.0, None)]
         for other, weight in zip(its, added, strict=True):
             row.append((row[-1][0] + weight, (row[-1][1], None, other)))
         band = _BAND + min(abs(len(own) - len(its)), _BAND)
@@ -80,7 +106,7 @@ class Pairing:
             removed, above = self._weight(statement), row
             row = [(above[0][0] + removed, (above[0][1], statement, None))]
             for j, other in enumerate(its):
-                best = (row[j][0] + added[j], (row[j][1], None, other))
+                best: tuple[float, _Trail] = (row[j][0] + added[j], (row[j][1], None, other))
                 if above[j + 1][0] + removed < best[0]:
                     best = (above[j + 1][0] + removed, (above[j + 1][1], statement, None))
                 if abs(i - j) <= band and above[j][0] < best[0]:
@@ -88,12 +114,12 @@ class Pairing:
                     if cost < best[0]:
                         best = (cost, (above[j][1], statement, other))
                 row.append(best)
-        total, link = row[-1]
-        middle: list[Pair] = []
-        while link:
-            link, *pair = link  # type: ignore[assignment]
-            middle.append(tuple(pair))  # type: ignore[arg-type]
-        return total, [*before, *reversed(middle), *after]
+        total, trail = row[-1]
+        pairs: list[Pair] = []
+        while trail:
+            pairs.append(trail[1:])
+            trail = trail[0]
+        return total, pairs[::-1]
 
     def _is_identical(self, own: Statement, its: Statement) -> bool:
         return own.kind == its.kind == "simple" and self.is_same(own, its)
@@ -130,6 +156,20 @@ class Pairing:
 
     def _add_features(self, statement: Statement, plain: frozenset[int], names: list[Name]) -> None:
         self._features[statement] = frozenset([*plain, *names, *[(name,) for name in names[:1]]])
+
+
+def _first_values(body: Block) -> dict[Name, Statement]:
+    """Find the statements that set a variable to a constant before anything else mentions it."""
+    found: dict[Name, Statement] = {}
+    seen: set[Name] = set()
+    for statement in body.statements:
+        term = statement.term
+        if (name := assigned(term)) and name not in seen and name.position is None:
+            has_call = any(term.node.find("argument_list"))
+            if term.names == (name,) and not has_call:
+                found[name] = statement
+        seen.update(term.names)
+    return found
 
 
 def is_declarator(term: Term) -> bool:
