@@ -56,6 +56,8 @@ def _growth(scaling: Scaling) -> Message:
         return msg("Each 1 added to N makes it about {factor} times slower", factor=factor)
     if scaling.is_in_bytes:
         return msg("Doubling the input's length makes it about {slower}", slower=_factor(growth))
+    if scaling.is_by_value:
+        return msg("Doubling the input's numbers makes it about {slower}", slower=_factor(growth))
     return msg("Doubling N makes it about {slower}", slower=_factor(growth))
 
 
@@ -69,13 +71,16 @@ def _forecast(scaling: Scaling, limit_s: float) -> Message:
     seconds += scaling.start_up_s
     if seconds > _YEAR:
         time = msg("more than a year")
-    elif is_rough:
+    elif is_rough or scaling.has_more_cases:
         time = msg("more than {time}", time=_duration(seconds, limit_s))
     else:
         time = msg("about {time}", time=_duration(seconds, limit_s))
     if scaling.passed_the_largest:
         return msg("an input as large as the largest test could take {time}", time=time)
-    if scaling.is_in_bytes:
+    if scaling.is_by_value:
+        return msg("the test that it failed would take {time}", time=time)
+    # Where N is a mere value, it may be all that a secret test holds.
+    if scaling.is_in_bytes or not scaling.input_grows:
         return msg("the largest test would take {time}", time=time)
     return msg("the largest test (N = {size}) would take {time}", size=scaling.largest, time=time)
 

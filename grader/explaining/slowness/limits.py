@@ -2,19 +2,19 @@
 
 import time
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 
 from msgspec import Struct, structs
 
 from grader.explaining.behaviour import ObservedRun
 from grader.explaining.overreading import overread_from_padding
 from grader.explaining.sanitizing.faults import Fault
-from grader.explaining.search import with_short_limit
+from grader.explaining.search import note_on_input, with_short_limit
 from grader.explaining.slowness.growth_words import growth_advice
 from grader.explaining.slowness.loop_words import likely_endless, proven_endless, where_time_goes
 from grader.explaining.slowness.scaling import ScalingSurvey
 from grader.explaining.slowness.timeouts import timeout_advice
-from grader.explaining.slowness.trials import CountedRun, Trials
+from grader.explaining.slowness.trials import Trials
 from grader.model.explanation import Advice, AdviceKind, Counterexample, Explanation
 from grader.model.limits import KIB
 from grader.model.messages import Message, msg
@@ -25,7 +25,7 @@ from grader.stress.input_source import InputSource
 from grader.stress.small_test import SmallTest, as_case
 
 LIMITS = (Verdict.TLE, Verdict.MLE, Verdict.OLE)
-_FOR_FRESH_TESTS, _FOR_ONE_COUNT = 0.15, 0.2  # of the budget
+_FOR_FRESH_TESTS, _FOR_ONE_COUNT = 0.08, 0.15  # of the budget
 _COUNTING_S = 0.5  # after start-up
 _SMALL_BYTES = KIB
 _SHOWN_OUTPUT_BYTES = 200
@@ -82,39 +82,42 @@ class LimitAnalysis:
 
     def _cause(self, overrun: _Overrun, plain: list[Advice]) -> list[Advice]:
         files, given = self._trials.files, overrun.given
-        counted = self._count_loops(overrun.case, is_small=len(given) <= _SMALL_BYTES)
-        if counted and (endless := proven_endless(counted, files, given, overrun.where)):
-            return [overrun.marked(endless)]
-        slow_part = counted and counted.was_stopped and where_time_goes(counted, files)
-        lines = [overrun.marked(slow_part)] if slow_part and plain else []
-        # A slow program can pass for an endless one, so that is ruled out first.
-        if plain and (growing := self._growth(lines)):
-            return growing
-        if counted and (endless := likely_endless(counted, files, given, overrun.where)):
-            return [overrun.marked(endless)]
-        if plain and not counted and len(given) <= _SMALL_BYTES:
-            # The compiler makes a loop of an endless recursion, but not for the sanitizers.
-            found = self._sanitized([overrun.case])
-            if found and found[0].label == Fault.RECURSION.label:
-                return found
-        return plain + lines
-
-    def _growth(self, lines: list[Advice]) -> list[Advice]:
-        scaling = ScalingSurvey(self._trials, self._result, self._case).scaling()
-        if not scaling:
-            return []
-        counted = scaling.slow_case and self._count_loops(scaling.slow_case, is_small=False)
-        slow_part = counted and where_time_goes(counted, self._trials.files)
-        advice = growth_advice(scaling, self._result.limits.time_s)
-        return [advice, slow_part] if slow_part else [advice, *lines]
-
-    def _count_loops(self, case: TestCase, *, is_small: bool) -> CountedRun | None:
-        """A large input needs longer, or the loop that reads it would be blamed."""
+        is_small = len(given) <= _SMALL_BYTES
         seconds = _COUNTING_S + self._short_limit.limits.time_s / 2
-        if not is_small:
-            most_s = self._trials.budget_s * _FOR_ONE_COUNT
-            seconds = max(seconds, min(self._result.limits.time_s, most_s))
-        return self._trials.count_loops(case, seconds)
+        if not is_small:  # It needs longer, or the loop that reads the input would be blamed.
+            seconds = max(seconds, min(self._result.limits.time_s, self._longest_count_s))
+        count = cache(partial(self._trials.count_loops, overrun.case, seconds))
+
+        def endless(judge: Callable[..., Advice | None]) -> list[Advice]:
+            found = (counted := count()) and judge(counted, files, given, overrun.where)
+            return [overrun.marked(found)] if found else []
+
+        def slow_part() -> list[Advice]:
+            found = (counted := count()) and counted.was_stopped and where_time_goes(counted, files)
+            return [overrun.marked(found)] if found else []
+
+        if is_small and (proven := endless(proven_endless)):
+            return proven
+        # A slow program can pass for an endless one, so that is ruled out first.
+        if plain and (scaling := ScalingSurvey(self._trials, self._result, self._case).scaling()):
+            growth = growth_advice(scaling, self._result.limits.time_s)
+            return [growth, *(self._slow_part(scaling.slow_case) or slow_part())]
+        if found := endless(proven_endless) or endless(likely_endless):
+            return found
+        if plain and is_small and not count():
+            # The compiler may make a loop of an endless recursion, or of undefined behaviour.
+            found = self._sanitized([overrun.case])
+            return found if found and found[0].label == Fault.RECURSION.label else plain + found
+        return plain and plain + slow_part()
+
+    @property
+    def _longest_count_s(self) -> float:
+        return self._trials.budget_s * _FOR_ONE_COUNT
+
+    def _slow_part(self, drawn: TestCase | None) -> list[Advice]:
+        counted = drawn and self._trials.count_loops(drawn, self._longest_count_s)
+        found = counted and where_time_goes(counted, self._trials.files)
+        return [found] if found else []
 
     def _overrun(self) -> _Overrun:
         """Choose the input on which to look for the loop. One that may be shown is best."""
@@ -147,6 +150,7 @@ class LimitAnalysis:
             output=run.output[:_SHOWN_OUTPUT_BYTES].decode(errors="replace"),
             verdict=self._verdict.value,
             message=msg("it was stopped before it ended"),
+            note=note_on_input(self._data),
         )
         return _Overrun(case, msg("On a new input"), shown=shown)
 

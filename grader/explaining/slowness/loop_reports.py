@@ -73,7 +73,7 @@ def find_hot_spot(report: str, files: Collection[str]) -> HotSpot | None:
     if 2 * len(calls) > len(late):
         [(place, _)] = Counter(each.place for each in calls).most_common(1)
         return HotSpot(Activity.RECURSION, place, max(each.turns for each in calls))
-    return busiest and HotSpot(Activity.BUSY, busiest.place, busiest.turns)
+    return HotSpot(Activity.BUSY, busiest.place, busiest.turns) if busiest else None
 
 
 def _events(text: str, files: Collection[str]) -> list[_Event]:

@@ -20,6 +20,7 @@ _HIDDEN_STATE = re.compile(
     r"clock|\btime\s*\(|gettime|chrono|alarm|signal|thread|random_device|rdtsc|mmap|\bfork\b"
     r"|\bf?open\s*\(|fstream"
 )
+_HARMLESS = re.compile(r"#\s*include.*|\bsrand\s*\([^;]*")
 # The head of a loop that counts up to a bound, or goes through arrangements. It may be very long.
 _BOUNDED = re.compile(
     r"\bfor\b.*\bin\s+[\w.]*(?:range|permutations|product|combinations)|<<|\*\*|\d{7}|\de\d"
@@ -40,7 +41,7 @@ def proven_endless(run: CountedRun, files: Files, given: bytes, where: Message) 
         cause = msg("never ends: it goes on reading after the end of the input")
     # Until the input is used up, the loop may only be passing over lines that are all alike.
     elif spot.activity is Activity.REPEATS and spot.count > len(given):
-        if any(_HIDDEN_STATE.search(_without_seeding(file.text)) for file in files.values()):
+        if any(_HIDDEN_STATE.search(_HARMLESS.sub("", file.text)) for file in files.values()):
             return None
         cause = msg("never ends: its variables come back to the same values")
     else:
@@ -120,10 +121,6 @@ def _about_a_loop(
 def _at(place: Place, files: Files, kind: AdviceKind, label: Message, text: Message) -> Advice:
     file = files[place.file].shown_as
     return Advice(kind=kind, label=label, text=text, line=place.line, file=file)
-
-
-def _without_seeding(text: str) -> str:
-    return re.sub(r"\bsrand\s*\(.*", "", text)
 
 
 def _code_at(place: Place, files: Files) -> str:

@@ -23,6 +23,7 @@ from grader.problem.cases import TestCase
 from grader.sandbox.box import Sandbox
 
 _T = TypeVar("_T")
+_KEPT = 0.15  # of the budget
 
 
 class CountedRun(Struct, frozen=True):
@@ -47,8 +48,9 @@ class Trials:
         self._deadline, self._drawn = time.monotonic() + seconds, 0
 
     @property
-    def left_s(self) -> float:
-        return self._deadline - time.monotonic()
+    def has_time(self) -> bool:
+        """Whether another run may be timed, with some time kept for finding the loop."""
+        return self._deadline - time.monotonic() > self.budget_s * _KEPT
 
     def off_the_clock(self, make: Callable[[], _T]) -> _T:
         """Do work that uses none of the budget: a build, or what is made once a problem."""
@@ -79,7 +81,7 @@ class Trials:
                 box.close_with_partner()
                 return None
             spot = find_hot_spot(ran.stderr.decode(errors="replace"), self.files)
-            return spot and CountedRun(spot, was_stopped=ran.stopped is not None)
+            return CountedRun(spot, was_stopped=ran.stopped is not None) if spot else None
 
         return self.data.context.pool.submit(work).result()
 

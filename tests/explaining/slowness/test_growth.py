@@ -9,7 +9,7 @@ from grader.explaining.slowness.growth import Growth, fit, next_size
 from grader.explaining.slowness.growth_words import growth_advice
 from grader.explaining.slowness.scaling import Scaling
 
-FLOOR_S, CAP_S = 0.012, 1
+FLOOR_S, CAP_S = 0.012, 0.7
 
 
 def surveyed(seconds, largest, seed):
