@@ -12,15 +12,15 @@ from msgspec import structs
 
 from grader.judging.executable import Executable
 from grader.languages.build import words_for
-from grader.languages.c_text import with_main_returning_zero
+from grader.languages.c_text import code_only, with_main_returning_zero
 from grader.languages.commands import Program
 from grader.languages.compiler import Compilation, CompileError, run_compiler
 from grader.languages.gcc import ONCE_IMPLIED
-from grader.languages.linking import without_static
+from grader.languages.linking import names_at_the_top, without_static
 from grader.languages.sources import Source
 from grader.languages.store import find_build, new_build, store_build
 from grader.languages.warmup import with_warm_up
-from grader.repairing.screening.c_copies import with_copies
+from grader.repairing.screening.c_copies import defined_names, with_copies
 from grader.repairing.screening.dialects import C_FAMILY
 from grader.repairing.screening.harness import runtime_file
 from grader.repairing.screening.merging import (
@@ -49,7 +49,7 @@ _ZERO_LOCALS = "-ftrivial-auto-var-init=zero"
 _BLAME = r"^(?:\./)?{}:(\d+):(?:\d+:)? +(?:error|fatal error|required from)"
 # Only the start and the end of a log are kept, and one error in C++ can fill both.
 _SHORTENED_LOG = '"$@" 2>&1 | grep -aF -e "$0" | grep -av " note: " | cut -b -150'
-_UNDECLARED = re.compile(r"error: [\u2018'](\w+)[\u2019'] undeclared \(first use")
+_UNDECLARED = re.compile(r"error: [\u2018'](\w+)[\u2019'] (?:undeclared|was not declared)")
 _TEMPLATES = re.compile(r"#\s*include\s*<(?!c\w+>|\w+\.h>)")
 _NEW_TYPE = re.compile(r"\b(?:struct|class)\b|(?<![\w\])])\[[&=\w, ]*\]\s*\(")
 _LEAST_BUILD_S = 0.2
@@ -58,6 +58,7 @@ _LEAST_BUILD_S = 0.2
 class CFamilyHarness(MergingHarness):
     dialect = C_FAMILY
     least_s = 0.002
+    start_s = 0.0
     seconds_per_byte = 2e-7
     most_characters = 40_000
 
@@ -69,9 +70,10 @@ class CFamilyHarness(MergingHarness):
         self._runner: Program | None = None
         self._undeclared: set[str] = set()
         # Each new type or lambda has the library's templates compiled again.
-        has_templates = self._is_cpp and _TEMPLATES.search(subject.text)
-        makes_types = has_templates and _NEW_TYPE.search(subject.text)
-        self.most_costly_characters = len(subject.text) * 3 if makes_types else 30_000
+        self.most_costly_characters = 30_000
+        if self._is_cpp and _TEMPLATES.search(subject.text):
+            copies = 3 if _NEW_TYPE.search(subject.text) else 8
+            self.most_costly_characters = copies * len(subject.text)
 
     def close(self) -> None:
         self._current.close()
@@ -93,8 +95,8 @@ class CFamilyHarness(MergingHarness):
     def _merged(self, members: Members) -> Merged:
         merged = super()._merged(members)
         if copies := {key: text for key, text in members.items() if isinstance(text, str)}:
-            return with_copies(merged, copies, is_cpp=self._is_cpp)
-        return merged
+            merged = with_copies(merged, copies, is_cpp=self._is_cpp)
+        return structs.replace(merged, text=self._with_traps(merged.text))
 
     def _build(
         self, box: Sandbox, text: str, deadline: float, *, is_kept: bool = False
@@ -114,7 +116,7 @@ class CFamilyHarness(MergingHarness):
             job = Compilation(
                 program=program,
                 words=self._words(source, *way),
-                given={**given, f"{_RUNNER}.o": runner, "grader-undeclared.h": self._traps()},
+                given={**given, f"{_RUNNER}.o": runner},
                 keep=source.language.keep or ["*"],
                 into=folder,
                 time_s=seconds,
@@ -139,9 +141,8 @@ class CFamilyHarness(MergingHarness):
     def _words(self, source: Source, is_fallback: bool, flags: Sequence[str]) -> list[str]:
         language = source.language
         words = words_for(language.compile_fallback if is_fallback else language.compile, source)
-        traps = ("-include", "grader-undeclared.h") if self._undeclared else ()
         level = _UNOPTIMISED if self._is_cpp else _UNOPTIMISED[:1]
-        return [words[0], *flags, *traps, *without_static(words[1:]), *level, *_FLAGS]
+        return [words[0], *flags, *without_static(words[1:]), *level, *_FLAGS]
 
     def _compile(
         self, box: Sandbox, job: Compilation, source: Source, changed: str
@@ -155,11 +156,17 @@ class CFamilyHarness(MergingHarness):
         words = ("/bin/sh", "-c", _SHORTENED_LOG, f"{changed}:", tool, *flags)
         return run_compiler(box, structs.replace(quick or job, words=words))
 
-    def _traps(self) -> bytes:
-        """Declare names so that each use is an error. For an undeclared name, gcc would blame only
-        the first use in a function, and each variant would take another build."""
-        names = sorted(self._undeclared)
-        return "".join(f"static int {n} __attribute__((unavailable));\n" for n in names).encode()
+    def _with_traps(self, text: str) -> str:
+        """Declare local names that variants have used out of scope, so that each such use is an
+        error. gcc would blame only the first in a function, and each would take another build."""
+        if not self._undeclared:
+            return text
+        code = code_only(text)
+        names = self._undeclared & {*re.findall(r"\w+", code_only(self._subject.text))}
+        names -= names_at_the_top(text, functions_too=True) | defined_names(text)
+        traps = "".join(f"static char {n} __attribute__((unavailable)); " for n in sorted(names))
+        start = len(code) - len(code.lstrip())
+        return text[:start] + traps + text[start:]
 
     def _mended(self, files: dict[str, bytes]) -> dict[str, bytes]:
         for name, data in files.items():

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
 
@@ -11,7 +11,7 @@ from msgspec import Struct, structs
 from grader.judging.executable import Executable
 from grader.judging.inputs import InputForm
 from grader.model.limits import KIB, MIB
-from grader.model.results import Verdict
+from grader.model.results import CaseResult, Verdict
 from grader.repairing.screening.base import NOT_COMPILED, NOT_REACHED, Screener, Screening, in_turn
 from grader.repairing.screening.checking import CaseCheck, Prompts, check_for
 from grader.repairing.screening.harness import Harness, Runnable
@@ -22,6 +22,7 @@ from grader.sandbox.box import Sandbox
 
 _SLOWDOWN = 4  # A candidate may take so many times as long as the unchanged program.
 _PATIENCE = 10  # The unchanged program gets so many times the usual limit.
+_SLOW_S = 0.05  # Beyond this, a plain run gains more by optimisation than it loses by its build.
 _MOST_INPUT_BYTES = 4 * MIB
 _SPARE_OUTPUT_BYTES = 16 * KIB
 _COMPARING_S = 0.06  # For comparing with plain runs, beyond the first.
@@ -40,7 +41,6 @@ class _ReadyCase(Struct):
 
     check: CaseCheck
     trials: list[tuple[InputForm, Trial]]  # A candidate passes if it passes any.
-    is_trusted: bool = True
     verdicts: dict[tuple[InputForm, bytes], tuple[Verdict, bytes]] = {}  # By output.
 
 
@@ -69,14 +69,14 @@ class FastScreener(Screener):
         if not texts or time.monotonic() >= deadline:
             return results
         harness = self._prepared(box)
-        if not harness or not all(self._trusted(box, place) for place in places[:1]):
+        if not harness or not all(self._trusted(box, deadline, place) for place in places[:1]):
             return self._plain.screen(box, texts, deadline, most_failures=most_failures, only=only)
         with closing(harness.load(box, texts, deadline)) as loaded:
             for key, runnable in loaded:
                 if time.monotonic() >= deadline:
                     break
                 if runnable:
-                    attempt = partial(self._attempt, box, texts[key], runnable)
+                    attempt = partial(self._attempt, box, deadline, texts[key], runnable)
                     results[key] = in_turn(attempt, places, deadline, most_failures)
                 else:
                     results[key] = NOT_COMPILED
@@ -87,10 +87,11 @@ class FastScreener(Screener):
         for place in range(len(found)):
             if time.monotonic() >= deadline or not self._prepared(box):
                 break
-            if ready := self._ready_case(box, place):
-                trial = ready.trials[0][1]
-                slower = structs.replace(trial, cpu_s=_SLOWDOWN * trial.cpu_s, covers=True)
-                found[place] = self._original(slower).reached
+            if self._is_simple(place):
+                check = check_for(self._executable, self._subject.cases[place], self._prompts)
+                trial = self._trials(place, check)[0][1]
+                traced = structs.replace(trial, cpu_s=_PATIENCE * trial.cpu_s, covers=True)
+                found[place] = self._original(traced).reached
         return found
 
     def close(self) -> None:
@@ -112,10 +113,10 @@ class FastScreener(Screener):
         return self._harness
 
     def _attempt(
-        self, box: Sandbox, text: str, runnable: Runnable, place: int
+        self, box: Sandbox, deadline: float, text: str, runnable: Runnable, place: int
     ) -> tuple[Verdict, bytes]:
-        if not (ready := self._trusted(box, place)):
-            return self._plain.attempt(box, text, place)
+        if not (ready := self._trusted(box, deadline, place)):
+            return self._plain.attempt(box, deadline, text, place)
         failures = []
         for form, trial in ready.trials:
             outcome = self._judged(box, ready, form, runnable(trial))
@@ -136,67 +137,76 @@ class FastScreener(Screener):
                 ready.verdicts[form, run.output] = outcome
         return outcome
 
-    def _trusted(self, box: Sandbox, place: int) -> _ReadyCase | None:
-        ready = self._ready_case(box, place)
-        return ready if ready and ready.is_trusted else None
-
-    def _ready_case(self, box: Sandbox, place: int) -> _ReadyCase | None:
+    def _trusted(self, box: Sandbox, deadline: float, place: int) -> _ReadyCase | None:
         if place not in self._ready:
-            case = self._subject.cases[place]
-            is_simple = not (case.args or case.files or case.writes)
-            fits = is_simple and os.path.getsize(case.input) <= _MOST_INPUT_BYTES
-            self._ready[place] = self._calibrated(box, place) if fits else None
+            is_simple = self._is_simple(place)
+            self._ready[place] = self._calibrated(box, deadline, place) if is_simple else None
         return self._ready[place]
 
-    def _calibrated(self, box: Sandbox, place: int) -> _ReadyCase:
-        """Run the unchanged program, to set the case's limits and to see that it does as usual."""
+    def _is_simple(self, place: int) -> bool:
+        case = self._subject.cases[place]
+        uses_more = case.args or case.files or case.writes
+        return not uses_more and os.path.getsize(case.input) <= _MOST_INPUT_BYTES
+
+    def _trials(self, place: int, check: CaseCheck) -> list[tuple[InputForm, Trial]]:
+        """Make a trial for each form of a case's input, with the usual time for its size."""
         assert self._harness
-        case, harness = self._subject.cases[place], self._harness
-        ready = _ReadyCase(check_for(self._executable, case, self._prompts), [])
-        most_bytes = 4 * os.path.getsize(case.answer) + _SPARE_OUTPUT_BYTES
-        runs: dict[tuple[Ending, bytes], tuple[InputForm, RawRun]] = {}
-        for number, form in enumerate(ready.check.forms()):
-            given = ready.check.given(form)
-            usual_s = harness.least_s + len(given) * harness.seconds_per_byte
+        answer_bytes, trials = os.path.getsize(self._subject.cases[place].answer), []
+        for number, form in enumerate(check.forms()):
+            given = check.given(form)
             trial = Trial(
                 place=place,
                 name=f".input{place}.{number}",
                 given=given,
-                files=ready.check.files,
-                cpu_s=_PATIENCE * usual_s,
-                most_bytes=most_bytes + 16 * len(given),
+                files=check.files,
+                cpu_s=self._harness.least_s + len(given) * self._harness.seconds_per_byte,
+                most_bytes=4 * (answer_bytes + len(given)) + _SPARE_OUTPUT_BYTES,
             )
-            run, cpu_s = self._timed(box, trial, usual_s)
-            behaviour = (run.ending, b"" if run.ending is Ending.TIMED_OUT else run.output)
-            if behaviour not in runs:  # Else the form makes no difference to this program.
-                runs[behaviour] = form, run
-                ready.trials.append((form, structs.replace(trial, cpu_s=cpu_s)))
-        self._prompts.note(case, next(iter(runs.values()))[1].output)
-        verdicts = [self._judged(box, ready, form, run)[0] for form, run in runs.values()]
-        ready.is_trusted = self._agrees(box, place, verdicts)
-        return ready
+            trials.append((form, trial))
+        return trials
 
-    def _timed(self, box: Sandbox, trial: Trial, usual_s: float) -> tuple[RawRun, float]:
-        """Return the unchanged program's run, and the time limit for candidates."""
-        run = self._original(trial)
-        if run.ending is Ending.TIMED_OUT:
-            plain = self._plain.original(box, trial.place)
-            if plain.verdict is Verdict.TLE or trial.name.endswith(".1"):
-                return run, 2 * usual_s
-            # It is only slow, and slower still with no optimisation.
-            run = self._original(structs.replace(trial, cpu_s=trial.cpu_s + 20 * plain.cpu_s))
-        elif run.cpu_s > usual_s / 2:  # A first run also loads libraries.
-            run = min(run, self._original(trial), key=lambda each: each.cpu_s)
-        return run, usual_s + _SLOWDOWN * run.cpu_s
+    def _calibrated(self, box: Sandbox, deadline: float, place: int) -> _ReadyCase | None:
+        """Run the unchanged program, to set the case's limits and to see that it does as usual."""
+        assert self._harness
+        case, plain = (
+            self._subject.cases[place],
+            partial(self._plain.original, box, deadline, place),
+        )
+        ready = _ReadyCase(check_for(self._executable, case, self._prompts), [])
+        runs: list[RawRun] = []
+        verdicts = []
+        for form, trial in self._trials(place, ready.check):
+            run = self._timed(trial, _PATIENCE * trial.cpu_s)
+            if run.ending is Ending.TIMED_OUT and not runs and plain().verdict is not Verdict.TLE:
+                if plain().cpu_s > _SLOW_S + self._harness.start_s:
+                    return None
+                run = self._timed(trial, _PATIENCE * (trial.cpu_s + plain().cpu_s))
+            # A form that makes no difference to this program is unlikely to make one to a variant.
+            if not any((run.ending, run.output) == (each.ending, each.output) for each in runs):
+                spare_s = trial.cpu_s if run.ending is Ending.TIMED_OUT else _SLOWDOWN * run.cpu_s
+                ready.trials.append((form, structs.replace(trial, cpu_s=trial.cpu_s + spare_s)))
+                if not runs:
+                    self._prompts.note(case, run.output)
+                runs.append(run)
+                verdicts.append(self._judged(box, ready, form, run)[0])
+        return ready if self._agrees(verdicts, plain) else None
 
-    def _agrees(self, box: Sandbox, place: int, verdicts: Sequence[Verdict]) -> bool:
+    def _timed(self, trial: Trial, seconds: float) -> RawRun:
+        """Run the unchanged program. A slow run is repeated, since the first loads libraries."""
+        patient = structs.replace(trial, cpu_s=seconds)
+        run = self._original(patient)
+        if run.ending is Ending.TIMED_OUT or not trial.cpu_s / 2 < run.cpu_s < _SLOW_S:
+            return run
+        return min(run, self._original(patient), key=lambda each: each.cpu_s)
+
+    def _agrees(self, verdicts: Sequence[Verdict], plain: Callable[[], CaseResult]) -> bool:
         """Tell whether a plain run passes just when this one does. Only the first case is always
         compared; of the others, those that fail here, since a false pass loses no repair."""
         passes, is_first = Verdict.AC in verdicts, not self._compared_s
-        is_late = Verdict.TLE in verdicts[:1] or Verdict.OLE in verdicts[:1]
-        if not is_first and (passes or (self._compared_s > _COMPARING_S and not is_late)):
+        met_a_limit = verdicts[0] in (Verdict.TLE, Verdict.OLE)
+        if not is_first and (passes or (self._compared_s > _COMPARING_S and not met_a_limit)):
             return True
         started = time.monotonic()
-        plain = self._plain.original(box, place)
+        verdict = plain().verdict
         self._compared_s += time.monotonic() - started
-        return passes == (plain.verdict is Verdict.AC)
+        return passes == (verdict is Verdict.AC)

@@ -1,5 +1,6 @@
 """Screening Java in one JVM, which also compiles. See runtime/GraderScreen.java."""
 
+import glob
 import re
 import time
 from collections.abc import Iterator
@@ -12,8 +13,10 @@ from grader.languages import jvm
 from grader.languages.build import build
 from grader.languages.c_text import edited
 from grader.languages.commands import Program, source_blanks
+from grader.languages.compiler import Compilation
 from grader.languages.sources import Source
 from grader.languages.store import files_in
+from grader.languages.warmup import with_warm_up
 from grader.model.limits import MIB
 from grader.repairing.screening.dialects import JAVA, JAVA_RUNNER
 from grader.repairing.screening.harness import runtime_file
@@ -31,6 +34,7 @@ from grader.repairing.screening.statements import (
 )
 from grader.repairing.screening.worker import Ending, RawRun, ScreenWorker, Trial
 from grader.sandbox.box import Sandbox
+from grader.sandbox.command import Command
 
 _FOLDER = ".runner"
 _KEPT, _LATEST = "kept", "latest"
@@ -56,6 +60,7 @@ _LEAST_BUILD_S = 1.0
 class JavaHarness(MergingHarness):
     dialect = JAVA
     least_s = 0.012
+    start_s = 0.3
     seconds_per_byte = 3e-6
     most_characters = 24_000  # A method may have 64 KiB of code.
     _worker: ScreenWorker | None = None
@@ -118,9 +123,16 @@ class JavaHarness(MergingHarness):
         if not (isinstance(runner, Program) and runner.folder and "-cp" in command.argv):
             return None
         at = command.argv.index("-cp")
+        command, sharing = self._with_archive(box, command, runner)
         own_flags = judge.problem.flags.get(language.key, ())
         argv = (
-            *(*command.argv[:at], *_JVM_FLAGS, "-cp", f"{command.argv[at + 1]}:{_FOLDER}"),
+            *(
+                *command.argv[:at],
+                *_JVM_FLAGS,
+                *sharing,
+                "-cp",
+                f"{command.argv[at + 1]}:{_FOLDER}",
+            ),
             *(JAVA_RUNNER, *own_flags, *_JAVAC_FLAGS, "--", *command.argv[at + 2 :]),
         )
         # The compiler needs room too.
@@ -128,6 +140,22 @@ class JavaHarness(MergingHarness):
         files = {f"{_FOLDER}/{n}": path.read_bytes() for n, path in files_in(runner.folder).items()}
         command = structs.replace(command, argv=argv, memory_bytes=memory, children=True)
         return ScreenWorker(box, command, files | program.data_files)
+
+    def _with_archive(
+        self, box: Sandbox, command: Command, runner: Program
+    ) -> tuple[Command, list[str]]:
+        """Share the archive of javac's classes that builds use, and return the flags for it."""
+        cache, warm_up = self._subject.judge.context.cache, runner.language.warm_up
+        job = Compilation(
+            program=runner, words=("",), given={}, keep=(), into=cache, time_s=0, memory_mib=0
+        )
+        quick = with_warm_up(box, cache, job, "", wait=False)
+        if not (warm_up and quick and (folder := quick.program.folder)):
+            return command, []
+        self._archive = quick.program  # Its lease keeps it in the cache.
+        flags = [w[2:].replace("{program}", str(folder)) for w in warm_up.use if w.startswith("-J")]
+        readable = (*command.readable, glob.escape(str(folder)))
+        return structs.replace(command, readable=readable), flags
 
 
 def guarded(text: str) -> str:

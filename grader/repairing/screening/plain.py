@@ -1,5 +1,6 @@
 """Screening by building and running each candidate as judging does."""
 
+import time
 from collections.abc import Sequence
 from functools import partial
 
@@ -38,37 +39,43 @@ class PlainScreener(Screener):
         only: Sequence[int] | None = None,
     ) -> list[Screening]:
         places = range(len(self._subject.cases)) if only is None else only
-        attempts = (partial(self.attempt, box, text) for text in texts)
+        attempts = (partial(self.attempt, box, deadline, text) for text in texts)
         return [in_turn(attempt, places, deadline, most_failures) for attempt in attempts]
 
     def coverage(self, box: Sandbox, deadline: float) -> list[frozenset[int] | None]:
         return [None] * len(self._subject.cases)
 
-    def attempt(self, box: Sandbox, text: str, place: int) -> tuple[Verdict, bytes]:
+    def attempt(
+        self, box: Sandbox, deadline: float, text: str, place: int
+    ) -> tuple[Verdict, bytes]:
         """Return a candidate's verdict on one case, and its output."""
         if not (self._latest and self._latest[0] == text):
             self._latest = text, self._subject.judge.build(box, self._subject.with_text(text))
         if not isinstance(built := self._latest[1], Executable):
             return Verdict.CE, b""
-        original = self.original(box, place)
+        original = self.original(box, deadline, place)
         is_endless = original.verdict is Verdict.TLE
-        seconds = _ENDLESS_S if is_endless else _SLOWDOWN * original.cpu_s + _LEAST_S
+        seconds = _endless_s(built) if is_endless else _SLOWDOWN * original.cpu_s + _LEAST_S
         run = run_on(box, _with_limit(built, seconds), self._subject.cases[place])
         return run.result.verdict, run.output
 
-    def original(self, box: Sandbox, place: int) -> CaseResult:
+    def original(self, box: Sandbox, deadline: float, place: int) -> CaseResult:
         """Return the unchanged program's result on a case. It is run only once."""
         if place not in self._originals:
             subject, case = self._subject, self._subject.cases[place]
             built = subject.judge.build(box, subject.submission)
             if not isinstance(built, Executable):
                 return CaseResult(name=case.name, verdict=Verdict.CE, cpu_s=_ENDLESS_S)
-            starts_slowly = built.program.language.runtime_memory or built.by_test
-            if not (self._is_patient or starts_slowly):
-                built = _with_limit(built, _ENDLESS_S)
+            left_s = (deadline - time.monotonic()) / 2 if self._is_patient else 0
+            built = _with_limit(built, max(left_s, _endless_s(built)))
             result = self._originals[place] = run_on(box, built, case).result
             self._is_patient &= result.verdict is not Verdict.TLE
         return self._originals[place]
+
+
+def _endless_s(executable: Executable) -> float:
+    """A virtual machine takes a while to start."""
+    return _ENDLESS_S * (3 if executable.program.language.runtime_memory else 1)
 
 
 def _with_limit(executable: Executable, seconds: float) -> Executable:

@@ -99,6 +99,23 @@ static const char *ending_of(int status) {
     return WTERMSIG(status) == SIGXFSZ ? "flooded" : "crashed";
 }
 
+static long cpu_us(const struct rusage *used) {
+    return (used->ru_utime.tv_sec + used->ru_stime.tv_sec) * 1000000 + used->ru_utime.tv_usec + used->ru_stime.tv_usec;
+}
+
+/* What a run that does nothing costs. It grows with the build, as each copy's globals are destroyed. */
+static long overhead_us(void) {
+    struct rusage used = {0};
+    int child = fork();
+    if (!child) {
+        limit_us = 1000000;
+        become_candidate("/dev/null", 2, 0);
+        exit(0);
+    }
+    syscall(SYS_wait4, child, NULL, 0, &used);
+    return cpu_us(&used);
+}
+
 static void report(int child, int output, int covers) {
     static char line[100], reached[7 * MOST_PROBES], piece[1 << 16];
     int status = 0, listed = 0;
@@ -108,8 +125,7 @@ static void report(int child, int output, int covers) {
         if (grader_lines[probe]) listed += sprintf(reached + listed, "%d ", probe);
     if (covers) reached[listed++] = ' ';
     long size = syscall(SYS_lseek, output, 0L, SEEK_END);
-    long used_us = (used.ru_utime.tv_sec + used.ru_stime.tv_sec) * 1000000 + used.ru_utime.tv_usec + used.ru_stime.tv_usec;
-    send_all(replies, line, sprintf(line, "%s %ld %ld %d\n", ending_of(status), used_us, size, listed));
+    send_all(replies, line, sprintf(line, "%s %ld %ld %d\n", ending_of(status), cpu_us(&used), size, listed));
     for (long at = 0, got; at < size; at += got) {
         if ((got = syscall(SYS_pread64, output, piece, sizeof piece, at)) <= 0) leave(1);
         send_all(replies, piece, got < size - at ? got : size - at);
@@ -130,6 +146,7 @@ int __wrap_main(int count, char **arguments, char **environment) {
     syscall(SYS_ftruncate, shared, MOST_PROBES + 1L);
     grader_lines = mmap(NULL, MOST_PROBES + 1, PROT_READ | PROT_WRITE, MAP_SHARED, shared, 0);
     timed_out = grader_lines + MOST_PROBES;
+    long spare_us = 2 * overhead_us();
     for (;;) {
         size_t length = 0;
         long size;
@@ -143,6 +160,7 @@ int __wrap_main(int count, char **arguments, char **environment) {
         if (sscanf(line, "run %*s %d %199s %ld %ld %d", &grader_variant, name, &limit_us, &size, &covers) != 5) return 1;
         if (covers) memcpy(grader_lines, before_main, MOST_PROBES);
         *timed_out = 0;
+        limit_us += spare_us;
         int output = opened(".output", O_RDWR | O_CREAT | O_TRUNC), child = fork();
         if (child < 0) return 1;
         if (!child) {
