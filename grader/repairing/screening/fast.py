@@ -27,6 +27,7 @@ _MOST_INPUT_BYTES = 4 * MIB
 _SPARE_OUTPUT_BYTES = 16 * KIB
 _COMPARING_S = 0.06  # For comparing with plain runs, beyond the first.
 _MOST_CACHED_BYTES = 4 * KIB
+_AT_A_LIMIT = (Ending.TIMED_OUT, Ending.FLOODED)
 _FAILURES = {
     Ending.CRASHED: Verdict.RTE,
     Ending.EXITED: Verdict.RTE,
@@ -182,9 +183,11 @@ class FastScreener(Screener):
                     return None
                 run = self._timed(trial, _PATIENCE * (trial.cpu_s + plain().cpu_s))
             # A form that makes no difference to this program is unlikely to make one to a variant.
-            if not any((run.ending, run.output) == (each.ending, each.output) for each in runs):
+            if _behaviour(run) not in map(_behaviour, runs):
                 spare_s = trial.cpu_s if run.ending is Ending.TIMED_OUT else _SLOWDOWN * run.cpu_s
-                ready.trials.append((form, structs.replace(trial, cpu_s=trial.cpu_s + spare_s)))
+                limited = structs.replace(trial, cpu_s=trial.cpu_s + spare_s)
+                goes_first = bool(runs) and runs[0].ending in _AT_A_LIMIT
+                ready.trials.insert(0 if goes_first else len(runs), (form, limited))
                 if not runs:
                     self._prompts.note(case, run.output)
                 runs.append(run)
@@ -210,3 +213,7 @@ class FastScreener(Screener):
         verdict = plain().verdict
         self._compared_s += time.monotonic() - started
         return passes == (verdict is Verdict.AC)
+
+
+def _behaviour(run: RawRun) -> tuple[Ending, bytes] | None:
+    return None if run.ending in _AT_A_LIMIT else (run.ending, run.output)
