@@ -111,7 +111,7 @@ class TextShape(Shape):
             return None
 
     def of_size(self, rng: random.Random, size: int) -> bytes | None:
-        if self._sizes.main is None:
+        if self._sizes.main is None or size not in self._sizes.range_of(self._sizes.main):
             return None
         sizes = self._sizes.for_size(size)
         for _ in range(_TRIES if size <= 1000 else 3):

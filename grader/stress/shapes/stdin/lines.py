@@ -280,8 +280,10 @@ class LineLearner:
         keys = self._keys()
         if not kind_of(next(iter(keys))):
             return len(self._lines) >= 3 * len(keys)
+        # An edge's first end is no command: it has about as many values as its second.
         seconds = {tokens[1] for tokens, _ in self._lines if len(tokens) > 1}
-        return len(keys) <= 4 and len(self._lines) >= 40 and len(seconds) >= 4 * len(keys)
+        is_common = len(self._lines) >= 3 * len(keys) ** 2
+        return len(keys) <= 4 and is_common and len(seconds) >= 2 * len(keys)
 
 
 def _has_open_list(parts: Sequence[Part]) -> bool:

@@ -220,8 +220,8 @@ class InputModel:
             is_tight = 3 * sum(top == reached for top, reached, _ in tops) >= len(tops)
             if is_tight and not own.decimals and 2 * reached >= min(top, rows):
                 self.counts.add(limit)
-                # The rest of a large test was not read.
-                own.high = max(own.high, top)
+                if not all(found.whole for found in lists):  # The rest may hold larger values.
+                    own.high = max(own.high, top)
 
 
 def _usual_gaps(parsers: Sequence[InputParser], texts: Sequence[InputText]) -> dict[Part, str]:

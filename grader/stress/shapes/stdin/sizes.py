@@ -59,21 +59,23 @@ class InputSizes:
             for m, value in self._largest.items()
         }
         sizes.update({measure.key: 1 for measure in self._cases})
-        for repetition, lengths in self._model.lengths.items():
-            if repetition in sizes:
-                sizes[repetition] = min(max(sizes[repetition], lengths[0]), lengths[-1])
-        for field, domain in self._model.domains.items():
-            if field in sizes and isinstance(domain, WordDomain):
-                sizes[field] = min(max(sizes[field], domain.shortest), domain.longest)
+        for measure in (*self._largest, *self._cases):
+            allowed = self.range_of(measure)
+            sizes[measure.key] = min(max(sizes[measure.key], allowed.start), allowed.stop - 1)
         return sizes
 
-    def _varies(self, measure: SizeMeasure) -> bool:
+    def range_of(self, measure: SizeMeasure) -> range:
         if measure.field is None:
-            return len(self._model.lengths[measure.repetition]) > 1
+            return self._model.lengths[measure.repetition]
         domain = self._model.domains[measure.field]
         if isinstance(domain, WordDomain):
-            return domain.shortest < domain.longest
-        return isinstance(domain, NumberDomain) and max(domain.low, 1) < domain.high
+            return range(domain.shortest, domain.longest + 1)
+        assert isinstance(domain, NumberDomain)
+        return range(int(domain.low), int(domain.high) + 1)
+
+    def _varies(self, measure: SizeMeasure) -> bool:
+        allowed = self.range_of(measure)
+        return allowed.stop - 1 > max(allowed.start, 1)
 
     def _lengths(self) -> Iterator[SizeMeasure]:
         for repetition, fields in self._model.fields.items():
