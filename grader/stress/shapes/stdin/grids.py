@@ -106,6 +106,17 @@ class GridPattern(Invariant):
         self.grid.write(found, cells)
 
 
+@dataclass(eq=False)
+class NonZeroCorners(Invariant):
+    """A matrix neither starts nor ends with 0, which may be a wall on a path between the two."""
+
+    grid: GridFields
+
+    def holds(self, found: RowList) -> bool:
+        cells = self.grid.read(found) if found.whole else []
+        return not cells or 0 not in (*cells[0][:1], *cells[-1][-1:])
+
+
 def _is_square(cells: Cells) -> bool:
     return all(len(row) == len(cells) for row in cells)
 
@@ -128,6 +139,8 @@ def grid_invariants(grid: GridFields, lists: Sequence[RowList]) -> Iterator[Inva
         totals.update(count)
     if len(totals) < 2:
         return
+    if sum(0 in count for count in counts) >= 3 and all(map(NonZeroCorners(grid).holds, lists)):
+        yield NonZeroCorners(grid)
     are_square = all(map(_is_square, grids))
     is_tall = any(len(cells) > 2 for cells in grids)
     diagonal = [row[y] for cells in grids for y, row in enumerate(cells)] if are_square else []
