@@ -3,6 +3,7 @@
 import heapq
 import itertools
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
@@ -18,7 +19,8 @@ from grader.stress.learnt.witness import Witness
 
 FEWEST_CLASSMATES = 3  # that can stand in for a reference
 _MOST_OF_THE_JURY = 5  # Each must be built.
-_MOST_ANSWERERS = 5
+_MOST_ANSWERERS, _ANSWERING_S = 5, 2.0
+_MOST_SCATTERED = 1 / 3  # More dissent than this must be mostly of one kind: a common mistake.
 _TESTS_FOR_THE_CHECKED = 4
 _POLL_S, _FEWEST_VOTES = 1.0, 7  # A poll of slow programs ends early, if they all agree.
 _AGREEMENTS_OF_A_SOLUTION, _FEWEST_ORDINARY = 2, 6
@@ -66,7 +68,8 @@ class Panel:
         for witness in itertools.islice(self._answerers(box), _MOST_ANSWERERS):
             if not (left := [n for n in range(len(tests)) if n not in found]):
                 break
-            for n, test in zip(left, witness.answers(box, [tests[n] for n in left]), strict=True):
+            given = witness.answers(box, [tests[n] for n in left], _ANSWERING_S)
+            for n, test in zip(left, given, strict=True):
                 if test and (key := (n, test.answer, test.written)) in seen:
                     found[n] = test
                 elif test:
@@ -79,7 +82,7 @@ class Panel:
 
     def dissent(self, box: Sandbox, test: LearntTest, poll: Poll) -> float | None:
         """Return the share of accepted programs that fail an answered test, or None if it is not
-        to be trusted: that share is too large, or one of the jury's fails it."""
+        to be trusted: that share is too large, they scatter, or one of the jury's fails it."""
 
         def may_vote(witness: Witness) -> bool:
             return not poll.tested or witness.submission.files != poll.tested.files
@@ -88,7 +91,7 @@ class Panel:
         if not all(each.agrees(box, test) for each in filter(None, [self._checked, *jury])):
             return None
         until, most_votes = time.monotonic() + _POLL_S, len(jury) + poll.voters
-        agreeing, failing, idle = len(jury), 0, 0
+        agreeing, failing, idle, mistakes = len(jury), 0, 0, Counter[str]()
         for witness in filter(may_vote, self._usable(box)):
             if witness.agrees(box, test):
                 agreeing += 1
@@ -98,6 +101,7 @@ class Panel:
                 idle += 1
             else:
                 failing += 1
+                mistakes[witness.mistake(box, test)] += 1
             if failing > poll.most * most_votes:
                 return None
             is_clear = agreeing >= _FEWEST_VOTES * (1 + failing) and time.monotonic() > until
@@ -108,7 +112,8 @@ class Panel:
         if not self._reference and agreeing < FEWEST_CLASSMATES:
             return None
         share = failing / (agreeing + failing)
-        return share if share <= poll.most else None
+        scatter = share > _MOST_SCATTERED and 2 * max(mistakes.values(), default=0) <= failing
+        return None if scatter or share > poll.most else share
 
     def _solves_nothing(self, box: Sandbox, witness: Witness, poll: Poll) -> bool:
         """Tell whether it is right only on the tests, as one that has their answers written in."""

@@ -19,7 +19,7 @@ from grader.problem.cases import TestCase
 from grader.sandbox.box import Sandbox
 from grader.stress.learnt.answers import AnswerForm, learn_answer_form
 from grader.stress.learnt.family import Family, LearntTest
-from grader.stress.small_test import MOST_EDITED_BYTES
+from grader.stress.small_test import MOST_EDITED_BYTES, fingerprint
 from grader.stress.tester import SolutionTester
 
 _SLOWDOWN, _SPARE_S = 5, 0.25  # A time limit, from a time on the smallest test.
@@ -43,7 +43,7 @@ class Witness:
         self._testers: list[SolutionTester | None] = []
         self._forms: list[AnswerForm | None] = []
         self._passes: bool | None = None
-        self._agrees: dict[tuple[bytes, bytes], bool] = {}
+        self._mistakes: dict[tuple[bytes, bytes], str] = {}
 
     def is_usable(self, box: Sandbox) -> bool:
         """Tell whether it can be built here, and is not known to fail a test."""
@@ -74,11 +74,17 @@ class Witness:
                 self._forms.append(learn_answer_form(box, self._tester.executable, known))
             return self._forms[0] is not None
 
-    def answers(self, box: Sandbox, tests: Sequence[LearntTest]) -> list[LearntTest | None]:
-        """Return each test with this program's answer, or None where it does not run cleanly."""
+    def answers(
+        self, box: Sandbox, tests: Sequence[LearntTest], patience_s: float = math.inf
+    ) -> list[LearntTest | None]:
+        """Return each test with this program's answer, or None where it does not run cleanly, or
+        comes after `patience_s` has passed."""
         with self._tester.prepared(box, tests) as (executable, cases):
-            pairs = zip(tests, cases, strict=True)
-            return [self._answered(box, executable, test, case) for test, case in pairs]
+            until = time.monotonic() + patience_s
+            return [
+                self._answered(box, executable, test, case) if time.monotonic() < until else None
+                for test, case in zip(tests, cases, strict=True)
+            ]
 
     def answers_in_batch(self, box: Sandbox, tests: Sequence[LearntTest]) -> list[LearntTest]:
         """Return those of the tests that it can answer in one process. `agrees` checks them."""
@@ -90,12 +96,16 @@ class Witness:
 
     def agrees(self, box: Sandbox, test: LearntTest) -> bool:
         """Tell whether the problem's own checker accepts it on the test."""
-        if (key := (test.drawn, test.answer)) not in self._agrees:
+        return not self.mistake(box, test)
+
+    def mistake(self, box: Sandbox, test: LearntTest) -> str:
+        """Return what is the same for programs that fail the test alike. Empty if it passes."""
+        if (key := (test.drawn, test.answer)) not in self._mistakes:
             with self._tester.prepared(box, [test]) as (executable, cases):
-                self._agrees[key] = (
-                    self._timed(box, _brief(executable), next(cases))[0].verdict is Verdict.AC
-                )
-        return self._agrees[key]
+                result, output = self._timed(box, _brief(executable), next(cases))
+            printed = fingerprint(output) if result.verdict is Verdict.WA else ""
+            self._mistakes[key] = "" if result.verdict is Verdict.AC else result.verdict + printed
+        return self._mistakes[key]
 
     @property
     def _tester(self) -> SolutionTester:
