@@ -100,6 +100,13 @@ def where_time_goes(run: CountedRun, files: Files) -> Advice | None:
     text = msg("Most of the time goes in {what}: {code}", what=what, code=quoted(code))
     if run.was_stopped:
         text = msg("When it was stopped, it was in {what}: {code}", what=what, code=quoted(code))
+    if spot.activity is Activity.BUSY:  # The time may go in what calls it, such as a recursion.
+        label = msg("one loop goes round most often")
+        text = msg(
+            "The loop that goes round most often is on {place}: {code}",
+            place=place,
+            code=quoted(code),
+        )
     return _at(inner, files, AdviceKind.SLOW_LOOP, label, text)
 
 

@@ -21,7 +21,7 @@ _CAP_S, _LEAST_RANGE = 0.7, 12  # One run's time: in seconds, and in multiples o
 _MOST_RUNS, _MOST_DRAWS = 40, 3
 _FAR_QUICKER = 10
 _CLEARLY_CURVED = 1.7
-_CHECK_S, _CHECK_MARGIN = 2.5, 1.3
+_CHECK_S, _CHECK_MARGIN = 2.5, 1.08  # Once warm, a linear program only gets quicker.
 
 
 class ReferenceTimes(Struct, frozen=True):
