@@ -53,7 +53,8 @@ class Needs:
         done = set(declared)
         self.new_names |= {name for name in done if name not in self._renaming.pairs and at is None}
         for token in copied:
-            if token.node.is_child_of("ERROR") or token.kind == "ERROR":
+            # The text of a directive may hold a comment.
+            if token.node.is_child_of("ERROR") or token.kind in ("ERROR", "preproc_arg"):
                 raise UnmetNeedError
             if not (name := token.name):
                 if token.kind in _WORDS:

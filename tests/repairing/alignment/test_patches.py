@@ -36,7 +36,7 @@ FIRST_PATCHES = {
     "an operator, seen in a mirror": (
         "python",
         "def f(x, seq):\n  for i in range(len(seq)):\n    if x<seq[i]:\n      return i\n",
-        "def f(v, a):\n    for k in range(0, len(a)):\n        if a[k] >= v:\n            return k\n",
+        "def f(v, a):\n for k in range(0, len(a)):\n  if a[k] >= v:\n   return k\n",
         ("x<seq", "x<=seq"),
     ),
     "an element loop against an index loop": (
