@@ -6,7 +6,14 @@ from operator import ge, le
 from typing import Any
 
 from grader.stress.shapes.stdin.evidence import CHANCE, ENOUGH, firm_if
-from grader.stress.shapes.stdin.grammar import POSITION, FieldRow, InputField, RowList, Term, same
+from grader.stress.shapes.stdin.grammar import (
+    POSITION,
+    FieldRow,
+    FieldTerm,
+    InputField,
+    RowList,
+    same,
+)
 from grader.stress.shapes.stdin.invariants import Bound
 from grader.stress.shapes.stdin.numbers import Domain, NumberDomain
 from grader.stress.shapes.stdin.words import WordDomain
@@ -49,9 +56,9 @@ class BoundFinder:
         if len(self._rows) >= len(self._lists) + ENOUGH:
             yield from self._by_position()
         integers = [f for f in scope if not self._numbers(f).decimals][:_MOST_COMBINED]
-        terms = [Term(name, (f,)) for f in integers for name in ("twice", "half", "pairs")]
-        terms += [Term("product", pair) for pair in combinations_with_replacement(integers, 2)]
-        terms += [Term("difference", p, d) for p in permutations(integers, 2) for d in (0, 1)]
+        terms = [FieldTerm(name, (f,)) for f in integers for name in ("twice", "half", "pairs")]
+        terms += [FieldTerm("product", pair) for pair in combinations_with_replacement(integers, 2)]
+        terms += [FieldTerm("difference", p, d) for p in permutations(integers, 2) for d in (0, 1)]
         for term in terms:
             yield from self._by_formula(term)
 
@@ -65,7 +72,7 @@ class BoundFinder:
             return self._domain.shortest, self._domain.longest
         return self._numbers(self._field).low, self._numbers(self._field).high
 
-    def _bound(self, term: Term, is_upper: bool, is_firm: bool = True) -> Bound:
+    def _bound(self, term: FieldTerm, is_upper: bool, is_firm: bool = True) -> Bound:
         return firm_if(is_firm, Bound(self._field, term, is_upper, self._of_length))
 
     def _rows_for(self, fields: Sequence[InputField]) -> list[FieldRow]:
@@ -128,7 +135,7 @@ class BoundFinder:
         if isinstance(least, int) and 0 <= least <= 2 and gaps.count(least) > len(self._lists):
             yield self._bound(same(POSITION, least), False)
 
-    def _by_formula(self, term: Term) -> Iterator[Bound]:
+    def _by_formula(self, term: FieldTerm) -> Iterator[Bound]:
         """Keep a formula only if the field reaches it, since so many would hold by chance."""
         reached, telling = set(), set()
         is_exact = True

@@ -9,12 +9,12 @@ from grader.stress.shapes.stdin.grammar import (
     POSITION,
     Alternatives,
     FieldRow,
+    FieldTerm,
     InputField,
     Part,
     Repetition,
     RowList,
     Sentinel,
-    Term,
     new_row,
 )
 from grader.stress.shapes.stdin.invariants import (
@@ -101,7 +101,7 @@ class InputDrawer:
             invariant.arrange(RowList(outer, rows), self._style)
 
     def _length(self, repetition: Repetition, outer: FieldRow) -> int:
-        if isinstance(repetition.end, Term):
+        if isinstance(repetition.end, FieldTerm):
             return int(repetition.end.of(outer))
         if repetition in self._sizes:
             return self._sizes[repetition]

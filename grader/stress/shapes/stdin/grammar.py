@@ -45,7 +45,7 @@ FORMULAS: Mapping[str, Callable[..., int]] = {
 }
 
 
-class Term(NamedTuple):
+class FieldTerm(NamedTuple):
     """A number that earlier fields give, such as N - 1 or N * M."""
 
     formula: str
@@ -59,8 +59,8 @@ class Term(NamedTuple):
         return FORMULAS[self.formula](*[int(row[field]) for field in self.fields]) + self.offset
 
 
-def same(field: InputField, offset: int = 0) -> Term:
-    return Term("same", (field,), offset)
+def same(field: InputField, offset: int = 0) -> FieldTerm:
+    return FieldTerm("same", (field,), offset)
 
 
 class Sentinel(NamedTuple):
@@ -89,7 +89,7 @@ class Repetition:
     """A list. A count or a sentinel ends it, or else the end of its line or of the input."""
 
     body: "Sequence[Part]"
-    end: Term | Sentinel | None
+    end: FieldTerm | Sentinel | None
     inline: bool = False
     spare: int = 0  # The tokens at the end of the line that are not the list's.
 
@@ -142,7 +142,7 @@ def fields_of(repetition: Repetition) -> list[InputField]:
     return [part for part in flat(repetition.body) if isinstance(part, InputField)]
 
 
-def count_terms(scope: Sequence[InputField]) -> Iterator[tuple[int, Term]]:
+def count_terms(scope: Sequence[InputField]) -> Iterator[tuple[int, FieldTerm]]:
     """Yield the counts that these fields could give, each with how unusual it is, in bits."""
     for field in scope:
         yield 0, same(field)
@@ -150,9 +150,9 @@ def count_terms(scope: Sequence[InputField]) -> Iterator[tuple[int, Term]]:
         yield 3, same(field, -1)
         yield 5, same(field, 1)
     for index, field in enumerate(scope):
-        yield 5, Term("twice", (field,))
-        yield 8, Term("pairs", (field,))
-        yield 8, Term("power", (field,))
-        yield 9, Term("power", (field,), -1)
+        yield 5, FieldTerm("twice", (field,))
+        yield 8, FieldTerm("pairs", (field,))
+        yield 8, FieldTerm("power", (field,))
+        yield 9, FieldTerm("power", (field,), -1)
         for other in scope[index:]:
-            yield 6, Term("product", (field, other))
+            yield 6, FieldTerm("product", (field, other))

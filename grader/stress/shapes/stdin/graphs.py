@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from itertools import chain
 
-from grader.stress.shapes.stdin.grammar import FieldRow, InputField, RowList, Term
+from grader.stress.shapes.stdin.grammar import FieldRow, FieldTerm, InputField, RowList
 from grader.stress.shapes.stdin.invariants import Invariant, ListPlan
 from grader.stress.shapes.stdin.numbers import DrawStyle
 
@@ -20,7 +20,7 @@ class EdgeFields:
     one: InputField
     other: InputField
     first: int
-    last: Term
+    last: FieldTerm
 
     def vertices(self, outer: FieldRow) -> range:
         return range(self.first, self.last.of(outer) + 1)
@@ -52,7 +52,7 @@ class Connected(Invariant):
             new = set(neighbours[waiting.pop()]) - reached
             reached |= new
             waiting += new
-        return len(reached) >= self.edges.last.of(found.outer) + 1 - self.edges.first
+        return self.edges.first + len(reached) >= self.edges.vertices(found.outer).stop
 
     def plan(self, plan: ListPlan) -> None:
         vertices, style = self.edges.vertices(plan.outer), plan.style

@@ -8,7 +8,7 @@ from itertools import pairwise
 from operator import ge, gt, le, lt
 from typing import Any
 
-from grader.stress.shapes.stdin.grammar import FieldRow, InputField, Repetition, RowList, Term
+from grader.stress.shapes.stdin.grammar import FieldRow, FieldTerm, InputField, Repetition, RowList
 from grader.stress.shapes.stdin.keywords import is_date
 from grader.stress.shapes.stdin.numbers import DrawStyle, NumberDomain
 
@@ -69,7 +69,7 @@ class Bound(Invariant):
     """A number, or the length of a word, is at most or at least what earlier fields give."""
 
     field: InputField
-    term: Term
+    term: FieldTerm
     is_upper: bool
     of_length: bool = False
 
@@ -92,7 +92,7 @@ class Unequal(RowInvariant):
     """A field differs from a term, such as zero or an edge's other end."""
 
     field: InputField
-    term: Term
+    term: FieldTerm
 
     def allows(self, row: FieldRow, tally: Counter[Any]) -> bool:
         return self.field not in row or row[self.field] != self.term.of(row)
@@ -180,7 +180,7 @@ class FixedEnd(Invariant):
 
     field: InputField
     place: int
-    term: Term
+    term: FieldTerm
 
     def holds(self, found: RowList) -> bool:
         if not found.rows or (self.place and not found.whole):
@@ -202,7 +202,7 @@ class ColumnSum(Invariant):
 
     field: InputField
     domain: NumberDomain
-    term: Term
+    term: FieldTerm
     sign: int
 
     def _missing(self, found: RowList) -> int:

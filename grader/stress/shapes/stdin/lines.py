@@ -12,11 +12,11 @@ from grader.stress.shapes.stdin.grammar import (
     POSITION,
     Alternatives,
     FieldRow,
+    FieldTerm,
     InputField,
     Part,
     Repetition,
     Sentinel,
-    Term,
     count_terms,
     same,
 )
@@ -124,10 +124,12 @@ class LineLearner:
         if self._is_even and self._least < 2:
             return
         if self._is_even and self._least >= LEAST_UNCOUNTED:
-            yield from self._list(6, Term("constant", (), self._least), 0, 1, 0)
+            yield from self._list(6, FieldTerm("constant", (), self._least), 0, 1, 0)
         own = self._own_counts(min(self._least, MOST_LEADING))
         terms = [*count_terms([*self._scope, *own]), (5, same(POSITION, 1))]
-        terms += [(7, Term("difference", (n, POSITION), d)) for n in self._scope for d in (0, -1)]
+        terms += [
+            (7, FieldTerm("difference", (n, POSITION), d)) for n in self._scope for d in (0, -1)
+        ]
         for bits, term in terms:
             start = max((self._fields.index(f) + 1 for f in term.fields if f in own), default=0)
             for group in range(1, 5):
@@ -139,7 +141,7 @@ class LineLearner:
                 for before in range(max(start, others - 3), min(others, MOST_LEADING) + 1):
                     yield from self._list(bits, term, before, group, others - before)
 
-    def _least_others(self, term: Term, group: int) -> int | None:
+    def _least_others(self, term: FieldTerm, group: int) -> int | None:
         """Return how many tokens each line has beside such a list, if it is the same for all."""
         others = None
         for tokens, row in self._lines:
@@ -213,7 +215,7 @@ class LineLearner:
             yield LineGrammar(bits, [InputField(is_text=True)], 0)
 
     def _list(
-        self, bits: float, end: Term | Sentinel | None, before: int, group: int, after: int
+        self, bits: float, end: FieldTerm | Sentinel | None, before: int, group: int, after: int
     ) -> Iterator[LineGrammar]:
         if (values := self._bits(before, group, after, end is None)) is not None:
             items = Repetition([InputField() for _ in range(group)], end, inline=True, spare=after)

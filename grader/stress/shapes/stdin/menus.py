@@ -7,12 +7,12 @@ from itertools import product
 from grader.stress.shapes.stdin.documents import InputText
 from grader.stress.shapes.stdin.grammar import (
     Alternatives,
+    FieldTerm,
     InputField,
     LineEnd,
     Part,
     Repetition,
     Sentinel,
-    Term,
     same,
 )
 from grader.stress.shapes.stdin.lines import LineLearner, Occurrence
@@ -117,7 +117,7 @@ def _grammar(
     before = _lines([[lines[at] for lines in tests] for at in range(heading)])
     if before is None:
         return None
-    end: Term | Sentinel | None = Sentinel(tuple(tests[0][-1])) if ending else None
+    end: FieldTerm | Sentinel | None = Sentinel(tuple(tests[0][-1])) if ending else None
     if heading and not ending and all(is_count(lines[heading - 1][-1]) for lines in tests):
         is_counted = lengths == [lines[heading - 1][-1] for lines in tests]
         if not is_counted or not isinstance(count := before[-2], InputField):

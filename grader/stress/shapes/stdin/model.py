@@ -12,11 +12,11 @@ from grader.stress.shapes.stdin.grammar import (
     POSITION,
     Alternatives,
     FieldRow,
+    FieldTerm,
     InputField,
     Lists,
     Part,
     Repetition,
-    Term,
     fields_of,
     flat,
     repetitions,
@@ -50,7 +50,7 @@ class InputModel:
         self.counts = {
             field
             for repetition in self.fields
-            if isinstance(repetition.end, Term)
+            if isinstance(repetition.end, FieldTerm)
             for field in repetition.end.fields
         } - {POSITION}
         self._spacing = texts[0].spacing
@@ -151,7 +151,7 @@ class InputModel:
             most = max(len(rows) for _, rows, _ in found)
             least = min((len(rows) for _, rows, whole in found if whole), default=most)
             end = repetition.end
-            if not isinstance(end, Term):
+            if not isinstance(end, FieldTerm):
                 least = least_length(self.root, repetition, range(least, most + 1), len(self.tests))
                 lengths = {len(rows) for _, rows, whole in found if whole}
                 step = gcd(*lengths, least) if len(lengths) >= 5 else 1

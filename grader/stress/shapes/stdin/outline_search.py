@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from grader.stress.shapes.stdin.documents import InputText, Spacing
 from grader.stress.shapes.stdin.grammar import (
+    FieldTerm,
     InputField,
     Repetition,
     Sentinel,
-    Term,
     count_terms,
     repetitions,
 )
@@ -85,7 +85,7 @@ class OutlineSearch:
             tried = most_bits
             if self._found:
                 grammar, bits, _ = min(self._found, key=lambda found: found[0].bits)
-                root = Repetition(grammar.parts, Term("constant"))
+                root = Repetition(grammar.parts, FieldTerm("constant"))
                 if most_bits >= bits + (6 if is_closed(root) else 36):
                     return
 
@@ -131,7 +131,9 @@ class OutlineSearch:
                 if longer := self._with(prefix, LineLoop(body.outline, end, bits), body.bits):
                     yield longer
 
-    def _ends(self, prefix: _Prefix, depth: int) -> Iterator[tuple[float, Term | Sentinel | None]]:
+    def _ends(
+        self, prefix: _Prefix, depth: int
+    ) -> Iterator[tuple[float, FieldTerm | Sentinel | None]]:
         for bits, term in count_terms(prefix.scope):
             if not depth:
                 yield bits, term
@@ -155,12 +157,12 @@ class OutlineSearch:
         for tokens in sorted(ends):
             yield 2, Sentinel(tokens)
 
-    def _entering(self, prefix: _Prefix, end: Term | Sentinel | None) -> list[_Cursor]:
+    def _entering(self, prefix: _Prefix, end: FieldTerm | Sentinel | None) -> list[_Cursor]:
         """Return the cursors at the first turn of such a loop, or none if it cannot be one."""
         entering = []
         self._spend(2)
         for text, at, row in prefix.cursors:
-            if isinstance(end, Term):
+            if isinstance(end, FieldTerm):
                 count = end.of(row)
                 if count < 0 or (count > len(text.lines) + 1 - at and not text.cut):
                     return []
@@ -225,16 +227,16 @@ def _is_usual_sentinel(line: Sequence[str]) -> bool:
 def is_closed(root: Repetition) -> bool:
     """Tell whether a count or a sentinel ends every list, or else each of its rows."""
     return all(
-        part.end is not None or any(type(inner.end) is Term for inner in repetitions(part))
+        part.end is not None or any(type(inner.end) is FieldTerm for inner in repetitions(part))
         for part in repetitions(root)
     )
 
 
 def is_likely(grammar: FoundGrammar) -> bool:
     """Refuse a grammar that open lists and odd counts would let fit any tests."""
-    lists = list(repetitions(Repetition(grammar.parts, Term("constant"))))[1:]
+    lists = list(repetitions(Repetition(grammar.parts, FieldTerm("constant"))))[1:]
     open_lists = [part for part in lists if part.end is None]
-    ends = [part.end for part in lists if isinstance(part.end, Term)]
+    ends = [part.end for part in lists if isinstance(part.end, FieldTerm)]
     if open_lists and any(end.formula in ("pairs", "power") or end.offset > 0 for end in ends):
         return False
     if not any(part.inline for part in open_lists):
@@ -242,7 +244,7 @@ def is_likely(grammar: FoundGrammar) -> bool:
     loops = [part for part in lists if not part.inline]
     # Uncounted lines of uncounted tokens fit anything, so nothing may go before them.
     return all(
-        isinstance(loop.end, Term)
+        isinstance(loop.end, FieldTerm)
         or not any(part in open_lists for part in list(repetitions(loop))[1:])
         or (len(loops) == 1 and loop is grammar.parts[0])
         for loop in loops

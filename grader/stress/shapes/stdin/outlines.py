@@ -7,12 +7,12 @@ from grader.stress.shapes.stdin.documents import InputText, Spacing
 from grader.stress.shapes.stdin.grammar import (
     POSITION,
     FieldRow,
+    FieldTerm,
     InputField,
     LineEnd,
     Part,
     Repetition,
     Sentinel,
-    Term,
 )
 from grader.stress.shapes.stdin.lines import (
     MOST_LEADING,
@@ -56,7 +56,7 @@ class LineLoop(NamedTuple):
     """Lines that repeat. With no `end`, they do so up to the end of the input."""
 
     body: "Outline"
-    end: Term | Sentinel | None
+    end: FieldTerm | Sentinel | None
     bits: float
 
 
@@ -114,7 +114,7 @@ class OutlineReader:
         return at
 
     def _loop(self, loop: LineLoop, text: InputText, at: int, row: LinesRow) -> int | None:
-        count = loop.end.of(row) if isinstance(loop.end, Term) else None
+        count = loop.end.of(row) if isinstance(loop.end, FieldTerm) else None
         if count is not None and (count < 0 or (count > len(text.lines) + 1 - at and not text.cut)):
             raise ValueError
         turns, first = 0, "".join(text.lines[at][:1]) if at < len(text.lines) else ""
@@ -158,7 +158,9 @@ def _used_fields(outline: Outline) -> set[InputField]:
     used: set[InputField] = set()
     for loop in outline:
         if isinstance(loop, LineLoop):
-            used.update(_used_fields(loop.body), loop.end.fields if type(loop.end) is Term else ())
+            used.update(
+                _used_fields(loop.body), loop.end.fields if type(loop.end) is FieldTerm else ()
+            )
     return used
 
 
@@ -193,7 +195,12 @@ def _fill_in(
             if end_bits is None:
                 return None
             body = _fill_in(
-                item.body, reader, scope, used, weight, uncounted or not isinstance(item.end, Term)
+                item.body,
+                reader,
+                scope,
+                used,
+                weight,
+                uncounted or not isinstance(item.end, FieldTerm),
             )
             if body is None:
                 return None
@@ -206,7 +213,7 @@ def _end_bits(loop: LineLoop, reader: OutlineReader, scope: Sequence[InputField]
     found = reader.lengths.get(id(loop), [])
     lengths = [length for length, _, _ in found]
     rows = [row for _, row, _ in found]
-    if isinstance(loop.end, Term) or not found:
+    if isinstance(loop.end, FieldTerm) or not found:
         return 0 if loop.end is not None else 16
     if isinstance(loop.end, Sentinel):
         if loop.end.may_be_value and is_counted_after_all(lengths, rows, scope):

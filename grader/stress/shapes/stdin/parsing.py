@@ -7,6 +7,7 @@ from grader.stress.shapes.stdin.documents import InputText, Spacing
 from grader.stress.shapes.stdin.grammar import (
     Alternatives,
     FieldRow,
+    FieldTerm,
     InputField,
     LineEnd,
     Lists,
@@ -14,7 +15,6 @@ from grader.stress.shapes.stdin.grammar import (
     Repetition,
     RowList,
     Sentinel,
-    Term,
     new_row,
 )
 
@@ -76,7 +76,7 @@ class InputParser:
         outer[repetition] = rows
         found = self.lists.setdefault(repetition, [])
         found.append(RowList(outer, rows, whole=False))
-        count = repetition.end.of(outer) if isinstance(repetition.end, Term) else None
+        count = repetition.end.of(outer) if isinstance(repetition.end, FieldTerm) else None
         while len(rows) != count and (count is not None or not self._ends(repetition)):
             if self._line > len(self._text.lines) + _MOST_EMPTY_ROWS or (count or 0) < 0:
                 raise ValueError

@@ -5,9 +5,9 @@ from math import prod
 
 from grader.stress.shapes.stdin.evidence import ENOUGH, firm_if
 from grader.stress.shapes.stdin.grammar import (
+    FieldTerm,
     InputField,
     Repetition,
-    Term,
     fields_of,
     flat,
     repetitions,
@@ -54,9 +54,9 @@ def widen(
     for field, (low, high) in before.items():
         if low < high and not numbers[field].decimals:
             if numbers[field].low < low:
-                yield firm_if(False, Bound(field, Term("constant", (), int(low)), False))
+                yield firm_if(False, Bound(field, FieldTerm("constant", (), int(low)), False))
             if numbers[field].high > high >= low + tests:
-                yield firm_if(False, Bound(field, Term("constant", (), int(high)), True))
+                yield firm_if(False, Bound(field, FieldTerm("constant", (), int(high)), True))
 
 
 def _share(domain: NumberDomain, low: float, high: float) -> None:
@@ -81,12 +81,12 @@ def _make_room(domains: Sequence[NumberDomain], tests: int) -> None:
 def least_length(root: Repetition, repetition: Repetition, seen: range, tests: int) -> int:
     """Return how short a list may be. It is what the tests show, unless none of them is small."""
     is_cases = repetition in root.body and len(fields_of(root)) <= (
-        1 if isinstance(repetition.end, Term) else 4
+        1 if isinstance(repetition.end, FieldTerm) else 4
     )
     is_cases = is_cases and sum(isinstance(part, Repetition) for part in root.body) == 1
     inner = list(repetitions(repetition))[1:]
     own = set(fields_of(repetition))
-    if is_cases and any(type(p.end) is Term and own & set(p.end.fields) for p in inner):
+    if is_cases and any(type(p.end) is FieldTerm and own & set(p.end.fields) for p in inner):
         return min(seen.start, 1)
     if seen.start > _LARGE_COUNT and len(seen) > 1:
         return _SAFE_COUNT

@@ -10,9 +10,9 @@ from grader.stress.shapes.stdin.commands import command_invariants
 from grader.stress.shapes.stdin.evidence import CHANCE, ENOUGH, MOST_FIELDS, ListEvidence, firm_if
 from grader.stress.shapes.stdin.grammar import (
     Alternatives,
+    FieldTerm,
     InputField,
     Repetition,
-    Term,
     fields_of,
     same,
 )
@@ -80,7 +80,7 @@ def _within_rows(
     for field in fields:
         domain = evidence.domains[field]
         if isinstance(domain, NumberDomain) and domain.low < 0 < domain.high:
-            candidates.append(Unequal(field, Term("constant")))
+            candidates.append(Unequal(field, FieldTerm("constant")))
     for one, other in combinations(fields, 2):
         if not {row[one] for row in rows[:200]} & {row[other] for row in rows[:200]} and (
             len(rows) >= ENOUGH or not _overlap(evidence.domains[one], evidence.domains[other])
@@ -167,7 +167,7 @@ def _fixed_ends(evidence: ListEvidence, fields: Sequence[InputField]) -> Iterato
         columns = [column for column in evidence.columns(field) if len(set(column)) > 1]
         if len(columns) < 3 or field not in evidence.repetition.body:
             continue
-        terms = (Term("constant", (), columns[0][place]), *map(same, evidence.scope))
+        terms = (FieldTerm("constant", (), columns[0][place]), *map(same, evidence.scope))
         for invariant in filter(evidence.keeps, (FixedEnd(field, place, term) for term in terms)):
             chance = sum(log(column.count(column[place]) / len(column)) for column in columns)
             yield firm_if(chance < log(CHANCE), invariant)
@@ -181,7 +181,7 @@ def _sums(evidence: ListEvidence, fields: Sequence[InputField]) -> Iterator[Inva
         if not isinstance(domain, NumberDomain) or len(whole) < 3 or domain.low == domain.high:
             continue
         total = round(sum(whole[0].column(field)))
-        for term in (Term("constant", (), total), *map(same, evidence.scope)):
+        for term in (FieldTerm("constant", (), total), *map(same, evidence.scope)):
             if evidence.keeps(invariant := ColumnSum(field, domain, term, 0)):
                 yield invariant
                 break

@@ -7,11 +7,11 @@ from typing import Any
 from grader.stress.shapes.stdin.grammar import (
     POSITION,
     FieldRow,
+    FieldTerm,
     InputField,
     Lists,
     Repetition,
     RowList,
-    Term,
 )
 from grader.stress.shapes.stdin.invariants import Bound
 from grader.stress.shapes.stdin.model import InputModel
@@ -88,7 +88,7 @@ class InputSimplifier:
         for key, rows in row.items():
             if not isinstance(key, Repetition):
                 continue
-            end = key.end if isinstance(key.end, Term) and key.end.formula == "same" else None
+            end = key.end if isinstance(key.end, FieldTerm) and key.end.formula == "same" else None
             if end and end.fields[0] is count:
                 start = max(0, gone.start + min(end.offset, 0))
                 del rows[start : start + len(gone)]
@@ -114,7 +114,7 @@ class InputSimplifier:
         """Cut each list to the length that its count now gives."""
         for key, rows in row.items():
             if isinstance(key, Repetition):
-                if isinstance(key.end, Term):
+                if isinstance(key.end, FieldTerm):
                     del rows[max(0, key.end.of(row)) :]
                 for position, inner in enumerate(rows):
                     inner[POSITION] = position

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grader.stress.shapes.stdin.grammar import InputField, Lists, Repetition, Term, repetitions
+from grader.stress.shapes.stdin.grammar import FieldTerm, InputField, Lists, Repetition, repetitions
 from grader.stress.shapes.stdin.model import InputModel
 from grader.stress.shapes.stdin.numbers import NumberDomain
 from grader.stress.shapes.stdin.words import WordDomain
@@ -103,7 +103,7 @@ class InputSizes:
             if isinstance(repetition, Repetition)
             and (
                 outer.field in repetition.end.fields
-                if isinstance(repetition.end, Term)
+                if isinstance(repetition.end, FieldTerm)
                 else outer.key is repetition
             )
         ]

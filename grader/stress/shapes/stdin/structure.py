@@ -7,8 +7,8 @@ from typing import NamedTuple
 from grader.stress.shapes.stdin.documents import InputText, Spacing, read_tests
 from grader.stress.shapes.stdin.grammar import (
     Alternatives,
+    FieldTerm,
     Repetition,
-    Term,
     repetitions,
 )
 from grader.stress.shapes.stdin.menus import find_menu
@@ -52,7 +52,7 @@ def find_structures(tests: Sequence[bytes]) -> Iterator[InputStructure]:
 def _of_all(tests: Sequence[bytes], lines: list[InputText]) -> InputStructure | None:
     best = _search(lines)
     if (not best or _may_hide_menu(best.root)) and (menu := find_menu(lines)):
-        root = Repetition(menu, Term("constant", (), 1))
+        root = Repetition(menu, FieldTerm("constant", (), 1))
         if all(InputParser(text).parse(root) for text in lines):
             return InputStructure(root, lines, 0)
     for spacing in (Spacing.BLANK_LINES, Spacing.TOKENS):
@@ -76,7 +76,7 @@ def _may_hide_menu(root: Repetition) -> bool:
     lists = list(repetitions(root))[1:]
     if len(lists) != 1 or any(isinstance(part, Alternatives) for part in lists[0].body):
         return False
-    return not (isinstance(lists[0].end, Term) or lists[0].inline)
+    return not (isinstance(lists[0].end, FieldTerm) or lists[0].inline)
 
 
 def _may_have_empty_lines(texts: Sequence[InputText]) -> bool:
@@ -85,7 +85,7 @@ def _may_have_empty_lines(texts: Sequence[InputText]) -> bool:
 
 def _may_ignore_lines(found: InputStructure, by_lines: InputStructure | None) -> bool:
     """Tell whether a grammar of tokens explains their number, as any text is a list of tokens."""
-    uncounted = [part for part in repetitions(found.root) if not isinstance(part.end, Term)]
+    uncounted = [part for part in repetitions(found.root) if not isinstance(part.end, FieldTerm)]
     if by_lines is None and len(uncounted) == 1:
         is_short = all(text.gaps.count("\n") <= 3 for text in found.texts)
         has_cases = any(isinstance(part, Repetition) for part in uncounted[0].body)
@@ -104,7 +104,7 @@ def _search(texts: list[InputText], most_steps: int = _MOST_STEPS) -> InputStruc
             if failed := next((text for text in texts if not reader.fits(outline, text)), None):
                 misfit = misfit or failed
             elif not misfit and (found := fill_in(outline, reader)) and is_likely(found):
-                root = Repetition(found.parts, Term("constant", (), 1))
+                root = Repetition(found.parts, FieldTerm("constant", (), 1))
                 return InputStructure(root, texts, found.bits)
         if misfit is None or any(text is misfit for text in sample):
             return None
