@@ -1,5 +1,6 @@
 """The search for variants that pass every case: one patch, then more on those that did better."""
 
+import math
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
@@ -41,6 +42,7 @@ class Explorer:
         self.deadline = deadline  # It may be brought forward.
         self._trials, self._proposers, self._most_steps = trials, proposers, most_steps
         self._leads: list[_Lead] = []
+        self._least_s = math.inf  # The time of the quickest batch.
         self._seen: set[int] = set()
         self._behaviours: Counter[object] = Counter()
         self._batch, self._batch_s = _FIRST_BATCH, _BATCH_SHARE * (deadline - time.monotonic())
@@ -73,7 +75,10 @@ class Explorer:
                 self._leads.remove(lead)
             order, started = lead.standing.order(len(self._trials.cases)), time.monotonic()
             texts = [each.text for each in batch]
-            screenings = self._trials.sift(lead.variant.file, texts, self.deadline, order)
+            # A patch may mend either of two failures. A timeout is too dear to see twice.
+            twice = lead.standing.failed[1:] and lead.standing.verdict is not Verdict.TLE
+            file, failures = lead.variant.file, 2 if twice else 1
+            screenings = self._trials.sift(file, texts, self.deadline, order, failures)
             self._resize(len(batch), time.monotonic() - started)
             pairs = [*zip(batch, screenings, strict=True)]
             yield [variant for variant, screening in pairs if screening.passes]
@@ -101,12 +106,12 @@ class Explorer:
         return ranked[min(range(len(ranked)), key=wait)]
 
     def _resize(self, count: int, seconds: float) -> None:
-        # A batch has a fixed cost too, so a slow one is never made smaller than the first.
-        if seconds < self._batch_s or count <= _FIRST_BATCH:
-            self._batch = min(
-                max(self._batch, count * (5 if seconds < self._batch_s else 3)), _LARGEST_BATCH
-            )
-        elif seconds > 3 * self._batch_s:
+        """Grow the batches until one takes its share of the time, or well over its fixed cost."""
+        self._least_s = min(self._least_s, seconds) if count else self._least_s
+        wanted_s = max(self._batch_s, 2 * self._least_s)
+        if seconds < wanted_s:
+            self._batch = min(max(self._batch, 5 * count), _LARGEST_BATCH)
+        elif seconds > 2 * wanted_s:
             self._batch = max(count // 2, _FIRST_BATCH)
 
     def _follow_better(self, lead: _Lead, tried: list[tuple[Variant, Standing]]) -> None:

@@ -117,19 +117,18 @@ class _Search:
         if result.verdict is Verdict.CE:
             return Standing(compiles=False)
         entry, order = self._submission.entry, [*range(len(self._trials.cases))]
-        is_slow = any(test.verdict is Verdict.TLE for test in result.tests)
         [screening] = self._trials.screen(
             entry,
             [self._texts[entry]],
             self._after(_FOR_FIRST_RUN),
             order,
-            1 if is_slow else len(order),
+            1 if self._trials.is_slow else len(order),
         )
         return structs.replace(standing_of(screening, order, self._trials), compiles=True)
 
     def _weights(self, file: str, standing: Standing, named: Sequence[int]) -> LineWeights:
         covered = []
-        if standing.failed and standing.verdict is not Verdict.TLE:
+        if standing.failed and not self._trials.is_slow:
             covered = self._trials.coverage(file, self._after(_FOR_COVERAGE / len(self._texts)))
         known = {place: lines for place, lines in enumerate(covered) if lines is not None}
         passing = [lines for place, lines in known.items() if place in standing.passed]

@@ -5,6 +5,8 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
+from msgspec import structs
+
 from grader.explaining.data import ExplanationData
 from grader.languages.submission import Submission
 from grader.model.explanation import Explanation
@@ -17,6 +19,7 @@ from grader.stress.small_test import MOST_EDITED_BYTES, SmallTest, as_case
 
 SHOWN_BYTES = 2000  # of an output or an answer, when they are compared
 _MOST_FAILED, _MOST_TESTS, _MOST_OF_OTHERS = 6, 20, 12
+_NEARLY_RIGHT = 2  # cases passed
 
 
 class Trials:
@@ -34,6 +37,9 @@ class Trials:
         folder: Path,
     ) -> None:
         self._data, self._submission = data, submission
+        self._compiles = result.verdict is not Verdict.CE
+        self.is_slow = any(test.verdict is Verdict.TLE for test in result.tests)
+        self._needs_base = self.is_slow or not self._compiles
         self._stems = (folder / f"fresh{number}" for number in count())
         shown = explanation.counterexample and data.counterexamples.get(
             explanation.counterexample.input
@@ -50,8 +56,17 @@ class Trials:
         small = [case for case in data.cases if data.sizes[case.name] <= MOST_EDITED_BYTES]
         counterexample = self.fresh[:1] if shown else []
         first = [case for case in failed[:_MOST_FAILED] if case in small]
-        chosen = [*first, *counterexample, *_spread(small, _MOST_TESTS), *self.fresh]
+        # The output on the first is what shows progress, and the smallest test shows the least.
+        telling = [case for case in first if data.sizes[case.name] <= SHOWN_BYTES][-1:]
+        chosen = [
+            *([] if self.is_slow else telling),
+            *first,
+            *counterexample,
+            *_spread(small, _MOST_TESTS),
+            *self.fresh,
+        ]
         chosen += [] if first else failed[:1]
+        chosen[:0] = failed[:1] if self.is_slow else []
         self.cases = [*{case.name: case for case in chosen}.values()]
         self._public = {case.name for case in (*counterexample, *small) if case.is_sample}
         self._screeners: dict[str, Screener] = {}
@@ -88,15 +103,35 @@ class Trials:
         return self._data.context.pool.submit(screen).result() if texts else []
 
     def sift(
+        self, file: str, texts: Sequence[str], deadline: float, order: Sequence[int], failures: int
+    ) -> list[Screening]:
+        """Screen a batch, with care for what would make that slow or unfair."""
+        if self._needs_base:
+            found = self._find_base(file, texts, deadline, order)
+            again = [n for n, each in enumerate(found) if each.passes]
+        else:
+            found = self.screen(file, texts, deadline, order, failures)
+            # The limits are so short that a busy machine can make a right candidate late.
+            nearly = (n for n, each in enumerate(found) if sum(each.passed) >= _NEARLY_RIGHT)
+            again = [n for n in nearly if {*found[n].verdicts} == {Verdict.AC, Verdict.TLE}]
+        screenings = self.screen(file, [texts[n] for n in again], deadline, order, failures)
+        for place, screening in zip(again, screenings, strict=True):
+            found[place] = screening
+        return found
+
+    def _find_base(
         self, file: str, texts: Sequence[str], deadline: float, order: Sequence[int]
     ) -> list[Screening]:
-        """Screen each to its first failure. The limits are so short that a busy machine can make
-        a right candidate late, so one that had passed some cases gets another try."""
-        found = self.screen(file, texts, deadline, order)
-        late = [n for n, each in enumerate(found) if each.verdicts[2:][-1:] == (Verdict.TLE,)]
-        again = self.screen(file, [texts[n] for n in late], deadline, order)
-        for place, screening in zip(late, again, strict=True):
-            found[place] = screening if screening.is_complete else found[place]
+        """A screener takes its limits from a program's runs, which is slow or impossible if that
+        never ends or does not compile. So try one case only, and hand over to a better program."""
+        found = self.screen(file, texts, deadline, order[:1])
+        for text, each in zip(texts, found, strict=True):
+            if each.passes or (each.verdicts and not self._compiles):
+                files = self._submission.files | {file: text.encode(errors="surrogateescape")}
+                self._submission = structs.replace(self._submission, files=files)
+                self._needs_base = False
+                self.close()
+                break
         return found
 
     def coverage(self, file: str, deadline: float) -> list[frozenset[int] | None]:

@@ -130,10 +130,21 @@ def _as_in(value: PrintedValue, spec: str, is_typed: bool) -> PrintedValue:
     if letter in "feg":
         return PrintedValue(value.code, f"{spec[:-1] or '.0'}{length}f" if is_typed else ".0f")
     if spec.endswith("f") and letter in "diu":
-        return PrintedValue(f"(double) ({value.code})", spec)
+        return PrintedValue(f"(double) {value.code}", spec)
     if letter in "diu" or (letter == "c" and spec.endswith("d")):
         return PrintedValue(value.code, spec[:-1] + length + letter.replace("c", "d"))
     return value
+
+
+def _as_reals(each: PrintStatement, template: _Template) -> list[PrintedValue]:
+    """Cast its last values where the answer has decimals, and no conversion says their type."""
+    pairs = zip(each.values[-len(template.specs) :], template.specs, strict=True)
+    return [
+        PrintedValue(f"(double) {value.code}")
+        if spec.endswith("f") and not (value.spec or each.program.is_python)
+        else value
+        for value, spec in pairs
+    ]
 
 
 def _following(each: PrintStatement, values: Sequence[PrintedValue], to: _Template) -> list[Edit]:
@@ -165,6 +176,7 @@ def _templates(
                 if len(each.values) >= count:  # Values that only repeat the input may have to go.
                     more = 0.15 if each in alike else 0.5
                     yield cost + more, _following(each, each.values[-count:], template)
+                    yield cost + more + 0.05, _following(each, _as_reals(each, template), template)
                     yield cost + more + 0.1, _following(each, each.values[:count], template)
     for example in examples[:2]:  # Each statement prints the next values of the answer.
         first, edits = 0, []
@@ -267,5 +279,5 @@ def _respelt(strings: Iterable[SyntaxNode], changes: dict[str, str]) -> Iterator
     pattern = re.compile(rf"({either})(?:(?<!\w)|(?!\w))|\\.|%[\d.l]*\w|\{{[^}}]*\}}|\w+")
     for node in strings if written else ():
         for found in pattern.finditer(node.source, node.children[0].end, node.end - 1):
-            if found[1]:
+            if found[1] and (written[found[1]] or len(found[1]) < len(node.text) - 3):
                 yield Edit(*found.span(), written[found[1]])

@@ -12,7 +12,6 @@ from grader.repairing.mutations.program import (
     STRINGS,
     ParsedProgram,
     arguments_of,
-    as_operand,
     called,
     items_of,
     replaced,
@@ -97,10 +96,14 @@ class _Println(_Printf):
         if any(value.spec for value in values):
             return super()._edits(parts)
         rest, ends_line = _without_newline(parts)
-        terms = [f'"{escaped(part)}"' if isinstance(part, str) else part.code for part in rest]
+        terms = [f'"{escaped(part)}"' if isinstance(part, str) else _summand(part) for part in rest]
         head = self.node.text[: self.node.text.index(called(self.node))]
         name = "println" if ends_line else "print"
         return [replaced(self.node, f"{head}{name}({' + '.join(terms)})")]
+
+
+def _summand(value: PrintedValue) -> str:
+    return f"({value.code})" if re.match(r"[^(\[]*[-+?<>=&|]", value.code) else value.code
 
 
 class _Cout(PrintStatement):
@@ -233,8 +236,7 @@ def _term(node: SyntaxNode) -> list[Part]:
         return _filled(_PERCENT, template, items_of(given) if given.type == "tuple" else [given])
     if called(node) == "str" and len(arguments) == 1:
         return [PrintedValue(arguments[0].text)]
-    is_java = node.type.endswith("_expression") and not node.type.startswith("conditional")
-    return [PrintedValue(as_operand(node) if is_java else node.text)]
+    return [PrintedValue(node.text)]
 
 
 def _python_parts(arguments: Sequence[SyntaxNode]) -> list[Part]:
