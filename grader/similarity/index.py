@@ -52,6 +52,10 @@ class Index:
         """Count the students who have a feature of the class."""
         return len(self._holders[feature].students) if feature in self._holders else 1
 
+    def founder(self, number: int) -> int:
+        """Name the student who handed in the first of a source's family."""
+        return self._founders[number]
+
     def partners(self, source: IndexedSource) -> list[int]:
         """Find the few students who hold most of the source's rarest features."""
         shared = filter(None, map(self._holders.get, source.structure + source.details))

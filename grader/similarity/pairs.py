@@ -39,7 +39,8 @@ def alike_pairs(sources: Sequence[IndexedSource], index: Index) -> list[StudentP
         nominated = {
             (min(student, other), max(student, other))
             for (student, _), number in latest.items()
-            for other in index.partners(sources[number])
+            for other in (*index.partners(sources[number]), index.founder(number))
+            if other != student
         }
     scale = EvidenceScale(sources, index)
     pairs = (_closest((a, b), works[a], works[b], scale) for a, b in sorted(nominated))

@@ -11,7 +11,7 @@ PHRASE = 3  # A comment is compared by each run of so many words.
 _WORD = lazy_pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_A-Za-z]+")
 _ACCENT = lazy_pattern("[\u0300-\u036f]")
 _NOT_PRINTED = lazy_pattern(r"\\.|%[-+#\d.*]{0,12}[hlL]{0,2}[a-zA-Z]|\$?\{[^{}]{0,80}\}")
-_SPELLED = range(5, 21)  # Shorter words differ by one letter from too many others.
+_SPELLED = range(6, 21)  # Shorter words differ by one letter from too many others.
 _USUAL = 3  # The usual spelling has at least so many times the students of a misspelling.
 
 # What editors and online compilers write into a new file.

@@ -208,7 +208,7 @@ def test_ten_times_the_sources_is_about_ten_times_the_work(make, monkeypatch):
         work.update(comparisons=0, postings=0)
         search([make(n) for n in range(size)])
         counted.append(dict(work))
-        assert 0 < work["comparisons"] <= index.PARTNERS * size
+        assert 0 < work["comparisons"] <= (index.PARTNERS + 1) * size
     small, large = counted
     assert large["comparisons"] <= 15 * small["comparisons"]
     # Lists of chance matches grow with the class, until they reach their cap.
