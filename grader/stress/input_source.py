@@ -21,7 +21,7 @@ class StressOptions(Struct, frozen=True, kw_only=True):
     verdicts: frozenset[Verdict] = FAILING_VERDICTS  # Those that count as a failure.
     excluded: Container[bytes] = ()  # The inputs that must not be the result.
     most_bytes: int | None = None
-    large: bool = False  # Inputs as large as the problem's own are tried too.
+    large: bool = False  # Generators also make inputs as large as the plan's.
     constants: Sequence[int] = ()  # The numbers in the solution's source.
     shrink_s: float = 3.0  # Shrinking gets what is left of the budget, and this much more.
     workers: int | None = None  # How many rounds may run at once; by default, the pool's jobs.

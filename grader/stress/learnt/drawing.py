@@ -11,10 +11,9 @@ from grader.stress.small_test import MOST_EDITED_BYTES
 from grader.stress.validators import Validators
 
 # Most mistakes show on the smallest inputs, where they are easiest to understand.
-_SIZES = (3, 2, 4, 6, 3, 1, 5, 10, 4, 8, 16, 3, 6, 40)
-_LARGE_SIZES = (*_SIZES, 200, 2000)
-_DRAWS_A_ROUND = 12
-_STALE_ROUNDS = 3 * len(_SIZES)  # With under one new input in so many, few are left.
+_SIZES = (3, 2, 4, 6, 3, 1, 5, 10, 4, 8, 16, 3, 6, 40, 200, 5, 2000)
+_DRAWS_A_ROUND, _LARGE, _LARGE_DRAWS_A_ROUND = 12, 100, 3
+_STALE_ROUNDS = 3 * len(_SIZES)  # Hardly any input is left if so many bring under _FEWEST_NEW.
 _FEWEST_NEW = 4
 _ORDINARY, _ORDINARY_ROUNDS = 10, 4
 _MOST_KEPT_BYTES = 32 << 20
@@ -43,19 +42,18 @@ class AnsweredInputs:
         seed: int,
         excluded: Container[bytes] = (),
         own_constants: Sequence[int] = (),
-        *,
-        large: bool = False,
     ) -> Iterator[list[bytes]]:
         """Yield rounds of inputs that did not come before, until hardly any is left.
 
         A seed gives every program the same, and so the answers serve all. Only some of the later
         rounds use a program's `own_constants`.
         """
-        seen, news, sizes = set[int](), list[int](), _LARGE_SIZES if large else _SIZES
-        for number, size in enumerate(itertools.cycle(sizes)):
+        seen, news = set[int](), list[int]()
+        for number, size in enumerate(itertools.cycle(_SIZES)):
             rng = random.Random(f"{seed} {number}")
             constants = own_constants if number % 3 == 2 and number > 2 else self._constants
-            drawn = {self.family.shape.draw(rng, size, constants) for _ in range(_DRAWS_A_ROUND)}
+            count = _DRAWS_A_ROUND if size < _LARGE else _LARGE_DRAWS_A_ROUND
+            drawn = {self.family.shape.draw(rng, size, constants) for _ in range(count)}
             new = sorted((each for each in drawn if hash(each) not in seen), key=_shortest_first)
             seen.update(map(hash, new))
             yield [each for each in new if self.is_new(each) and each not in excluded]

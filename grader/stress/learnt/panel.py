@@ -5,7 +5,8 @@ import itertools
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from concurrent.futures import Future
+from functools import cache, partial
 
 from msgspec import Struct
 
@@ -45,13 +46,20 @@ class Panel:
 
     def __init__(self, judge: Judge, accepted: AcceptedPrograms, family: Family) -> None:
         pool, witness = judge.context.pool, partial(Witness, judge, family=family)
+
+        @cache
+        def checked(program: Witness) -> Future[Witness | None]:
+            forms = map(witness, checked_forms(program.submission))
+            return pool.submit(partial(_first_to_pass, forms))
+
         jury = [*map(witness, _varied(accepted.jury))]
+        if jury:
+            checked(jury[0])  # It is most likely the reference, and this build is the slowest.
         checks = [pool.submit(each.passes_tests) for each in jury]
         jury = [each for each, check in zip(jury, checks, strict=True) if check.result()]
         self._reference = pool.submit(partial(_first_to_answer, jury)).result()
         self._jury = [each for each in jury if each is not self._reference]
-        forms = checked_forms(self._reference.submission) if self._reference else ()
-        self._checked = pool.submit(partial(_first_to_pass, map(witness, forms))).result()
+        self._checked = checked(self._reference).result() if self._reference else None
         limit_s = max((each.limit_s or 0 for each in jury), default=_LIMIT_S)
         self._classmates = [
             witness(each, limit_s=limit_s + 2 * _start_s(each)) for each in accepted.classmates

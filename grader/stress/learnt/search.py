@@ -59,9 +59,7 @@ class LearntSearch:
 
     def run(self, pool: Pool, progress: Progress) -> StressResult:
         options, drawn = self._options, 0
-        rounds = self._inputs.rounds(
-            options.seed, options.excluded, options.constants, large=options.large
-        )
+        rounds = self._inputs.rounds(options.seed, options.excluded, options.constants)
         for inputs in _growing(rounds):
             elapsed = int(time.monotonic() - self._started)
             progress.step(msg("Trying small inputs"), elapsed, round(options.budget_s))

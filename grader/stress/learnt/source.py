@@ -27,7 +27,7 @@ from reference.shrinking import numbers_in
 
 _FRESH, _FEWEST_FRESH, _FRESH_S = 80, 12, 1.5
 _FEW_VOTERS, _MORE_VOTERS, _MOST_DISSENT = FEWEST_CLASSMATES, 11, 0.25
-_MOST_ROUNDS = 60
+_MOST_ROUNDS, _MOST_FRESH_BYTES = 60, 4096
 
 
 def learnt_source(
@@ -96,7 +96,8 @@ class LearntSource(InputSource):
     def _answered(self, box: Sandbox, seconds: float) -> Iterator[LearntTest]:
         until = time.monotonic() + seconds
         for inputs in itertools.islice(self._inputs.rounds(0), _MOST_ROUNDS):
-            for test in self._inputs.answered(box, self._inputs.valid(box, inputs)):
+            short = [each for each in inputs if len(each) <= _MOST_FRESH_BYTES]
+            for test in self._inputs.answered(box, self._inputs.valid(box, short)):
                 yield test
                 if time.monotonic() > until:
                     return
