@@ -58,7 +58,7 @@ _LEAST_BUILD_S = 0.2
 class CFamilyHarness(MergingHarness):
     dialect = C_FAMILY
     least_s = 0.002
-    start_s = 0.0
+    slow_s = 0.25
     seconds_per_byte = 2e-7
     most_characters = 40_000
 
@@ -112,6 +112,7 @@ class CFamilyHarness(MergingHarness):
         given = self._mended(dict(source.beside) | {main: source.text.encode(errors="replace")})
         changed = name_of_changed(given, main)
         seconds = min(limits.compilation_time, max(deadline - time.monotonic(), _LEAST_BUILD_S))
+        log = ""
         for way in [self._way] if self._way else self._ways(source):
             job = Compilation(
                 program=program,
@@ -125,8 +126,9 @@ class CFamilyHarness(MergingHarness):
             if not isinstance(error := self._compile(box, job, source, changed), CompileError):
                 self._way = way
                 return self._started(box, folder, stack)
-        self._undeclared.update(_UNDECLARED.findall(error.log))
-        lines = re.findall(_BLAME.format(re.escape(changed)), error.log, re.MULTILINE)
+            log = error.log
+        self._undeclared.update(_UNDECLARED.findall(log))
+        lines = re.findall(_BLAME.format(re.escape(changed)), log, re.MULTILINE)
         return Rejection(frozenset(map(int, lines)))
 
     def _ways(self, source: Source) -> list[tuple[bool, tuple[str, ...]]]:

@@ -12,6 +12,7 @@ from grader.judging.executable import Executable
 from grader.judging.inputs import InputForm
 from grader.model.limits import KIB, MIB
 from grader.model.results import CaseResult, Verdict
+from grader.problem.cases import TestCase
 from grader.repairing.screening.base import NOT_COMPILED, NOT_REACHED, Screener, Screening, in_turn
 from grader.repairing.screening.checking import CaseCheck, Prompts, check_for
 from grader.repairing.screening.harness import Harness, Runnable
@@ -22,8 +23,10 @@ from grader.sandbox.box import Sandbox
 
 _SLOWDOWN = 4  # A candidate may take so many times as long as the unchanged program.
 _PATIENCE = 10  # The unchanged program gets so many times the usual limit.
-_SLOW_S = 0.05  # Beyond this, a plain run gains more by optimisation than it loses by its build.
-_MOST_INPUT_BYTES = 4 * MIB
+_MOST_REPEATED_S = 0.05
+_LEAST_PATIENCE_S = 0.2
+_MOST_INPUT_BYTES = 48 * MIB  # Of all the cases that a runner holds, the first ones first.
+_SMALL_INPUT_BYTES = KIB
 _SPARE_OUTPUT_BYTES = 16 * KIB
 _COMPARING_S = 0.06  # For comparing with plain runs, beyond the first.
 _MOST_CACHED_BYTES = 4 * KIB
@@ -55,6 +58,8 @@ class FastScreener(Screener):
         self._harness: Harness | None = None
         self._ready: dict[int, _ReadyCase | None] = {}
         self._compared_s = 0.0
+        self._has_looped = False
+        self._fitting = _places_that_fit(subject.cases)
 
     def screen(
         self,
@@ -91,7 +96,9 @@ class FastScreener(Screener):
             if self._is_simple(place):
                 check = check_for(self._executable, self._subject.cases[place], self._prompts)
                 trial = self._trials(place, check)[0][1]
-                traced = structs.replace(trial, cpu_s=_PATIENCE * trial.cpu_s, covers=True)
+                traced = structs.replace(
+                    trial, cpu_s=_patience_s(trial.cpu_s, deadline), covers=True
+                )
                 found[place] = self._original(traced).reached
         return found
 
@@ -147,7 +154,7 @@ class FastScreener(Screener):
     def _is_simple(self, place: int) -> bool:
         case = self._subject.cases[place]
         uses_more = case.args or case.files or case.writes
-        return not uses_more and os.path.getsize(case.input) <= _MOST_INPUT_BYTES
+        return not uses_more and place in self._fitting
 
     def _trials(self, place: int, check: CaseCheck) -> list[tuple[InputForm, Trial]]:
         """Make a trial for each form of a case's input, with the usual time for its size."""
@@ -177,11 +184,14 @@ class FastScreener(Screener):
         runs: list[RawRun] = []
         verdicts = []
         for form, trial in self._trials(place, ready.check):
-            run = self._timed(trial, _PATIENCE * trial.cpu_s)
-            if run.ending is Ending.TIMED_OUT and not runs and plain().verdict is not Verdict.TLE:
-                if plain().cpu_s > _SLOW_S + self._harness.start_s:
+            run = self._timed(trial, _patience_s(trial.cpu_s, deadline))
+            is_in_doubt = run.ending is Ending.TIMED_OUT and not (runs or self._is_endless(place))
+            if is_in_doubt and plain().verdict is Verdict.TLE:
+                self._has_looped = True
+            elif is_in_doubt:
+                if plain().cpu_s > self._harness.slow_s:
                     return None
-                run = self._timed(trial, _PATIENCE * (trial.cpu_s + plain().cpu_s))
+                run = self._timed(trial, _patience_s(trial.cpu_s + plain().cpu_s, deadline))
             # A form that makes no difference to this program is unlikely to make one to a variant.
             if _behaviour(run) not in map(_behaviour, runs):
                 spare_s = trial.cpu_s if run.ending is Ending.TIMED_OUT else _SLOWDOWN * run.cpu_s
@@ -192,13 +202,19 @@ class FastScreener(Screener):
                     self._prompts.note(case, run.output)
                 runs.append(run)
                 verdicts.append(self._judged(box, ready, form, run)[0])
-        return ready if self._agrees(verdicts, plain) else None
+        is_endless = runs[0].ending in _AT_A_LIMIT and self._is_endless(place)
+        return ready if is_endless or self._agrees(verdicts, plain) else None
+
+    def _is_endless(self, place: int) -> bool:
+        """Tell whether a timeout needs no plain run to confirm it, since another had one."""
+        size = os.path.getsize(self._subject.cases[place].input)
+        return self._has_looped and size <= _SMALL_INPUT_BYTES
 
     def _timed(self, trial: Trial, seconds: float) -> RawRun:
         """Run the unchanged program. A slow run is repeated, since the first loads libraries."""
         patient = structs.replace(trial, cpu_s=seconds)
         run = self._original(patient)
-        if run.ending is Ending.TIMED_OUT or not trial.cpu_s / 2 < run.cpu_s < _SLOW_S:
+        if run.ending is Ending.TIMED_OUT or not trial.cpu_s / 2 < run.cpu_s < _MOST_REPEATED_S:
             return run
         return min(run, self._original(patient), key=lambda each: each.cpu_s)
 
@@ -212,7 +228,21 @@ class FastScreener(Screener):
         started = time.monotonic()
         verdict = plain().verdict
         self._compared_s += time.monotonic() - started
+        self._has_looped |= verdict in (Verdict.TLE, Verdict.OLE)
         return passes == (verdict is Verdict.AC)
+
+
+def _patience_s(usual_s: float, deadline: float) -> float:
+    return min(_PATIENCE * usual_s, max(deadline - time.monotonic(), _LEAST_PATIENCE_S))
+
+
+def _places_that_fit(cases: Sequence[TestCase]) -> set[int]:
+    places, room = set(), _MOST_INPUT_BYTES
+    for place, case in enumerate(cases):
+        if (size := os.path.getsize(case.input)) <= room:
+            places.add(place)
+            room -= size
+    return places
 
 
 def _behaviour(run: RawRun) -> tuple[Ending, bytes] | None:

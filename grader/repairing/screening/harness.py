@@ -20,7 +20,7 @@ class Harness(ABC):
     """Builds many variants of a program at once, and runs them without starting each afresh."""
 
     least_s: float  # The shortest time limit that no sound run of a tiny test would pass.
-    start_s: float  # What a plain run may take before the program's first line.
+    slow_s: float  # A plain run that takes longer gains more by optimising than its build costs.
     seconds_per_byte: float  # Of input, for a sound program, with room to spare.
 
     def __init__(self, subject: Subject, executable: Executable) -> None:

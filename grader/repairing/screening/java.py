@@ -60,7 +60,7 @@ _LEAST_BUILD_S = 1.0
 class JavaHarness(MergingHarness):
     dialect = JAVA
     least_s = 0.012
-    start_s = 0.3
+    slow_s = 1.0
     seconds_per_byte = 3e-6
     most_characters = 24_000  # A method may have 64 KiB of code.
     _worker: ScreenWorker | None = None

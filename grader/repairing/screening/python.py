@@ -22,7 +22,7 @@ _CANDIDATE = ".candidate"
 
 class PythonHarness(Harness):
     least_s = 0.004
-    start_s = 0.1
+    slow_s = float("inf")
     seconds_per_byte = 2e-6
     _worker: ScreenWorker | None = None
 
