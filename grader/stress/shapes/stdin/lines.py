@@ -219,7 +219,7 @@ class LineLearner:
     ) -> Iterator[LineGrammar]:
         if (values := self._bits(before, group, after, end is None)) is not None:
             items = Repetition([InputField() for _ in range(group)], end, inline=True, spare=after)
-            parts = [*self._first(before), items, *(InputField() for _ in range(after))]
+            parts: list[Part] = [*self._first(before), items, *(InputField() for _ in range(after))]
             yield LineGrammar(_LIST_BITS + bits + values, parts, before)
 
     def _bits(self, before: int, group: int, after: int, is_open: bool = False) -> float | None:

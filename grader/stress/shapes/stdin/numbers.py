@@ -193,7 +193,7 @@ class NumberDomain(Domain):
         values += [value - toward * (steps // 2), value - 2 * toward, value - toward]
         for other in dict.fromkeys(values):
             other = round(float(other), self.decimals) if self.decimals else int(other)
-            other = self._on_step(other, 2) if self._are_primes and other > 1 else other
+            other = self._on_step(int(other), 2) if self._are_primes and other > 1 else other
             if self.low <= other <= self.high and self._rank(other) < rank:
                 yield other
 

@@ -42,7 +42,8 @@ class WordDomain(Domain):
         for word in pieces:
             self._pairs.update(pairwise([_EDGE, *word.translate(self._table), _EDGE]))
         if is_grid:
-            self._pairs.update(product([_EDGE, *self._members], repeat=2))
+            names = [_EDGE, *self._members]
+            self._pairs.update(product(names, names))
         self._places: list[set[str]] = []  # The classes in each place of a code, such as ABC-1234.
         if self.shortest == self.longest <= _LONGEST_CODE and len(self._members) > 1:
             columns = zip(*(word.translate(self._table) for word in distinct), strict=True)
