@@ -1,33 +1,50 @@
 """Dropping the parts of a change that are not needed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 
+from grader.model.patterns import lazy_pattern
 from grader.repairing.changes import hunks, lines_of, size_of_change
 from grader.repairing.edits import Edit, apply_edits
 
+_CLAUSE = lazy_pattern(r"[^,;&|\n]+|[,;&|\n]")
 _ALL_SUBSETS = 4  # Of so many hunks or fewer, every subset is tried.
 _MOST_CANDIDATES = 40
+_MOST_ROUNDS = 6
 
 
 def minimised(before: str, after: str, passing: Callable[[Sequence[str]], list[str]]) -> str:
     """Return the least change that is found in this one. `passing` keeps the texts that pass."""
-    while size := size_of_change(before, after):
-        texts = dict.fromkeys(apply_edits(before, each) for each in _lesser(hunks(before, after)))
+    for _ in range(_MOST_ROUNDS):
+        size, edits = size_of_change(before, after), hunks(before, after)
+        texts = dict.fromkeys(apply_edits(before, each) for each in _fewer_lines(edits))
         smaller = [text for text in texts if 0 < size_of_change(before, text) < size]
+        smaller += (apply_edits(before, each) for each in _fewer_clauses(before, edits))
         if not (found := smaller and passing(smaller[:_MOST_CANDIDATES])):
             break
         after = min(found, key=lambda text: size_of_change(before, text))
     return after
 
 
-def _lesser(edits: list[Edit]) -> list[list[Edit]]:
+def _fewer_lines(edits: list[Edit]) -> Iterator[list[Edit]]:
     count = len(edits)
-    sizes = range(1, count) if count <= _ALL_SUBSETS else (count - 1, 1)
-    found = [[*subset] for size in sizes for subset in combinations(edits, size)]
+    for size in range(1, count) if count <= _ALL_SUBSETS else (count - 1, 1):
+        yield from map(list, combinations(edits, size))
     for place, edit in enumerate(edits):
         lines = lines_of(edit.text)
         for line in range(len(lines)) if len(lines) > 1 else ():
-            shorter = Edit(edit.start, edit.end, "".join(lines[:line] + lines[line + 1 :]))
-            found.append([*edits[:place], shorter, *edits[place + 1 :]])
-    return found
+            yield _with_text(edits, place, "".join(lines[:line] + lines[line + 1 :]))
+
+
+def _fewer_clauses(before: str, edits: list[Edit]) -> Iterator[list[Edit]]:
+    """Where a line changes in several of its clauses, put each back."""
+    for place, edit in enumerate(edits):
+        old, new = (_CLAUSE.findall(text) for text in (before[edit.start : edit.end], edit.text))
+        changed = [n for n, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]]
+        if len(old) == len(new) and len(changed) > 1:
+            for n in changed:
+                yield _with_text(edits, place, "".join([*new[:n], old[n], *new[n + 1 :]]))
+
+
+def _with_text(edits: list[Edit], place: int, text: str) -> list[Edit]:
+    return [*edits[:place], Edit(edits[place].start, edits[place].end, text), *edits[place + 1 :]]

@@ -32,6 +32,7 @@ def test_what_is_not_needed_is_dropped():
         return [text for text in texts if "B" in text and "y" in text]
 
     assert minimised(TEXT, "A\nB\nc\nd\nx\ny\n", passing) == "a\nB\nc\nd\ny\n"
+    assert minimised("int a, b, y;", "int A, B, y;", passing) == "int a, B, y;"
 
 
 def test_a_key_ignores_names_spacing_and_comments():

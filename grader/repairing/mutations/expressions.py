@@ -125,11 +125,19 @@ def _constants(program: ParsedProgram) -> Iterator[Patch]:
         costs = dict.fromkeys(own, 2.6) | {f"{k:.15g}": c for k, c in (far | near).items()}
         follows_sign = program.text[: node.start].rstrip().endswith(("-", "+"))
         for text, cost in costs.items():
-            if not (follows_sign and text.startswith("-")):
+            if not (follows_sign and text.startswith("-")) and text != _neutral_value(node):
                 yield patch(cost, replaced(node, text))
     for node in program.find("char_literal", "character_literal"):
         if re.fullmatch(r"'[a-zA-Z]'", node.text):
             yield patch(2.2, replaced(node, node.text.swapcase()))
+
+
+def _neutral_value(node: SyntaxNode) -> str:
+    """Return the number that would do nothing there. Dropping the operand is the neater patch."""
+    signs = {each.type for each in node.parent.children} if node.parent else set()
+    if not node.is_child_of(*BINARY):
+        return ""
+    return "0" if signs & {"+", "-"} else "1" if signs & {"*"} else ""
 
 
 def _is_exit_status(program: ParsedProgram, node: SyntaxNode) -> bool:
@@ -207,8 +215,10 @@ def _operands(program: ParsedProgram) -> Iterator[Patch]:
             continue
         is_logical = sign.type in ("&&", "||", "and", "or")
         if sign.type not in COMPARISONS:
-            yield patch(1.1 if right.text == "1" else 1.5, replaced(node, left.text))
-            yield patch(1.5 if is_logical else 2.2, replaced(node, right.text))
+            yield patch(1.0 if right.type in NUMBERS else 1.5, replaced(node, left.text))
+            yield patch(
+                1.3 if is_logical or left.type in NUMBERS else 2.2, replaced(node, right.text)
+            )
         if sign.type in ("-", "/", "//", "%", "in", "not in", "**") or (
             program.is_python and sign.type in ("+", "and", "or")
         ):
@@ -231,7 +241,7 @@ def _regrouped(node: SyntaxNode) -> Iterator[Patch]:
 
 
 def _calls(program: ParsedProgram) -> Iterator[Patch]:
-    reversals = defaultdict(list)
+    reversals: dict[str, list[Edit]] = defaultdict(list)
     for call in program.find(*CALLS):
         name, arguments = callee(call), arguments_of(call)
         if not name:

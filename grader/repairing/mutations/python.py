@@ -40,9 +40,7 @@ def _undefined(program: ParsedProgram) -> Iterator[Patch]:
     groups = defaultdict(list)
     for node in program.undefined:
         groups[program.scope_of(node), node.text].append(node)
-    functions = [
-        name.text for f in program.find("function_definition") if (name := f.child("name"))
-    ]
+    functions = [n.text for f in program.find("function_definition") if (n := f.child("name"))]
     for (scope, name), nodes in groups.items():
         known = [*program.variables_at(nodes[0])]
         known.sort(key=lambda other: -SequenceMatcher(None, other, name).ratio())
@@ -119,6 +117,8 @@ def _values(program: ParsedProgram, function: SyntaxNode) -> dict[str, float]:
 def _returns(program: ParsedProgram) -> Iterator[Patch]:
     for function in program.find("function_definition"):
         row, values = statements_in(function.child("body")), _values(program, function)
+        if any(called(call) == function.children[1].text for call in function.find("call")):
+            yield patch(1.2, Edit(0, 0, "import sys\nsys.setrecursionlimit(10**6)\n"))
         if row and row[-1].type != "return_statement":
             for value, cost in values.items():
                 yield patch(0.6 + cost, program.after(row[-1], f"return {value}"))
@@ -196,6 +196,8 @@ def _calls(program: ParsedProgram) -> Iterator[Patch]:
         if name in ("sorted", "sort"):
             flag = ", reverse=True" if arguments else "reverse=True"
             yield patch(1.6, Edit(call.end - 1, call.end - 1, flag))
+        if name == "split" and not call.is_child_of("argument_list"):
+            yield patch(1.0, replaced(call, f"list(map(int, {call.text}))"))
         if name == "set" and arguments:  # Unlike a set, a dict keeps the order.
             yield patch(1.3, replaced(function, "dict.fromkeys"))
             yield patch(1.4, replaced(call, f"list(dict.fromkeys({arguments[0].text}))"))

@@ -30,6 +30,9 @@ _OTHER_TYPES = {
     "int": ("long long", "double", "float"),
     "long": ("long long", "double"),
     "short": ("int",),
+    "unsigned short": ("int",),
+    "unsigned char": ("int",),
+    "byte": ("int",),
     "char": ("int",),
     "float": ("double", "int"),
     "double": ("int", "float"),
@@ -235,8 +238,20 @@ def _initial_values(program: ParsedProgram) -> Iterator[Patch]:
 def _sizes(program: ParsedProgram) -> Iterator[Patch]:
     sizes = [n.child("size") for n in program.find("array_declarator")]
     sizes += [n.children[1] for n in program.find("dimensions_expr")]
+    sizes += [n for n in program.find(*NUMBERS) if n.is_child_of("template_argument_list")]
+    alike: dict[str, list[Edit]] = {}
     for size in filter(None, sizes):
-        yield patch(1.3, replaced(size, f"{as_operand(size)} + 1"))
+        larger = (
+            str(int(size.text) + 1)
+            if re.fullmatch("[1-9][0-9]{0,9}", size.text)
+            else f"{as_operand(size)} + 1"
+        )
+        alike.setdefault(size.text, []).append(replaced(size, larger))
+        yield patch(1.3, replaced(size, larger))
+    for text, edits in alike.items():
+        yield patch(1.2, *edits)
+        if text.isdigit():
+            yield patch(1.4, *(Edit(each.start, each.end, text + "0") for each in edits))
     for number in program.find(*NUMBERS):
         is_named = any(
             each.type in ("preproc_def", "init_declarator") for each in number.ancestors()
