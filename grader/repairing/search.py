@@ -1,5 +1,6 @@
 """From a failing submission to the smallest repair that can be found."""
 
+import codecs
 import re
 import tempfile
 import time
@@ -193,8 +194,10 @@ class _Search:
         )
 
     def _as_saved(self, variant: Variant) -> str:
-        saved = decode(self._submission.files[variant.file])
-        return as_saved(saved, self._texts[variant.file], variant.text)
+        content = self._submission.files[variant.file]
+        text = as_saved(decode(content), self._texts[variant.file], variant.text)
+        mark = "\ufeff" if content.startswith(codecs.BOM_UTF8) else ""
+        return mark + text.removeprefix(mark)
 
     def _as_repair(self, variant: Variant) -> Repair:
         before = self._texts[variant.file]

@@ -16,6 +16,7 @@ from grader.model.messages import msg
 from grader.model.results import Result
 from grader.repairing.diff_lines import diff_of
 from grader.repairing.search import repair
+from grader.storage.text import tidied
 from grader.workers.options import ExplainOptions
 
 _FOR_EXPLAINING = 0.3  # of the budget, where a repair is wanted too
@@ -55,7 +56,7 @@ class Explainer:
             submission.texts[mended.file] if mended.file else next(iter(submission.texts.values()))
         )
         return structs.replace(
-            found, repair=structs.replace(mended, diff=diff_of(before, mended.source))
+            found, repair=structs.replace(mended, diff=diff_of(before, tidied(mended.source)))
         )
 
     def _data_for(self, snapshot: ProblemSnapshot, options: ExplainOptions) -> ExplanationData:

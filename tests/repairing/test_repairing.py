@@ -34,7 +34,7 @@ def data_for(session, stack):
 
 def test_two_mistakes_are_mended_in_the_student_s_layout(data_for):
     data = data_for(TESTS)
-    right = SUM.replace("\n", "\r\n").replace("a + b);", "b  +  a); // the sum")
+    right = "\ufeff" + SUM.replace("\n", "\r\n").replace("a + b);", "b  +  a); // the sum")
     wrong = submission_of(right.replace("&b", "b").replace("%d\\n", "%f\\n"), LANGUAGES["c"])
     found = repair(data, wrong, evaluate(data.judge, wrong), Explanation(), 60).repair
     assert (found.lines, found.source.count("\r\n"), "// the sum" in found.source) == (
@@ -42,6 +42,7 @@ def test_two_mistakes_are_mended_in_the_student_s_layout(data_for):
         6,
         True,
     )
+    assert found.source.startswith("\ufeff#include")
     assert evaluate(data.judge, wrong.with_text(found.source)).verdict == "AC"
 
 
