@@ -71,7 +71,7 @@ class Candidates:
         self._comparisons.clear()
         self._add_pairs_across_donors()
         patches = [
-            Patch(edits, self._cost(candidate), any(edit.text for edit in edits))
+            Patch(edits, self._cost(candidate), _is_borrowed(edits, candidate.differences))
             for edits, candidate in self._found.items()
             if edits not in self._given
         ]
@@ -111,6 +111,8 @@ class Candidates:
         best = sorted(singles, key=self._cost)[:_COMBINED_ACROSS]
         for one, other in combinations(best, 2):
             pair = [*one.differences, *other.differences]
+            if pair[0].own and pair[0].own is pair[1].own:
+                continue
             # The order of two insertions at one place is known only within one donor.
             if {e.start for e in pair[0].edits}.isdisjoint(e.start for e in pair[1].edits):
                 self._add(pair, None, _ACROSS_DONORS)
@@ -142,6 +144,12 @@ class Candidates:
         support = 0.2 * log2(len(candidate.voters) or 1)
         cost = 1.3 + size + innocence + candidate.doubt - support
         return max(cost, 0.6 + 0.15 * cost)
+
+
+def _is_borrowed(edits: Sequence[Edit], differences: Sequence[Difference]) -> bool:
+    """A removal may write `pass`, or move the student's own lines, and borrows nothing by that."""
+    only_removes = all(one.own and not one.its for one in differences)
+    return not only_removes and any(edit.text for edit in edits)
 
 
 def _literals(differences: Sequence[Difference]) -> Iterator[Difference]:

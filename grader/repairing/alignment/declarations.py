@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from grader.model.patterns import lazy_pattern
 from grader.repairing.alignment.differences import Difference
 from grader.repairing.alignment.editor import StatementEditor
 from grader.repairing.alignment.layout import Layout
@@ -13,6 +14,10 @@ from grader.repairing.alignment.needs import Needs, UnmetNeedError
 from grader.repairing.alignment.writing import Writer
 from grader.repairing.edits import Edit
 from reference.syntax import SyntaxNode
+
+_NUMBER_TYPE = lazy_pattern(
+    r"(\b(unsigned|signed|short|int|long|float|double|u?int\d+_t|size_t|u?ll|ld|LL)\b\s*)+"
+)
 
 
 def declaration_differences(renaming: Renaming, layout: Layout) -> Iterator[Difference]:
@@ -43,10 +48,7 @@ def _retype(renaming: Renaming, layout: Layout, own: Name, its: Name) -> list[Ch
     student, donor = renaming.student, renaming.donor
     if not own.type or not its.type or not own.declaration or own.text == "main":
         return []
-    if _spelled(own.type) == _spelled(its.type) or {own.type.text, its.type.text} & {
-        "auto",
-        "void",
-    }:
+    if _spelled(own.type) == _spelled(its.type) or _frame(own.type) != _frame(its.type):
         return []
     if its.type.text == "int" and ("long" in own.type.text or own.type.text == "ll"):
         return []  # A wider integer does no harm.
@@ -92,3 +94,8 @@ def _resize(renaming: Renaming, layout: Layout, own: Name, its: Name) -> list[Ch
 
 def _spelled(node: SyntaxNode) -> str:
     return "".join(node.text.replace("std::", "").split())
+
+
+def _frame(node: SyntaxNode) -> str:
+    """Spell a type without saying which kind of number it is, or holds."""
+    return "".join(_NUMBER_TYPE.sub("#", node.text.replace("std::", "")).split())

@@ -257,12 +257,17 @@ def _has_reals(statement: Statement) -> bool:
 
 
 def _can_jump(statement: Statement, block: Block) -> bool:
-    """Tell whether each `break` and `continue` of a statement would have a loop in this block."""
+    """Tell whether each `break`, `continue` and `return` of a statement may be in this block."""
+    is_in_loop = False
     while block.owner:
-        if block.owner.kind in _LOOPS:
-            return True
-        block = block.owner.block
-    pending = [statement]
+        is_in_loop, block = is_in_loop or block.owner.kind in _LOOPS, block.owner.block
+    node = block.term.node
+    result = node.parent.child("type") if node.parent else None
+    for one in statement.walk():
+        is_wrong_value = result and (result.text == "void") != (one.term.size == 2)
+        if one.term.kind == "return_statement" and (node.type == "source" or is_wrong_value):
+            return False
+    pending = [] if is_in_loop else [statement]
     for one in pending:
         pending += one.body.statements if one.body and one.kind not in _LOOPS else []
     return not any(one.term.kind in ("break_statement", "continue_statement") for one in pending)

@@ -83,7 +83,7 @@ class Layout:
             return None
         node, indent = block.term.node, self._outer_indent(block)
         siblings = node.parent.children if node.parent else []
-        header_end = siblings[siblings.index(node) - 1].end
+        header_end = max((one.end for one in siblings if one.end <= node.start), default=node.start)
         if not self.starts_line(node.start):
             return Edit(header_end, header_end, " {"), Edit(node.end, node.end, " }")
         closing = self.after(node.end, "}", indent) or Edit(node.end, node.end, " }")

@@ -163,8 +163,11 @@ def _kind(name: Name) -> tuple[int, str]:
     nodes = [node for part in parts for node in part.walk(lambda node: node.role == "value")]
     depth = sum(node.type in _COLLECTIONS for node in nodes)
     classes = [node.text for node in nodes if node.type == "type_identifier"]
-    if any(node.type == "boolean_type" for node in nodes):
-        return depth, "boolean"  # Java does not take it for a number.
+    if any(node.type == "boolean_type" or node.text == "bool" for node in nodes):
+        return depth, "boolean"
+    words = name.declaration.text.split(maxsplit=3)[:3] if name.declaration else []
+    if name.position is None and {*words} & {"const", "constexpr", "final"} and not name.owner:
+        return depth, "constant"
     is_class = classes and classes[0] not in ("vector", "ll", "lli", "ull", "ld", "LL")
     return depth, classes[0] if is_class else ""
 

@@ -59,9 +59,18 @@ class Needs:
             if not (name := token.name):
                 if token.kind in _WORDS:
                     self._add_word(token.node)
+            elif token.node.is_child_of("field_expression") and self._lacks_methods(name):
+                raise UnmetNeedError
             elif name not in done:
                 done.add(name)
                 self._add_name(name, self._position if at is None else at)
+
+    def _lacks_methods(self, name: Name) -> bool:
+        """Tell whether the student has an array where the donor has a vector."""
+        own = self._renaming.pairs.get(name)
+        return bool(
+            own and own.type and name.type and "<" in name.type.text and "<" not in own.type.text
+        )
 
     def _add_name(self, name: Name, position: int) -> None:
         if own := self._renaming.pairs.get(name):
@@ -125,11 +134,14 @@ class Needs:
         self._put_above(text)
 
     def _top(self) -> int:
-        """Return where the function that is being changed starts."""
-        owners = [node for node in self._student.bodies if node]
-        around = [node.start for node in owners if node.start <= self._position <= node.end]
-        first = next((s.start for s in self._student.statements.get(None, ())), self._position)
-        return min(around, default=min(first, self._position))
+        """Return where the outermost statement or definition that is being changed starts."""
+        tops = self._student.root.children
+        if self._student.grammar == "java":
+            tops = [
+                node for body in self._student.root.find("class_body") for node in body.children
+            ]
+        around = (node.start for node in tops if node.start <= self._position <= node.end)
+        return next(around, self._position)
 
     def _put_above(self, text: str) -> None:
         top = self._top()
@@ -142,6 +154,8 @@ class Needs:
 
     def _add_word(self, node: SyntaxNode) -> None:
         word, student = node.text, self._student
+        if node.type == "field_identifier" and word in self._donor.members - student.members:
+            raise UnmetNeedError
         if word in student.words:
             hiding = (name for name in student.table if name.text == word and not is_member(node))
             if any(not n.definition and n.is_visible_at(self._position) for n in hiding):

@@ -6,7 +6,7 @@
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from grader.repairing.alignment.names import DECLARATIONS, FUNCTIONS
@@ -14,6 +14,7 @@ from grader.repairing.alignment.terms import Term
 
 BLOCKS = ("block", "compound_statement", "constructor_body")
 BRANCHES = ("if", "elif", "else")
+_MACRO_LOOP = "macro_loop"
 _JUMPS = ("return_statement", "break_statement", "continue_statement", "raise_statement")
 _NOT_STATEMENTS = (
     *FUNCTIONS,
@@ -78,9 +79,26 @@ class Statement:
 
 def read_block(term: Term, owner: Statement | None = None) -> Block:
     block = Block(term, owner)
-    for part in term.parts if term.kind in (*BLOCKS, "source") else [term]:
+    parts: list[Term] = []
+    for part in reversed(term.parts if term.kind in (*BLOCKS, "source") else [term]):
+        if _is_macro_header(part) and parts and parts[-1].kind != "}":
+            part = _macro_loop(part, parts.pop())
+        parts.append(part)
+    for part in reversed(parts):
         _read(part, block)
     return block
+
+
+def _is_macro_header(term: Term) -> bool:
+    """Tell whether a statement is such as `rep(i, n)`, which parses as a call that lacks a `;`."""
+    return term.kind == "expression_statement" and term.parts[-1].kind == "call_expression"
+
+
+def _macro_loop(header: Term, body: Term) -> Term:
+    node = replace(
+        header.node, type=_MACRO_LOOP, end=body.node.end, children=[header.node, body.node]
+    )
+    return Term(node, [header, body], header.first, body.last, 0, header.names + body.names)
 
 
 def in_sequence(block: Block) -> list[Statement]:
@@ -101,6 +119,8 @@ def _read(term: Term, block: Block) -> None:
         return
     if kind in DECLARATIONS:
         _read_declarators(term, block, term, Place.DECLARATOR)
+    elif kind == _MACRO_LOOP:
+        _add(block, "each", term, [term.parts[0].bare], term.parts[1])
     elif kind == "if_statement":
         _read_branches(term, block)
     elif kind == "for_statement" and body and not term.part("right"):

@@ -129,6 +129,12 @@ FIRST_PATCHES = {
         main("  long long t = 0;\n  for (int e : v) t += e;\n  cout << t;"),
         ("int s", "long long s"),
     ),
+    "the body of a loop that a macro makes": (
+        "cpp",
+        main("  int s = 0;\n  rep(i, 9) {\n    s += i;\n  }", "#define rep(i, n) for (;;)\n"),
+        main("int t = 0;\nrep(i, 9) {\nt += i;\nput(t);\n}", "#define rep(i, n) for (;;)\n"),
+        ("i;\n  }", "i;\n    put(s);\n  }"),
+    ),
     "a call and its import": (
         "java",
         java("    int[] a = read();\n    System.out.println(a[0]);"),
