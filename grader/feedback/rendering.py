@@ -5,6 +5,7 @@ import gettext
 import hashlib
 import math
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined, pass_context
@@ -13,6 +14,7 @@ from markupsafe import Markup, escape
 from grader.feedback import repairs
 from grader.feedback.panes import NOT_WHOLE, panes_of
 from grader.feedback.rows import rows_of
+from grader.feedback.template_cache import template_cache
 from grader.feedback.verdict_names import VERDICT_NAMES
 from grader.feedback.visible import visible
 from grader.model.messages import DOMAIN, LOCALE_FOLDER, Message, msg
@@ -55,6 +57,7 @@ def environment(package: str, language: str) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=template_cache(package, language, Path(__file__).read_bytes()),
     )
     # Jinja takes a translation for markup. Ours are text, and some stand in attributes.
     pages.install_gettext_callables(  # type: ignore[attr-defined]
