@@ -84,7 +84,10 @@ languages:
     aliases: [python3, py]
     extensions: [.py, .py3]
     source: main.py
-    compile: [python3, -I, -X, int_max_str_digits=0, -m, py_compile, main.py]
+    # This checks the syntax, and starts sooner than `-m py_compile` does.
+    compile: [python3, -I, -S, -X, int_max_str_digits=0, -c,
+              "import sys; sys.tracebacklimit = 0; [compile(open(n, 'rb').read(), n, 'exec') for n in sys.argv[1:]]",
+              main.py]
     keep: [main.py]
     run: [python3, -B, "{program}/main.py"]
     locate: [python3, -I, -c, "import sys; print(sys._base_executable)"]
@@ -105,7 +108,9 @@ languages:
     name: PyPy
     aliases: [pypy3, python3]
     extensions: []  # chosen with --language pypy
-    compile: [pypy3, -I, -X, int_max_str_digits=0, -m, py_compile, main.py]
+    compile: [pypy3, -I, -S, -X, int_max_str_digits=0, -c,
+              "import sys; sys.tracebacklimit = 0; [compile(open(n, 'rb').read(), n, 'exec') for n in sys.argv[1:]]",
+              main.py]
     run: [pypy3, -B, "{program}/main.py"]
     locate: [pypy3, -I, -c, "import sys; print(sys.executable)"]
     readable: ["{prefix}/lib-python", "{prefix}/lib_pypy"]

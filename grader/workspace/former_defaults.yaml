@@ -18,6 +18,7 @@ cpp:
 python:
   compile:
     - [python3, -I, -m, py_compile, main.py]
+    - [python3, -I, -X, int_max_str_digits=0, -m, py_compile, main.py]
   environment:
     - {PYTHONHASHSEED: '0', PYTHONUTF8: '1', OPENBLAS_NUM_THREADS: '1'}
   out_of_memory:
@@ -25,6 +26,7 @@ python:
 pypy:
   compile:
     - [pypy3, -I, -m, py_compile, main.py]
+    - [pypy3, -I, -X, int_max_str_digits=0, -m, py_compile, main.py]
   environment:
     - {PYTHONHASHSEED: '0', PYTHONUTF8: '1', PYPY_GC_NURSERY: 4MB, PYPY_GC_MAX_DELTA: 32MB}
   out_of_memory:
