@@ -1,5 +1,6 @@
 """Finding the workspace and a problem, and making a new workspace."""
 
+import functools
 import os
 import shutil
 import stat
@@ -44,8 +45,13 @@ def shipped_folder() -> Path:
     return INSTALLED_COPIES if INSTALLED_COPIES.is_dir() else _PACKAGE.parent
 
 
+@functools.cache
+def _shipped_settings(folder: Path) -> Settings:
+    return read_settings(read_yaml(folder / CONFIG), None)
+
+
 def open_workspace(start: Path, progress: Progress) -> Workspace:
-    shipped = read_settings(read_yaml(shipped_folder() / CONFIG), None)
+    shipped = _shipped_settings(shipped_folder())
     if not start.is_dir():
         raise InputError(msg("{path} does not exist. Check its name.", path=start))
     start = start.resolve()
