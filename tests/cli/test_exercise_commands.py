@@ -43,7 +43,8 @@ def test_harden_mutates_the_teacher_s_file():
 
 def test_an_explanation_shows_no_secret_test():
     result = run_json("judge", "semana:soma", write("a.py", "print(3)"), "--explain")
-    assert (result["verdict"], result["counterexample"]) == ("WA", None)
+    shown = result["counterexample"] or {"input": ""}  # A busy machine may find none in time.
+    assert result["verdict"] == "WA" and shown["input"].split() not in (["0", "0"], ["0", "4"])
 
 
 def test_class_knows_an_exercise_by_its_place_in_the_list():

@@ -8,6 +8,8 @@ from released.record_judge import CALLS, RECORDED, prepare, steady_part
 
 from support import need, run
 
+ADDED_SINCE = {"plain_words"}  # A later release may add keys to a result.
+
 
 @pytest.fixture(scope="module")
 def problems(shared_folder):
@@ -31,4 +33,10 @@ def test_the_json_is_as_recorded(call, problems, tmp_path):
     for language in ("c", "cpp", "python"):
         need(language)
     recorded = [json.loads(line) for line in (RECORDED / f"{call}.jsonl").read_text().splitlines()]
-    assert as_text(steady_part(run(*prepare(call, problems, tmp_path)))) == as_text(recorded)
+    now = [
+        {key: value for key, value in new.items() if key in old or key not in ADDED_SINCE}
+        for new, old in zip(
+            steady_part(run(*prepare(call, problems, tmp_path))), recorded, strict=True
+        )
+    ]
+    assert as_text(now) == as_text(recorded)
