@@ -117,16 +117,8 @@ class Server:
         self.start()
 
     def start(self) -> None:
-        command = [sys.executable, "-m", "grader", "serve", f"--port={self.port}", *self._options]
-        with self._log.open("w") as log:
-            self.process = subprocess.Popen(
-                command,
-                cwd=self.workspace,
-                env=self._env,
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-            )
+        self._log.write_text("")
+        self.process = self._launch(["serve", f"--port={self.port}", *self._options])
         deadline = time.monotonic() + _WAIT_S
         while not re.search(r"at:\n.*/\n", self.said()):
             if self.process.poll() is not None or time.monotonic() > deadline:
@@ -134,6 +126,17 @@ class Server:
                 raise RuntimeError(self.said())
             time.sleep(0.02)
         self.port = int(re.findall(r"http://127.0.0.1:(\d+)/\n", self.said())[0])
+
+    def _launch(self, arguments: list[str]) -> subprocess.Popen[bytes]:
+        with self._log.open("a") as log:
+            return subprocess.Popen(
+                [sys.executable, "-m", "grader", *arguments],
+                cwd=self.workspace,
+                env=self._env,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
 
     def stop(self, how: signal.Signals = signal.SIGTERM) -> int:
         self.process.send_signal(how)

@@ -1,6 +1,8 @@
+import gc
 import os
 import shutil
 import signal
+import sys
 from contextlib import ExitStack
 
 import pytest
@@ -37,16 +39,34 @@ settings.load_profile("seeded")
 
 
 def pytest_configure():
-    """A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt."""
+    # Else each worker, and each run of the command, would compile all its modules.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    sys.dont_write_bytecode = False
+    # A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
     if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
         signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def _is_quick(path):
+    return path.relative_to(TESTS).as_posix().startswith(QUICK)
+
+
+def pytest_ignore_collect(collection_path, config):
+    """Spare the quick tier the import of all the other files."""
+    if config.option.markexpr == "quick" and collection_path.name.startswith("test_"):
+        return not _is_quick(collection_path) or None
+    return None
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Else each full collection would walk through every test and module.
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Mark the quick tier. The longest test goes first, so that no worker finishes it alone."""
     for item in items:
-        if item.path.relative_to(TESTS).as_posix().startswith(QUICK):
+        if _is_quick(item.path):
             item.add_marker("quick")
     items.sort(key=lambda item: item.path.name != "test_installed.py")
 
@@ -66,8 +86,6 @@ def _own_environment(shared_folder):
         patch.setenv("LANGUAGE", "en")
         patch.setenv("COLUMNS", "80")
         patch.delenv("NO_COLOR", raising=False)
-        # Else each run of the command would compile all its modules.
-        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         yield
 
 
@@ -118,6 +136,15 @@ def snapshot_of(stack):
 @pytest.fixture
 def chromium():
     return shutil.which("chromium") or unavailable("chromium is not installed")
+
+
+@pytest.fixture
+def browser(chromium, stack):
+    """Chromium's headless shell where there is one: the same engine, at half the cost."""
+    from playwright.sync_api import sync_playwright
+
+    program = shutil.which("chromium-headless-shell") or chromium
+    return stack.enter_context(sync_playwright()).chromium.launch(executable_path=program)
 
 
 @pytest.fixture

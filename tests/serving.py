@@ -8,6 +8,7 @@ from html.parser import HTMLParser
 from itertools import count
 
 from benchmarks.online import Server, passwords_in
+from forking import ForkedCommand
 from support import LANGUAGES, make_problem, need, wait_for, write
 
 SECRET_INPUT, SECRET_ANSWER = "70707 10101", "80808"
@@ -48,9 +49,16 @@ def minutes_from_now(minutes):
     return (datetime.now() + timedelta(minutes=minutes)).isoformat()
 
 
+class ForkedServer(Server):
+    """It starts sooner, since its modules have been imported."""
+
+    def _launch(self, arguments):
+        return ForkedCommand(arguments, self.workspace, self._env, self._log, self._log)
+
+
 class School:
-    def __init__(self, workspace, *options, **more):
-        self.server = Server(workspace, *options, **more)
+    def __init__(self, workspace, *options, fresh=False, **more):
+        self.server = (Server if fresh else ForkedServer)(workspace, *options, **more)
         self.workspace, self._numbers, self._settings = workspace, count(1), {}
         self.teacher = self.server.first_instructor()
 

@@ -15,7 +15,7 @@ from support import NOBODY, TESTS, files_under, unavailable
 NOT_SOURCE = shutil.ignore_patterns(".*", "__pycache__", "bin", "*.mo", "*.so", "dist")
 SERVING = """
 import pathlib, serving
-school = serving.School(serving.make_workspace(pathlib.Path("course").resolve()))
+school = serving.School(serving.make_workspace(pathlib.Path("course").resolve()), fresh=True)
 try:
     [ana], contest = school.students(1), school.contest()
     assert serving.verdict_of(ana, serving.send(ana, contest, serving.WRONG).location) == "WA"

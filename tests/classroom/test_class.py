@@ -5,8 +5,8 @@ import json
 import os
 import random
 import shutil
+import signal
 import sqlite3
-import subprocess
 import time
 import zipfile
 from contextlib import closing
@@ -15,10 +15,10 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from forking import ForkedCommand
 from grader.classroom.store import open_store
 from support import (
     C_SUM,
-    GRADER,
     PYTHON_SUM,
     c_program,
     edit,
@@ -139,13 +139,11 @@ def test_twenty_kills_lose_and_double_nothing():
         pass
     seen = {}
     for kill in range(20):
-        with subprocess.Popen(
-            [*GRADER, *command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        ) as process:
+        with ForkedCommand(command) as process:
             if kill % 4 and len(seen) < count:  # The others fall in starting, and in writing.
                 wait_for(lambda before=seen: len(stored()) > len(before), 20)
-            time.sleep(rng.uniform(0, 0.05 if kill % 4 and len(seen) < count else 0.9))
-            process.kill()
+            time.sleep(rng.uniform(0, 0.05 if kill % 4 and len(seen) < count else 0.3))
+            process.send_signal(signal.SIGKILL)
         now = stored()
         assert seen.items() <= now.items()  # A result that is judged again gets a new row.
         seen = now

@@ -242,51 +242,45 @@ def test_every_score_falls_in_one_bar(points, most, bars):
     assert "".join(str(bar.students) for bar in histogram_of(points, most).bars) == bars
 
 
-def test_in_a_browser(book, chromium):
-    from playwright.sync_api import sync_playwright
-
+def test_in_a_browser(book, browser):
     written(book)
     out, requests, complaints = Path("out").resolve().as_uri(), [], []
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page(
-            viewport={"width": 360, "height": 700}
-        )
-        page.on("request", lambda request: requests.append(request.url))
-        page.on("console", lambda message: complaints.append(message.text))
-        page.on("pageerror", lambda error: complaints.append(error))
+    page = browser.new_page(viewport={"width": 360, "height": 700})
+    page.on("request", lambda request: requests.append(request.url))
+    page.on("console", lambda message: complaints.append(message.text))
+    page.on("pageerror", lambda error: complaints.append(error))
 
-        def order():
-            return [
-                name[:3] for name in page.locator("#grades tbody tr:visible bdi").all_inner_texts()
-            ]
+    def order():
+        return [name[:3] for name in page.locator("#grades tbody tr:visible bdi").all_inner_texts()]
 
-        def shown():
-            assert page.locator("img, main script").count() == 0
-            assert page.evaluate("document.documentElement.scrollWidth") <= 360
-            return page.inner_text("main")
+    def shown():
+        assert page.locator("img, main script").count() == 0
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        return page.inner_text("main")
 
-        page.goto(f"{out}/index.html")
-        assert HOSTILE.replace("\u202e", "⟨U+202E⟩") in shown()
-        assert re.search(
-            "Ungraded.*Davi.*mapping.yaml.*Bia.*nothing.*Eva", page.inner_text("#attention"), re.S
-        )
-        assert re.search(r"sample/1\s+1 of 3\s+secret/trick\s+1 of 2", page.inner_text("#hardest"))
-        page.get_by_role("button", name="Sum").click()
-        assert order() == ["Ana", "<im", "Eva", "Bia", "Dav"]
-        page.keyboard.press("Enter")
-        assert order() == ["Eva", "<im", "Ana", "Bia", "Dav"]
-        page.get_by_role("searchbox").fill("SA ana")
-        assert order() == ["Ana"]
-        page.locator("#grades tr:visible td a").click()
-        assert "</pre><script>document.title=1</script>⟨U+001B⟩" in shown()
-        page.get_by_role("link", name="80% alike").click()
-        assert "Short solutions resemble each other" in shown()
-        marked = page.locator(".source [class^=alike]").all_text_contents()
-        assert marked == [PYTHON_SUM, *SOURCES["echo"].splitlines(keepends=True)[1:]]
-        page.get_by_role("link", name="Bia").click()
-        assert "80808" in shown()
-        page.get_by_role("link", name="What this student sees").click()
-        assert "80808" not in shown()
+    page.goto(f"{out}/index.html")
+    assert HOSTILE.replace("\u202e", "⟨U+202E⟩") in shown()
+    assert re.search(
+        "Ungraded.*Davi.*mapping.yaml.*Bia.*nothing.*Eva", page.inner_text("#attention"), re.S
+    )
+    assert re.search(r"sample/1\s+1 of 3\s+secret/trick\s+1 of 2", page.inner_text("#hardest"))
+    page.get_by_role("button", name="Sum").click()
+    assert order() == ["Ana", "<im", "Eva", "Bia", "Dav"]
+    page.keyboard.press("Enter")
+    assert order() == ["Eva", "<im", "Ana", "Bia", "Dav"]
+    page.get_by_role("searchbox").fill("SA ana")
+    assert order() == ["Ana"]
+    page.locator("#grades tr:visible td a").click()
+    assert "</pre><script>document.title=1</script>⟨U+001B⟩" in shown()
+    page.get_by_role("link", name="80% alike").click()
+    assert "Short solutions resemble each other" in shown()
+    marked = page.locator(".source [class^=alike]").all_text_contents()
+    assert marked == [PYTHON_SUM, *SOURCES["echo"].splitlines(keepends=True)[1:]]
+    page.get_by_role("link", name="Bia").click()
+    assert "80808" in shown()
+    page.get_by_role("link", name="What this student sees").click()
+    assert "80808" not in shown()
+
     assert len(requests) == 5
     assert all(url.startswith(f"{out}/") for url in requests)
     assert complaints == []

@@ -8,13 +8,13 @@ from contextlib import closing
 import pytest
 from released.record_release import CLASS_CALL, HERE, PARTIAL, RIGHT, results_of, scoreboard_of
 
-from benchmarks.online import Server
-from serving import Chosen, form_in, judged, settled, verdict_of
+from serving import Chosen, ForkedServer, form_in, judged, settled, verdict_of
 from support import edit, files_under, need, run, run_json, write
 
 RELEASES = sorted(path.parent.name for path in HERE.glob("*/shown.json"))
 MEASURED = {"cpu_s", "wall_s", "memory_kib", "isolation", "worker"}
 ADDED_TO_TESTS = {"output"}
+ADDED_TO_COUNTEREXAMPLES = {"note"}
 
 
 @pytest.fixture(params=RELEASES)
@@ -95,7 +95,7 @@ def test_the_server_shows_what_it_showed_and_goes_on_judging(course, stored, sta
         shutil.rmtree(course / "server")
         assert run("restore", "backup.sqlite", cwd=course).returncode == 0
     shown = json.loads((course / "shown.json").read_text())
-    server = stack.enter_context(closing(Server(course)))
+    server = stack.enter_context(closing(ForkedServer(course)))
     visitors = {username: server.visitor() for username in shown["passwords"]}
     for username, password in shown["passwords"].items():
         assert visitors[username].sign_in(username, password).location == "/"
@@ -107,7 +107,7 @@ def test_the_server_shows_what_it_showed_and_goes_on_judging(course, stored, sta
         grades, results = results_of(teacher, address)
         assert grades == contest["grades"]
         # The times are compared too: they show that nothing was judged again.
-        assert_same_results(results, contest["results"])
+        assert_same_results(results, contest["results"], ADDED_TO_COUNTEREXAMPLES)
         assert scoreboard_of(visitors["s1"], address) == contest["scoreboard"] != []
         assert "Sample announcement." in visitors["s1"].get(address).text
         assert "Graded on paper." in form_in(teacher.get(address + "grades"), "policy")["policy"][0]

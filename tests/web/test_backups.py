@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.online import PASSWORD, Server
-from serving import School, judged, make_workspace, verdict_of
+from benchmarks.online import PASSWORD
+from serving import ForkedServer, School, judged, make_workspace, verdict_of
 from support import PYTHON_SUM, files_under, run, write
 
 DATABASE = "server/judge.sqlite"
@@ -50,7 +50,7 @@ def sql(path, script):
 
 
 def shows_the_submission(workspace, submission):
-    with closing(Server(workspace)) as server:
+    with closing(ForkedServer(workspace)) as server:
         teacher = server.visitor()
         assert teacher.sign_in("teacher", PASSWORD).location == "/"
         return "/setup/" not in server.said() and verdict_of(teacher, submission) == "AC"
@@ -202,7 +202,7 @@ def test_a_damaged_database_is_neither_set_up_nor_backed_up(course, damage, has_
 
 
 def test_a_server_that_was_never_set_up_still_offers_it(workspace):
-    with closing(Server(workspace)) as server:
+    with closing(ForkedServer(workspace)) as server:
         server.stop()
         (workspace / "server/databases.json").unlink()
         server.start()

@@ -4,19 +4,18 @@ import zipfile
 from contextlib import closing
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from benchmarks.online import Server, passwords_in
-from serving import PROJECT, minutes_from_now, only_for
+from benchmarks.online import passwords_in
+from serving import PROJECT, ForkedServer, minutes_from_now, only_for
 from support import PYTHON_SUM, make_exercise, write
 
 PATIENT = {"timeout": 60_000}
 
 
-def test_a_contest_from_first_start_to_grades(workspace, stack, chromium):
-    server = stack.enter_context(closing(Server(workspace)))
+def test_a_contest_from_first_start_to_grades(workspace, stack, browser):
+    server = stack.enter_context(closing(ForkedServer(workspace)))
     home, requests, complaints = f"http://127.0.0.1:{server.port}", [], []
-    browser = stack.enter_context(sync_playwright()).chromium.launch(executable_path=chromium)
 
     def fits(page):
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
@@ -129,8 +128,7 @@ def test_a_contest_from_first_start_to_grades(workspace, stack, chromium):
 
 
 @pytest.mark.parametrize("scripts", [True, False])
-def test_back_and_reload_send_no_old_code_and_void_no_password(school, stack, chromium, scripts):
-    browser = stack.enter_context(sync_playwright()).chromium.launch(executable_path=chromium)
+def test_back_and_reload_send_no_old_code_and_void_no_password(school, browser, scripts):
     home, [ana], contest = (
         f"http://127.0.0.1:{school.server.port}",
         school.students(1),
@@ -182,11 +180,10 @@ def test_back_and_reload_send_no_old_code_and_void_no_password(school, stack, ch
     assert school.server.visitor().sign_in(ana.username, printed[ana.username]).status == 303
 
 
-def test_a_folder_keeps_its_paths_and_starter_code_follows_the_language(school, stack, chromium):
+def test_a_folder_keeps_its_paths_and_starter_code_follows_the_language(school, browser):
     settings = "function: 'mais(a: int, b: int) -> int'\ntests: [{args: [1, 2], returns: 3}]"
     make_exercise(school.workspace / "problems/inicial", settings, None)
     [ana], contest = school.students(1), school.contest(problems=["soma", "inicial"])
-    browser = stack.enter_context(sync_playwright()).chromium.launch(executable_path=chromium)
     page, home = browser.new_page(locale="en"), f"http://127.0.0.1:{school.server.port}"
     page.context.add_cookies([{"name": k, "value": v, "url": home} for k, v in ana.cookies.items()])
     page.on("dialog", lambda dialog: dialog.accept())

@@ -13,8 +13,8 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from benchmarks.online import PASSWORD, Server, Visitor
-from serving import PROJECT, WRONG, Chosen, rows_of, send, settled, verdict_of
+from benchmarks.online import PASSWORD, Visitor
+from serving import PROJECT, WRONG, Chosen, ForkedServer, rows_of, send, settled, verdict_of
 from support import GRADER, NOBODY, PYTHON_SUM, TESTS, free_port, run, unavailable, wait_for, write
 
 
@@ -137,7 +137,7 @@ def test_postgresql_holds_a_contest_through_its_own_restart_and_a_backup(own_sch
     psql("postgres", "ALTER TABLE web_contest DROP shares_repairs")
     kept = "SELECT source, uploaded, result FROM web_details ORDER BY submission_id"
     before = psql("postgres", kept)
-    Server(school.workspace, f"--database={url}postgres").close()
+    ForkedServer(school.workspace, f"--database={url}postgres").close()
     assert (psql("postgres", kept), psql("postgres", stored)) == (before, "\\x|\\x\n" * 2)
     done = run(
         "serve",
@@ -153,7 +153,7 @@ def test_the_manual_s_proxy_serves_it_over_tls(workspace, stack, tmp_path):
         unavailable("nginx is not installed")
     port, keys = free_port(), tmp_path / "keys"
     origin = f"https://judge.example.org:{port}"
-    server = stack.enter_context(closing(Server(workspace, f"--url={origin}")))
+    server = stack.enter_context(closing(ForkedServer(workspace, f"--url={origin}")))
     assert run("keys", keys).returncode == 0
     [site] = re.findall(
         r"```nginx\n(.*?)```", (TESTS.parent / "docs/serve-running.md").read_text(), re.S

@@ -4,10 +4,10 @@ import hashlib
 import http.client
 import os
 import re
+import signal
 import socket
 import sqlite3
 import ssl
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from datetime import UTC, datetime, timedelta
@@ -16,11 +16,12 @@ import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
 from benchmarks.online import PASSWORD, Visitor, multipart
+from forking import ForkedCommand
 from grader.model.errors import InputError
 from grader.model.progress import WarningCollector
 from grader.web import certificates
 from serving import make_workspace, minutes_from_now, verdict_of
-from support import GRADER, PYTHON_SUM, run, wait_for, write
+from support import PYTHON_SUM, run, wait_for, write
 
 SETUP = {"name": "Sample", "username": "teacher", "password": PASSWORD, "again": PASSWORD}
 ATTACHMENT = os.urandom(6 << 20)
@@ -33,11 +34,10 @@ class Exposed:
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         self.stack, self.workspace, self._log = stack, workspace, workspace.with_suffix(".log")
-        command = [*GRADER, "serve", "--host=0.0.0.0", f"--port={self.port}", *options]
-        with self._log.open("w") as log:
-            process = subprocess.Popen(command, cwd=workspace, stdout=log, stderr=log)
-        stack.enter_context(process)
-        stack.callback(process.terminate)
+        arguments = ["serve", "--host=0.0.0.0", f"--port={self.port}", *options]
+        log = write(self._log, "")
+        process = stack.enter_context(ForkedCommand(arguments, workspace, stdout=log, stderr=log))
+        stack.callback(process.send_signal, signal.SIGTERM)
         wait_for(lambda: re.search(r"at:\n.*/\n", self.said()) or process.poll(), 120)
         assert process.poll() is None, self.said()
         self.authority = workspace / "server/certificate.pem"
