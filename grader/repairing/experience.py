@@ -20,7 +20,10 @@ class Experience:
     """For one language, and in a project for one file."""
 
     def __init__(self, data: ExplanationData, grammar: str, file: str) -> None:
-        right = [each.texts for each in data.accepted() if grammar_of(each.language) == grammar]
+        # A classmate may have special-cased the tests, which only fresh ones would show.
+        doubted = () if data.fresh_tests() else data.classmates
+        trusted = (each for each in data.accepted() if each not in doubted)
+        right = [each.texts for each in trusted if grammar_of(each.language) == grammar]
         texts = [each.get(file) or next(iter(each.values())) for each in right[:_MOST_DONORS]]
         parsed = data.context.pool.submit(
             lambda box: parse_in_sandbox(box, data.context, texts, grammar) if texts else []

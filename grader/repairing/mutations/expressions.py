@@ -54,7 +54,7 @@ _MOST_OTHERS = 12  # Variables or constants that are tried in one place.
 
 
 def expression_patches(program: ParsedProgram) -> Iterator[Patch]:
-    for mutate in (_operators, _constants, _off_by_one, _variables, _operands, _calls):
+    for mutate in (_operators, _constants, _off_by_one, _variables, _fields, _operands, _calls):
         yield from mutate(program)
     truths = [node for node in program.find("true", "false") if node.text in _OTHER_TRUTH]
     for group in _by_scope(program, truths):
@@ -204,6 +204,20 @@ def _variables(program: ParsedProgram) -> Iterator[Patch]:
                 replaced(n, one) for n in names[other]
             ]
             yield patch(2.1, *edits)
+
+
+def _fields(program: ParsedProgram) -> Iterator[Patch]:
+    """Use another field of an object, or a field in place of the variable of the same name."""
+    accesses = program.find("attribute", "field_expression", "field_access")
+    fields = [node.children[-1] for node in accesses if node.role != "function"]
+    fields = [node for node in fields if node.text not in ("in", "out", "err")]
+    names = [*dict.fromkeys(node.text for node in fields)][:_MOST_OTHERS]
+    for node in fields:
+        yield from (patch(1.7, replaced(node, name)) for name in names if name != node.text)
+    owner = {"python": "self.", "java": "this.", "cpp": "this->"}.get(program.grammar)
+    for node in program.find("identifier") if owner and owner in program.text else ():
+        if node.text in names and (node.role == "left" or node in program.undefined):
+            yield patch(0.8, replaced(node, f"{owner}{node.text}"))
 
 
 def _operands(program: ParsedProgram) -> Iterator[Patch]:

@@ -32,6 +32,8 @@ MISTAKES = {
         "def f(a):\n  «print(a)¦return a»",
         "def f(seq):\n  return «sq¦seq»[0] + len(«sq¦seq»)",
         "«xs = ¦»xs.append(1)",
+        "def f(self, n):\n  «¦self.»size = n\n  return self.size",
+        "print(p.x, p.«x¦y», q.y)",
         "n = 3\nwhile n > 0:\n  print(n)«¦\n  n -= 1»",
         "if a == 1 or «¦a == »2:\n  pass",
     ],
