@@ -15,6 +15,7 @@ from grader.repairing.alignment.terms import Term
 BLOCKS = ("block", "compound_statement", "constructor_body")
 BRANCHES = ("if", "elif", "else")
 _MACRO_LOOP = "macro_loop"
+_MAX_MACRO_NESTING = 5
 _JUMPS = ("return_statement", "break_statement", "continue_statement", "raise_statement")
 _NOT_STATEMENTS = (
     *FUNCTIONS,
@@ -80,8 +81,10 @@ class Statement:
 def read_block(term: Term, owner: Statement | None = None) -> Block:
     block = Block(term, owner)
     parts: list[Term] = []
+    nesting = 0
     for part in reversed(term.parts if term.kind in (*BLOCKS, "source") else [term]):
-        if _is_macro_header(part) and parts and parts[-1].kind != "}":
+        nesting = nesting + 1 if _is_macro_header(part) else 0
+        if 0 < nesting <= _MAX_MACRO_NESTING and parts and parts[-1].kind != "}":
             part = _macro_loop(part, parts.pop())
         parts.append(part)
     for part in reversed(parts):
@@ -121,7 +124,7 @@ def _read(term: Term, block: Block) -> None:
         _read_declarators(term, block, term, Place.DECLARATOR)
     elif kind == _MACRO_LOOP:
         _add(block, "each", term, [term.parts[0].bare], term.parts[1])
-    elif kind == "if_statement":
+    elif kind == "if_statement" and term.part("consequence"):
         _read_branches(term, block)
     elif kind == "for_statement" and body and not term.part("right"):
         _read_counting_loop(term, body, block)

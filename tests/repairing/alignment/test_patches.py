@@ -193,7 +193,14 @@ def test_a_variable_is_not_used_before_it_is_declared():
 
 
 @pytest.mark.parametrize(
-    "odd", ["", "x = " + "(" * 5000 + "1" + ")" * 5000, "def f(:\n  if\n else: ]", "x = 1\n" * 9000]
+    "odd",
+    [
+        "",
+        "x = " + "(" * 5000 + "1" + ")" * 5000,
+        "def f(:\n  if\n else: ]",
+        "if a:\nb = 1\n",
+        "x = 1\n" * 9000,
+    ],
 )
 def test_a_program_that_is_empty_broken_or_huge_raises_nothing(odd):
     plain = "def f(a):\n  return a\n"
