@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher, get_close_matches
 from itertools import permutations
 
@@ -50,8 +50,6 @@ def format_patches(
     prints on the first example."""
     prints = [*prints_in(program)][:_MOST_PRINTS]
     answers = "\n".join(each.answer for each in examples)
-    public = "\n".join(each.answer for each in examples if each.is_public)
-    own = {*_WORD.findall(program.text)} | {*_WORD.findall(public)}
     words = {*_WORD.findall(answers.lower())}
     extra = [p for p in prints if not p.values and not words & {*_WORD.findall(p.text.lower())}]
     is_off = bool(examples) and _outline(output) != _outline(examples[0].answer)
@@ -62,21 +60,33 @@ def format_patches(
         yield from _phrases(prints, examples)
         yield from _newlines(prints)
 
-    prompts = _prompts(program, extra, output)
+    prompts, is_secret = _prompts(program, extra, output), _secrecy_test(program.text, examples)
     yield Patch(tuple(prompts), 0.2)
     for cost, edits in changes():
-        # Punctuation and precision are the answer's text too. Only spacing gives nothing away.
-        new = {
-            token for edit in edits for token in _TOKEN.findall(re.sub(r"\\[nt]", " ", edit.text))
-        }
-        secret = {t for t in new if t.strip() and t not in own and t not in program.text}
-        is_borrowed = any(t in answers and t not in public for t in secret) or bool(
-            secret and not public
-        )
+        is_borrowed = is_secret(edits)
         cost += 0 if is_off else 1.2
         yield Patch(tuple(edits), cost, is_borrowed)
         if others := [p for p in prompts if not any(_meet(p, edit) for edit in edits)]:
             yield Patch((*edits, *others), cost + 0.05, is_borrowed)
+
+
+def _secrecy_test(text: str, examples: Sequence[AnswerExample]) -> Callable[[list[Edit]], bool]:
+    """Return a test of whether edits write something that only secret answers show."""
+    public = _marks("\n".join(each.answer for each in examples if each.is_public))
+    secret = _marks("\n".join(each.answer for each in examples)).keys() - public.keys()
+    own = _marks(text)
+
+    def is_secret(edits: list[Edit]) -> bool:
+        added = {mark for e in edits for mark in _marks(e.text) - _marks(text[e.start : e.end])}
+        # With no public answer, even a precision is taken from a secret one.
+        return bool(added & secret or (not public and added - own.keys()))
+
+    return is_secret
+
+
+def _marks(text: str) -> Counter[str]:
+    """Count the words and signs. Only spacing gives nothing away."""
+    return Counter(re.findall(r"\w+|\S", re.sub(r"\\[nt]", " ", text)))
 
 
 def _outline(text: str) -> list[str]:

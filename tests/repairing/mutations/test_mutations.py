@@ -112,6 +112,13 @@ def test_a_secret_answer_s_text_is_borrowed_but_a_newline_is_not():
     assert {each.is_borrowed for each in newline} == {False}
 
 
+@pytest.mark.parametrize("elsewhere", ["int nota;", "// no", "int no;"])
+def test_a_secret_word_is_borrowed_though_the_program_has_its_letters(elsewhere):
+    marked = f'{elsewhere}\nprintf("«x¦no»\\n");'
+    found = formats("c", marked, "x\n", ("no\n", "no\n"), is_public=False)
+    assert {each.is_borrowed for each in found} == {True}
+
+
 @pytest.mark.parametrize(
     ("grammar", "marked", "log"),
     [
