@@ -10,13 +10,15 @@ from grader.model.patterns import lazy_pattern
 from grader.repairing.edits import Edit
 
 SMALL = 3  # lines
+_DOS_END = "\x1a"
 _LEAST_KEPT = 1 / 3  # of the mended program's code
 _BOILERPLATE = lazy_pattern(
     r"^\W*$|^(#|//|import |using |return 0;|def |class |public class )|main *\("
 )
 _LINE = lazy_pattern(r"[^\n]*\n|[^\n]+")
 _SAVED_LINE = lazy_pattern(r"[^\r\n]*(?:\r{0,2}\n|\r)|[^\r\n]+")
-_BlockOfLines = tuple[int, int, int, int]  # Its start and end in the old lines, then in the new.
+_MOST_MATCHED_EXACTLY = 400  # Among more items, the commonest start no match, which is far quicker.
+_Block = tuple[int, int, int, int]  # Its start and end in the old items, then in the new.
 
 
 def lines_of(text: str) -> list[str]:
@@ -24,20 +26,27 @@ def lines_of(text: str) -> list[str]:
     return _LINE.findall(text)
 
 
-def _changed_blocks(old: list[str], new: list[str]) -> Iterator[_BlockOfLines]:
+def bare_lines(text: str) -> list[str]:
+    """Split a text into lines without their ends, so that a last line is like any other."""
+    return [line.rstrip("\r\n") for line in lines_of(text)]
+
+
+def changed_blocks(old: list[str], new: list[str]) -> Iterator[_Block]:
+    """Yield each run of lines, or of tokens, in which two lists differ."""
     # The common ends are cut off first, since matching is quadratic.
     shorter = min(len(old), len(new))
     head = next((n for n in range(shorter) if old[n] != new[n]), shorter)
     tail = next((n for n in range(shorter - head) if old[~n] != new[~n]), shorter - head)
-    middles = old[head : len(old) - tail], new[head : len(new) - tail]
-    for tag, *ends in SequenceMatcher(None, *middles, autojunk=False).get_opcodes():
+    old, new = old[head : len(old) - tail], new[head : len(new) - tail]
+    matcher = SequenceMatcher(None, old, new, autojunk=len(new) > _MOST_MATCHED_EXACTLY)
+    for tag, *ends in matcher.get_opcodes():
         if tag != "equal":
             yield head + ends[0], head + ends[1], head + ends[2], head + ends[3]
 
 
 def size_of_change(before: str, after: str) -> int:
     """Count the changed lines. One that is replaced by another counts once."""
-    blocks = _changed_blocks(lines_of(before), lines_of(after))
+    blocks = changed_blocks(bare_lines(before), bare_lines(after))
     return sum(max(end - start, new_end - new_start) for start, end, new_start, new_end in blocks)
 
 
@@ -55,7 +64,7 @@ def is_still_own(before: str, after: str) -> bool:
 def changed_lines(before: str, after: str) -> tuple[int, ...]:
     """Return the numbers of the lines that are changed or removed, or that new ones follow."""
     numbers: set[int] = set()
-    for start, end, _, _ in _changed_blocks(lines_of(before), lines_of(after)):
+    for start, end, _, _ in changed_blocks(bare_lines(before), bare_lines(after)):
         numbers.update(range(start + 1, end + 1) or [max(start, 1)])
     return tuple(sorted(numbers))
 
@@ -64,7 +73,7 @@ def hunks(before: str, after: str) -> list[Edit]:
     """Return edits of whole lines that turn one text into the other, a line each where possible."""
     old, new = lines_of(before), lines_of(after)
     starts, edits = [0, *accumulate(map(len, old))], []
-    for start, end, new_start, new_end in _changed_blocks(old, new):
+    for start, end, new_start, new_end in changed_blocks(old, new):
         if end - start == new_end - new_start:
             pairs = zip(range(start, end), new[new_start:new_end], strict=True)
             edits += [Edit(starts[n], starts[n + 1], line) for n, line in pairs]
@@ -75,9 +84,10 @@ def hunks(before: str, after: str) -> list[Edit]:
 
 def as_saved(saved: str, before: str, after: str) -> str:
     """Give `after` the line ends of `saved`, which is `before` as the student's editor wrote it."""
-    old, new, kept = lines_of(before), lines_of(after), _SAVED_LINE.findall(saved)
+    old, new = lines_of(before), lines_of(after)
+    kept = _SAVED_LINE.findall(saved.rstrip(_DOS_END))
     if len(kept) != len(old) or not (line_end := re.search(r"\r{0,2}\n|\r", saved)):
         return after
-    for start, end, new_start, new_end in reversed([*_changed_blocks(old, new)]):
+    for start, end, new_start, new_end in reversed([*changed_blocks(old, new)]):
         kept[start:end] = [line.replace("\n", line_end[0]) for line in new[new_start:new_end]]
     return "".join(kept)

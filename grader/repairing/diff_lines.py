@@ -1,24 +1,26 @@
 """A repair as the lines that go and the lines that come."""
 
-from difflib import SequenceMatcher
-
 from grader.model.explanation import DiffLine
+from grader.repairing.changes import bare_lines, changed_blocks
 
 _CONTEXT = 2
 
 
 def diff_of(before: str, after: str) -> tuple[tuple[DiffLine, ...], ...]:
     """Return each place that changes, with a few unchanged lines around it."""
-    old, new = (
-        [line.rstrip("\r") for line in text.rstrip().split("\n")] for text in (before, after)
-    )
-    hunks = []
-    for group in SequenceMatcher(None, old, new, autojunk=False).get_grouped_opcodes(_CONTEXT):
-        lines = []
-        for what, old_start, old_end, new_start, new_end in group:
-            sign = " " if what == "equal" else "-"
-            lines += [DiffLine(sign, at + 1, old[at]) for at in range(old_start, old_end)]
-            if what != "equal":
-                lines += [DiffLine("+", None, text) for text in new[new_start:new_end]]
-        hunks.append(tuple(lines))
-    return tuple(hunks)
+    old, new = bare_lines(before), bare_lines(after)
+
+    def numbered(sign: str, start: int, end: int) -> list[DiffLine]:
+        return [DiffLine(sign, at + 1, old[at]) for at in range(max(start, 0), min(end, len(old)))]
+
+    hunks: list[list[DiffLine]] = []
+    blocks = [*changed_blocks(old, new)]
+    is_joined = False  # The last hunk goes on to this block.
+    for number, (start, end, new_start, new_end) in enumerate(blocks, 1):
+        if not is_joined:
+            hunks.append(numbered(" ", start - _CONTEXT, start))
+        hunks[-1] += numbered("-", start, end)
+        hunks[-1] += [DiffLine("+", None, text) for text in new[new_start:new_end]]
+        is_joined = number < len(blocks) and blocks[number][0] - end <= 2 * _CONTEXT
+        hunks[-1] += numbered(" ", end, blocks[number][0] if is_joined else end + _CONTEXT)
+    return tuple(map(tuple, hunks))

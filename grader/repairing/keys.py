@@ -3,9 +3,9 @@
 import builtins
 import keyword
 from collections.abc import Iterable
-from difflib import SequenceMatcher
 
 from grader.model.patterns import lazy_pattern
+from grader.repairing.changes import changed_blocks
 from grader.repairing.edits import Edit
 from grader.storage.files import digest
 
@@ -31,13 +31,10 @@ def key_of_repair(before: str, after: str, *, is_python: bool) -> str:
     in two places counts as one."""
     old, new = _tokens(before, is_python), _tokens(after, is_python)
     changes = set()
-    for tag, start, end, new_start, new_end in SequenceMatcher(None, old, new, False).get_opcodes():
-        if tag != "equal":
-            is_statement = bool({";", "return", ":"} & {*old[start:end], *new[new_start:new_end]})
-            context = [] if is_statement or end - start > 3 else old[max(start - 1, 0) : start]
-            changes.add(
-                _described([*context, *old[start:end]], [*context, *new[new_start:new_end]])
-            )
+    for start, end, new_start, new_end in changed_blocks(old, new):
+        is_statement = bool({";", "return", ":"} & {*old[start:end], *new[new_start:new_end]})
+        context = [] if is_statement or end - start > 3 else old[max(start - 1, 0) : start]
+        changes.add(_described([*context, *old[start:end]], [*context, *new[new_start:new_end]]))
     return digest(*sorted(changes) or ["indentation"])
 
 

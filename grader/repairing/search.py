@@ -30,10 +30,8 @@ from grader.repairing.trials import Trials
 from grader.repairing.variants import Standing, Variant, standing_of
 from grader.storage.text import clean_text, decode, path_text
 
-_MOST_STEPS, _MOST_STEPS_UNCHECKED = (
-    4,
-    2,
-)  # With no fresh tests, more would fit the tests by chance.
+_MOST_STEPS = 4
+_MOST_STEPS_UNCHECKED = 2  # With no fresh tests, more would fit the tests by chance.
 _MOST_FILES = 6
 # Shares of the budget.
 _FOR_FIRST_RUN, _FOR_COVERAGE, _TO_BETTER_SMALL, _TO_BETTER_LARGE = 0.25, 0.1, 0.05, 0.4

@@ -1,6 +1,7 @@
 import pytest
 
 from grader.repairing.changes import as_saved, changed_lines, is_still_own, size_of_change
+from grader.repairing.diff_lines import diff_of
 from grader.repairing.keys import key_of_repair
 from grader.repairing.localising import LineWeights
 from grader.repairing.minimising import minimised
@@ -19,6 +20,25 @@ def test_changed_lines_are_the_student_s(after, size, lines):
 
 def test_line_ends_are_kept():
     assert as_saved("a\r\nb\nc\r\nd\r\n", TEXT, "a\nb\nC\nx\nd\n") == "a\r\nb\nC\r\nx\r\nd\r\n"
+
+
+def test_line_ends_are_kept_before_a_dos_end_mark():
+    assert as_saved("a\r\nb\r\n\x1a", "a\nb\n", "a\nB\n") == "a\r\nB\r\n"
+
+
+def test_a_last_line_with_no_end_is_not_changed_by_adding_another():
+    assert size_of_change("a\nb", "a\nb\nc") == 1
+
+
+def test_the_diff_of_a_long_repetitive_program_has_only_the_changes():
+    before = "a\n" + "".join(f"x{n} {{\n}}\n" for n in range(10_000)) + "b\nc\nd\n"
+    after = before.replace("a", "A").replace("b", "B").replace("d", "D")
+    hunks = [[(line.sign, line.number) for line in hunk] for hunk in diff_of(before, after)]
+    assert [[number for sign, number in hunk if sign == "-"] for hunk in hunks] == [
+        [1],
+        [20_002, 20_004],
+    ]
+    assert changed_lines(before, after) == (1, 20_002, 20_004)
 
 
 def test_another_program_is_no_repair():

@@ -15,7 +15,6 @@ from grader.repairing.alignment.outline import Outline, overlap, structure
 from grader.repairing.edits import Patch
 from reference.syntax import SyntaxNode
 
-GRAMMARS = ("python", "c", "cpp", "java")
 _ROUNDS = (6000, 18_000)  # The work after which each ends, in statements compared.
 
 
@@ -24,7 +23,7 @@ class Donors:
 
     def __init__(self, roots: Sequence[SyntaxNode], grammar: str) -> None:
         self._grammar = grammar
-        distinct = {root.source: root for root in roots if grammar in GRAMMARS}
+        distinct = {root.source: root for root in roots}
         self._structures = {root: found for root in distinct.values() if (found := structure(root))}
         self._outlines: dict[SyntaxNode, Outline] = {}
 
@@ -44,10 +43,3 @@ class Donors:
         if root not in self._outlines:
             self._outlines[root] = Outline(root, self._grammar)
         return self._outlines[root]
-
-
-def aligned_patches(
-    root: SyntaxNode, donors: Sequence[SyntaxNode], grammar: str
-) -> Iterator[Patch]:
-    """Yield patches for one program. For several, keep a `Donors`."""
-    return Donors(donors, grammar).patches(root)

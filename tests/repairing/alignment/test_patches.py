@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from grader.repairing.alignment.differences import changed_lines
-from grader.repairing.alignment.patches import Donors, aligned_patches
+from grader.repairing.alignment.patches import Donors
 from grader.repairing.edits import Edit, apply_edits
 from reference.syntax import parse
 
@@ -16,7 +16,7 @@ PROBLEMS = Path(__file__).parents[3] / "problems"
 
 def patches(grammar, wrong, *donors):
     roots = [parse(donor, grammar) for donor in donors]
-    return [*aligned_patches(parse(wrong, grammar), roots, grammar)]
+    return [*Donors(roots, grammar).patches(parse(wrong, grammar))]
 
 
 def mended(grammar, wrong, *donors):
