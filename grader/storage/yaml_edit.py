@@ -1,7 +1,6 @@
 """Appending to a list in a YAML file, and leaving the author's comments and layout alone."""
 
 import json
-import re
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -11,11 +10,12 @@ import yaml
 from grader.model.errors import InputError
 from grader.model.patterns import lazy_pattern
 from grader.storage.files import read_capped, replacing
-from grader.storage.text import clean_text, decode
+from grader.storage.text import decoded, tidied
 from grader.storage.yamlfile import MAX_BYTES, parse_yaml
 
 Entry = Mapping[str, object]  # Its values are texts, and lists and maps of them.
 _WORD = lazy_pattern(r"[\w.-]+")
+_DASH = lazy_pattern(r"(?m)^( *)-\s")
 
 
 class Verbatim(str):
@@ -25,24 +25,31 @@ class Verbatim(str):
 
 
 class YamlText:
-    """The text of a YAML file, which is saved with the line ends that it had."""
+    """The text of a YAML file, which is saved with the encoding and line ends that it had."""
 
     def __init__(self, path: Path) -> None:
         self._path = path.resolve()
-        saved = read_capped(self._path, MAX_BYTES)
-        self._line_end, text = "\r\n" if "\r\n" in decode(saved) else "\n", clean_text(saved)
+        saved, self._encoding = decoded(read_capped(self._path, MAX_BYTES))
+        self._line_end, text = "\r\n" if "\r\n" in saved else "\n", tidied(saved)
         self.text = text if text.endswith("\n") else f"{text}\n"
 
     def with_item(self, owner: Sequence[str], key: str, entry: Entry) -> Iterator[str]:
         """Yield the text with one more item in the list `key`, the prettiest first, in each way
         that changes nothing else. `owner` are the keys that lead to the map which has that list."""
+        if self._encoding.damaged:  # Its unreadable bytes would be lost.
+            return
         for text in _edits(self.text, owner, key, entry):
             if len(text.encode()) <= MAX_BYTES and self._only_adds(text, owner, key, entry):
                 yield text
 
     def save(self) -> None:
+        text = self.text.replace("\n", self._line_end)
+        try:
+            content = self._encoding.encode(text)
+        except UnicodeEncodeError:  # The new item has a character that cp1252 lacks.
+            content = text.encode()
         with replacing(self._path) as partial:
-            partial.write_bytes(self.text.replace("\n", self._line_end).encode())
+            partial.write_bytes(content)
             shutil.copymode(self._path, partial)
 
     def _only_adds(self, after: str, owner: Sequence[str], key: str, entry: Entry) -> bool:
@@ -77,8 +84,9 @@ def _edits(text: str, keys: Sequence[str], key: str, entry: Entry) -> list[str]:
         comma = ", " if items.value else ""
         return [f"{text[:at]}{comma}{inline}{text[at:]}"]
     at = _line_after(text, items)
-    dash = re.match(r" *", text[text.rfind("\n", 0, items.start_mark.index) + 1 :])
-    indent = dash[0] if dash else ""
+    # A list with an anchor starts there, on the line of its key.
+    dash = _DASH.search(text, text.rfind("\n", 0, items.start_mark.index) + 1)
+    indent = dash[1] if dash else ""
     forms = (_rows(entry, blocks=True), _rows(entry, blocks=False), [f"- {inline}"])
     return [
         text[:at] + "".join(f"{indent}{row}\n" if row else "\n" for row in form) + text[at:]
