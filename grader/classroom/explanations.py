@@ -1,5 +1,7 @@
-"""Explaining a class's failures. What the store has is not explained again."""
+"""Explaining a class's failures. What the store has is not explained again, unless it found
+nothing and the class now has many more accepted programs to learn from."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
@@ -19,6 +21,7 @@ from grader.model.messages import msg
 from grader.model.progress import Progress
 from grader.model.results import Result, Verdict
 from grader.storage.files import digest
+from grader.stress.learnt.panel import FEWEST_CLASSMATES
 from grader.workers.backend import JudgeBackend, JudgeTask
 from grader.workers.options import ExplainOptions, classmates_among
 
@@ -39,7 +42,9 @@ class Explanations:
 
     def make(self, book: Gradebook, backend: JudgeBackend, progress: Progress) -> None:
         """Explain the attempts that count."""
-        wanted, done = {each.key: each for each in self._unexplained(book)}, 0
+        right = (each for each in _counting(book) if self._judge.result_of(each).is_right)
+        solved = Counter(each.problem for each in right)
+        wanted, done = {each.key: each for each in self._unexplained(book, solved)}, 0
 
         def failures() -> Iterator[tuple[JudgeTask, Result]]:
             for attempt in wanted.values():
@@ -59,7 +64,9 @@ class Explanations:
             if explanation is NOT_EXPLAINED:
                 self._failed.add(task.key)
             else:
-                self._store.put_explanation(self._key(wanted[task.key]), explanation)
+                attempt = wanted[task.key]
+                self._store.put_explanation(self._key(attempt), explanation)
+                self._store.put_explanation(self._tried_key(attempt, solved), Explanation())
             done += 1
 
     def result_of(self, attempt: Attempt) -> Result:
@@ -67,10 +74,12 @@ class Explanations:
         found = self._store.explanation(self._key(attempt)) or otherwise
         return structs.replace(self._judge.result_of(attempt), explanation=found)
 
-    def _unexplained(self, book: Gradebook) -> Iterator[Attempt]:
+    def _unexplained(self, book: Gradebook, solved: Counter[str]) -> Iterator[Attempt]:
         for attempt in _counting(book):
-            if self._store.explanation(self._key(attempt)):
-                continue
+            if stored := self._store.explanation(self._key(attempt)):
+                is_complete = not (stored.why_none or stored.why_no_repair)
+                if is_complete or self._store.explanation(self._tried_key(attempt, solved)):
+                    continue
             may_be_mended = self._options.repair and attempt.verdict is Verdict.CE
             if may_be_mended or self._judge.result_of(attempt).is_explainable:
                 yield attempt
@@ -84,6 +93,12 @@ class Explanations:
     def _key(self, attempt: Attempt) -> str:
         asked = f"{self._options.budget_s} {self._options.repair}"
         return digest(attempt.key, self._sources[attempt.problem], asked)
+
+    def _tried_key(self, attempt: Attempt, solved: Counter[str]) -> str:
+        """Name the mark that it was explained with about so many accepted programs. The name
+        changes with each one up to a quorum, and then whenever their number doubles."""
+        count = solved[attempt.problem]
+        return digest(self._key(attempt), f"{min(count, FEWEST_CLASSMATES)} {count.bit_length()}")
 
 
 def _counting(book: Gradebook) -> Iterator[Attempt]:
