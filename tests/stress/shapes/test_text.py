@@ -287,6 +287,66 @@ def test_one_file_of_many_cases_gives_inputs_of_few():
     assert any(given.startswith(b"1\n") for given in drawn)
 
 
+def a_list(rng):
+    values = [rng.randint(1, 99) for _ in range(rng.choice((1, 2, 3, 9, 40)))]
+    return f"{len(values)}|{' '.join(map(str, values))}"
+
+
+def a_grid(rng):
+    n, m = rng.randint(1, 30), rng.randint(1, 9)
+    return "|".join([f"{n} {m}", *("".join(rng.choices(".*", k=m)) for _ in range(n))])
+
+
+def are_grids(given):
+    lines = given.splitlines()
+    while lines[0] != "0 0":
+        n, m = map(int, lines.pop(0).split())
+        if [len(lines.pop(0)) for _ in range(n)] != [m] * n:
+            return False
+    return len(lines) == 1
+
+
+def a_word_with_a_place(rng):
+    word = "".join(rng.choices("ABCDEF", k=rng.randint(1, 12)))
+    return f"{rng.randint(1, len(word))} {word}"
+
+
+def are_places_in_words(given):
+    return all(int(at) <= len(word) for at, word in map(str.split, given.splitlines()[1:]))
+
+
+@pytest.mark.parametrize(
+    ("before", "a_case", "count", "after", "is_valid"),
+    [
+        ([], a_grid, 25, ["0 0"], are_grids),
+        ([], a_list, 150, ["0"], matches(r"([1-9]\d*\n[\d ]+\n)+0\n")),
+        ([], lambda rng: a_list(rng).replace("|", " "), 9, ["0"], matches(r"([1-9].*\n)+0\n")),
+        (
+            ["14"],
+            lambda rng: "|".join(f"{rng.random():.1f} {rng.random():.1f}" for _ in range(3)),
+            14,
+            [],
+            lambda given: given.count("\n") == 1 + 3 * int(given.split()[0]),
+        ),
+        (["40"], a_word_with_a_place, 40, [], are_places_in_words),
+        (
+            ["60"],
+            lambda rng: " ".join(rng.choice("2345JQKA") + rng.choice("CDHS") for _ in range(4)),
+            60,
+            [],
+            matches(r"\d\n([2-5JQKA][CDHS]\s)+"),
+        ),
+    ],
+    ids=["grids", "lists", "counted lines", "triangles", "places", "cards"],
+)
+def test_a_contest_s_only_file_is_cut_into_its_cases(before, a_case, count, after, is_valid):
+    rng = random.Random(0)
+    text = "|".join([*before, *(a_case(rng) for _ in range(count)), *after])
+    drawn = draws(shape_of(text), 30)
+    assert len(set(drawn)) >= 20
+    assert [given for given in drawn if not is_valid(given.decode())] == []
+
+
 def test_one_malformed_test_is_left_out():
     shape = shape_of(FORMATS["list"][1] + ";abc")
     assert all(is_list(given.decode()) for given in draws(shape))
@@ -305,6 +365,8 @@ def test_a_wrong_input_is_not_admitted(given):
         [],
         [b"", b"\n"],
         inputs("soma 1 2;sub 5 3;mul 4 4;div 9 3"),
+        # The only test starts with a count of cases, of which there are more than it says.
+        [b"7\n" + b"".join(b"%d.5 %d.5\n" % (n, n * n % 7) for n in range(23))],
         [b"\x89PNG\0\0", b"\x89PNG\0\1"],
         # The first number says how many follow, by a rule that is not learnt.
         [b"%d\n" % n + b"7 30 " * (n * n * n + n) + b"4\n" for n in (1, 2, 3, 4)],

@@ -88,6 +88,8 @@ class BoundFinder:
             return
         if self._of_length and varies and most == 0 and len(set(self._range())) > 1:
             yield self._bound(same(other), True)
+        if self._of_length and varies and least in (0, 1):  # The number may be a place in it.
+            yield self._bound(same(other, int(least)), False, self._is_clear(rows, other, ge))
         if self._of_length or not (varies or 0 in gaps or -1 in gaps):
             return
         (low, high), theirs = self._range(), self._numbers(other)

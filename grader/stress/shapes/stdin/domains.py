@@ -7,7 +7,7 @@ from grader.stress.shapes.stdin.numbers import Domain, NumberDomain
 from grader.stress.shapes.stdin.tokens import NUMBER
 from grader.stress.shapes.stdin.words import WordDomain
 
-_MOST_KEYWORDS = 24
+_MOST_KEYWORDS, _FEWEST_CODES = 24, 8
 _MOST_DIGITS = 19
 
 
@@ -17,6 +17,8 @@ def learn_domain(by_test: Sequence[Sequence[str]], is_text: bool = False) -> Dom
     distinct = set(tokens)
     if not is_text and _are_numbers(distinct):
         return NumberDomain(tokens)
+    if _are_short_codes(distinct):
+        return KeywordDomain(by_test)
     if keywords := _keywords(by_test, len(tokens), distinct):
         return keywords
     return _pattern(distinct) or WordDomain(tokens, _is_grid(by_test, distinct))
@@ -40,6 +42,13 @@ def _are_numbers(tokens: set[str]) -> bool:
         return False
     is_binary = set("".join(whole)) == {"0", "1"} and any(t.strip("0")[1:] for t in whole)
     return max(lengths) <= _MOST_DIGITS and not (is_binary and max(lengths) > 2)
+
+
+def _are_short_codes(tokens: set[str]) -> bool:
+    """Tell whether they are like cards or chess squares, whose characters may not change places."""
+    pairs = [token for token in tokens if len(token) == 2 and token.isalnum()]
+    mixed = sum(token[0].isdigit() != token[1].isdigit() for token in pairs)
+    return len(pairs) >= max(_FEWEST_CODES, 0.8 * len(tokens)) and 4 * mixed >= len(pairs)
 
 
 def _keywords(by_test: Sequence[Sequence[str]], total: int, distinct: set[str]) -> Domain | None:

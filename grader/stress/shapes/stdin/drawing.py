@@ -172,8 +172,9 @@ class InputDrawer:
                 value = domain.draw_between(style, low, high)
         elif isinstance(domain, WordDomain) and (low == high or field in self._sizes):
             value = domain.of_length(style, int(low) if low == high else self._sizes[field])
-        elif isinstance(domain, WordDomain) and domain.shortest <= high < domain.longest:
-            value = domain.of_length(style, style.count(domain.shortest, int(high)))
+        elif isinstance(domain, WordDomain) and (low > domain.shortest or high < domain.longest):
+            least, most = int(max(low, domain.shortest)), int(min(high, domain.longest))
+            value = domain.of_length(style, style.count(least, most)) if least <= most else None
         else:
             value = domain.draw(style)
         if value is None:

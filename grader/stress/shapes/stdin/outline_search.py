@@ -28,7 +28,7 @@ from grader.stress.shapes.stdin.outlines import (
 )
 from grader.stress.shapes.stdin.tokens import kind_of
 
-_SAMPLE_LINES = 100
+SAMPLE_LINES = 100
 _STEPS_FOR_A_LINE = 4  # What it costs to find a line's grammar, for each line in that place.
 _LOOP_BITS = 6
 _ODD_BITS = 12  # Puts an unusual loop later in the search.
@@ -62,7 +62,7 @@ class OutlineSearch:
 
     def __init__(self, texts: Sequence[InputText], most_steps: int) -> None:
         is_tokens = texts[0].spacing is Spacing.TOKENS
-        self._texts = [text.start(_SAMPLE_LINES * (2 if is_tokens else 1)) for text in texts]
+        self._texts = [text.start(SAMPLE_LINES * (2 if is_tokens else 1)) for text in texts]
         self._line_bits = LINE_BITS / 2 if is_tokens else LINE_BITS
         self._steps_left = most_steps
         self._found: list[tuple[FoundGrammar, float, Outline]] = []
@@ -144,7 +144,7 @@ class OutlineSearch:
         if depth and not prefix.outline:
             return
         text, at, _ = prefix.cursors[0]
-        ends = {tuple(line) for line in text.lines[at:] if _is_usual_sentinel(line)}
+        ends = {tuple(line) for line in text.lines[at:] if is_usual_sentinel(line)}
         if not depth:
             lasts = [text.lines[-1] for text, _, _ in prefix.cursors if text.lines and not text.cut]
             if len(lasts) > 1 and lasts[0] and lasts.count(lasts[0]) == len(lasts):
@@ -218,7 +218,7 @@ def _is_at_end(cursor: _Cursor) -> bool:
     return cursor.at >= len(cursor.text.lines)
 
 
-def _is_usual_sentinel(line: Sequence[str]) -> bool:
+def is_usual_sentinel(line: Sequence[str]) -> bool:
     if len(set(line)) != 1 or (len(line) > 1 and not kind_of(line[0])):
         return False
     return line[0].lower() in _SENTINELS
