@@ -56,5 +56,5 @@ class InputSource(ABC):
         """Say why a search had no test to try."""
 
     def warnings(self) -> list[Message]:
-        """Say what made the tests less varied than the author meant."""
+        """Say what the searches found amiss in the problem, for its author to read."""
         return []

@@ -20,6 +20,7 @@ class SmallTest(Struct, frozen=True, kw_only=True):
     answer: bytes = b""
     written: tuple[bytes, ...] = ()  # The answers for the files that the program must write.
     as_call: str = ""  # Where it is one call of a function, that call as Python spells it.
+    is_unconfirmed: bool = False  # No other accepted program backs the reference on it.
 
     def like(self, problem: Problem) -> TestCase:
         """Return a test that is run and checked as this one is. Its files do not matter."""

@@ -51,6 +51,14 @@ def test_a_list_keeps_its_comments_and_line_ends(given):
     assert added("week.yaml:dobro", given, b"10\n").name == "secret/2"
 
 
+@pytest.mark.parametrize("encoding", ["utf_8_sig", "utf_16", "cp1252"])
+def test_a_file_keeps_its_encoding_and_its_anchors(encoding):
+    text = "# Adição\ntests: &all\n  - {input: 1 2, output: 3}\n  - {input: 2 2, output: 4}\n"
+    path = write("soma/grader.yaml", text.encode(encoding))
+    added("soma", b"5 6\n", b"11\n")
+    assert path.read_bytes().startswith(text.encode(encoding))
+
+
 @pytest.mark.parametrize(
     ("signature", "own", "call", "outcome"),
     [

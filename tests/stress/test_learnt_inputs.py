@@ -67,6 +67,18 @@ def test_with_no_reference_three_classmates_answer_and_none_chooses_the_text():
     assert "nor 3 different accepted programs" in result["why_no_counterexample"]
 
 
+def test_an_input_that_the_reference_reads_beyond_is_not_shown():
+    # The only test has more numbers than it says, so its first is not learnt as a count.
+    def adding(extra):
+        loop = f'while (n--) {{ x = 0; scanf("%d", &x); sum += x + {extra}; }}'
+        return c_program(f'int n, x, sum = 0; scanf("%d", &n); {loop} printf("%d", sum);')
+
+    numbers = "".join(f"{n}\\n" for n in (9, 3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8, 9, 7, 9))
+    problem = exercise(adding(0), f'tests: [input: "{numbers}"]\n')
+    count, *values = numbers_of(explained(problem, adding("(n > 3)")))
+    assert len(values) >= count
+
+
 def test_a_package_s_validators_and_jury_decide():
     tests = {f"secret/{a}": (f"{a} {b}\n", f"{a + b}\n") for a, b in PAIRS}
     problem = make_problem(Path("package"), tests)
@@ -120,6 +132,31 @@ def test_harden_names_the_wrong_accepted_programs_and_adds_one_test_for_them():
     assert report["added"] == ["secret/6"]
     text = (problem / "grader.yaml").read_text()
     assert text.startswith(f"# Mine.\n{SUMS}  - input: |\n") and text.endswith("  # The end.\n")
+
+
+def test_a_reference_that_is_outvoted_adds_no_test_and_one_that_is_alone_says_so():
+    problem = exercise(summing(answer="a + b + (!known && a < b)"))
+    before = (problem / "grader.yaml").read_text()
+    right = [write(f"class/{n}.c", summing(answer=f"a + b + {n} - {n}")) for n in (1, 2)]
+    done = run(
+        "harden", problem, "class", "--max-mutants", 0, "--seed", 1, "--budget", 1, "--apply"
+    )
+    assert (done.returncode, "The reference may be wrong" in done.stderr) == (0, True)
+    assert (problem / "grader.yaml").read_text() == before
+    done = run("stress", problem, right[0], "--add")
+    assert "No other accepted program confirms" in done.stderr
+
+
+def test_a_class_s_fruitless_explanation_is_made_again_once_others_are_accepted():
+    problem = exercise()
+    write("class/ana.c", summing(answer="-77"))
+    command = ("class", "class", "--problem", problem, "--out", "out", "--explain", "--budget", 30)
+    run(*command)
+    assert "resemble the tests" not in Path("out/feedback/ana.html").read_text()
+    for n, name in enumerate(("bia", "caio", "davi")):
+        write(f"class/{name}.c", summing(answer=f"a + b + {n} - {n}"))
+    run(*command)
+    assert "resemble the tests" in Path("out/feedback/ana.html").read_text()
 
 
 def test_the_key_of_stored_explanations_covers_an_exercise_s_solution():

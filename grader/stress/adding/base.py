@@ -24,10 +24,23 @@ class Adder(ABC):
     def __init__(self, context: Context, problem: Problem) -> None:
         self._context, self._problem = context, problem
 
-    @abstractmethod
     def add(self, tests: Sequence[SmallTest]) -> list[str]:
         """Add the tests, and return their names. A failure is only a warning, so that the input is
         still shown. No snapshot of the problem may be open meanwhile."""
+        names = self._add_all(tests)
+        if names and any(test.is_unconfirmed for test in tests):
+            self._context.progress.warn(
+                msg(
+                    "No other accepted program confirms the reference on what was added: {names}. "
+                    "Check the input and the answer against the statement.",
+                    names=", ".join(names),
+                )
+            )
+        return names
+
+    @abstractmethod
+    def _add_all(self, tests: Sequence[SmallTest]) -> list[str]:
+        """Add those that can be added, warn of the others, and return the new names."""
 
     def _require_writable(self, folder: Path) -> None:
         if folder_to_write(folder, self._context.cache) != folder:

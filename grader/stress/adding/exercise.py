@@ -30,7 +30,7 @@ class ExerciseAdder(Adder):
         self._require_writable(home_of(problem))
         groups_to_try({SECRET: None}, group, self._path)
 
-    def add(self, tests: Sequence[SmallTest]) -> list[str]:
+    def _add_all(self, tests: Sequence[SmallTest]) -> list[str]:
         context = self._context
         try:
             with FolderLock(home_of(self._problem), context.cache, context.progress) as lock:

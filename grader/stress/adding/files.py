@@ -30,7 +30,7 @@ class FilesAdder(Adder):
         last = {case.name.rpartition("/")[0]: case for case in self._cases()}
         self._models = groups_to_try(last, group, problem.folder)
 
-    def add(self, tests: Sequence[SmallTest]) -> list[str]:
+    def _add_all(self, tests: Sequence[SmallTest]) -> list[str]:
         context, added = self._context, []
         validators = Validators(context, self._problem)
         try:

@@ -25,7 +25,7 @@ class PlanAdder(Adder):
             for name, layers in groups_to_try(settings, group, problem.folder / PLAN).items()
         }
 
-    def add(self, tests: Sequence[SmallTest]) -> list[str]:
+    def _add_all(self, tests: Sequence[SmallTest]) -> list[str]:
         context, problem, names = self._context, self._problem, []
         validators = Validators(context, problem)
         try:

@@ -11,8 +11,10 @@ from grader.model.messages import Message, msg
 from grader.problem.cases import TestCase
 from grader.problem.package import Problem
 from grader.storage.files import file_digest
+from grader.storage.text import clean_chunks
 from grader.stress.shapes.base import Shape
 from grader.stress.shapes.learning import learn_shape
+from grader.stress.shapes.text import TextShape
 from grader.stress.small_test import SmallTest
 
 
@@ -42,6 +44,14 @@ class Family(Struct, frozen=True):
         return LearntTest(
             model, drawn, input=b"" if model.code else drawn, as_call=self.shape.call_in(drawn)
         )
+
+    def smallest_text(self) -> LearntTest | None:
+        """Return the smallest of the problem's own tests, if it is only an input and an answer."""
+        case = self.cases[0]
+        if case.writes or not isinstance(self.shape, TextShape):
+            return None
+        given, answer = (b"".join(clean_chunks(path)) for path in (case.input, case.answer))
+        return LearntTest(case, given, input=given, answer=answer)
 
 
 def family_of(problem: Problem, cases: Sequence[TestCase]) -> Family | Message:

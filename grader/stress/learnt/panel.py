@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from grader.judging.judge import Judge
 from grader.languages.submission import Submission
+from grader.model.results import Verdict
 from grader.sandbox.box import Sandbox
 from grader.stress.learnt.accepted import AcceptedPrograms
 from grader.stress.learnt.family import Family, LearntTest
@@ -22,7 +23,7 @@ FEWEST_CLASSMATES = 3  # that can stand in for a reference
 _MOST_OF_THE_JURY = 5  # Each must be built.
 _MOST_ANSWERERS, _ANSWERING_S = 5, 2.0
 _MOST_SCATTERED = 1 / 3  # More dissent than this must be mostly of one kind: a common mistake.
-_TESTS_FOR_THE_CHECKED = 4
+_TESTS_FOR_THE_CHECKED, _FEW_TESTS = 4, 3
 _POLL_S, _FEWEST_VOTES = 1.0, 7  # A poll of slow programs ends early, if they all agree.
 _AGREEMENTS_OF_A_SOLUTION, _FEWEST_ORDINARY = 2, 6
 _LIMIT_S = 0.5  # For a classmate's run, where no reference gives the measure.
@@ -38,7 +39,21 @@ class Poll(Struct, frozen=True, kw_only=True):
     voters: int  # The most classmates to ask.
     most: float  # The share of the votes that may be against it.
     ordinary: Callable[[Sandbox], Iterable[LearntTest]]  # A few, chosen for no program's sake.
-    tested: Submission | None = None  # It has no vote.
+    tested: Submission | None = None  # It has no vote, but may help to outvote the reference.
+
+
+class Trust(Struct, frozen=True):
+    """The outcome of a poll that a test passed."""
+
+    supporters: int  # The programs that pass it, with the reference.
+    dissent: float  # The share of the votes that are against it.
+
+
+class Dispute(Struct, frozen=True):
+    """A test on which more accepted programs print one wrong output than pass it."""
+
+    test: LearntTest
+    against: int
 
 
 class Panel:
@@ -64,7 +79,9 @@ class Panel:
         self._classmates = [
             witness(each, limit_s=limit_s + 2 * _start_s(each)) for each in accepted.classmates
         ]
+        self.dispute: Dispute | None = None  # The shortest that a poll has met.
         self.can_answer = bool(self._reference) or pool.submit(self._has_a_quorum).result()
+        self._ends_by_itself = pool.submit(partial(self._one_that_ends, family)).result()
 
     def answers(self, box: Sandbox, tests: Sequence[LearntTest]) -> list[LearntTest | None]:
         """Return each test with its answer, or None where there is no sure one."""
@@ -88,15 +105,17 @@ class Panel:
         """Return those of the tests that can be answered all at once, at little cost."""
         return self._reference.answers_in_batch(box, tests) if self._reference else []
 
-    def dissent(self, box: Sandbox, test: LearntTest, poll: Poll) -> float | None:
-        """Return the share of accepted programs that fail an answered test, or None if it is not
-        to be trusted: that share is too large, they scatter, or one of the jury's fails it."""
+    def trust(self, box: Sandbox, test: LearntTest, poll: Poll) -> Trust | None:
+        """Ask the accepted programs about an answered test. Return None if too many fail it, if
+        they scatter, if they outvote the reference, or if one of the jury's fails it."""
 
         def may_vote(witness: Witness) -> bool:
             return not poll.tested or witness.submission.files != poll.tested.files
 
         jury = [*filter(None, [self._reference]), *filter(may_vote, self._jury)]
         if not all(each.agrees(box, test) for each in filter(None, [self._checked, *jury])):
+            return None
+        if self._ends_by_itself and self._ends_by_itself.reads_past_end(box, test):
             return None
         until, most_votes = time.monotonic() + _POLL_S, len(jury) + poll.voters
         agreeing, failing, idle, mistakes = len(jury), 0, 0, Counter[str]()
@@ -110,18 +129,31 @@ class Panel:
             else:
                 failing += 1
                 mistakes[witness.mistake(box, test)] += 1
-            if failing > poll.most * most_votes:
+            is_lost = failing > poll.most * most_votes
+            if is_lost and 2 * failing <= most_votes:  # The rest might yet back the reference.
                 return None
             is_clear = agreeing >= _FEWEST_VOTES * (1 + failing) and time.monotonic() > until
-            if is_clear or agreeing + failing + idle == most_votes:
+            if is_lost or is_clear or agreeing + failing + idle == most_votes:
                 break
+        tested = (each for each in self._classmates if not may_vote(each) and each.is_usable(box))
+        if self._note_dispute(test, agreeing, mistakes + _mistakes_of(box, tested, test)):
+            return None
         if idle > agreeing + failing:  # Then it is more likely that no new input is valid.
             failing += idle
         if not self._reference and agreeing < FEWEST_CLASSMATES:
             return None
         share = failing / (agreeing + failing)
         scatter = share > _MOST_SCATTERED and 2 * max(mistakes.values(), default=0) <= failing
-        return None if scatter or share > poll.most else share
+        return None if scatter or share > poll.most else Trust(agreeing, share)
+
+    def _note_dispute(self, test: LearntTest, agreeing: int, mistakes: Counter[str]) -> bool:
+        """Tell whether more programs agree on another output than with the reference."""
+        alike = (count for mistake, count in mistakes.items() if mistake.startswith(Verdict.WA))
+        if not self._reference or (against := max(alike, default=0)) <= agreeing:
+            return False
+        if not self.dispute or len(test.drawn) < len(self.dispute.test.drawn):
+            self.dispute = Dispute(test, against)
+        return True
 
     def _solves_nothing(self, box: Sandbox, witness: Witness, poll: Poll) -> bool:
         """Tell whether it is right only on the tests, as one that has their answers written in."""
@@ -154,10 +186,22 @@ class Panel:
     def _answerers(self, box: Sandbox) -> Iterator[Witness]:
         return (each for each in self._usable(box) if each.can_answer(box))
 
+    def _one_that_ends(self, family: Family, box: Sandbox) -> Witness | None:
+        """Return a program that ignores what follows a test, if the tests are too few to be sure
+        of their grammar. An input that it reads beyond has a count or a sentinel wrong."""
+        if len(family.cases) > _FEW_TESTS or not (test := family.smallest_text()):
+            return None
+        program = self._reference or next(self._answerers(box), None)
+        return program if program and not program.reads_past_end(box, test) else None
+
     def _has_a_quorum(self, box: Sandbox) -> bool:
         return (
             len([*itertools.islice(self._answerers(box), FEWEST_CLASSMATES)]) == FEWEST_CLASSMATES
         )
+
+
+def _mistakes_of(box: Sandbox, programs: Iterable[Witness], test: LearntTest) -> Counter[str]:
+    return Counter(each.mistake(box, test) for each in programs)
 
 
 def _start_s(program: Submission) -> float:

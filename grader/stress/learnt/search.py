@@ -8,7 +8,7 @@ import time
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from grader.model.messages import msg
 from grader.model.progress import Progress
@@ -124,11 +124,12 @@ class LearntSearch:
     ) -> _Find | None:
         tested = self._tester.submission
         poll = Poll(voters=_VOTERS, most=most, ordinary=self._inputs.ordinary, tested=tested)
-        dissent = self._panel.dissent(box, test, poll)
-        if dissent is None or not self._inputs.is_surely_valid(box, test):
+        trust = self._panel.trust(box, test, poll)
+        if not trust or not self._inputs.is_surely_valid(box, test):
             return None
+        test = structs.replace(test, is_unconfirmed=trust.supporters == 1)
         failure = self._tester.failure_on(box, test, verdicts)
-        return _Find(test, failure, dissent) if failure else None
+        return _Find(test, failure, trust.dissent) if failure else None
 
     def _shrunk(self, start: _Find, box: Sandbox) -> _Find:
         """Shrink it, to an input that is trusted no less. Polls are dear, so the first try has one

@@ -28,6 +28,7 @@ from reference.shrinking import numbers_in
 _FRESH, _FEWEST_FRESH, _FRESH_S = 80, 12, 1.5
 _FEW_VOTERS, _MORE_VOTERS, _MOST_DISSENT = FEWEST_CLASSMATES, 11, 0.25
 _MOST_ROUNDS, _MOST_FRESH_BYTES = 60, 4096
+_MOST_QUOTED = 1000  # Characters of an input in a warning.
 
 
 def learnt_source(
@@ -82,12 +83,25 @@ class LearntSource(InputSource):
     def why_none(self) -> Message:
         return msg("No input in the shape of the tests was new and valid, and had an answer.")
 
+    def warnings(self) -> list[Message]:
+        if not (dispute := self._panel.dispute):
+            return []
+        test = dispute.test
+        return [
+            msg(
+                "The reference may be wrong, unless the statement rules this input out. At least "
+                "{count} accepted programs agree on another answer, so it was not used:\n{input}",
+                count=dispute.against,
+                input=(test.as_call or test.shown.decode(errors="replace"))[:_MOST_QUOTED].rstrip(),
+            )
+        ]
+
     def _trusted(self, box: Sandbox) -> list[SmallTest]:
         until, found = time.monotonic() + _FRESH_S, list[SmallTest]()
         poll = partial(Poll, most=_MOST_DISSENT, ordinary=self._inputs.ordinary)
         polls = (poll(voters=_FEW_VOTERS), poll(voters=_MORE_VOTERS))
         for test in self._answered(box, 3 * _FRESH_S):
-            if any(self._panel.dissent(box, test, each) is not None for each in polls):
+            if any(self._panel.trust(box, test, each) for each in polls):
                 found.append(test)
             if len(found) == _FRESH or (len(found) >= _FEWEST_FRESH and time.monotonic() > until):
                 break

@@ -26,6 +26,7 @@ _SLOWDOWN, _SPARE_S = 5, 0.25  # A time limit, from a time on the smallest test.
 _OUTPUT_MIB = 1
 _KNOWN_TESTS = 4
 _RAISES = b"raises "
+_PADDING = b"\n" + b"3 2 4 1\n" * 200
 
 
 class Witness:
@@ -97,6 +98,11 @@ class Witness:
     def agrees(self, box: Sandbox, test: LearntTest) -> bool:
         """Tell whether the problem's own checker accepts it on the test."""
         return not self.mistake(box, test)
+
+    def reads_past_end(self, box: Sandbox, test: LearntTest) -> bool:
+        """Tell whether more lines after the test's input change what it answers."""
+        given = test.input.removesuffix(b"\n") + _PADDING
+        return not self.agrees(box, structs.replace(test, input=given, drawn=given))
 
     def mistake(self, box: Sandbox, test: LearntTest) -> str:
         """Return what is the same for programs that fail the test alike. Empty if it passes."""
