@@ -24,6 +24,10 @@ static_assert(sum(3) == 6);
 int main() { long n = 0;
   while (getchar() != '.') n++;
   printf("%ld", n); }"""
+# On a busy machine, the timer's signal may come late or never.
+UNTIMED = """#include <signal.h>
+int main(void) { sigset_t all; sigfillset(&all); sigprocmask(SIG_BLOCK, &all, 0);
+  for (;;); }"""
 LABELLED = """class Sum { static int f(int a) { int s = 0;
   outer: while (true)
     for (int j = 0; j < 5; j++) { if (j == 2) continue outer; if (a == 0) return s; s++; } }
@@ -40,9 +44,10 @@ def advice_on(problem, name, text):
     [
         ("a.c", PRINTS, 5, "never ends: its variables come back"),
         ("a.cpp", READS, 5, "never ends: it goes on reading"),
+        ("a.c", UNTIMED, 3, "never ends: its variables come back"),
         ("Sum.java", LABELLED, 2, "seems never to end"),
     ],
-    ids=["c", "cpp", "java"],
+    ids=["c", "cpp", "untimed", "java"],
 )
 def test_the_loop_that_is_never_left_is_named(name, text, line, words, tmp_path):
     problem = make_problem(tmp_path / "sum", {"sample/1": ("1 2\n", "3\n"), "secret/1": ("3 4\n", "7\n")})  # fmt: skip

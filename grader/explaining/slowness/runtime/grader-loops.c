@@ -13,10 +13,13 @@
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
+#include <time.h>
 #include <unistd.h>
 
 #define SLOTS 4096
 #define TICK_US 40000
+#define SIGNALS_A_TICK 4
+#define TURNS_A_CHECK 16384
 #define WATCHED_TURNS 20000
 #define WATCHED_BYTES (48L << 20)
 #define SETTLING_TURNS 4
@@ -40,6 +43,8 @@ struct loop {
 static volatile struct counts {
     struct loop loops[SLOTS];
     long report, ticks, watched, looks, bytes, reads_at_the_end;
+    long last_tick_ms, is_checking;
+    struct timespec now;
     word stack, rest;
     char *heap;
 } *all;
@@ -52,9 +57,8 @@ static void say(const char *event, long slot) {
     syscall(SYS_write, all->report, text, size);
 }
 
-static void tick(int unused) {
+static void tick(void) {
     long slot, ticks = ++all->ticks;
-    (void)unused;
     for (slot = 0; slot < SLOTS; slot++) {
         volatile struct loop *loop = &all->loops[slot];
         if (!loop->file || loop->turns == loop->old_turns) continue;
@@ -67,6 +71,22 @@ static void tick(int unused) {
         loop->old_turns = loop->turns;
     }
     syscall(SYS_write, all->report, "@tick\n", 6);
+}
+
+/* Tick if it is time. The timer only samples the CPU time, and on a busy machine can miss most of
+ * it. So the exact clock decides, and quick loops read it without waiting for the signal. */
+__attribute__((noinline)) static void check_clock(int unused) {
+    long now_ms;
+    (void)unused;
+    if (all->is_checking) return;
+    all->is_checking = 1;
+    syscall(SYS_clock_gettime, CLOCK_PROCESS_CPUTIME_ID, &all->now);
+    now_ms = all->now.tv_sec * 1000 + all->now.tv_nsec / 1000000;
+    if (now_ms - all->last_tick_ms >= TICK_US / 1000) {
+        all->last_tick_ms = now_ms;
+        tick();
+    }
+    all->is_checking = 0;
 }
 
 static word hash(word sum, const void *from, const void *to) {
@@ -138,12 +158,14 @@ int __grader_count_entry(int slot, const char *file, int line) {
 }
 
 int __grader_count_turn(int slot) {
-    all->loops[slot &= SLOTS - 1].turns++;
-    return all->watched == slot ? look(slot) : 0;
+    long turns = ++all->loops[slot &= SLOTS - 1].turns;
+    if (all->watched == slot) return look(slot);
+    if (turns % TURNS_A_CHECK == 0) check_clock(0);
+    return 0;
 }
 
 __attribute__((constructor(101))) static void start(void) {
-    struct itimerval every = {{0, TICK_US}, {0, TICK_US}};
+    struct itimerval every = {{0, TICK_US / SIGNALS_A_TICK}, {0, TICK_US / SIGNALS_A_TICK}};
     struct sigaction action;
     long nowhere = syscall(SYS_openat, AT_FDCWD, "/dev/null", O_WRONLY);
     all = (struct counts *)mmap(0, sizeof *all, PROT_READ | PROT_WRITE,
@@ -155,7 +177,7 @@ __attribute__((constructor(101))) static void start(void) {
     syscall(SYS_dup3, nowhere, 1, 0);
     syscall(SYS_dup3, nowhere, 2, 0);
     memset(&action, 0, sizeof action);
-    action.sa_handler = tick;
+    action.sa_handler = check_clock;
     action.sa_flags = SA_RESTART;
     sigaction(SIGPROF, &action, 0);
     setitimer(ITIMER_PROF, &every, 0);
