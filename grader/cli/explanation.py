@@ -1,7 +1,7 @@
 """An explanation, as lines for a terminal."""
 
 from grader.cli.terminal import block, wrapped
-from grader.feedback.repairs import CHANGE_FOUND
+from grader.feedback import repairs
 from grader.model.explanation import Explanation, Repair
 from grader.model.messages import msg
 
@@ -35,8 +35,4 @@ def _repair_lines(repair: Repair) -> list[str]:
         "\n".join(f"{line.number or '':>4} {line.sign} {line.text}" for line in hunk)
         for hunk in repair.diff
     )
-    heading = msg("{path}: {cause}", path=repair.file, cause=CHANGE_FOUND)
-    return [
-        "",
-        *block(heading if repair.file else CHANGE_FOUND, "\n\n".join(hunks), most=_DIFF_LINES),
-    ]
+    return ["", *block(repairs.heading(repair), "\n\n".join(hunks), most=_DIFF_LINES)]

@@ -7,6 +7,8 @@ import io
 import os
 import signal
 import sys
+import threading
+import time
 from typing import NoReturn
 
 import click
@@ -19,6 +21,7 @@ BAD_CALL = 2
 JUDGE_FAILED = 3
 INTERRUPTED = 130
 _OBJECTS_BEFORE_COLLECTING, _OBJECTS_BETWEEN_COLLECTIONS = 80_000, 10_000
+_TIDYING_S = 2
 _PIPE_CLOSED = 128 + signal.SIGPIPE
 
 
@@ -37,10 +40,21 @@ def main() -> NoReturn:
     gc.set_threshold(_OBJECTS_BEFORE_COLLECTING)
     gc.callbacks.append(lambda *_: gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS))
     status = _run(sys.argv[1:])
+    if status == INTERRUPTED:
+        _let_threads_tidy_up()
     for stream in (sys.stdout, sys.stderr):
         with contextlib.suppress(OSError, AttributeError):
             stream.flush()
     os._exit(status)  # A normal exit frees every object, which takes as long as judging a source.
+
+
+def _let_threads_tidy_up() -> None:
+    """Wait a moment for the threads that were cut short to remove their temporary files."""
+    deadline = time.monotonic() + _TIDYING_S
+    with contextlib.suppress(KeyboardInterrupt):
+        for thread in threading.enumerate():
+            if not thread.daemon and thread is not threading.current_thread():
+                thread.join(max(deadline - time.monotonic(), 0))
 
 
 def _run(arguments: list[str]) -> int:

@@ -1,27 +1,35 @@
 """What is said of a repair, on a page and in a terminal."""
 
-from grader.model.explanation import Explanation, Repair
+from grader.model.explanation import Repair
 from grader.model.messages import Message, msg
 
-CHANGE_FOUND = msg("With this change it passes every test:")
-BORROWED = msg("The change has code from another solution, so the student sees only the lines.")
+BORROWED = msg(
+    "The change draws on another solution or on a secret test, so the student never sees it."
+)
 _MOST_LINES_NAMED = 12
 
 
-def where_to_look(repair: Repair) -> Message:
-    """Name the lines that a repair changes."""
-    numbers = ", ".join(map(str, repair.lines[:_MOST_LINES_NAMED]))
-    numbers += ", ..." if len(repair.lines) > _MOST_LINES_NAMED else ""
-    if len(repair.lines) == 1:
-        text = msg("Look at line {line}: a change there makes it pass every test.", line=numbers)
-    else:
-        text = msg("Look at lines {lines}: changes there make it pass every test.", lines=numbers)
+def heading(repair: Repair) -> Message:
+    """Introduce the change, or name its lines for a reader who may not see it."""
+    text = msg("With this change it passes every test:") if repair.diff else _where_to_look(repair)
     return msg("{path}: {cause}", path=repair.file, cause=text) if repair.file else text
 
 
-def repair_marks(explanation: Explanation | None, file: str, *, is_entry: bool) -> dict[int, str]:
-    """Return the style of each line of a file that the repair changes."""
-    repair = explanation and explanation.repair
-    if not repair or not (repair.file == file if repair.file else is_entry):
-        return {}
+def marks(repair: Repair) -> dict[int, str]:
+    """Return the style of each line that the repair changes."""
     return dict.fromkeys(repair.lines, "to-change")
+
+
+def _where_to_look(repair: Repair) -> Message:
+    # A line is also named where it is right, and a new one must go next to it.
+    numbers = ", ".join(map(str, repair.lines[:_MOST_LINES_NAMED]))
+    numbers += ", ..." if len(repair.lines) > _MOST_LINES_NAMED else ""
+    if len(repair.lines) == 1:
+        return msg(
+            "Look at line {line}: a change there, or just beside it, makes it pass every test.",
+            line=numbers,
+        )
+    return msg(
+        "Look at lines {lines}: changes there, or just beside them, make it pass every test.",
+        lines=numbers,
+    )

@@ -3,7 +3,7 @@ what was left out."""
 
 from msgspec import Struct
 
-from grader.model.explanation import Explanation
+from grader.model.explanation import Explanation, Repair
 from grader.model.limits import RunLimits
 from grader.model.messages import NO_MESSAGE, Message
 from grader.model.results import CaseResult, GroupResult, Result, Verdict
@@ -47,6 +47,10 @@ class Shown(Struct, frozen=True, kw_only=True):
     notes: tuple[Message, ...] = ()
     groups: tuple[ShownGroup, ...] = ()
     explanation: Explanation | None = None
+
+    @property
+    def repair(self) -> Repair | None:
+        return self.explanation.repair if self.explanation else None
 
 
 def by_group(

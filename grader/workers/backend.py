@@ -113,8 +113,7 @@ class JudgeBackend(ABC):
                 explainer = self._explainer
             return explainer.explain(task.snapshot, task.submission, result, options, cores)
         except Exception as error:
-            listener = Progress() if self._is_closed else self._context.progress
-            return failed_explanation(error, result.path, listener)
+            return failed_explanation(error, result.path, self._listener())
 
     def explain_all(
         self,
@@ -129,15 +128,20 @@ class JudgeBackend(ABC):
         def submit(failure: tuple[JudgeTask, Result]) -> Future[Explanation]:
             return threads.submit(self.explain, *failure, options, cores=1)
 
-        for (task, _), explanation in _as_completed(submit, failures, lambda: jobs, on_wait):
-            yield task, explanation
-        threads.shutdown()
+        try:
+            for (task, _), explanation in _as_completed(submit, failures, lambda: jobs, on_wait):
+                yield task, explanation
+        finally:
+            threads.shutdown(wait=False)
+
+    def _listener(self) -> Progress:
+        return Progress() if self._is_closed else self._context.progress
 
     @cached_property
     def _explainer(self) -> "Explainer":
         from grader.workers.explaining import Explainer
 
-        return Explainer(self._context)
+        return Explainer(self._context, self._listener)
 
 
 def _as_completed(

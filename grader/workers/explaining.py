@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Callable
 
 from msgspec import structs
 
@@ -13,20 +14,23 @@ from grader.languages.submission import Submission
 from grader.model.errors import describe_failure
 from grader.model.explanation import Explanation
 from grader.model.messages import msg
-from grader.model.results import Result
+from grader.model.progress import Progress
+from grader.model.results import Result, Verdict
 from grader.repairing.diff_lines import diff_of
 from grader.repairing.search import repair
 from grader.storage.text import tidied
-from grader.workers.options import ExplainOptions
+from grader.workers.options import NOT_REPAIRED, ExplainOptions
 
-_FOR_EXPLAINING = 0.3  # of the budget, where a repair is wanted too
+# Shares of the budget, where a repair is wanted too. What explaining leaves goes to the repair.
+# Measuring growth takes seconds, and a slow method seldom has a small repair.
+_FOR_EXPLAINING, _FOR_EXPLAINING_A_TLE = 0.3, 0.8
 
 
 class Explainer:
-    """Not for the pool's threads. Several others may share one."""
+    """Not for the pool's threads. Several others may share one. `listener` returns whom to warn."""
 
-    def __init__(self, context: Context) -> None:
-        self._context, self._lock = context, threading.Lock()
+    def __init__(self, context: Context, listener: Callable[[], Progress]) -> None:
+        self._context, self._listener, self._lock = context, listener, threading.Lock()
         self._data: dict[str, ExplanationData] = {}  # by problem
 
     def explain(
@@ -40,24 +44,20 @@ class Explainer:
         data, budget_s = self._data_for(snapshot, options), options.budget_s
         if not options.repair:
             return explain(data, submission, result, budget_s, cores)
+        is_slow = result.verdict_of_tests is Verdict.TLE
+        share_s = budget_s * (_FOR_EXPLAINING_A_TLE if is_slow else _FOR_EXPLAINING)
         started = time.monotonic()
-        found = explain(data, submission, result, budget_s * _FOR_EXPLAINING, cores)
+        found = explain(data, submission, result, share_s, cores)
         # Builds use none of the budget, so explaining may have taken more than its share.
-        spent_s = min(time.monotonic() - started, budget_s * _FOR_EXPLAINING)
+        spent_s = min(time.monotonic() - started, share_s)
         try:
-            found = repair(data, submission, result, found, budget_s - spent_s)
+            return _with_diff(
+                repair(data, submission, result, found, budget_s - spent_s), submission
+            )
         except Exception as error:  # The explanation still holds.
             cause = msg("No repair could be looked for: {cause}", cause=describe_failure(error))
-            self._context.progress.warn(msg("{path}: {cause}", path=result.path, cause=cause))
-            return structs.replace(found, why_no_repair=cause)
-        if not (mended := found.repair):
-            return found
-        before = (
-            submission.texts[mended.file] if mended.file else next(iter(submission.texts.values()))
-        )
-        return structs.replace(
-            found, repair=structs.replace(mended, diff=diff_of(before, tidied(mended.source)))
-        )
+            self._listener().warn(msg("{path}: {cause}", path=result.path, cause=cause))
+            return structs.replace(found, why_no_repair=NOT_REPAIRED)
 
     def _data_for(self, snapshot: ProblemSnapshot, options: ExplainOptions) -> ExplanationData:
         name = snapshot.problem.name
@@ -67,3 +67,11 @@ class Explainer:
             if not data or data.judge.snapshot is not snapshot or data.classmates != classmates:
                 data = self._data[name] = ExplanationData(self._context, snapshot, classmates)
             return data
+
+
+def _with_diff(found: Explanation, submission: Submission) -> Explanation:
+    if not (mended := found.repair):
+        return found
+    before = submission.texts[mended.file] if mended.file else next(iter(submission.texts.values()))
+    diff = diff_of(before, tidied(mended.source))
+    return structs.replace(found, repair=structs.replace(mended, diff=diff))

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from grader.model.explanation import Counterexample, Explanation, Repair
+from grader.model.explanation import AdviceKind, Counterexample, Explanation, Repair
 from grader.model.messages import Message, msg
 
 _UNNAMED = msg("the same wrong outputs, for which the problem has no hint")
@@ -29,13 +29,19 @@ class Mistakes:
         self._by_repair: dict[str, SameRepair] = {}
         self.explained = False
 
+    @property
+    def repaired(self) -> bool:
+        return bool(self._by_repair)
+
     def note(self, student: str, explanation: Explanation) -> None:
         self.explained = True
         if repair := explanation.repair:
             same = self._by_repair.setdefault(repair.key or repair.source, SameRepair(repair, []))
             if student not in same.students[-1:]:
                 same.students.append(student)
-        named = {advice.label.render("en"): advice.label for advice in explanation.advice}
+        # After another hint, a slow loop only says where that mistake is.
+        later = (each for each in explanation.advice[1:] if each.kind is not AdviceKind.SLOW_LOOP)
+        named = {each.label.render("en"): each.label for each in (*explanation.advice[:1], *later)}
         if not named and explanation.signature:
             named = {explanation.signature: _UNNAMED}
         for name, label in named.items():

@@ -79,10 +79,7 @@ def _forecast(scaling: Scaling, limit_s: float) -> Message:
         return msg("an input as large as the largest test could take {time}", time=time)
     if scaling.is_by_value:
         return msg("the test that it failed would take {time}", time=time)
-    # Where N is a mere value, it may be all that a secret test holds.
-    if scaling.is_in_bytes or not scaling.input_grows:
-        return msg("the largest test would take {time}", time=time)
-    return msg("the largest test (N = {size}) would take {time}", size=scaling.largest, time=time)
+    return msg("the largest test would take {time}", time=time)  # Its N is secret data.
 
 
 def _duration(seconds: float, limit_s: float) -> Message:

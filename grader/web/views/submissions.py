@@ -55,9 +55,14 @@ def one(context: RequestContext, access: ContestAccess, number: int) -> HttpResp
     is_explaining = access.sees_explanations and bool(submission.explanation_wanted)
     waited_s = (context.now - submission.received).total_seconds()
     is_live = submission.waiting or is_explaining or not loaded
+    shown = _shown(access, result, loaded, submission.trial) if result and loaded else None
+    details, name = submission.details, submission.problem
+    is_listed = not context.wants_part or (shown and shown.repair)
+    texts = texts_in(details, submission.file_name) if is_listed else {}
     values = {
         "submission": submission,
-        "shown": _shown(access, result, loaded, submission.trial) if result and loaded else None,
+        "shown": shown,
+        "listings": listings_of(texts, submission.language),
         "is_outdated": loaded and submission.edition not in ("", loaded.snapshot.content_key),
         "is_full": is_full(submission.score, submission.max_score),
         "samples": loaded.samples if loaded else {},
@@ -67,9 +72,7 @@ def one(context: RequestContext, access: ContestAccess, number: int) -> HttpResp
     }
     if context.wants_part:
         return context.contest_page(access, "parts/verdict.html", 200, **values)
-    details, name = submission.details, submission.problem
-    files, texts = files_in(details), texts_in(details, submission.file_name)
-    form = None
+    files, form = files_in(details), None
     if access.may_submit and submission.account == context.account and name in access.problems:
         sent = FileSet(submission.file_name, files) if files else text_in(details)
         form = submit_form(context, access, name, submission.language, sent)
@@ -78,7 +81,6 @@ def one(context: RequestContext, access: ContestAccess, number: int) -> HttpResp
         "submission.html",
         200,
         titles=context.titles(access),
-        listings=listings_of(texts, submission.language) if files or not form else {},
         has_files=bool(files),
         form=form,
         **values,

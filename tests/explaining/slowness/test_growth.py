@@ -63,12 +63,12 @@ def test_nothing_is_said_of_times_that_fit_nothing(times):
 @pytest.mark.parametrize(
     ("rate", "scaling", "expected"),
     [
-        (2, {"largest": 10_000}, "Doubling N makes it about four times slower; the largest test (N = 10000) would take about 40 s, and the limit is 1 s. Look for a method"),
+        (2, {"largest": 10_000}, "Doubling N makes it about four times slower; the largest test would take about 40 s, and the limit is 1 s. Look for a method"),
         (1, {"largest": 3000}, "about 1.3 s, and the limit is 1 s. No method that reads the whole input"),
         (1, {"largest": 10**6, "input_grows": False}, "about 7 minutes, and the limit is 1 s. Look for a method"),
         (3, {"largest": 10**5, "passed_the_largest": True}, "eight times slower; an input as large as the largest test could take about 5 days"),
         (1.5, {"largest": 10**4, "is_in_bytes": True}, "length makes it about 2.8 times slower; the largest test would take about 10 s"),
-        (1.62, {"largest": 1005}, "Each 1 added to N makes it about 1.6 times slower; the largest test (N = 1005) would take about 5 s"),
+        (1.62, {"largest": 1005}, "Each 1 added to N makes it about 1.6 times slower; the largest test would take about 5 s"),
         (1.62, {"largest": 1020}, "would take more than 6 minutes"),
         (1.62, {"largest": 10**400}, "would take more than a year"),
     ],
