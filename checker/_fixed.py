@@ -11,6 +11,7 @@ from itertools import chain
 
 from checker._numerals import numerals
 from checker._prompts import Line, is_in_source
+from checker._unconditional import is_always_printed
 from checker._wording import ALTERNATIVES, COPULAS, clauses_in, is_a_number, without_numbers
 
 _DIGITS = re.compile(r"[0-9]+")
@@ -40,6 +41,7 @@ _OF = r"[^\W\d]{3,20}(?:\(s\))? (?:de|of) (?:R?\$ ?)?([0-9]{1,9}(?:[.,][0-9]{1,2
 _UNIT = re.compile(rf"(?<=[0-9] ){_OF}|\b{_OF}(?=(?: [^\W\d]{{1,20}})? ?[:=] *[0-9])")
 GLUED_HYPHEN = re.compile(r"(?<![^\W\d])[^\W\d]{1,30}-(?=-?[0-9])")
 _ENDS_OF_A_LABEL = "\"'%{$"  # In a source: the string's end, or a placeholder.
+_MOST_REMARKS = 8
 
 
 def without_fixed_text(lines: Sequence[Line], source: str) -> list[Line]:
@@ -53,6 +55,13 @@ def without_fixed_text(lines: Sequence[Line], source: str) -> list[Line]:
 
     kept = (_without_fixed_labels(line, source) for line in lines if not is_fixed(line))
     return [line._replace(text=without_units(line.text, constants)) for line in kept]
+
+
+def without_constant_remarks(lines: Sequence[Line], source: str) -> list[Line]:
+    """Drop the remarks near the end that every run prints, such as "Feito pelo grupo 1"."""
+    last = {line.text for line in lines[-_MOST_REMARKS:] if _DIGITS.search(line.text)}
+    constant = {text for text in last if is_a_remark(text) and is_always_printed(text, source)}
+    return [line for line in lines if line.text not in constant]
 
 
 def is_a_remark(text: str) -> bool:

@@ -8,7 +8,12 @@ from collections.abc import Iterable
 
 from checker._contradictions import find_contradiction
 from checker._essentials import essential_numbers
-from checker._fixed import GLUED_HYPHEN, without_fixed_text, without_label_hyphens
+from checker._fixed import (
+    GLUED_HYPHEN,
+    without_constant_remarks,
+    without_fixed_text,
+    without_label_hyphens,
+)
 from checker._labels import Printed, counts_in, lists_in, versions, versions_as_lists
 from checker._matching import Expected, Mismatch, Reads
 from checker._numerals import numerals, places, rounds_to, same_number
@@ -51,6 +56,11 @@ def _compare_results(expected: Expected, output: str, reads: Reads | None) -> Mi
     # Echoes are ignored only in the barest reading that could hold the answer. Otherwise the
     # answer might be found in the prompts, and the program's real result be taken for an echo.
     barest = next((one for one in each[::-1] if test.has_room_in(one)), each[min(1, len(each) - 1)])
+    # Nor may a lone answer be found in a remark that every run prints.
+    if len(test.results) == 1 and test.has_room_in(
+        own := without_constant_remarks(barest, reads.source)
+    ):
+        barest = own
     unnumbered = without_numbered_prompts(barest, lines, len(expected.given.split()))
     unlabelled = without_fixed_text(unnumbered, reads.source) if test.results else unnumbered
     if not (mismatch := test.compare(barest, output, reads)) or any(map(test.is_exactly, each)):

@@ -14,14 +14,35 @@ from checker._prompts import (
     without_opening,
     without_requests,
 )
-from checker._unconditional import is_always_printed
-from checker._wording import ALTERNATIVES, COPULAS, Phrase, has_negation, without_negation, words_in
+from checker._unconditional import is_always_printed, may_lack_an_else
+from checker._wording import (
+    ALTERNATIVES,
+    COPULAS,
+    Phrase,
+    has_negation,
+    is_a_farewell,
+    without_negation,
+    words_in,
+)
 
 _SENTENCE = re.compile(r"[^?.!]*\?(?: ?[(\[][^()\[\]]{1,40}[)\]]:?)?|[^?.!]+[.!]?|[.!]")
 _CAPITAL = re.compile(r"(?<=[a-zß-ÿ.! ])(?=[A-ZÀ-Þ][a-zß-ÿ])")
 _MENU_ITEM = re.compile(r"\s*[(\[]?[0-9]{1,2} ?[-.)\]] ")
 _CHOICE = re.compile(r"\b(?:sim|s|yes|y)(?: ou | or |/)(?:n[aã]o|no?)\b", re.IGNORECASE)
 _MOST_REMARKS = 8
+# These three are for a line's words, as `words_in` gives them.
+_TOPIC = re.compile(
+    r"(?:(?:test|verific|program|calcul|detec|classific|analis|identific|sistema)\w*"
+    r" (?:d[aeo]s?|para|of|for)|(?:verific|test|analis)ando|checking|testing"
+    r"|(?:exercicio|exercise|questao|atividade) [0-9]+) "
+)
+_COURTESY = re.compile(
+    r"\b(?:obrigad[oa]|agrade\w+|valeu|falou|tchau|adeus|abracos?|volte|tenha|ate (?:a|mais|breve)"
+    r"|bo(?:m|a|ns|as) (?:dia|tarde|noite|sorte|estudos)|(?:feito|criado|desenvolvido) por|autora?"
+    r"|programa|execucao|fim|(?:conclu|encerr|finaliz|termin)[ai]d[oa]|saindo|pronto"
+    r"|thanks?|bye|have a|see you|(?:made|written) by|program|done|finished)\b"
+)
+_FAILURE = re.compile(r"\b(?:erro|error|invalid[ao]?|incorret[ao]|impossivel|fals[eo])\b")
 
 
 def statements_of_answer(answer: str) -> list[Line]:
@@ -56,6 +77,8 @@ class Statements:
         first = [part for line in whole for part in self._sentences(line)]
         prompting = any(line.is_opening for line in lines)
         second = [line for line in first if not self._is_a_prompt(line, source, prompting)]
+        if self._is_only_a_title(second, source):
+            return [[]]
         third = self._without_title(second, source)
         return [first, second, third, self._without_closing(third, source)]
 
@@ -79,12 +102,20 @@ class Statements:
         title, *rest = worded
         offers = not ALTERNATIVES.isdisjoint(words_in(title.text)[1:-1])
         stands_out = title.is_a_heading and not any(line.is_a_heading for line in rest)
-        words = words_in(title.text)
-        names_a_topic = (
-            len(words) > 2 and COPULAS.isdisjoint(words) and not has_negation(title.text)
-        )
-        is_fixed = names_a_topic and is_always_printed(title.text, source)
-        return rest if offers or stands_out or is_fixed else lines
+        return rest if offers or stands_out or self._is_a_topic(title, source) else lines
+
+    def _is_a_topic(self, line: Line, source: str) -> bool:
+        """Tell whether every run prints a line that only names the task: "Teste de número par"."""
+        words = words_in(line.text)
+        claims = ":" in line.text or has_negation(line.text) or not COPULAS.isdisjoint(words)
+        is_a_topic = _TOPIC.match(" ".join(words)) and not claims and words not in self._known
+        return bool(is_a_topic) and is_always_printed(line.text, source)
+
+    def _is_only_a_title(self, lines: list[Line], source: str) -> bool:
+        """Tell whether nothing but a title is said. Its last word must not pass for the answer."""
+        said = [line for line in lines if not is_a_farewell(words_in(line.text))]
+        said = [line for line in said if words_in(line.text)]
+        return len(said) == 1 and self._is_a_topic(said[0], source)
 
     def _without_closing(self, lines: list[Line], source: str) -> list[Line]:
         """Drop the last lines that every run prints, if they neither name nor deny an answer."""
@@ -93,11 +124,27 @@ class Statements:
         def is_a_remark(line: Line) -> bool:
             words = words_in(line.text)
             is_neutral = (answers | ALTERNATIVES).isdisjoint(words) and not has_negation(line.text)
-            is_worded = line.has_letters and words not in self._known
-            return not words or (is_worded and is_neutral and is_always_printed(line.text, source))
+            said = " ".join(words)
+            is_worded = line.has_letters and words not in self._known and not _FAILURE.search(said)
+            if not (is_worded and is_neutral and is_always_printed(line.text, source)):
+                return not words
+            if _COURTESY.search(said):
+                return True
+            # It may be a second answer in the student's own words, as "composto" for "não primo".
+            is_a_sentence = len(words) > 1 and COPULAS.isdisjoint(words)
+            return (
+                is_a_sentence
+                and self._are_spelt_out(source)
+                and not may_lack_an_else(line.text, source)
+            )
 
         remarks = [*takewhile(is_a_remark, lines[:-_MOST_REMARKS:-1])]
         return lines[: len(lines) - len(remarks)] or lines
+
+    def _are_spelt_out(self, source: str) -> bool:
+        """Tell whether there are several answers, and the source has the words of each."""
+        spelt = set(words_in(source.replace("\\n", " ")))
+        return len(self._known) > 1 and all(spelt.issuperset(each) for each in self._known)
 
     def _is_asked(self, text: str) -> bool:
         """Tell whether the answer itself has this question or heading."""
