@@ -5,6 +5,8 @@ import pytest
 import grader
 from grader.app.session import Session
 from grader.feedback.disclosure import for_contestant
+from grader.languages.plain_words import java
+from grader.languages.plain_words.wording import _for_compile_log
 from support import make_exercise, need, read_problem, run, write
 
 JAVA = "public class Main {{\npublic static void main(String[] a) {{\n{}\n}} }}"
@@ -22,6 +24,8 @@ PROGRAMS = {
         ("print(int(input()))", "A text that is not a number"),
         ("print(input() + 1)", "A text and a number are mixed"),
         ("v = [1].sort()\nprint(v[0])", "A value is None"),
+        ("print(int(input().split()))", "int and float convert one value"),
+        ("print('a' + [1])", "This operator does not work"),
         ("raise OSError", ""),
     ],
     "java": [
@@ -45,6 +49,25 @@ def test_a_common_error_is_put_in_plain_words(exercise, ending):
     assert [words[: len(start) or None] for words, start in zip(said, starts, strict=True)] == [
         *starts
     ]
+
+
+@pytest.mark.parametrize(
+    ("error", "code", "start"),
+    [
+        ("';' expected", "\tint n = 1^ // um", "A semicolon"),
+        ("';' expected", "for (int i = 0, i^ < 5, i++) {", "Java cannot read"),
+        ("';' expected", "static void main(String[] a)^", "Java cannot read"),
+        ("not a statement", "} else ^(n > 1) {", "else takes no condition"),
+        ("<identifier> expected", '  System.out.println^("a");', "This stands outside"),
+        ("<identifier> expected", "static int f(a^, b) {", "Java cannot read"),
+        ("class, interface, enum, or record expected", "^Public class A {", "Java cannot read"),
+        ("unclosed character literal", "s = ^'sim';", "Single quotes"),
+    ],
+)
+def test_javac_s_vaguer_errors_are_told_apart_by_the_code(error, code, start):
+    log = f"A.java:3: error: {error}\n{code.replace('^', '')}\n{' ' * code.index('^')}^\n"
+    words = _for_compile_log(log, java.COMPILE_ERRORS, names_file=False)
+    assert words.render("en").startswith(f"Line 3: {start}")
 
 
 def test_they_stand_above_the_compiler_s_text(exercise):

@@ -3,7 +3,8 @@
 from grader.model.messages import Message, msg
 
 # Each pattern with its meaning. The first that matches counts, and its groups fill the blanks.
-Rules = tuple[tuple[str, Message], ...]
+# A second pattern must match the code that javac quotes, which has a ^ at the error's place.
+Rules = tuple[tuple[str | tuple[str, str], Message], ...]
 
 UNDECLARED = msg(
     "{name} is used, but not declared. Check its spelling and capitals, and declare it "

@@ -4,6 +4,8 @@ from grader.languages.plain_words import common
 from grader.languages.plain_words.common import Rules
 from grader.model.messages import msg
 
+_OUTSIDE = msg("This stands outside any method or class. Check the braces before it.")
+
 COMPILE_ERRORS: Rules = (
     (
         r"cannot find symbol(?s:.*?)symbol: +class (?P<name>\w+)",
@@ -27,11 +29,25 @@ COMPILE_ERRORS: Rules = (
         msg("{name} is not known. Check its spelling and capitals, as in System.out.", name=""),
     ),
     (r"reached end of file", common.UNCLOSED_BRACE),
-    (r"';' expected", common.MISSING_SEMICOLON),
-    (r"'(?P<sign>[()\]])'(?: or '.')? expected", common.MISSING_SIGN),
     (
-        r"class, (?:interface|method)|<identifier> expected|illegal start of type",
-        msg("This stands outside any method or class. Check the braces before it."),
+        (r"';' expected|not a statement", r"\belse[ ^]*\("),
+        msg("else takes no condition. To test another one, write else if."),
+    ),
+    # javac also asks for a semicolon wherever a statement stops making sense.
+    (
+        (r"';' expected", r"^(?!.*\b(?:static|void)\b[^=]*\().*\^\s*(?:\}|//.*)?$"),
+        common.MISSING_SEMICOLON,
+    ),
+    (r"'(?P<sign>[()\]])'(?: or '.')? expected", common.MISSING_SIGN),
+    ((r"class, (?:interface|method)", r"(?i)^(?!.*(?:class|import|java))"), _OUTSIDE),
+    ((r"<identifier> expected", r"^\s*[\w.]*\w\^\s*(?:[(=]|[-+][-+=])"), _OUTSIDE),
+    ((r"illegal start of type", r"^\s*\^(?:if|for|while|do|switch|try|return)\b"), _OUTSIDE),
+    (
+        r" expected$|illegal start of type|illegal '\.'",
+        msg(
+            "Java cannot read the code at the ^ mark. There, or just before it, a name or a sign "
+            "such as ; ( ) or {{ is missing, misspelt or one too many."
+        ),
     ),
     (
         r"illegal start of expression",
@@ -42,7 +58,11 @@ COMPILE_ERRORS: Rules = (
         msg("This line does nothing by itself. An = or a call's parentheses may be missing."),
     ),
     (r"'else' without 'if'", common.ELSE_WITHOUT_IF),
-    (r"unclosed (?:string|character)", common.UNCLOSED_QUOTE),
+    (r"unclosed string", common.UNCLOSED_QUOTE),
+    (
+        r"(?:unclosed|empty) character literal",
+        msg("Single quotes hold exactly one character. Put a text in double quotes."),
+    ),
     (r"unclosed comment", common.UNCLOSED_COMMENT),
     (r"illegal character", common.STRAY_CHARACTER),
     (
@@ -53,7 +73,7 @@ COMPILE_ERRORS: Rules = (
         ),
     ),
     (
-        r"cannot be converted to boolean",
+        (r"cannot be converted to boolean", r"\b(?:if|while)\b"),
         msg("A condition must be true or false. To compare, write ==, and not =."),
     ),
     (r"incompatible types|incomparable types", common.WRONG_TYPE),
@@ -87,6 +107,10 @@ COMPILE_ERRORS: Rules = (
     (r"is already defined", common.DECLARED_TWICE),
     (r"bad operand", common.WRONG_OPERANDS),
     (r"cannot be applied to|no suitable (?:method|constructor)", common.WRONG_ARGUMENTS),
+    (
+        r"cannot be dereferenced",
+        msg("A number, a char or a boolean has no methods or fields. Compare two with ==."),
+    ),
     (r"array required", common.NOT_AN_ARRAY),
     (r"outside (?:switch or|of) loop", common.OUTSIDE_A_LOOP),
 )

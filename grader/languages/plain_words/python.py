@@ -29,12 +29,35 @@ COMPILE_ERRORS: Rules = (
             "close."
         ),
     ),
-    (r"unterminated (?:triple-quoted |f-)?string|EOL while scanning", common.UNCLOSED_QUOTE),
-    (r"Maybe you meant '=='|cannot assign to", common.ASSIGNED_TO_A_VALUE),
+    (r"unterminated (?:f-)?string|EOL while scanning", common.UNCLOSED_QUOTE),
+    (r"unterminated triple-quoted", msg("A text is opened with three quotes, and never closed.")),
+    (
+        r"f-string: (?:expecting '\}'|single '\}'|empty expression|valid expression required)",
+        msg("In an f-string, each {{ needs a value after it, and then a }}."),
+    ),
+    (
+        r"expression cannot contain assignment",
+        msg("An = cannot stand here. Part values with a comma, or compare them with ==."),
+    ),
+    (
+        r"after line continuation",
+        msg("A backslash stands outside quotes. Division is /, and a line break goes in quotes."),
+    ),
+    (r"Maybe you meant '==' or", msg("A condition compares with ==, and not with =.")),
+    (
+        r"cannot assign to|illegal expression for augmented",
+        msg(
+            "Only a variable can be given a value. It goes on the left, and its name has no "
+            "hyphen. To compare, write ==."
+        ),
+    ),
     (r"invalid (?:non-printable )?character", common.STRAY_CHARACTER),
     (r"invalid decimal literal", common.NUMBER_WITH_LETTERS),
     (r"leading zeros", msg('An integer cannot start with 0. Write 7, or the text "07".')),
-    (r"forgot a comma", msg("A comma or an operator seems to be missing between two values.")),
+    (
+        r"forgot a comma",
+        msg("A comma, an operator or the quotes around a text seem to be missing."),
+    ),
     (
         r"'return' outside function",
         msg("This return is outside any function. Indent it under its def."),
@@ -43,9 +66,9 @@ COMPILE_ERRORS: Rules = (
     (
         r"invalid syntax",
         msg(
-            "Python cannot read this line. Check it and the one before for a missing colon or "
-            "parenthesis, an else that is out of line with its if, or a sign of another "
-            "language, such as && or ++."
+            "Python cannot read this line at the ^ mark. Usual causes are a missing value, comma "
+            "or quote, a name with a space, an else that is out of line with its if, and a sign "
+            "of another language, such as && or ++."
         ),
     ),
 )
@@ -114,7 +137,7 @@ EXCEPTIONS: Rules = (
         ),
     ),
     (
-        r"TypeError: .*not subscriptable",
+        r"TypeError: (?:.*not subscriptable|'(?:int|float)' object does not support item)",
         msg(
             "Brackets follow something that is not a list or a text. Call a function with "
             "parentheses, and put list(...) around a map."
@@ -128,12 +151,14 @@ EXCEPTIONS: Rules = (
         ),
     ),
     (
-        r"TypeError: .*not support item",
+        r"TypeError: '(?:str|tuple)' object does(?: not|n't) support item",
         msg("A text or a tuple cannot be changed. Build a new one, or use a list."),
     ),
     (
-        r"TypeError: (?:(?:unsupported operand|'.+' not supported).*'str'"
-        r"|can only concatenate str|can't multiply sequence|not all arguments converted)",
+        r"TypeError: (?!.*['\"](?:list|tuple|dict|set|\w*function\w*)['\"])"
+        r"(?:(?:unsupported operand|'.+' not supported).*'str'|can only concatenate str"
+        r"|can't multiply sequence|not all arguments converted|must be real number, not str)"
+        r"|Unknown format code '[df]' for object of type 'str'",
         msg(
             "A text and a number are mixed in one operation. input() gives text: convert it "
             "with int or float, or a number with str."
@@ -142,6 +167,10 @@ EXCEPTIONS: Rules = (
     (
         r"TypeError: (?:unsupported operand|can only concatenate|'.+' not supported)",
         common.WRONG_OPERANDS,
+    ),
+    (
+        r"TypeError: (?:int|float)\(\) argument .* not '(?:list|map|tuple)'",
+        msg("int and float convert one value. For several, write map(int, input().split())."),
     ),
     (r"TypeError: .*(?:argument|given)", common.WRONG_ARGUMENTS),
     (

@@ -42,7 +42,8 @@ def _for_compile_log(log: str, rules: Rules, *, names_file: bool) -> Message:
     if first is None:
         return NO_MESSAGE
     details = (line for line in lines[first:][:_LINES_OF_AN_ERROR] if line.startswith("  symbol:"))
-    if not (meaning := _meaning("\n".join([lines[first], *details]), rules)):
+    said, code = "\n".join([lines[first], *details]), _marked_code(lines[first + 1 : first + 3])
+    if not (meaning := _meaning(said, rules, code)):
         return NO_MESSAGE
     own = (pattern.search(lines[first]) for pattern in _PLACES)
     traceback = map(_PLACES[1].search, reversed(lines[:first]))
@@ -54,8 +55,17 @@ def _for_compile_log(log: str, rules: Rules, *, names_file: bool) -> Message:
     return msg("Line {line}: {text}", line=line, text=meaning)
 
 
-def _meaning(said: str, rules: Rules) -> Message:
-    for pattern, meaning in rules:
-        if found := re.search(pattern, said):
+def _marked_code(lines: list[str]) -> str:
+    """Join the line of code that javac quotes with the caret under it, as in "int a^ b;"."""
+    if len(lines) < 2 or lines[1].strip() != "^":
+        return ""
+    column = lines[1].index("^")
+    return f"{lines[0][:column]}^{lines[0][column:]}"
+
+
+def _meaning(said: str, rules: Rules, code: str = "") -> Message:
+    for condition, meaning in rules:
+        pattern, in_code = (condition, "") if isinstance(condition, str) else condition
+        if (found := re.search(pattern, said)) and re.search(in_code, code):
             return Message(meaning.template, dict(found.groupdict()))
     return NO_MESSAGE
