@@ -69,13 +69,10 @@ def matches_in(
 
 
 def _wrong_outputs(book: Gradebook, attempt: Attempt) -> Iterator[str]:
-    """Yield texts that are equal for programs that print the same wrong outputs."""
-    if attempt.verdict is Verdict.WA:
-        result = book.result_of(attempt)
-        if result.explanation and result.explanation.signature:
-            yield result.explanation.signature
-        wrong = [(t.name, t.output) for t in result.tests if t.verdict is Verdict.WA and t.output]
-        if wrong:
+    """Yield a text that is equal for programs that print the same wrong outputs."""
+    if attempt.verdict not in (Verdict.AC, Verdict.CE):
+        tests = book.result_of(attempt).tests
+        if wrong := [(test.name, test.output_digest) for test in tests if test.output_digest]:
             yield repr(wrong)
 
 

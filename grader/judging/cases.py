@@ -27,10 +27,11 @@ from grader.model.results import CaseResult, Verdict
 from grader.problem.cases import TestCase
 from grader.sandbox.box import Sandbox
 from grader.sandbox.command import Command, RunResult
-from grader.storage.files import anonymous_file
+from grader.storage.files import anonymous_file, digest
 
 _RUNS_NEAR_THE_LIMIT = 3
 _OUTPUT_IN_MEMORY_MIB = 64
+_DIGESTED_BYTES = 65_536
 _QUICK_S = 0.01
 _LOG_CHARACTERS = 2000
 OnOutput = Callable[[IO[bytes]], None]
@@ -191,7 +192,7 @@ def _after_run(
         or _merit(result) > _merit(test.best)
         or (test.command is test.best_command and _merit(result) == _merit(test.best))
     ):
-        test.best, test.best_command = result, test.command
+        test.best, test.best_command = _with_output_digest(result, request.output), test.command
         if on_output:
             on_output(request.output)
     if result.verdict is Verdict.AC and result.score in (None, test.case.worth):
@@ -202,6 +203,14 @@ def _after_run(
         return test.best
     (test.command, test.form), test.runs = test.others.pop(0), 0
     return None
+
+
+def _with_output_digest(result: CaseResult, output: IO[bytes]) -> CaseResult:
+    if result.verdict is not Verdict.WA:
+        return result
+    output.seek(0)
+    printed = output.read(_DIGESTED_BYTES).strip()
+    return structs.replace(result, output_digest=digest(printed)[:16]) if printed else result
 
 
 def _other_ways(executable: Executable, test: _PendingTest) -> list[tuple[Command, InputForm]]:

@@ -44,6 +44,7 @@ class CaseResult(Struct, frozen=True, kw_only=True):
     title: str = ""  # The name that a teacher gave it for students to read.
     lost: float = 0  # The points that it cost, where each test has its own.
     is_visible: bool = False  # It is no sample, and yet a student may see all of this.
+    output_digest: str = ""  # Of a wrong answer, so that students with the same one can be found.
 
     @property
     def output(self) -> str | None:

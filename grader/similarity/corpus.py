@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from grader.similarity.details import Detail, details_of, words_of
 from grader.similarity.families import IndexedSource
 from grader.similarity.features import FeatureKind, feature_of
-from grader.similarity.fingerprints import fingerprints_of, whole_feature
+from grader.similarity.fingerprints import fingerprints_of, verbatim_feature, whole_feature
 from grader.similarity.tokens import TokenizedSource
 from grader.similarity.wording import Dictated, misspellings
 
@@ -32,7 +32,7 @@ class Corpus:
     ) -> None:
         structure = {fingerprint for file in files for fingerprint in fingerprints_of(file)}
         details = {feature for file in files for feature in details_of(file, self._dictated)}
-        details.add(whole_feature(files))
+        details.update((whole_feature(files), verbatim_feature(files)))
         details.update(feature_of(FeatureKind.WRONG_OUTPUT, each) for each in wrong_outputs)
         own = (array("Q", sorted(each - self._given)) for each in (structure, details))
         self._sources.append(IndexedSource(student, *own))

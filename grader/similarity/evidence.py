@@ -18,6 +18,8 @@ _LEAST_COVER, _LONG = 0.4, 150
 _LINE_POINTS = 6
 # For each run beyond those of a short program, where the two are the same token for token.
 _WHOLE_POINTS, _SHORT = 0.6, 20
+# The same, where their names and strings are too. Only the very shortest are so by chance.
+_VERBATIM_POINTS, _VERY_SHORT = 6, 14
 # The points of a detail that only the two have, and how many details of its kind can count. One
 # habit or one pasted comment gives many of a kind. A run of tokens has one point, and no limit.
 _POINTS = {
@@ -64,7 +66,9 @@ class EvidenceScale:
         # Any two programs have some lines alike. Those count only where nearly all are.
         if lines := details[FeatureKind.LINE]:
             points += _LINE_POINTS * lines * (lines / max(map(self._lines_of, (mine, theirs)))) ** 3
-        points += _WHOLE_POINTS * details[FeatureKind.WHOLE] * max(0, len(one.structure) - _SHORT)
+        runs = len(one.structure)
+        points += _WHOLE_POINTS * details[FeatureKind.WHOLE] * max(0, runs - _SHORT)
+        points += _VERBATIM_POINTS * details[FeatureKind.VERBATIM] * max(0, runs - _VERY_SHORT)
         cover = max(_LEAST_COVER, structure / heavier, min(1, structure / _LONG))
         score = (structure + points) * share * cover
         return Evidence(share, score) if score >= threshold_for(self._index.students) else None

@@ -20,6 +20,7 @@ class FeatureKind(IntEnum):
     LINE = 7  # As it is written, with its names and its spacing.
     WRONG_OUTPUT = 8
     WHOLE = 9  # All its tokens in their order, with their types and numbers.
+    VERBATIM = 10  # The same, with its names and strings too.
 
 
 @lru_cache(maxsize=4096)

@@ -5,6 +5,7 @@ A fingerprint also records where in its run a name comes again. Renaming keeps t
 """
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 from grader.similarity.features import FEATURE_MASK, KIND_MASK, FeatureKind, feature_of
 from grader.similarity.tokens import NAME, TokenizedSource
@@ -27,6 +28,19 @@ def fingerprints_of(tokens: TokenizedSource) -> list[int]:
 def whole_feature(files: Iterable[TokenizedSource]) -> int:
     """Fingerprint a whole program, so that only renaming and layout keep it the same."""
     return feature_of(FeatureKind.WHOLE, repr(sorted(map(_renamed, files))))
+
+
+def verbatim_feature(files: Iterable[TokenizedSource]) -> int:
+    """Fingerprint a whole program, so that only comments and layout keep it the same."""
+    return feature_of(FeatureKind.VERBATIM, repr(sorted(map(_as_written, files))))
+
+
+def _as_written(tokens: TokenizedSource) -> str:
+    # In Java, saving a file under another name renames its class.
+    words = [word for before, word in pairwise(["", *tokens.words]) if before != "class"]
+    text = tokens.text
+    parentheses = text.count("(") - sum(text.count("(", *each) for each in tokens.comments)
+    return digest(repr([words, [text[start:end] for start, end in tokens.strings], parentheses]))
 
 
 def _renamed(tokens: TokenizedSource) -> str:

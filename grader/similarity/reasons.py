@@ -39,6 +39,8 @@ def reasons_for(
         kind = FeatureKind(feature & KIND_MASK)
         if index.weight(feature) > (0 if kind is FeatureKind.STRUCTURE else _RARE):
             by_kind.setdefault(kind, []).append(feature)
+    if FeatureKind.VERBATIM in by_kind:  # It says more.
+        by_kind.pop(FeatureKind.WHOLE, None)
     return tuple(_described(kind, by_kind[kind], details, index) for kind in sorted(by_kind))
 
 

@@ -14,7 +14,7 @@ print("Resultado final:", primeiro, "<i>fim</i>")
 
 
 def test_the_page_says_why_and_leaves_out_what_the_problem_gave():
-    exercise = make_exercise(Path("soma"), "examples: [{input: 1 2}]\ntests: [{input: 5 6}]\n")
+    exercise = make_exercise(Path("soma"), "tests: [{input: 5 6}]\n")
     write("soma/enunciado.md", f"Imprima Resultado final: e a soma.\n\n```python\n{GIVEN}```\n")
     for name, text in {"ana": COPIED, "bia": COPIED, "caio": GIVEN, "davi": GIVEN}.items():
         write(f"turma/{name}/soma.py", text)
@@ -26,6 +26,7 @@ def test_the_page_says_why_and_leaves_out_what_the_problem_gave():
         "primeiro",
         "&lt;b&gt;leio os dois",
         "the same wrong output",
+        "even in its names and strings",
         "of the 4 students",
     ):
         assert shown in why

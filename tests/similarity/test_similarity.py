@@ -234,7 +234,8 @@ def classmates(count):
 
 
 SHORT = "int f(int a, int b) { while (a < b) { a += b % 3; b--; } return a * b - a; }"
-SPACED = SHORT.replace("{ ", "{\n").replace("; ", ";\n")
+# Its parentheses keep it from being a verbatim copy, which needs no other sign.
+SPACED = SHORT.replace("{ ", "{\n").replace("; ", ";\n").replace("a * b", "(a * b)")
 WORDY = "// soma os valores de cada linha e depois tira o que sobrou da conta anterior\n"
 SIGNS = {
     FeatureKind.NAME: (
@@ -271,6 +272,14 @@ def test_odd_spacing_is_told_and_an_editor_s_comment_is_not():
     told = {each.kind: [example.text for example in each.examples] for each in found.reasons}
     assert told[FeatureKind.LAYOUT] == ["a += b %  3 ;"]
     assert FeatureKind.COMMENT not in told
+
+
+def test_new_comments_layout_and_class_name_do_not_hide_a_short_copy():
+    body = "int n = 9, s = 0; while (n > 0) { s += n % 10 * 3; n /= 10; } if (s > n + 1) f(s - n);"
+    original = f"class Main {{ public static void main(String[] a) {{ {body} }} }}"
+    copy = original.replace("Main", "Ana").replace("; ", "; // next\n")
+    assert who(search([original, "class A {}", copy], "java")) == [(0, 2)]
+    assert not search([original, "class A {}", re.sub(r"\bs\b", "t", copy)], "java")
 
 
 def test_a_small_class_needs_more_evidence():
