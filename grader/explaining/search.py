@@ -30,6 +30,7 @@ def search(
     executable: Executable,
     seconds: float,
     workers: int | None,
+    seed: int = 0,
 ) -> FailingTest | Message:
     """Find a small failing test, or say why there is none. It never starts from one of the tests,
     since an input that is shrunk from a secret test could give that test away."""
@@ -38,6 +39,7 @@ def search(
         return cause if source else _CANNOT_SEARCH
     options = StressOptions(
         budget_s=seconds * _SEARCH_SHARE,
+        seed=seed,
         verdicts=FAILURES,
         excluded=data.giveaways(source),
         most_bytes=MOST_EDITED_BYTES,

@@ -24,6 +24,8 @@ from grader.sandbox.box import Sandbox
 from grader.stress.tester import FailingTest
 
 _FOR_FRESH_S, _FOR_SEARCH_S = 0.15, 0.5
+_ENOUGH_FRESH = 150
+_SEED = 1  # Seed 0 would draw the fresh tests again.
 _MOST_SANITIZED = 6
 _SANITIZED_SLOWDOWN = 4
 
@@ -53,9 +55,11 @@ class Confirmer:
         if failed := pool.submit(partial(self._first_failed, built)).result():
             return failed
         # A near miss, such as one that mishandles ties, may pass some dozens of fresh tests.
-        found = search(data, mended, structs.replace(built, overtime=1), _FOR_SEARCH_S, 1)
-        if isinstance(found, FailingTest):
-            return self._trials.as_case(found.test)
+        if len(self._trials.fresh) < _ENOUGH_FRESH:
+            strict = structs.replace(built, overtime=1)
+            found = search(data, mended, strict, _FOR_SEARCH_S, workers=1, seed=_SEED)
+            if isinstance(found, FailingTest):
+                return self._trials.as_case(found.test)
         result = evaluate(data.judge, mended)
         if wrong := {test.name for test in result.tests if test.verdict is not Verdict.AC}:
             return next((case for case in data.cases if case.name in wrong), False)

@@ -33,6 +33,7 @@ from grader.storage.text import clean_text, decode, path_text
 _MOST_STEPS = 4
 _MOST_STEPS_UNCHECKED = 2  # With no fresh tests, more would fit the tests by chance.
 _MOST_FILES = 6
+_FIRST_CASES = 48  # The student's own program is run on so many, to locate the fault.
 # Shares of the budget.
 _FOR_FIRST_RUN, _FOR_COVERAGE, _TO_BETTER_SMALL, _TO_BETTER_LARGE = 0.25, 0.1, 0.05, 0.4
 
@@ -115,7 +116,7 @@ class _Search:
     def _first_standing(self, result: Result) -> Standing:
         if result.verdict is Verdict.CE:
             return Standing(compiles=False)
-        entry, order = self._submission.entry, [*range(len(self._trials.cases))]
+        entry, order = self._submission.entry, [*range(len(self._trials.cases))][:_FIRST_CASES]
         [screening] = self._trials.screen(
             entry,
             [self._texts[entry]],
@@ -128,7 +129,8 @@ class _Search:
     def _weights(self, file: str, standing: Standing, named: Sequence[int]) -> LineWeights:
         covered = []
         if standing.failed and not self._trials.is_slow:
-            covered = self._trials.coverage(file, self._after(_FOR_COVERAGE / len(self._texts)))
+            deadline = self._after(_FOR_COVERAGE / len(self._texts))
+            covered = self._trials.coverage(file, deadline, _FIRST_CASES)
         known = {place: lines for place, lines in enumerate(covered) if lines is not None}
         passing = [lines for place, lines in known.items() if place in standing.passed]
         failing = [lines for place, lines in known.items() if place in standing.failed]

@@ -134,8 +134,8 @@ class Trials:
                 break
         return found
 
-    def coverage(self, file: str, deadline: float) -> list[frozenset[int] | None]:
-        measure = partial(self._screener(file).coverage, deadline=deadline)
+    def coverage(self, file: str, deadline: float, count: int) -> list[frozenset[int] | None]:
+        measure = partial(self._screener(file).coverage, deadline=deadline, count=count)
         return self._data.context.pool.submit(measure).result()
 
     def example(self, place: int) -> AnswerExample:

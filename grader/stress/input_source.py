@@ -49,7 +49,7 @@ class InputSource(ABC):
 
     @abstractmethod
     def fresh_tests(self) -> list[SmallTest]:
-        """Return some dozens of small tests, drawn with fixed seeds."""
+        """Return dozens or hundreds of small tests, drawn with fixed seeds."""
 
     @abstractmethod
     def why_none(self) -> Message:

@@ -19,6 +19,7 @@ from grader.model.results import CaseResult, Verdict
 from grader.problem.cases import SAMPLE, TestCase
 from grader.problem.groups import Suite, TestGroup
 from grader.sandbox.box import Sandbox
+from grader.stress.call_batches import outcomes_in_batch
 from grader.stress.runner import Runner
 from grader.stress.small_test import SmallTest, as_case
 
@@ -98,9 +99,11 @@ class SolutionTester:
             return judge_one(box, executable, next(cases), MIB)
 
     def outputs_in_batch(self, box: Sandbox, tests: Sequence[SmallTest]) -> dict[int, bytes]:
-        """Return, by index, what a Python filter prints where it ends well, from one process for
-        all the tests. That only imitates judging, and gives nothing for any other program."""
+        """Return, by index, what a Python filter prints or function returns where it ends well,
+        from one process. That only imitates judging, and gives nothing for any other program."""
         problem = self._judge.problem
+        if problem.task.takes_calls and self.submission.language.is_python and len(tests) > 1:
+            return outcomes_in_batch(box, self.executable, [test.input for test in tests])
         likes = [test.like(problem) for test in tests]
         if not problem.task.runs_plainly or any(like.files or like.writes for like in likes):
             return {}

@@ -88,8 +88,8 @@ class FastScreener(Screener):
                     results[key] = NOT_COMPILED
         return results
 
-    def coverage(self, box: Sandbox, deadline: float) -> list[frozenset[int] | None]:
-        found: list[frozenset[int] | None] = [None] * len(self._subject.cases)
+    def coverage(self, box: Sandbox, deadline: float, count: int) -> list[frozenset[int] | None]:
+        found: list[frozenset[int] | None] = [None] * min(count, len(self._subject.cases))
         for place in range(len(found)):
             if time.monotonic() >= deadline or not self._prepared(box):
                 break

@@ -42,8 +42,8 @@ class PlainScreener(Screener):
         attempts = (partial(self.attempt, box, deadline, text) for text in texts)
         return [in_turn(attempt, places, deadline, most_failures) for attempt in attempts]
 
-    def coverage(self, box: Sandbox, deadline: float) -> list[frozenset[int] | None]:
-        return [None] * len(self._subject.cases)
+    def coverage(self, box: Sandbox, deadline: float, count: int) -> list[frozenset[int] | None]:
+        return [None] * min(count, len(self._subject.cases))
 
     def attempt(
         self, box: Sandbox, deadline: float, text: str, place: int

@@ -101,6 +101,28 @@ class Panel:
                     seen.add(key)
         return [found.get(n) for n in range(len(tests))]
 
+    def trusted_in_batch(self, box: Sandbox, tests: Iterable[LearntTest]) -> list[LearntTest]:
+        """Return, with their answers, the tests that the jury and nearly all of a few classmates
+        answer alike. Each is run only once, which takes programs in Python."""
+        jury = [*filter(None, [self._reference]), *self._jury]
+        if not self._reference or not all(each.submission.language.is_python for each in jury):
+            return []
+        answered = self.answers_in_batch(box, [*tests])
+
+        def backed_by(witness: Witness) -> set[bytes]:
+            own = witness.answers_in_batch(box, answered) if witness.can_answer(box) else []
+            answers = {test.drawn: test.answer for test in own}
+            return {test.drawn for test in answered if answers.get(test.drawn) == test.answer}
+
+        for backed in map(backed_by, self._jury):
+            answered = [test for test in answered if test.drawn in backed]
+        polled = [*map(backed_by, itertools.islice(self._usable(box), _MOST_ANSWERERS))]
+        votes = [each for each in polled if 2 * len(each) > len(answered)]
+        if 2 * len(votes) < len(polled):
+            return []
+        fewest = len(votes) - len(votes) // 4
+        return [test for test in answered if sum(test.drawn in each for each in votes) >= fewest]
+
     def answers_in_batch(self, box: Sandbox, tests: Sequence[LearntTest]) -> list[LearntTest]:
         """Return those of the tests that can be answered all at once, at little cost."""
         return self._reference.answers_in_batch(box, tests) if self._reference else []

@@ -26,6 +26,7 @@ from grader.stress.validators import Validators
 from reference.shrinking import numbers_in
 
 _FRESH, _FEWEST_FRESH, _FRESH_S = 80, 12, 1.5
+_FRESH_IN_BATCH = 240
 _FEW_VOTERS, _MORE_VOTERS, _MOST_DISSENT = FEWEST_CLASSMATES, 11, 0.25
 _MOST_ROUNDS, _MOST_FRESH_BYTES = 60, 4096
 _MOST_QUOTED = 1000  # Characters of an input in a warning.
@@ -78,7 +79,7 @@ class LearntSource(InputSource):
         return search.run(self._pool, progress)
 
     def fresh_tests(self) -> list[SmallTest]:
-        return self._pool.submit(self._trusted).result()
+        return self._pool.submit(lambda box: self._batch(box) or self._trusted(box)).result()
 
     def why_none(self) -> Message:
         return msg("No input in the shape of the tests was new and valid, and had an answer.")
@@ -106,6 +107,16 @@ class LearntSource(InputSource):
             if len(found) == _FRESH or (len(found) >= _FEWEST_FRESH and time.monotonic() > until):
                 break
         return found
+
+    def _batch(self, box: Sandbox) -> list[SmallTest]:
+        """Return more tests, at less cost, if the accepted programs can answer them in batches."""
+        family, rounds = self._inputs.family, itertools.islice(self._inputs.rounds(0), _MOST_ROUNDS)
+        short = ([each for each in inputs if len(each) <= _MOST_FRESH_BYTES] for inputs in rounds)
+        valid = (each for inputs in short for each in self._inputs.valid(box, inputs))
+        tests = map(family.test_of, itertools.islice(valid, _FRESH_IN_BATCH))
+        trusted = self._panel.trusted_in_batch(box, tests)
+        found: list[SmallTest] = [t for t in trusted if family.shape.admits_answer(t.answer)]
+        return found if len(found) >= _FEWEST_FRESH else []
 
     def _answered(self, box: Sandbox, seconds: float) -> Iterator[LearntTest]:
         until = time.monotonic() + seconds

@@ -27,7 +27,7 @@ def screen(session, stack, monkeypatch):
         texts = [text.replace(old, new) for old, new in changes]
 
         def work(box):
-            lines = screener.coverage(box, time.monotonic() + seconds)
+            lines = screener.coverage(box, time.monotonic() + seconds, len(cases))
             return screener.screen(box, texts, time.monotonic() + seconds), lines
 
         found, lines = session.pool.submit(work).result()

@@ -255,4 +255,5 @@ def main():
     leave(0)  # Threads and exit handlers are no part of the call.
 
 
-main()
+if __name__ == "__main__":
+    main()
