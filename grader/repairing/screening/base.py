@@ -58,8 +58,8 @@ class Screener(ABC):
 
     @abstractmethod
     def coverage(self, box: Sandbox, deadline: float, count: int) -> list[frozenset[int] | None]:
-        """Return, for each of the first `count` cases, the lines of the unchanged file that it runs,
-        counted from 1, up to any crash or timeout. An item is None where they are not known."""
+        """Return, for each of the first `count` cases, the lines of the unchanged file that it
+        runs, counted from 1, up to any crash or timeout. An item is None where that is unknown."""
 
     def close(self) -> None:  # noqa: B027
         """End any process that it keeps between calls."""
