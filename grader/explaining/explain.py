@@ -109,10 +109,13 @@ class _Analysis:
         left_s = max(deadline - time.monotonic(), self._budget_s / 2)
         found = search(self._data, self._submission, self._short_limit, left_s, workers)
         shown, counterexample, why_none = None, None, NO_MESSAGE
+        crashed = self._failing_with(Verdict.RTE)
         if isinstance(found, FailingTest):
             case = self._case(found.test, "counterexample")
-            if not case.code:  # That needs a build of its own, which the hints do not make.
+            if not case.code:  # That needs a build of its own, which most hints do not make.
                 shown = ObservedRun(case, found.result, found.output)
+            if found.result.verdict is Verdict.RTE:
+                crashed.insert(0, case)
             counterexample = found.as_counterexample(MOST_EDITED_BYTES)
             self._data.counterexamples[counterexample.input] = found.test
             counterexample = structs.replace(counterexample, note=note_on_input(self._data))
@@ -125,9 +128,6 @@ class _Analysis:
             or self._hint(runs, shown)
             or self._in_sandbox(partial(self._overreading, failing))
         )
-        crashed = self._failing_with(Verdict.RTE)
-        if shown and shown.result.verdict is Verdict.RTE:
-            crashed.insert(0, shown.case)
         if crashed:
             advice += self._sanitized(crashed)
         elif not advice and not shown:  # A write past an array's end may give a wrong answer, too.
@@ -220,7 +220,9 @@ class _Analysis:
         until = time.monotonic() + self._budget_s * _FOR_PROBES
         for probe in probes:
             if alike and time.monotonic() < until:
-                run = run_on(box, self._short_limit, self._case(probe, "probe"))
+                if not self._short_limit.can_run(case := self._case(probe, "probe")):
+                    break
+                run = run_on(box, self._short_limit, case)
                 alike = still_alike(box, alike, run, own_test=False)
         return alike
 
@@ -246,10 +248,9 @@ class _Analysis:
         slowed_s = _SANITIZED_SLOWDOWN * self._executable.limits.time_s + 1
         rerun = partial(
             sanitized_advice,
-            cache=self._data.context.cache,
+            build=self._data.judge.build_instrumented,
             source=self._source,
             executable=self._executable,
-            limits=self._problem.limits,
             seconds=min(self._budget_s / 2, slowed_s),
         )
         for case in cases:
@@ -260,7 +261,7 @@ class _Analysis:
     def _limits(self, seconds: float) -> Explanation:
         if self._result.verdict_of_tests not in LIMITS:
             return Explanation()
-        trials = Trials(self._data, self._source, self._executable, seconds, self._folder)
+        trials = Trials(self._data, self._submission, self._executable, seconds, self._folder)
         return LimitAnalysis(trials, self._result, self._sanitized).explanation()
 
     def _case(self, test: SmallTest, name: str) -> TestCase:

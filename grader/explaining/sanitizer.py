@@ -1,7 +1,7 @@
 """Finding the line on which a C or C++ program crashes, by a second run under the sanitizers."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from importlib.resources import files
 from pathlib import Path
 
@@ -10,14 +10,12 @@ from msgspec import structs
 from grader.explaining.sanitizing.reports import find_fault
 from grader.judging.cases import run_once
 from grader.judging.executable import Executable
-from grader.languages.build import build
 from grader.languages.commands import Program, command_for
 from grader.languages.linking import STATIC
 from grader.languages.sources import Layout, Source
 from grader.model.errors import JudgeError
 from grader.model.explanation import Advice, AdviceKind
 from grader.model.language import Language
-from grader.model.limits import Limits
 from grader.model.messages import msg
 from grader.problem.cases import TestCase
 from grader.sandbox.box import Sandbox
@@ -33,21 +31,19 @@ _QUOTED_CHARACTERS = 120
 
 def sanitized_advice(
     box: Sandbox,
-    cache: Path,
+    build: Callable[[Sandbox, Source, TestCase], Program | None],
     source: Source,
     executable: Executable,
     case: TestCase,
-    limits: Limits,
     seconds: float,
 ) -> Advice | None:
-    """Name the line and the cause of a crash. `seconds` bounds the run, and `limits` the build. The
-    advice holds only our own words and a line of the student's."""
-    own = case.name not in executable.by_test and own_file(source)
+    """Name the line and the cause of a crash. `seconds` bounds the run. The advice holds only our
+    own words and a line of the student's."""
+    own = own_file(source)
     if not (own and source.language.compile and source.language.sanitize) or seconds <= 0:
         return None
     try:
-        program = build(box, cache, _instrumented(source), executable.program.toolchain, limits)
-        if not isinstance(program, Program):
+        if not (program := build(box, _instrumented(source), case)):
             return None
         run_result = _run(box, program, executable, case, seconds)
     except (JudgeError, OSError):
@@ -151,5 +147,5 @@ def _run(
         output_mib=executable.output_mib,
     )
     limits = structs.replace(executable.limits, time_s=seconds)
-    instrumented = structs.replace(executable, program=program, limits=limits)
+    instrumented = structs.replace(executable, program=program, by_test={}, limits=limits)
     return run_once(box, instrumented, case, structs.replace(plain, wall_s=seconds))

@@ -68,6 +68,10 @@ class Executable(Struct, frozen=True, kw_only=True):
             return structs.replace(self, program=own, by_test={}, flushing=None)
         return own or self
 
+    def can_run(self, case: TestCase) -> bool:
+        """Tell whether it needs no other build for a test, as it does for new compiled code."""
+        return not case.code or case.name in self.by_test or ANY_CODE in self.by_test
+
     def shows(self, case: TestCase) -> bool:
         return self.shows_samples and case.is_sample
 

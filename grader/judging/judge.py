@@ -1,6 +1,6 @@
 """A snapshot with its own programs built, ready to judge submissions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct, structs
 
@@ -16,11 +16,14 @@ from grader.judging.snapshot import ProblemSnapshot
 from grader.judging.task_types import TASK_TYPES
 from grader.judging.task_types.base import TaskType
 from grader.judging.verdicts import BORDERLINE
+from grader.languages.commands import Program
 from grader.languages.compiler import CompileError
+from grader.languages.sources import Source
 from grader.languages.submission import Submission
 from grader.model.limits import RunLimits, with_allowance
 from grader.model.results import Result
-from grader.problem.groups import Suite
+from grader.problem.cases import SAMPLE, TestCase
+from grader.problem.groups import Suite, TestGroup
 from grader.problem.package import Problem
 from grader.sandbox.box import Sandbox
 
@@ -89,6 +92,28 @@ class Judge(Struct, frozen=True, kw_only=True):
             shows_samples=self.shows_samples,
             flushing=FlushingBuild(self.context, source, self.problem.limits),
         )
+
+    def build_for(
+        self, box: Sandbox, submission: Submission, cases: Sequence[TestCase]
+    ) -> Executable | CompileError:
+        """Build a submission for these tests alone, which need not be the problem's own."""
+        suite = Suite(groups=(TestGroup(name=SAMPLE, cases=tuple(cases)),))
+        return self.with_suite(suite).build(box, submission)
+
+    def able_to_run(
+        self, box: Sandbox, submission: Submission, built: Executable, cases: Sequence[TestCase]
+    ) -> Executable:
+        """Return what was built from a submission, with programs for any tests that it lacks."""
+        if not (new := [case for case in cases if not built.can_run(case)]):
+            return built
+        other = self.build_for(box, submission, new)
+        added = other.by_test if isinstance(other, Executable) else {c.name: other for c in new}
+        return structs.replace(built, by_test={**built.by_test, **added})
+
+    def build_instrumented(self, box: Sandbox, source: Source, case: TestCase) -> Program | None:
+        """Build, to run one test, a source that was changed to find a mistake, if it compiles."""
+        built = self.task_type.build_instrumented(box, self.context, self.problem, source, case)
+        return built if isinstance(built, Program) else None
 
 
 def build_judge(context: Context, snapshot: ProblemSnapshot, review: Review | None) -> Judge:

@@ -52,7 +52,7 @@ class Confirmer:
         built = pool.submit(lambda box: data.judge.build(box, mended)).result()
         if not isinstance(built, Executable):
             return False
-        if failed := pool.submit(partial(self._first_failed, built)).result():
+        if failed := pool.submit(partial(self._first_failed, mended, built)).result():
             return failed
         # A near miss, such as one that mishandles ties, may pass some dozens of fresh tests.
         if len(self._trials.fresh) < _ENOUGH_FRESH:
@@ -67,9 +67,10 @@ class Confirmer:
             return False
         return not pool.submit(partial(self._is_undefined, mended, built)).result()
 
-    def _first_failed(self, built: Executable, box: Sandbox) -> TestCase | None:
+    def _first_failed(self, mended: Submission, built: Executable, box: Sandbox) -> TestCase | None:
         """Run fresh tests as judging would, for a while. The screener has run them all."""
         failed: set[str] = set()
+        built = self._data.judge.able_to_run(box, mended, built, self._trials.fresh)
         until = time.monotonic() + _FOR_FRESH_S
         cases = (case for case in self._trials.fresh if not failed and time.monotonic() < until)
         for result in judge_cases(box, built, cases):
@@ -90,7 +91,7 @@ class Confirmer:
                 return True
         seconds = _SANITIZED_SLOWDOWN * built.limits.time_s + 1
         return any(
-            sanitized_advice(box, context.cache, source, built, case, limits, seconds)
+            sanitized_advice(box, data.judge.build_instrumented, source, built, case, seconds)
             for case in self._suspect
         )
 

@@ -32,6 +32,11 @@ class SmallTest(Struct, frozen=True, kw_only=True):
         return self.input
 
     @property
+    def spelling(self) -> bytes:
+        """The test as its source of inputs writes it, for comparing it with the secret tests."""
+        return self.input
+
+    @property
     def generator_call(self) -> tuple[Path, tuple[str, ...] | None] | None:
         """The generator that it comes from, if any, with arguments if those alone make it again."""
         return None

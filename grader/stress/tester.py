@@ -6,22 +6,21 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from grader.judging.cases import judge_cases, judge_one
 from grader.judging.executable import ANY_CODE, Executable
 from grader.judging.judge import Judge
-from grader.languages.compiler import CompileError
 from grader.languages.submission import Submission
 from grader.model.explanation import Counterexample
 from grader.model.limits import MIB
 from grader.model.results import CaseResult, Verdict
-from grader.problem.cases import SAMPLE, TestCase
-from grader.problem.groups import Suite, TestGroup
+from grader.problem.cases import TestCase
 from grader.sandbox.box import Sandbox
 from grader.stress.call_batches import outcomes_in_batch
 from grader.stress.runner import Runner
 from grader.stress.small_test import SmallTest, as_case
+from grader.stress.snippet_batches import outputs_of_snippets
 
 
 class FailingTest(Struct, frozen=True):
@@ -58,6 +57,11 @@ class SolutionTester:
             executable.program, limits.memory_mib, limits.time_s, executable.file_names
         )
 
+    @property
+    def builds_for_tests(self) -> bool:
+        """Whether new tests need a build of their own, as compiled code tests do."""
+        return bool(self.executable.by_test) and ANY_CODE not in self.executable.by_test
+
     def first_failing(
         self,
         box: Sandbox,
@@ -77,7 +81,7 @@ class SolutionTester:
             for result in judge_cases(box, executable, (next(cases) for _ in wanted)):
                 count += 1
                 if result.verdict in verdicts:
-                    failing.append(int(result.name.rpartition("/")[2]))
+                    failing.append(int(result.name.rpartition("-")[2]))
         return count, rest[min(failing)] if failing else None
 
     def failed_among(
@@ -99,13 +103,21 @@ class SolutionTester:
             return judge_one(box, executable, next(cases), MIB)
 
     def outputs_in_batch(self, box: Sandbox, tests: Sequence[SmallTest]) -> dict[int, bytes]:
-        """Return, by index, what a Python filter prints or function returns where it ends well,
-        from one process. That only imitates judging, and gives nothing for any other program."""
+        """Return, by index, what a Python program prints or its function returns where it ends
+        well, from one process. That only imitates judging, and gives nothing in other languages."""
         problem = self._judge.problem
-        if problem.task.takes_calls and self.submission.language.is_python and len(tests) > 1:
-            return outcomes_in_batch(box, self.executable, [test.input for test in tests])
         likes = [test.like(problem) for test in tests]
-        if not problem.task.runs_plainly or any(like.files or like.writes for like in likes):
+        if len(tests) < 2 or not self.submission.language.is_python:
+            return {}
+        if problem.task.takes_calls:
+            return outcomes_in_batch(box, self.executable, [test.input for test in tests])
+        if any(like.files or like.writes for like in likes):
+            return {}
+        if all(like.code for like in likes) and not any(test.input for test in tests):
+            with self.prepared(box, tests[:1]) as (executable, cases):
+                snippets = [like.code for like in likes]
+                return outputs_of_snippets(box, executable, next(cases), snippets)
+        if not problem.task.runs_plainly:
             return {}
         tasks = [(like.args, test.input) for like, test in zip(likes, tests, strict=True)]
         runs = self._batch_runner.run_batch(box, tasks)
@@ -115,23 +127,18 @@ class SolutionTester:
     def prepared(
         self, box: Sandbox, tests: Sequence[SmallTest]
     ) -> Iterator[tuple[Executable, Iterator[TestCase]]]:
-        """Give what runs these tests, and their cases, which are named by their indexes."""
+        """Give what runs these tests, and their cases, whose names end in their indexes."""
         problem = self._judge.problem
         with tempfile.TemporaryDirectory(prefix="grader-") as folder:
-            cases = (as_case(test, problem, Path(folder, str(n))) for n, test in enumerate(tests))
+            stems = (Path(folder, f"new-{n}") for n in itertools.count())
+            cases = (as_case(test, problem, next(stems)) for test in tests)
             with closing(cases):
-                if self.executable.by_test and ANY_CODE not in self.executable.by_test and tests:
-                    listed = tuple(cases)
-                    yield self._built_for(box, listed), iter(listed)
+                if self.builds_for_tests and tests:
+                    listed, judge = [*cases], self._judge
+                    built = judge.able_to_run(box, self.submission, self.executable, listed)
+                    yield built, iter(listed)
                 else:
                     yield self.executable, cases
-
-    def _built_for(self, box: Sandbox, cases: tuple[TestCase, ...]) -> Executable:
-        """Build it again, where each test has code of its own."""
-        judge = self._judge.with_suite(Suite(groups=(TestGroup(name=SAMPLE, cases=cases),)))
-        if isinstance(built := judge.build(box, self.submission), CompileError):
-            return structs.replace(self.executable, by_test={case.name: built for case in cases})
-        return structs.replace(self.executable, program=built.program, by_test=built.by_test)
 
     def _passed_in_batch(self, box: Sandbox, tests: Sequence[SmallTest]) -> set[int]:
         if self.executable.checker.is_custom:

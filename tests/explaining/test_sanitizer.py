@@ -107,7 +107,12 @@ def advise(box, problem, source, given, *, seconds=20, interactor=None):
         checker=interactor or DefaultChecker(),
     )
     source = with_included(package, source)
-    return sanitized_advice(box, cache_folder(), source, executable, case, LIMITS, seconds)
+
+    def instrumented(box, source, case):
+        built = build(box, cache_folder(), source, executable.program.toolchain, LIMITS)
+        return built if isinstance(built, Program) else None
+
+    return sanitized_advice(box, instrumented, source, executable, case, seconds)
 
 
 def line_of(text, mark):

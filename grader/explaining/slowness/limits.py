@@ -23,6 +23,7 @@ from grader.problem.cases import TestCase
 from grader.storage.text import input_chunks
 from grader.stress.input_source import InputSource
 from grader.stress.small_test import SmallTest, as_case
+from grader.stress.tester import FailingTest
 
 LIMITS = (Verdict.TLE, Verdict.MLE, Verdict.OLE)
 _FOR_FRESH_TESTS, _FOR_ONE_COUNT = 0.08, 0.15  # of the budget
@@ -136,18 +137,16 @@ class LimitAnalysis:
         if not isinstance(source := self._data.input_source(), InputSource):
             return []
         giveaways = self._data.giveaways(source)
-        tests = (test for test in self._data.fresh_tests() if test.input not in giveaways)
-        return sorted(tests, key=lambda test: len(test.input))
+        tests = (test for test in self._data.fresh_tests() if test.spelling not in giveaways)
+        return sorted(tests, key=lambda test: len(test.spelling))
 
     def _overrun_on(self, test: SmallTest) -> _Overrun | None:
         case = as_case(test, self._data.problem, self._trials.new_stem())
-        run = self._trials.run(self._short_limit, case, self._short_limit.limits.time_s)
+        run = self._trials.run(case, self._short_limit.limits.time_s)
         if run.result.verdict not in LIMITS:
             return None
-        shown = Counterexample(
-            input=test.shown.decode(errors="replace"),
-            expected=test.answer.decode(errors="replace"),
-            output=run.output[:_SHOWN_OUTPUT_BYTES].decode(errors="replace"),
+        shown = structs.replace(
+            FailingTest(test, run.result, run.output[:_SHOWN_OUTPUT_BYTES]).as_counterexample(),
             verdict=self._verdict.value,
             message=msg("it was stopped before it ended"),
             note=note_on_input(self._data),

@@ -144,7 +144,7 @@ class ScalingSurvey:
                 and self._trials.has_time
             ):
                 done.add(size)
-                runs[case.name] = trials.run(trials.executable, case, self._limit_s).result
+                runs[case.name] = trials.run(case, self._limit_s).result
                 if runs[case.name].verdict is Verdict.TLE:
                     break
         return runs

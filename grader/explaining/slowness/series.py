@@ -95,7 +95,7 @@ class TimedSeries:
             return None
         first, times = min(self._times), {}
         for size in (first, *self._measured):
-            ran = self._trials.run(reference, self.cases[size], reference.limits.time_s).result
+            ran = self._trials.run_reference(reference, self.cases[size]).result
             if ran.verdict is not Verdict.AC:
                 return None
             times[size] = ran.cpu_s
@@ -140,6 +140,6 @@ class TimedSeries:
     def _time(self, size: int, cap_s: float) -> float:
         """Time one run. One that fails in any way counts as cut, and no larger one is tried."""
         trials = self._trials
-        ran = trials.run(trials.executable, self.cases[size], self.start_up_s + cap_s).result
+        ran = trials.run(self.cases[size], self.start_up_s + cap_s).result
         self._times[size] = ran.cpu_s - self.start_up_s if ran.verdict is Verdict.AC else math.inf
         return self._times[size]

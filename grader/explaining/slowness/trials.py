@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -15,9 +15,8 @@ from grader.explaining.slowness.loop_reports import HotSpot, find_hot_spot
 from grader.judging.cases import run_once
 from grader.judging.checkers.any_output import AnyOutput
 from grader.judging.executable import Executable, plain_commands
-from grader.languages.build import build
 from grader.languages.commands import Program
-from grader.languages.sources import Source
+from grader.languages.submission import Submission
 from grader.model.errors import JudgeError
 from grader.problem.cases import TestCase
 from grader.sandbox.box import Sandbox
@@ -37,14 +36,15 @@ class Trials:
     def __init__(
         self,
         data: ExplanationData,
-        source: Source,
+        submission: Submission,
         executable: Executable,
         seconds: float,
         folder: Path,
     ) -> None:
         self.data, self.executable, self.budget_s = data, executable, seconds
-        self.files = own_files(source)
-        self._source, self._folder = source, folder
+        self._submission, self._folder = submission, folder
+        self._source = data.judge.task_type.assemble(data.problem, submission)
+        self.files = own_files(self._source)
         self._deadline, self._drawn = time.monotonic() + seconds, 0
 
     @property
@@ -64,15 +64,28 @@ class Trials:
         self._drawn += 1
         return self._folder / f"timed-{self._drawn}"
 
-    def run(self, executable: Executable, case: TestCase, cpu_s: float) -> ObservedRun:
-        """Run a program and accept any output, so that AC means that it ended cleanly."""
-        unchecked = _unchecked(executable, cpu_s)
-        return self.data.context.pool.submit(lambda box: run_on(box, unchecked, case)).result()
+    def run(self, case: TestCase, cpu_s: float) -> ObservedRun:
+        """Run the program and accept any output, so that AC means that it ended cleanly."""
+        return self._run(self._submission, self.executable, case, cpu_s)
+
+    def run_reference(self, reference: Executable, case: TestCase) -> ObservedRun:
+        return self._run(self.data.accepted()[0], reference, case, reference.limits.time_s)
+
+    def _run(
+        self, submission: Submission, built: Executable, case: TestCase, cpu_s: float
+    ) -> ObservedRun:
+        pool, judge = self.data.context.pool, self.data.judge
+        if not built.can_run(case):
+            job = pool.submit(
+                partial(judge.able_to_run, submission=submission, built=built, cases=[case])
+            )
+            built = self.off_the_clock(job.result)
+        return pool.submit(partial(run_on, executable=_unchecked(built, cpu_s), case=case)).result()
 
     def count_loops(self, case: TestCase, cpu_s: float) -> CountedRun | None:
-        if case.name in self.executable.by_test or not (program := self._counting):
+        if not (program := self._counting(case)):
             return None
-        counting = _unchecked(structs.replace(self.executable, program=program), cpu_s)
+        counting = _unchecked(structs.replace(self.executable, program=program, by_test={}), cpu_s)
 
         def work(box: Sandbox) -> CountedRun | None:
             try:
@@ -94,24 +107,27 @@ class Trials:
         built = self.off_the_clock(job.result)
         return built if isinstance(built, Executable) else None
 
-    @cached_property
-    def _counting(self) -> Program | None:
+    def _counting(self, case: TestCase) -> Program | None:
         if not (source := with_counters(self._source)):
             return None
-        data, usual = self.data, self.executable.program
 
         def work(box: Sandbox) -> Program | None:
             try:
-                built = build(box, data.context.cache, source, usual.toolchain, data.problem.limits)
+                built = self.data.judge.build_instrumented(box, source, case)
             except (JudgeError, OSError):
                 box.close_with_partner()
                 return None
+            if not built or case.code:
+                return built
             # In Java our own class has a `main` too, and must not be taken for the program's.
+            usual = self.executable.for_test(case)
             return (
-                structs.replace(built, blanks=usual.blanks) if isinstance(built, Program) else None
+                structs.replace(built, blanks=usual.program.blanks)
+                if isinstance(usual, Executable)
+                else None
             )
 
-        return self.off_the_clock(data.context.pool.submit(work).result)
+        return self.off_the_clock(self.data.context.pool.submit(work).result)
 
 
 def _unchecked(executable: Executable, cpu_s: float) -> Executable:

@@ -62,6 +62,11 @@ class SnippetBuilder:
                 by_test[name] = prints.joined(program, other)
         return structs.replace(built, by_test=by_test)
 
+    def only_program(self) -> Built:
+        """Build what the only test runs."""
+        [case], built = self._cases, self._programs()
+        return built.by_test.get(case.name, built.main) if isinstance(built, Programs) else built
+
     def _programs(self) -> Programs | CompileError:
         if not self._snippets:
             whole = self._compile(Linked(source=self._source))

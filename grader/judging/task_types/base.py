@@ -134,6 +134,13 @@ class TaskType(ABC):
         program = self.build(box, context, problem, submission)
         return program if isinstance(program, CompileError) else Programs(program)
 
+    def build_instrumented(
+        self, box: Sandbox, context: Context, problem: Problem, source: Source, case: TestCase
+    ) -> Program | CompileError:
+        """Build, to run one test, a source from `assemble` that was changed to find a mistake."""
+        toolchain = context.toolchain(source.language)
+        return build(box, context.cache, source, toolchain, problem.limits)
+
     def start(self, box: Sandbox, request: RunRequest) -> None:  # noqa: B027
         """Begin the run without waiting for it, if the type `can_queue`."""
 

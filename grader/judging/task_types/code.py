@@ -5,9 +5,12 @@ from grader.context import Context
 from grader.judging.executable import Programs
 from grader.judging.task_types.base import RunOutcome, RunRequest
 from grader.judging.task_types.batch import Batch
+from grader.languages.commands import Program
 from grader.languages.compiler import CompileError
+from grader.languages.sources import Source
 from grader.languages.submission import Submission
 from grader.model.messages import msg
+from grader.problem.cases import TestCase
 from grader.problem.groups import Suite
 from grader.problem.package import Problem, TaskTraits
 from grader.sandbox.box import Sandbox
@@ -26,6 +29,13 @@ class Code(Batch):
 
         source = self.assemble(problem, submission)
         return SnippetBuilder(box, context, problem, source, suite.cases).programs()
+
+    def build_instrumented(
+        self, box: Sandbox, context: Context, problem: Problem, source: Source, case: TestCase
+    ) -> Program | CompileError:
+        from grader.judging.snippets.building import SnippetBuilder
+
+        return SnippetBuilder(box, context, problem, source, [case]).only_program()
 
     def start(self, box: Sandbox, request: RunRequest) -> None:
         if not request.case.code:

@@ -9,7 +9,9 @@ from msgspec import structs
 from grader.explaining.behaviour import run_on
 from grader.judging.executable import Executable
 from grader.languages.compiler import CompileError
+from grader.languages.submission import Submission
 from grader.model.results import CaseResult, Verdict
+from grader.problem.cases import SAMPLE
 from grader.problem.package import EXERCISE
 from grader.repairing.screening.base import Screener, Screening, in_turn
 from grader.repairing.screening.subject import Subject
@@ -25,6 +27,11 @@ class PlainScreener(Screener):
 
     def __init__(self, subject: Subject) -> None:
         self._subject = subject
+        # As samples, compiled code tests all go into one build.
+        self._cases = [
+            structs.replace(case, name=f"{SAMPLE}/{place}") if case.code else case
+            for place, case in enumerate(subject.cases)
+        ]
         self._originals: dict[int, CaseResult] = {}
         self._latest: tuple[str, Executable | CompileError] | None = None
         self._is_patient = subject.judge.problem.format != EXERCISE
@@ -50,20 +57,19 @@ class PlainScreener(Screener):
     ) -> tuple[Verdict, bytes]:
         """Return a candidate's verdict on one case, and its output."""
         if not (self._latest and self._latest[0] == text):
-            self._latest = text, self._subject.judge.build(box, self._subject.with_text(text))
+            self._latest = text, self._build(box, self._subject.with_text(text))
         if not isinstance(built := self._latest[1], Executable):
             return Verdict.CE, b""
         original = self.original(box, deadline, place)
         is_endless = original.verdict is Verdict.TLE
         seconds = _endless_s(built) if is_endless else _SLOWDOWN * original.cpu_s + _LEAST_S
-        run = run_on(box, _with_limit(built, seconds), self._subject.cases[place])
+        run = run_on(box, _with_limit(built, seconds), self._cases[place])
         return run.result.verdict, run.output
 
     def original(self, box: Sandbox, deadline: float, place: int) -> CaseResult:
         """Return the unchanged program's result on a case. It is run only once."""
         if place not in self._originals:
-            subject, case = self._subject, self._subject.cases[place]
-            built = subject.judge.build(box, subject.submission)
+            case, built = self._cases[place], self._build(box, self._subject.submission)
             if not isinstance(built, Executable):
                 return CaseResult(name=case.name, verdict=Verdict.CE, cpu_s=_ENDLESS_S)
             left_s = (deadline - time.monotonic()) / 2 if self._is_patient else 0
@@ -71,6 +77,12 @@ class PlainScreener(Screener):
             result = self._originals[place] = run_on(box, built, case).result
             self._is_patient &= result.verdict is not Verdict.TLE
         return self._originals[place]
+
+    def _build(self, box: Sandbox, submission: Submission) -> Executable | CompileError:
+        judge = self._subject.judge
+        if any(case.code for case in self._cases):
+            return judge.build_for(box, submission, self._cases)
+        return judge.build(box, submission)
 
 
 def _endless_s(executable: Executable) -> float:

@@ -31,6 +31,10 @@ class LearntTest(SmallTest, frozen=True):
     def shown(self) -> bytes:
         return self.model.code.encode() or self.input
 
+    @property
+    def spelling(self) -> bytes:
+        return self.drawn
+
 
 class Family(Struct, frozen=True):
     """Tests that differ only in what a shape can vary, the smallest first."""

@@ -24,7 +24,7 @@ _MOST_OF_THE_JURY = 5  # Each must be built.
 _MOST_ANSWERERS, _ANSWERING_S = 5, 2.0
 _MOST_SCATTERED = 1 / 3  # More dissent than this must be mostly of one kind: a common mistake.
 _TESTS_FOR_THE_CHECKED, _FEW_TESTS = 4, 3
-_POLL_S, _FEWEST_VOTES = 1.0, 7  # A poll of slow programs ends early, if they all agree.
+_POLL_S, _FEWEST_VOTES = 0.3, 8  # A poll of slow programs ends early, if they all agree.
 _AGREEMENTS_OF_A_SOLUTION, _FEWEST_ORDINARY = 2, 6
 _LIMIT_S = 0.5  # For a classmate's run, where no reference gives the measure.
 _RUNTIME_START_S = 0.5  # More, for a language that is slow to start.
@@ -107,7 +107,10 @@ class Panel:
         jury = [*filter(None, [self._reference]), *self._jury]
         if not self._reference or not all(each.submission.language.is_python for each in jury):
             return []
-        answered = self.answers_in_batch(box, [*tests])
+        answered = [] if self._ends_by_itself else self.answers_in_batch(box, [*tests])
+        # What one test leaves behind would show in the last.
+        if not answered or not self._reference.agrees(box, answered[-1]):
+            return []
 
         def backed_by(witness: Witness) -> set[bytes]:
             own = witness.answers_in_batch(box, answered) if witness.can_answer(box) else []

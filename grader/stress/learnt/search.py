@@ -54,8 +54,7 @@ class LearntSearch:
         self._deadline = self._started + options.budget_s
         self._best: _Find | None = None
         self._tried, self._failures_left, self._last_test = 0, _MORE_FAILURES, float("inf")
-        # Where each test has code, a program is built for all of them at once.
-        self._at_once = _SIMPLER_AT_ONCE if tester.executable.by_test else 1
+        self._at_once = _SIMPLER_AT_ONCE if tester.builds_for_tests else 1
 
     def run(self, pool: Pool, progress: Progress) -> StressResult:
         options, drawn = self._options, 0
@@ -97,7 +96,7 @@ class LearntSearch:
                     self._failures_left -= 1
                 elif self._best:
                     self._last_test = self._tried + _MORE_TESTS
-            if self._is_over():
+            if (has_failed or self._best) and self._is_over():  # The rest may be run already.
                 return
 
     def _outcomes(

@@ -1,5 +1,7 @@
 """Finding the loop that never ends, or in which the time goes."""
 
+from pathlib import Path
+
 import pytest
 
 import grader
@@ -110,3 +112,13 @@ def test_never_is_said_only_on_good_evidence(code, given, activity, expected):
     evidence = run, {"a.c": OwnFile(code)}, given, msg("On a sample")
     advice = proven_endless(*evidence) or likely_endless(*evidence)
     assert (advice and advice.kind) == expected
+
+
+def test_a_secret_code_test_is_not_shown_as_a_new_input():
+    tests = ", ".join(f"{{code: 'print(f({n}))'}}" for n in range(12))
+    exercise = make_exercise(Path("f"), f"tests: [{tests}]", "def f(n):\n    return n\n")
+    found = advice_on(
+        exercise, "a.py", "def f(n):\n    while n == 3:\n        pass\n    return n\n"
+    )
+    assert found.counterexample is None
+    assert (found.advice[0].line, found.advice[0].from_secret_test) == (2, True)
