@@ -18,7 +18,7 @@ from grader.explaining.overreading import overread_from_crash, overread_from_pad
 from grader.explaining.sanitizer import sanitized_advice
 from grader.explaining.search import failed_sample, note_on_input, search, with_short_limit
 from grader.explaining.slowness.limits import LIMITS, LimitAnalysis
-from grader.explaining.slowness.trials import Trials
+from grader.explaining.slowness.timed_runs import TimedRuns
 from grader.explaining.uninitialised import uninitialised_advice
 from grader.judging.executable import Executable
 from grader.languages.submission import Submission
@@ -261,7 +261,7 @@ class _Analysis:
     def _limits(self, seconds: float) -> Explanation:
         if self._result.verdict_of_tests not in LIMITS:
             return Explanation()
-        trials = Trials(self._data, self._submission, self._executable, seconds, self._folder)
+        trials = TimedRuns(self._data, self._submission, self._executable, seconds, self._folder)
         return LimitAnalysis(trials, self._result, self._sanitized).explanation()
 
     def _case(self, test: SmallTest, name: str) -> TestCase:

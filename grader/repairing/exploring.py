@@ -10,7 +10,7 @@ from itertools import islice
 from grader.model.results import Verdict
 from grader.repairing.proposing import EVIDENT, Proposer
 from grader.repairing.trials import Trials
-from grader.repairing.variants import Standing, Variant, standing_of
+from grader.repairing.variants import Variant, VariantStanding, standing_of
 
 _FIRST_BATCH, _LARGEST_BATCH = 6, 200
 _BATCH_SHARE = 0.08  # Batches grow until one takes so much of the time.
@@ -27,7 +27,7 @@ class _Lead:
     """A variant that is worth patching further."""
 
     variant: Variant
-    standing: Standing
+    standing: VariantStanding
     proposals: Iterator[Variant]
     progress: float = 0  # From 0, as the student's own program, to 1.
     tried: int = 0
@@ -51,7 +51,7 @@ class Explorer:
     def has_leads(self) -> bool:
         return bool(self._leads)
 
-    def follow(self, variant: Variant, standing: Standing, progress: float = 0) -> None:
+    def follow(self, variant: Variant, standing: VariantStanding, progress: float = 0) -> None:
         """Take a variant as a lead."""
         self._seen.add(hash((variant.file, variant.text)))
         if len(variant.steps) < self._most_steps:
@@ -114,7 +114,7 @@ class Explorer:
         elif seconds > 2 * wanted_s:
             self._batch = max(count // 2, _FIRST_BATCH)
 
-    def _follow_better(self, lead: _Lead, tried: list[tuple[Variant, Standing]]) -> None:
+    def _follow_better(self, lead: _Lead, tried: list[tuple[Variant, VariantStanding]]) -> None:
         """Try on more cases those that did better on the first, and follow those that still do."""
         before = lead.standing
         hopeful = [
@@ -151,13 +151,13 @@ class Explorer:
             if gain > best * _OF_THE_BEST:
                 self.follow(variant, standing, lead.progress + (1 - lead.progress) * min(gain, 0.9))
 
-    def _is_unusual(self, lead: _Lead, standing: Standing) -> bool:
+    def _is_unusual(self, lead: _Lead, standing: VariantStanding) -> bool:
         behaviour = (lead.variant.text, standing.failed, standing.verdict, standing.output)
         self._behaviours[behaviour] += 1
         return self._behaviours[behaviour] <= _MOST_ALIKE + len(standing.passed)
 
 
-def _gain_at_first(before: Standing, after: Standing, variant: Variant) -> float:
+def _gain_at_first(before: VariantStanding, after: VariantStanding, variant: Variant) -> float:
     """Measure the progress on the first case that was failed, from 0 to 1."""
     if after.passed or not before.compiles:
         return 0.8
@@ -167,9 +167,9 @@ def _gain_at_first(before: Standing, after: Standing, variant: Variant) -> float
     return 0.5 * gain if after.nearness > before.nearness + _NEARER else 0
 
 
-def _like(before: Standing, first: Standing) -> Standing:
+def _like(before: VariantStanding, first: VariantStanding) -> VariantStanding:
     """Guess that a variant which still fails the first case does as before on the others."""
-    return Standing(
+    return VariantStanding(
         passed=before.passed,
         failed=before.failed or first.failed,
         verdict=first.verdict,

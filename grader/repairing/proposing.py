@@ -22,7 +22,7 @@ from grader.repairing.mutations.formats import format_patches
 from grader.repairing.mutations.program import ParsedProgram
 from grader.repairing.mutations.syntax_errors import syntax_patches
 from grader.repairing.trials import Trials
-from grader.repairing.variants import Standing, Variant
+from grader.repairing.variants import Variant, VariantStanding
 
 EVIDENT = 0.5  # A cheaper patch mends a mistake that the text or the output shows.
 _MOST_PATCHES = 20_000  # from one source
@@ -48,7 +48,9 @@ class Proposer:
         self._context, self._grammar, self._trials = data.context, grammar, trials
         self._experience, self._weights, self._compile_log = experience, weights, compile_log
 
-    def variants(self, of: Variant, standing: Standing, deadline: float) -> Iterator[Variant]:
+    def variants(
+        self, of: Variant, standing: VariantStanding, deadline: float
+    ) -> Iterator[Variant]:
         """Yield the variants that are one patch away. Nothing is done until the first is wanted."""
         for patch in self._patches(of.text, standing, deadline):
             yield Variant(
@@ -59,7 +61,7 @@ class Proposer:
                 is_borrowed=of.is_borrowed or patch.is_borrowed,
             )
 
-    def _patches(self, text: str, standing: Standing, deadline: float) -> Iterable[Patch]:
+    def _patches(self, text: str, standing: VariantStanding, deadline: float) -> Iterable[Patch]:
         if not standing.compiles:
             return sorted(syntax_patches(text, self._compile_log, self._grammar), key=_COST)
         [root] = self._context.pool.submit(

@@ -27,7 +27,7 @@ from grader.repairing.minimising import minimised
 from grader.repairing.mutations.catalogue import MUTATORS
 from grader.repairing.proposing import Proposer
 from grader.repairing.trials import Trials
-from grader.repairing.variants import Standing, Variant, standing_of
+from grader.repairing.variants import Variant, VariantStanding, standing_of
 from grader.storage.text import clean_text, decode, path_text
 
 _MOST_STEPS = 4
@@ -113,9 +113,9 @@ class _Search:
             return msg("No repair was found in the time allowed.")
         return msg("No small change that was tried makes it right.")
 
-    def _first_standing(self, result: Result) -> Standing:
+    def _first_standing(self, result: Result) -> VariantStanding:
         if result.verdict is Verdict.CE:
-            return Standing(compiles=False)
+            return VariantStanding(compiles=False)
         entry, order = self._submission.entry, [*range(len(self._trials.cases))][:_FIRST_CASES]
         [screening] = self._trials.screen(
             entry,
@@ -126,7 +126,7 @@ class _Search:
         )
         return structs.replace(standing_of(screening, order, self._trials), compiles=True)
 
-    def _weights(self, file: str, standing: Standing, named: Sequence[int]) -> LineWeights:
+    def _weights(self, file: str, standing: VariantStanding, named: Sequence[int]) -> LineWeights:
         covered = []
         if standing.failed and not self._trials.is_slow:
             deadline = self._after(_FOR_COVERAGE / len(self._texts))
@@ -175,7 +175,7 @@ class _Search:
                 left = self._passing(variant.file, [each.text for each in waiting])
                 waiting = [each for each in waiting if each.text in left]
             else:  # Another patch may remove what was refused.
-                explorer.follow(variant, Standing(), 0.3)
+                explorer.follow(variant, VariantStanding(), 0.3)
 
     def _passing(self, file: str, texts: Sequence[str]) -> list[str]:
         order = [*range(len(self._trials.cases))]

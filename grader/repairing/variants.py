@@ -18,7 +18,7 @@ class Variant(Struct, frozen=True, kw_only=True):
     is_borrowed: bool = False
 
 
-class Standing(Struct, frozen=True, kw_only=True):
+class VariantStanding(Struct, frozen=True, kw_only=True):
     """How a variant does on the cases that it was tried on."""
 
     compiles: bool = True
@@ -35,16 +35,18 @@ class Standing(Struct, frozen=True, kw_only=True):
         return [*failed[:2], *rest[:2], *failed[2:], *rest[2:]]
 
 
-def standing_of(screening: Screening, order: list[int], trials: Trials) -> Standing:
+def standing_of(screening: Screening, order: list[int], trials: Trials) -> VariantStanding:
     verdicts = dict(zip(order, screening.verdicts, strict=False))
     failed = tuple(place for place, verdict in verdicts.items() if verdict is not Verdict.AC)
     passed = frozenset(verdicts).difference(failed)
     if not failed:
-        return Standing(compiles=screening.compiles, passed=passed)
+        return VariantStanding(compiles=screening.compiles, passed=passed)
     verdict, output = verdicts[failed[0]], screening.output[:SHOWN_BYTES].decode(errors="replace")
     near = (
         0.2 + 0.8 * nearness(output, trials.example(failed[0]).answer)
         if verdict is Verdict.WA
         else 0
     )
-    return Standing(passed=passed, failed=failed, verdict=verdict, output=output, nearness=near)
+    return VariantStanding(
+        passed=passed, failed=failed, verdict=verdict, output=output, nearness=near
+    )

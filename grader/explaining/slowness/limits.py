@@ -13,8 +13,8 @@ from grader.explaining.search import note_on_input, with_short_limit
 from grader.explaining.slowness.growth_words import growth_advice
 from grader.explaining.slowness.loop_words import likely_endless, proven_endless, where_time_goes
 from grader.explaining.slowness.scaling import ScalingSurvey
+from grader.explaining.slowness.timed_runs import TimedRuns
 from grader.explaining.slowness.timeouts import timeout_advice
-from grader.explaining.slowness.trials import Trials
 from grader.model.explanation import Advice, AdviceKind, Counterexample, Explanation
 from grader.model.limits import KIB
 from grader.model.messages import Message, msg
@@ -53,7 +53,7 @@ class _Overrun(Struct, frozen=True):
 class LimitAnalysis:
     """For a result whose verdict is one of LIMITS. `sanitized` looks for a fault in C or C++."""
 
-    def __init__(self, trials: Trials, result: Result, sanitized: Sanitizing) -> None:
+    def __init__(self, trials: TimedRuns, result: Result, sanitized: Sanitizing) -> None:
         self._trials, self._result, self._sanitized = trials, result, sanitized
         self._data, self._task = trials.data, trials.data.problem.task
         self._verdict = result.verdict_of_tests

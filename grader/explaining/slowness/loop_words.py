@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from grader.explaining.sanitizer import quoted
 from grader.explaining.slowness.counting_builds import OwnFile
 from grader.explaining.slowness.loop_reports import Activity, Place
-from grader.explaining.slowness.trials import CountedRun
+from grader.explaining.slowness.timed_runs import CountedRun
 from grader.model.explanation import Advice, AdviceKind
 from grader.model.messages import Message, msg
 

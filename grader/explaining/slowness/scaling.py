@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 from grader.explaining.slowness.growth import Growth, fit
 from grader.explaining.slowness.scaled_tests import ScaledTest
 from grader.explaining.slowness.series import TimedSeries, floor_for, may_be_warm_up
-from grader.explaining.slowness.trials import Trials
+from grader.explaining.slowness.timed_runs import TimedRuns
 from grader.model.limits import KIB, MIB
 from grader.model.results import CaseResult, Result, Verdict
 from grader.problem.cases import TestCase
@@ -39,7 +39,7 @@ class Scaling(Struct, frozen=True, kw_only=True):
 
 
 class ScalingSurvey:
-    def __init__(self, trials: Trials, result: Result, late: TestCase) -> None:
+    def __init__(self, trials: TimedRuns, result: Result, late: TestCase) -> None:
         self._trials, self._result, self._late = trials, result, late
         self._limit_s = result.limits.time_s
         self._judged = {test.name: test for test in result.tests}

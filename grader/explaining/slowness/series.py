@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 
 from grader.explaining.slowness.growth import Growth, fit, next_size
 from grader.explaining.slowness.scaled_tests import ScaledTest
-from grader.explaining.slowness.trials import Trials
+from grader.explaining.slowness.timed_runs import TimedRuns
 from grader.judging.executable import Executable
 from grader.model.results import Verdict
 from grader.problem.cases import TestCase
@@ -48,7 +48,7 @@ def _warms_up(executable: Executable) -> bool:
 class TimedSeries:
     """Inputs of one family, which are run as the test `like` is, and a program's times on them."""
 
-    def __init__(self, trials: Trials, family: Shape | ScaledTest, like: TestCase) -> None:
+    def __init__(self, trials: TimedRuns, family: Shape | ScaledTest, like: TestCase) -> None:
         self._trials, self._family, self._like = trials, family, like
         self.cases: dict[int, TestCase] = {}
         self.start_up_s = 0.0

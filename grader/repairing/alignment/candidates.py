@@ -10,9 +10,9 @@ from statistics import fmean
 from grader.repairing.alignment.comparison import Comparison
 from grader.repairing.alignment.differences import Difference, changed_lines, combine
 from grader.repairing.alignment.element_loops import across_loop_styles
-from grader.repairing.alignment.layout import Layout
+from grader.repairing.alignment.layout import StudentLayout
 from grader.repairing.alignment.mapping import renamings
-from grader.repairing.alignment.outline import Outline
+from grader.repairing.alignment.outline import ProgramOutline
 from grader.repairing.edits import Edit, Patch
 
 _SMALL = 3  # Lines. Differences are combined up to this size.
@@ -36,21 +36,21 @@ class _Candidate:
     differences: Sequence[Difference]
     lines: int
     doubt: float  # How far it is from what one donor plainly suggests.
-    voters: set[Outline] = field(default_factory=set)
+    voters: set[ProgramOutline] = field(default_factory=set)
 
 
 class Candidates:
-    def __init__(self, student: Outline) -> None:
+    def __init__(self, student: ProgramOutline) -> None:
         self.work = 0
         self._student = student
-        self._layout = Layout(student)
+        self._layout = StudentLayout(student)
         self._found: dict[tuple[Edit, ...], _Candidate] = {}
         self._given: set[tuple[Edit, ...]] = set()
         self._shapes: Counter[int] = Counter()
-        self._donors: list[Outline] = []
-        self._comparisons: list[tuple[Comparison, Outline, float]] = []
+        self._donors: list[ProgramOutline] = []
+        self._comparisons: list[tuple[Comparison, ProgramOutline, float]] = []
 
-    def compare(self, donor: Outline) -> None:
+    def compare(self, donor: ProgramOutline) -> None:
         self._donors.append(donor)
         self._shapes.update(donor.shapes)
         found = renamings(self._student, donor)
@@ -78,7 +78,7 @@ class Candidates:
         self._given.update(self._found)
         return sorted(patches, key=lambda patch: patch.cost)
 
-    def _add_all(self, comparison: Comparison, donor: Outline, doubt: float) -> None:
+    def _add_all(self, comparison: Comparison, donor: ProgramOutline, doubt: float) -> None:
         small = []
         for difference in comparison.differences:
             single = self._add(comparison.completed([difference]), donor, doubt)
@@ -118,7 +118,7 @@ class Candidates:
                 self._add(pair, None, _ACROSS_DONORS)
 
     def _add(
-        self, differences: Sequence[Difference], donor: Outline | None, doubt: float
+        self, differences: Sequence[Difference], donor: ProgramOutline | None, doubt: float
     ) -> _Candidate | None:
         edits = tuple(combine(differences, self._layout) or ())
         if not edits:

@@ -6,11 +6,11 @@ from itertools import islice, pairwise
 from grader.repairing.alignment.declarations import declaration_differences, missing_functions
 from grader.repairing.alignment.differences import Difference
 from grader.repairing.alignment.editor import StatementEditor
-from grader.repairing.alignment.layout import Layout
+from grader.repairing.alignment.layout import StudentLayout
 from grader.repairing.alignment.mapping import Renaming
 from grader.repairing.alignment.names import Name
-from grader.repairing.alignment.pairing import Pair, Pairing
-from grader.repairing.alignment.statements import Block, Place, Statement
+from grader.repairing.alignment.pairing import Pair, StatementPairing
+from grader.repairing.alignment.statements import Block, Position, Statement
 
 _LEAST_LIKENESS = 0.3
 _ALTERNATIVES = 2  # How many of the donor's statements are tried for one of the student's.
@@ -19,9 +19,9 @@ _MAX_UNALIGNED_PAIRS = 2500
 
 
 class Comparison:
-    def __init__(self, renaming: Renaming, layout: Layout) -> None:
+    def __init__(self, renaming: Renaming, layout: StudentLayout) -> None:
         self._renaming = renaming
-        self._pairing = Pairing(renaming)
+        self._pairing = StatementPairing(renaming)
         self._editor = StatementEditor(renaming, layout)
         self._counterparts: dict[Statement, Statement] = {}
         self._variants: list[Difference | None] = []
@@ -81,7 +81,7 @@ class Comparison:
                     added.append(joined)
                     index += 1
                 after = next((mine for mine, _ in islice(pairs, index, None) if mine), None)
-                if its.is_jump and after and after.place is Place.OWN:
+                if its.is_jump and after and after.place is Position.OWN:
                     # What follows would be left as dead code, so the jump comes after it.
                     before, after = [mine for mine, _ in pairs if mine][-1], None
                 elif its.previous_branch:
@@ -150,7 +150,7 @@ def _goes_with(last: Statement, following: Pair) -> Statement | None:
     if own or not its:
         return None
     is_joined = its is last.next_branch or (
-        last.place is Place.LOOP_START and its.host is last.host
+        last.place is Position.LOOP_START and its.host is last.host
     )
     return its if is_joined else None
 
@@ -159,7 +159,7 @@ def _without_lost_starts(pairs: list[Pair]) -> Iterator[Pair]:
     """Unpair the start of a loop that is to be removed."""
     lost = {own.term for own, its in pairs if own and not its}
     for own, its in pairs:
-        if not (own and own.place is Place.LOOP_START and own.host in lost):
+        if not (own and own.place is Position.LOOP_START and own.host in lost):
             yield own, its
         elif its:
             yield None, its

@@ -6,10 +6,10 @@ from contextlib import suppress
 from grader.model.patterns import lazy_pattern
 from grader.repairing.alignment.differences import Difference
 from grader.repairing.alignment.editor import StatementEditor
-from grader.repairing.alignment.layout import Layout
+from grader.repairing.alignment.layout import StudentLayout
 from grader.repairing.alignment.mapping import Renaming
 from grader.repairing.alignment.names import DECLARATIONS, Name
-from grader.repairing.alignment.narrowing import Change, Narrower
+from grader.repairing.alignment.narrowing import InnerEdit, Narrower
 from grader.repairing.alignment.needs import Needs, UnmetNeedError
 from grader.repairing.alignment.writing import Writer
 from grader.repairing.edits import Edit
@@ -20,7 +20,7 @@ _NUMBER_TYPE = lazy_pattern(
 )
 
 
-def declaration_differences(renaming: Renaming, layout: Layout) -> Iterator[Difference]:
+def declaration_differences(renaming: Renaming, layout: StudentLayout) -> Iterator[Difference]:
     editor, seen = StatementEditor(renaming, layout), []
     for its, own in sorted(renaming.pairs.items(), key=lambda pair: pair[1].binder.start):
         for changes in (_retype(renaming, layout, own, its), _resize(renaming, layout, own, its)):
@@ -30,7 +30,7 @@ def declaration_differences(renaming: Renaming, layout: Layout) -> Iterator[Diff
                 yield difference
 
 
-def missing_functions(renaming: Renaming, layout: Layout) -> Iterator[Difference]:
+def missing_functions(renaming: Renaming, layout: StudentLayout) -> Iterator[Difference]:
     """Add the functions that the student calls but has not written."""
     student, donor = renaming.student, renaming.donor
     for name in donor.table:
@@ -44,7 +44,7 @@ def missing_functions(renaming: Renaming, layout: Layout) -> Iterator[Difference
                 yield Difference([], size, needs=needs.edits)
 
 
-def _retype(renaming: Renaming, layout: Layout, own: Name, its: Name) -> list[Change]:
+def _retype(renaming: Renaming, layout: StudentLayout, own: Name, its: Name) -> list[InnerEdit]:
     student, donor = renaming.student, renaming.donor
     if not own.type or not its.type or not own.declaration or own.text == "main":
         return []
@@ -54,7 +54,7 @@ def _retype(renaming: Renaming, layout: Layout, own: Name, its: Name) -> list[Ch
         return []  # A wider integer does no harm.
     writer = Writer(renaming, layout)
     text = writer.text(donor.terms[its.type])
-    whole = [Change(Edit(own.type.start, own.type.end, text), 1, tuple(writer.copied))]
+    whole = [InnerEdit(Edit(own.type.start, own.type.end, text), 1, tuple(writer.copied))]
     others = [
         theirs.type
         for theirs, mine in renaming.pairs.items()
@@ -76,10 +76,10 @@ def _retype(renaming: Renaming, layout: Layout, own: Name, its: Name) -> list[Ch
         removal = Edit(declarator.start, siblings[index + 2].start, "")
     text = f"{student.source[declaration.start : own.type.start]}{text} {declarator.text}; "
     added = Edit(declaration.start, declaration.start, text)
-    return [Change(added, 1, tuple(writer.copied)), Change(removal, 1)]
+    return [InnerEdit(added, 1, tuple(writer.copied)), InnerEdit(removal, 1)]
 
 
-def _resize(renaming: Renaming, layout: Layout, own: Name, its: Name) -> list[Change]:
+def _resize(renaming: Renaming, layout: StudentLayout, own: Name, its: Name) -> list[InnerEdit]:
     sizes = [
         [outline.terms[node] for node in name.declarator.walk() if node.role == "size"]
         for outline, name in ((renaming.student, own), (renaming.donor, its))

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from grader.repairing.alignment.layout import Layout
+from grader.repairing.alignment.layout import StudentLayout
 from grader.repairing.alignment.names import Name
-from grader.repairing.alignment.statements import BLOCKS, Block, Place, Statement
+from grader.repairing.alignment.statements import BLOCKS, Block, Position, Statement
 from grader.repairing.edits import Edit, apply_edits
 
 
@@ -26,7 +26,7 @@ class Difference:
     parts: list["Difference"] = field(default_factory=list)  # Lesser changes in the same place.
 
 
-def combine(differences: Sequence[Difference], layout: Layout) -> list[Edit] | None:
+def combine(differences: Sequence[Difference], layout: StudentLayout) -> list[Edit] | None:
     """Return the edits of these differences, which come in order. None if they overlap."""
     edits = [*dict.fromkeys(edit for difference in differences for edit in difference.needs)]
     closings = {edit: index for index, one in enumerate(differences) for edit in one.closing}
@@ -79,11 +79,11 @@ def changed_lines(source: str, edits: Sequence[Edit]) -> int:
 
 
 def _is_emptied(block: Block, removed: list[Statement]) -> bool:
-    in_header = (Place.LOOP_START, Place.LOOP_STEP)
+    in_header = (Position.LOOP_START, Position.LOOP_STEP)
     return all(one in removed or one.place in in_header for one in block.statements)
 
 
-def _without_block(edits: list[Edit], block: Block, layout: Layout) -> list[Edit]:
+def _without_block(edits: list[Edit], block: Block, layout: StudentLayout) -> list[Edit]:
     """Mend the edits that leave nothing in a block."""
     owner, node = block.owner, block.term.node
     if owner and owner.kind == "else":
@@ -96,7 +96,7 @@ def _without_block(edits: list[Edit], block: Block, layout: Layout) -> list[Edit
     return [*[edit for edit in edits if edit not in inside], whole]
 
 
-def _as_first_branch(edits: list[Edit], branch: Statement, layout: Layout) -> list[Edit]:
+def _as_first_branch(edits: list[Edit], branch: Statement, layout: StudentLayout) -> list[Edit]:
     """Mend the edits that remove all the branches before this one."""
     if branch.kind == "elif" or not branch.body:
         keyword = Edit(branch.start, branch.term.parts[0].node.end, "if")

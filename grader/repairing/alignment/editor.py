@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from grader.repairing.alignment.differences import Difference
-from grader.repairing.alignment.layout import Layout
+from grader.repairing.alignment.layout import StudentLayout
 from grader.repairing.alignment.mapping import Renaming
 from grader.repairing.alignment.names import Name
-from grader.repairing.alignment.narrowing import Change, Narrower
+from grader.repairing.alignment.narrowing import InnerEdit, Narrower
 from grader.repairing.alignment.needs import Needs, UnmetNeedError
 from grader.repairing.alignment.pairing import assigned, is_declarator
-from grader.repairing.alignment.statements import BRANCHES, Block, Place, Statement
+from grader.repairing.alignment.statements import BRANCHES, Block, Position, Statement
 from grader.repairing.alignment.terms import Term
 from grader.repairing.alignment.writing import Writer
 from grader.repairing.edits import Edit
@@ -21,7 +21,7 @@ _LOOPS = ("while", "each", "do")
 class StatementEditor:
     """Each method returns None if there is nothing to change, or it would not compile."""
 
-    def __init__(self, renaming: Renaming, layout: Layout) -> None:
+    def __init__(self, renaming: Renaming, layout: StudentLayout) -> None:
         self._renaming, self._layout = renaming, layout
         self._student, self._donor = renaming.student, renaming.donor
         self._narrower = Narrower(renaming, layout)
@@ -44,7 +44,7 @@ class StatementEditor:
 
     def change(
         self,
-        changes: Sequence[Change],
+        changes: Sequence[InnerEdit],
         position: int,
         own: Statement | None = None,
         its: Statement | None = None,
@@ -67,10 +67,10 @@ class StatementEditor:
         after: Statement | None,
     ) -> Difference | None:
         """Add the donor's statements to a block, between two of the student's."""
-        if after and after.place is Place.LOOP_STEP:
+        if after and after.place is Position.LOOP_STEP:
             after = None
-        if before and before.place is Place.LOOP_STEP:
-            before = next((s for s in reversed(block.statements) if s.place is Place.OWN), None)
+        if before and before.place is Position.LOOP_STEP:
+            before = next((s for s in reversed(block.statements) if s.place is Position.OWN), None)
         first, keyword = its[0], None
         if before and before.kind in ("if", "elif"):
             is_between = first.kind == "if" and after and after.previous_branch is before
@@ -79,7 +79,7 @@ class StatementEditor:
                 return self._insert_branches(its, before)
         if after and after.previous_branch:
             before, after = after, None
-        elif before and after and before.host is after.host and after.place is Place.DECLARATOR:
+        elif before and after and before.host is after.host and after.place is Position.DECLARATOR:
             after = None
         if first.kind == "else" and first.body:
             its = first.body.statements
@@ -88,7 +88,7 @@ class StatementEditor:
         if neighbour := after or before:
             block = neighbour.block
         writer, indent = Writer(self._renaming, self._layout), self._layout.indent_in(block)
-        if its and its[0].place is not Place.OWN and len(its) == 1:
+        if its and its[0].place is not Position.OWN and len(its) == 1:
             lines = [writer.statement(its[0], indent)]
         else:
             lines = [writer.statement(one, indent, keyword) for one in its[:1] if keyword]
@@ -121,16 +121,16 @@ class StatementEditor:
         if value.node.role not in ("value", "right") or any(value.node.find("argument_list")):
             return None
         writer, end = Writer(self._renaming, self._layout), own.declarator.end
-        change = Change(Edit(end, end, f" = {writer.text(value)}"), 1, tuple(writer.copied))
+        change = InnerEdit(Edit(end, end, f" = {writer.text(value)}"), 1, tuple(writer.copied))
         return self.change([change], end, None, its)
 
     def remove(self, own: Statement) -> Difference | None:
         node = own.term.node
-        if is_declarator(own.term) or own.place is Place.LOOP_START:
+        if is_declarator(own.term) or own.place is Position.LOOP_START:
             return None  # It does no harm, and other statements may need the variable.
         if self._student.grammar == "java" and own.is_jump and not own.block.owner:
             return None  # Java wants a method to end in its `return`.
-        if own.place is Place.LOOP_STEP:
+        if own.place is Position.LOOP_STEP:
             steps = [part for part in own.host.parts if part.node.role == "update"]
             edit = Edit(node.start, node.end, "")
             return Difference([edit], own.term.size, own) if len(steps) == 1 else None
@@ -154,7 +154,7 @@ class StatementEditor:
 
     def guard(self, own: Statement, its: Statement) -> Difference | None:
         """Put a statement under the condition of the donor's branch."""
-        if own.place is not Place.OWN or own.previous_branch or not its.heads:
+        if own.place is not Position.OWN or own.previous_branch or not its.heads:
             return None
         start, end = own.host.node.start, own.host.node.end
         if not self._layout.starts_line(start):
@@ -170,14 +170,14 @@ class StatementEditor:
         difference = Difference([Edit(start, end, text)], len(writer.copied), None, its)
         return self._with_needs(difference, start, writer.copied, writer.declared)
 
-    def _changes(self, own: Statement, its: Statement) -> list[Change]:
+    def _changes(self, own: Statement, its: Statement) -> list[InnerEdit]:
         if own.kind in BRANCHES and (own.kind == "else") != (its.kind == "else"):
             if not own.body or own.next_branch or own.host.kind != "if_statement":
                 return []
             writer = Writer(self._renaming, self._layout)
             end = self._student.tokens[own.body.term.first - 1].node.end
             edit = Edit(own.start, end, writer.branch_header(its, its.kind))
-            return [Change(edit, len(writer.copied) + 1, tuple(writer.copied))]
+            return [InnerEdit(edit, len(writer.copied) + 1, tuple(writer.copied))]
         if is_declarator(own.term) or is_declarator(its.term):
             mine, theirs = own.term.bare, its.term.bare
             if not mine.parts or not theirs.parts or mine.parts[-2].kind != theirs.parts[-2].kind:
@@ -231,7 +231,7 @@ class StatementEditor:
             if self._student.is_python:
                 return None if "\n" in text else Edit(end, end, "; " + text)
             return Edit(end, end, " " + text)
-        if (before and (is_open or before.place is Place.OWN)) or is_open:
+        if (before and (is_open or before.place is Position.OWN)) or is_open:
             return layout.after(end, text, indent)
         return layout.before(node.end - 1, text, indent)
 
@@ -247,7 +247,7 @@ class StatementEditor:
         return None
 
 
-def _is_remainder(change: Change) -> bool:
+def _is_remainder(change: InnerEdit) -> bool:
     return "%" in change.edit.text and '"' not in change.edit.text
 
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from grader.repairing.alignment.mapping import Renaming
 from grader.repairing.alignment.names import Name
-from grader.repairing.alignment.outline import Outline
+from grader.repairing.alignment.outline import ProgramOutline
 from grader.repairing.alignment.statements import Statement
 
 
@@ -30,7 +30,7 @@ def across_loop_styles(renaming: Renaming) -> Renaming | None:
     return result if result.same_loops else None
 
 
-def _traversals(outline: Outline) -> Iterator[_Traversal]:
+def _traversals(outline: ProgramOutline) -> Iterator[_Traversal]:
     for loop in outline.features:
         if outline.is_python and loop.kind == "each" and len(loop.heads) == 2:
             targets, over = loop.heads

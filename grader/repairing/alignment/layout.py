@@ -2,13 +2,13 @@
 
 from collections import Counter
 
-from grader.repairing.alignment.outline import Outline
-from grader.repairing.alignment.statements import BLOCKS, Block, Place
+from grader.repairing.alignment.outline import ProgramOutline
+from grader.repairing.alignment.statements import BLOCKS, Block, Position
 from grader.repairing.edits import Edit
 
 
-class Layout:
-    def __init__(self, outline: Outline) -> None:
+class StudentLayout:
+    def __init__(self, outline: ProgramOutline) -> None:
         self.source = source = outline.source
         self.is_python = outline.is_python
         self.newline = "\r\n" if "\r\n" in source else "\n"
@@ -48,7 +48,9 @@ class Layout:
         return f"{self.newline}{indent}{{" if self._has_brace_below else " {"
 
     def indent_in(self, block: Block) -> str:
-        starts = [s.start for s in block.statements if s.place in (Place.OWN, Place.DECLARATOR)]
+        starts = [
+            s.start for s in block.statements if s.place in (Position.OWN, Position.DECLARATOR)
+        ]
         if block.term.kind == "source":
             return ""
         if starts and self.line_start(starts[0]) > self._header_start(block):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from grader.repairing.alignment.names import Name
-from grader.repairing.alignment.outline import Outline, overlap
+from grader.repairing.alignment.outline import ProgramOutline, overlap
 from grader.repairing.alignment.statements import Statement
 from grader.repairing.alignment.terms import Term
 from reference.syntax import SyntaxNode
@@ -18,7 +18,9 @@ _COLLECTIONS = ("array_declarator", "pointer_declarator", "dimensions", "templat
 class Renaming:
     """A one-to-one map from a donor's names to the student's. The rest of them are new."""
 
-    def __init__(self, student: Outline, donor: Outline, pairs: dict[Name, Name]) -> None:
+    def __init__(
+        self, student: ProgramOutline, donor: ProgramOutline, pairs: dict[Name, Name]
+    ) -> None:
         self.student = student
         self.donor = donor
         self.pairs = pairs
@@ -70,7 +72,7 @@ class Renaming:
         return text in self.student.words
 
 
-def renamings(student: Outline, donor: Outline) -> list[Renaming]:
+def renamings(student: ProgramOutline, donor: ProgramOutline) -> list[Renaming]:
     """Return the likeliest renaming, and up to two more where it is in doubt."""
     functions = _pair_functions(student, donor)
     scores = _score_variables(student, donor, functions)
@@ -98,8 +100,8 @@ def _choose(scores: dict[tuple[Name, Name], float]) -> dict[Name, Name]:
     return pairs
 
 
-def _pair_functions(student: Outline, donor: Outline) -> dict[Name, Name]:
-    def bodies(outline: Outline) -> dict[Name, frozenset[int]]:
+def _pair_functions(student: ProgramOutline, donor: ProgramOutline) -> dict[Name, Name]:
+    def bodies(outline: ProgramOutline) -> dict[Name, frozenset[int]]:
         return {
             name: frozenset[int]().union(*map(outline.features.__getitem__, statements))
             for name in outline.table
@@ -126,7 +128,7 @@ def _arities(names: Iterable[Name]) -> Counter[SyntaxNode | None]:
 
 
 def _score_variables(
-    student: Outline, donor: Outline, functions: dict[Name, Name]
+    student: ProgramOutline, donor: ProgramOutline, functions: dict[Name, Name]
 ) -> dict[tuple[Name, Name], float]:
     owners = {its.definition: own.definition for its, own in functions.items()}
     own_variables = [(name, _kind(name)) for name in student.table if not name.definition]
@@ -173,7 +175,10 @@ def _kind(name: Name) -> tuple[int, str]:
 
 
 def _with_agreement(
-    student: Outline, donor: Outline, scores: dict[tuple[Name, Name], float], best: dict[Name, Name]
+    student: ProgramOutline,
+    donor: ProgramOutline,
+    scores: dict[tuple[Name, Name], float],
+    best: dict[Name, Name],
 ) -> dict[tuple[Name, Name], float]:
     """Raise the pairs that would make two statements the same, given the other pairs."""
     by_shape: dict[int, list[Term]] = {}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct, structs
 
-from grader.repairing.alignment.layout import Layout
+from grader.repairing.alignment.layout import StudentLayout
 from grader.repairing.alignment.mapping import Renaming
 from grader.repairing.alignment.terms import ASSIGNMENTS, BINARY, MIRRORED, STRINGS, Term
 from grader.repairing.alignment.writing import Writer
@@ -26,7 +26,7 @@ _LISTS = ("argument_list", "expression_list", "list", "tuple", "initializer_list
 _MAX_MIRRORED_TOKENS = 40  # Trying both orders doubles the work at each level.
 
 
-class Change(Struct, frozen=True):
+class InnerEdit(Struct, frozen=True):
     """An edit within a statement."""
 
     edit: Edit
@@ -37,12 +37,12 @@ class Change(Struct, frozen=True):
 
 
 class Narrower:
-    def __init__(self, renaming: Renaming, layout: Layout) -> None:
+    def __init__(self, renaming: Renaming, layout: StudentLayout) -> None:
         self._renaming = renaming
         self._student = renaming.student
         self._layout = layout
 
-    def changes(self, own: Term, its: Term) -> list[Change]:
+    def changes(self, own: Term, its: Term) -> list[InnerEdit]:
         if self._renaming.is_same(own, its):
             return []
         if not own.bare.kind.endswith("statement") and not its.bare.kind.endswith("statement"):
@@ -67,10 +67,10 @@ class Narrower:
             if mine.node.role in _CALLEE_ROLES or own.kind == "update_expression"
         )
 
-    def _pairwise(self, own: Sequence[Term], its: Sequence[Term]) -> list[Change]:
+    def _pairwise(self, own: Sequence[Term], its: Sequence[Term]) -> list[InnerEdit]:
         return [change for pair in zip(own, its, strict=True) for change in self.changes(*pair)]
 
-    def _binary(self, own: Term, its: Term) -> list[list[Change]]:
+    def _binary(self, own: Term, its: Term) -> list[list[InnerEdit]]:
         left, _, right = its.parts
         operator = its.operator or ""
         orders = [(left, operator, right)]
@@ -83,11 +83,11 @@ class Narrower:
                 if not _can_change_operator(own, operator, left, right):
                     continue
                 node = own.parts[1].node
-                changes.append(Change(self._narrowed(node.start, node.end, operator), 1))
+                changes.append(InnerEdit(self._narrowed(node.start, node.end, operator), 1))
             options.append(changes)
         return options
 
-    def _items(self, own: Term, its: Term) -> list[list[Change]]:
+    def _items(self, own: Term, its: Term) -> list[list[InnerEdit]]:
         """Change the first items of a list one by one, and add or remove the last."""
         shared = min(len(own.parts), len(its.parts)) - 1
         if own.parts[-1].kind not in (")", "]", "}") or shared < 2:
@@ -101,9 +101,9 @@ class Narrower:
         words = writer.words(theirs[-1].last, its.last - 1)
         edit = Edit(mine[-1].node.end, own.parts[-1].node.start, _joined(words))
         size = max(len(words), own.last - 1 - mine[-1].last)
-        return [[*self._pairwise(mine, theirs), Change(edit, size, tuple(writer.copied))]]
+        return [[*self._pairwise(mine, theirs), InnerEdit(edit, size, tuple(writer.copied))]]
 
-    def _replace(self, own: Term, its: Term) -> list[Change]:
+    def _replace(self, own: Term, its: Term) -> list[InnerEdit]:
         """Replace all of a term but the tokens that both start and end with."""
         writer = Writer(self._renaming, self._layout)
         words = writer.words(its.first, its.last)
@@ -124,9 +124,9 @@ class Narrower:
         text = _joined(words[head : len(words) - tail]) + (words[-tail][0] if tail else "")
         text = text if head else text.lstrip(" ")
         size = max(len(old), len(new)) - head - tail
-        return [Change(self._narrowed(start, end, text), size + 0.1, tuple(writer.copied))]
+        return [InnerEdit(self._narrowed(start, end, text), size + 0.1, tuple(writer.copied))]
 
-    def _replace_token(self, own: Term, its: Term, text: str, writer: Writer) -> list[Change]:
+    def _replace_token(self, own: Term, its: Term, text: str, writer: Writer) -> list[InnerEdit]:
         node = own.node
         if not its.names and its.kind in (*STRINGS, "number_literal"):
             node = self._student.constants.get(node.text, node)  # Mend the macro, not its use.
@@ -139,7 +139,7 @@ class Narrower:
                 text = quote + text[1:-1] + quote
         edit = self._narrowed(node.start, node.end, text)
         stands_alone = (node.type in STRINGS) == (its.kind in STRINGS)
-        return [Change(edit, 1, tuple(writer.copied), is_literal, stands_alone)]
+        return [InnerEdit(edit, 1, tuple(writer.copied), is_literal, stands_alone)]
 
     def _narrowed(self, start: int, end: int, text: str) -> Edit:
         """Make the edit, keeping words apart where the text meets its neighbours."""

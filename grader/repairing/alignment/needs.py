@@ -3,7 +3,7 @@
 import builtins
 from collections.abc import Iterable
 
-from grader.repairing.alignment.layout import Layout
+from grader.repairing.alignment.layout import StudentLayout
 from grader.repairing.alignment.mapping import Renaming
 from grader.repairing.alignment.names import DECLARATIONS, Name, enclosing_function, is_member
 from grader.repairing.alignment.terms import Term
@@ -40,7 +40,7 @@ class UnmetNeedError(Exception):
 class Needs:
     """Gathers the needs of the code that one change puts at one position."""
 
-    def __init__(self, renaming: Renaming, layout: Layout, position: int) -> None:
+    def __init__(self, renaming: Renaming, layout: StudentLayout, position: int) -> None:
         self.edits: list[Edit] = []
         self.new_names: set[Name] = set()  # Another change has to give these their values.
         self._renaming, self._layout, self._position = renaming, layout, position

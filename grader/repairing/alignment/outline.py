@@ -48,7 +48,7 @@ def _numbered(counts: Counter[Hashable]) -> frozenset[int]:
     return frozenset(hash((key, copy)) for key, count in counts.items() for copy in range(count))
 
 
-class Outline:
+class ProgramOutline:
     """A program's tokens, names and statements. `structure` must have accepted it."""
 
     def __init__(self, root: SyntaxNode, grammar: str) -> None:

@@ -2,7 +2,7 @@
 
 from grader.repairing.alignment.mapping import Renaming
 from grader.repairing.alignment.names import Name
-from grader.repairing.alignment.statements import BRANCHES, Block, Place, Statement, in_sequence
+from grader.repairing.alignment.statements import BRANCHES, Block, Position, Statement, in_sequence
 from grader.repairing.alignment.terms import ASSIGNMENTS, Term
 
 Pair = tuple[Statement | None, Statement | None]  # The student's, and the donor's.
@@ -14,7 +14,7 @@ _BAND = 12  # How far a statement may be from its place in the other block.
 _NEVER = float("inf")
 
 
-class Pairing:
+class StatementPairing:
     """The edit distance between statements, counted roughly in lines."""
 
     def __init__(self, renaming: Renaming) -> None:
@@ -68,7 +68,7 @@ class Pairing:
             return bool(
                 target and self._renaming.pairs.get(target) is assigned(own.term) is not None
             )
-        return own.place is Place.OWN or its.term.bare.kind.endswith("expression")
+        return own.place is Position.OWN or its.term.bare.kind.endswith("expression")
 
     def _align(self, own_block: Block, its_block: Block) -> tuple[float, list[Pair]]:
         if (own_block, its_block) not in self._aligned:

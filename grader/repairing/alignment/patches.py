@@ -11,7 +11,7 @@ only when the patches of the last have been taken.
 from collections.abc import Iterator, Sequence
 
 from grader.repairing.alignment.candidates import Candidates
-from grader.repairing.alignment.outline import Outline, overlap, structure
+from grader.repairing.alignment.outline import ProgramOutline, overlap, structure
 from grader.repairing.edits import Patch
 from reference.syntax import SyntaxNode
 
@@ -25,7 +25,7 @@ class Donors:
         self._grammar = grammar
         distinct = {root.source: root for root in roots}
         self._structures = {root: found for root in distinct.values() if (found := structure(root))}
-        self._outlines: dict[SyntaxNode, Outline] = {}
+        self._outlines: dict[SyntaxNode, ProgramOutline] = {}
 
     def patches(self, root: SyntaxNode) -> Iterator[Patch]:
         """Yield patches for a wrong program. Those of one round come in order of cost."""
@@ -33,13 +33,13 @@ class Donors:
         if not own or not self._structures:
             return
         pending = sorted(self._structures, key=lambda donor: overlap(own, self._structures[donor]))
-        candidates = Candidates(Outline(root, self._grammar))
+        candidates = Candidates(ProgramOutline(root, self._grammar))
         for limit in _ROUNDS:
             while pending and candidates.work < limit:
                 candidates.compare(self._outline(pending.pop()))
             yield from candidates.take()
 
-    def _outline(self, root: SyntaxNode) -> Outline:
+    def _outline(self, root: SyntaxNode) -> ProgramOutline:
         if root not in self._outlines:
-            self._outlines[root] = Outline(root, self._grammar)
+            self._outlines[root] = ProgramOutline(root, self._grammar)
         return self._outlines[root]

@@ -25,7 +25,7 @@ _NOT_STATEMENTS = (
 )
 
 
-class Place(Enum):
+class Position(Enum):
     """Where a statement's text is."""
 
     OWN = auto()  # It stands by itself in its block.
@@ -48,7 +48,7 @@ class Statement:
     heads: list[Term]  # All but its block: a condition, or the whole of a simple statement.
     block: Block  # The one it is in.
     host: Term  # The whole statement of the block that has its text.
-    place: Place = Place.OWN
+    place: Position = Position.OWN
     body: Block | None = None
     start: int = 0  # Of an `else if`, at the `else`.
     end: int = 0  # Of an `if`, before its `else`.
@@ -121,7 +121,7 @@ def _read(term: Term, block: Block) -> None:
     if kind in _NOT_STATEMENTS or kind.startswith("preproc") or _is_idle(term):
         return
     if kind in DECLARATIONS:
-        _read_declarators(term, block, term, Place.DECLARATOR)
+        _read_declarators(term, block, term, Position.DECLARATOR)
     elif kind == _MACRO_LOOP:
         _add(block, "each", term, [term.parts[0].bare], term.parts[1])
     elif kind == "if_statement" and term.part("consequence"):
@@ -154,12 +154,12 @@ def _add(
     return statement
 
 
-def _add_part(block: Block, term: Term, host: Term, place: Place) -> None:
+def _add_part(block: Block, term: Term, host: Term, place: Position) -> None:
     statement = _add(block, "simple", term, [term])
     statement.host, statement.place = host, place
 
 
-def _read_declarators(declaration: Term, block: Block, host: Term, place: Place) -> None:
+def _read_declarators(declaration: Term, block: Block, host: Term, place: Position) -> None:
     for part in declaration.parts:
         # `int a[n]` must stay after the reading of n, so it has a place among the statements.
         if part.node.role == "declarator" and (part.part("value") or len(part.names) > 1):
@@ -169,13 +169,13 @@ def _read_declarators(declaration: Term, block: Block, host: Term, place: Place)
 def _read_counting_loop(term: Term, body: Term, block: Block) -> None:
     for part in term.parts:
         if part.kind in DECLARATIONS and part is not body:
-            _read_declarators(part, block, term, Place.LOOP_START)
+            _read_declarators(part, block, term, Position.LOOP_START)
         elif part.node.role in ("initializer", "init"):
-            _add_part(block, part, term, Place.LOOP_START)
+            _add_part(block, part, term, Position.LOOP_START)
     loop = _add(block, "while", term, _condition(term), body)
     for part in term.parts:
         if part.node.role == "update" and loop.body:
-            _add_part(loop.body, part, term, Place.LOOP_STEP)
+            _add_part(loop.body, part, term, Position.LOOP_STEP)
 
 
 def _read_branches(top: Term, block: Block) -> None:

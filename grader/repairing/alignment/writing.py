@@ -1,17 +1,17 @@
 """Writes a donor's code in the student's names and layout, and without its comments."""
 
-from grader.repairing.alignment.layout import Layout
+from grader.repairing.alignment.layout import StudentLayout
 from grader.repairing.alignment.mapping import Renaming
 from grader.repairing.alignment.names import Name
 from grader.repairing.alignment.pairing import assigned, is_declarator
-from grader.repairing.alignment.statements import Block, Place, Statement
+from grader.repairing.alignment.statements import Block, Position, Statement
 from grader.repairing.alignment.terms import Term
 
 
 class Writer:
     """Writes the text of one change, and notes what that text takes from the donor."""
 
-    def __init__(self, renaming: Renaming, layout: Layout) -> None:
+    def __init__(self, renaming: Renaming, layout: StudentLayout) -> None:
         self.copied: list[Term] = []  # The donor's tokens.
         self.declared: set[Name] = set()  # The variables that the text itself brings into scope.
         self._renaming = renaming
@@ -39,7 +39,7 @@ class Writer:
         term, kind = statement.term, keyword or statement.kind
         if is_declarator(term):
             return self._declarator(term)
-        if statement.place is not Place.OWN:
+        if statement.place is not Position.OWN:
             return self.text(term) + ";"
         if not statement.body or kind in ("do", "other"):
             return self.lines(term, indent)
@@ -60,7 +60,7 @@ class Writer:
 
     def statements(self, statements: list[Statement], indent: str) -> list[str]:
         # A loop's start and step are written with its header.
-        places = (Place.OWN, Place.DECLARATOR)
+        places = (Position.OWN, Position.DECLARATOR)
         return [self.statement(inner, indent) for inner in statements if inner.place in places]
 
     def declaration(self, whole: Term, declarator: Term) -> str:
@@ -107,7 +107,7 @@ class Writer:
             lines = lines or ["pass"]
         text = "".join(self._layout.newline + inner + line for line in lines)
         if self._donor.is_python or (
-            is_lone and self._layout.omits_braces and block.statements[0].place is Place.OWN
+            is_lone and self._layout.omits_braces and block.statements[0].place is Position.OWN
         ):
             return text
         return f"{self._layout.open_brace(indent)}{text}{self._layout.newline}{indent}}}"

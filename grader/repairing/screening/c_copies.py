@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from grader.languages.c_text import closing_bracket, code_only, directives, edited
 from grader.languages.library.c_family import OWN_MAIN, without_main
-from grader.repairing.screening.schemata import Merged
+from grader.repairing.screening.schemata import MergedText
 
 _MACRO = re.compile(r"#[ \t]*define[ \t]+(\w+)")
 _INCLUDE = re.compile(r"\s*#\s*include\b")
@@ -17,7 +17,7 @@ _BODY_FOLLOWS = re.compile(r"\s*\{")
 _NO_NAMES = frozenset(["struct", "union", "enum", "__attribute__", "void", "int", "char"])
 
 
-def with_copies(merged: Merged, copies: Mapping[int, str], *, is_cpp: bool) -> Merged:
+def with_copies(merged: MergedText, copies: Mapping[int, str], *, is_cpp: bool) -> MergedText:
     """Add each text after the merged one, under names of its own, and with a negative number."""
     pieces, line = [merged.text, "\n"], merged.text.count("\n") + 2
     numbers, owners, calls = dict(merged.numbers), dict(merged.owners), []
@@ -47,7 +47,9 @@ def with_copies(merged: Merged, copies: Mapping[int, str], *, is_cpp: bool) -> M
         "switch (grader_number) {",
     ]
     owners |= dict(enumerate(copies, line + len(head)))
-    return Merged("".join(pieces) + "\n".join([*head, *calls, "} return 1; }\n"]), numbers, owners)
+    return MergedText(
+        "".join(pieces) + "\n".join([*head, *calls, "} return 1; }\n"]), numbers, owners
+    )
 
 
 def defined_names(text: str) -> set[str]:

@@ -30,7 +30,7 @@ from grader.repairing.screening.merging import (
     Rejection,
     name_of_changed,
 )
-from grader.repairing.screening.schemata import Merged, Variant
+from grader.repairing.screening.schemata import MergedText, SiteVariant
 from grader.repairing.screening.subject import Subject
 from grader.repairing.screening.worker import ScreenWorker
 from grader.sandbox.box import Sandbox
@@ -82,7 +82,7 @@ class CFamilyHarness(MergingHarness):
     def _takes_copies(self) -> bool:
         return self._is_the_whole_program
 
-    def _is_costly(self, variant: Variant) -> bool:
+    def _is_costly(self, variant: SiteVariant) -> bool:
         return self._is_cpp and bool(_NEW_TYPE.search(variant.text))
 
     @cached_property
@@ -92,7 +92,7 @@ class CFamilyHarness(MergingHarness):
         is_alone = not (source.driver or source.layout or source.units)
         return is_alone and subject.judge.problem.task.needs_main
 
-    def _merged(self, members: Members) -> Merged:
+    def _merged(self, members: Members) -> MergedText:
         merged = super()._merged(members)
         if copies := {key: text for key, text in members.items() if isinstance(text, str)}:
             merged = with_copies(merged, copies, is_cpp=self._is_cpp)

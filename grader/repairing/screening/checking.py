@@ -81,7 +81,7 @@ def _last_line(printed: str) -> str:
     return printed[printed.rstrip().rfind("\n") + 1 :] if printed.strip() else ""
 
 
-class OutputCheck(CaseCheck):
+class PrintedCheck(CaseCheck):
     """For a program that reads its standard input."""
 
     def __init__(self, executable: Executable, case: TestCase, prompts: Prompts) -> None:
@@ -115,7 +115,7 @@ class OutputCheck(CaseCheck):
         return compare_by_mode(case, file, self._prompts.reads_in(box, case, file.read(), form))
 
 
-class SnippetCheck(OutputCheck):
+class SnippetCheck(PrintedCheck):
     """For a test whose code runs after the student's. See judging/snippets/running.py."""
 
     def __init__(self, executable: Executable, case: TestCase, prompts: Prompts) -> None:
@@ -157,4 +157,4 @@ class CallCheck(CaseCheck):
 def check_for(executable: Executable, case: TestCase, prompts: Prompts) -> CaseCheck:
     if TASK_TYPES[executable.task_type].traits.takes_calls:
         return CallCheck(executable, case)
-    return (SnippetCheck if case.code else OutputCheck)(executable, case, prompts)
+    return (SnippetCheck if case.code else PrintedCheck)(executable, case, prompts)

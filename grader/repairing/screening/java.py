@@ -27,7 +27,7 @@ from grader.repairing.screening.merging import (
     name_of_changed,
 )
 from grader.repairing.screening.statements import (
-    Statement,
+    ParsedStatement,
     StatementKind,
     function_bodies,
     head_of,
@@ -172,7 +172,7 @@ def guarded(text: str) -> str:
     return edited(text, [*edits, *((place, place, piece) for place, piece in added.items())])
 
 
-def _guards(body: Statement, code: str) -> Iterator[tuple[int, int, str]]:
+def _guards(body: ParsedStatement, code: str) -> Iterator[tuple[int, int, str]]:
     """Yield what to add to a method, each with a place and a rank."""
     head = head_of(code, body.start)
     has_a_result = "void" not in head and _RETURNS_A_VALUE.search(code, body.start, body.end)

@@ -14,13 +14,15 @@ from grader.languages.sources import Source
 from grader.repairing.screening.dialects import BraceDialect
 from grader.repairing.screening.harness import Harness, Loaded, Runnable
 from grader.repairing.screening.probes import with_probes
-from grader.repairing.screening.schemata import Merged, Schemata, Variant, common_base
+from grader.repairing.screening.schemata import MergedText, Schemata, SiteVariant, common_base
 from grader.repairing.screening.statements import is_balanced
 from grader.repairing.screening.worker import RawRun, Trial
 from grader.sandbox.box import Sandbox
 
 MergedProgram = Callable[[int, Trial], RawRun]  # Runs the variant with that number.
-Members = Mapping[int, Variant | str]  # By key, a variant, or the whole text where there is none.
+Members = Mapping[
+    int, SiteVariant | str
+]  # By key, a variant, or the whole text where there is none.
 _EACH_CHARACTERS = 40  # What a candidate costs beside its text.
 
 
@@ -48,8 +50,10 @@ class MergingHarness(Harness):
         """Tell whether `_merged` takes whole texts too."""
         return False
 
-    def _merged(self, members: Members) -> Merged:
-        return self._schemata.merged({k: v for k, v in members.items() if isinstance(v, Variant)})
+    def _merged(self, members: Members) -> MergedText:
+        return self._schemata.merged(
+            {k: v for k, v in members.items() if isinstance(v, SiteVariant)}
+        )
 
     def original(self, box: Sandbox) -> Runnable | None:
         probed = with_probes(self._subject.text, self.dialect)
@@ -64,8 +68,8 @@ class MergingHarness(Harness):
     def load(self, box: Sandbox, texts: Sequence[str], deadline: float) -> Loaded:
         if (base := common_base(texts, self._subject.text)) != self._base:
             self._base, self._schemata = base, Schemata(base, self.dialect)
-        cheap: deque[tuple[int, Variant | str]] = deque()
-        costly: deque[tuple[int, Variant | str]] = deque()
+        cheap: deque[tuple[int, SiteVariant | str]] = deque()
+        costly: deque[tuple[int, SiteVariant | str]] = deque()
         alone = []
         for key, text in enumerate(texts):
             if text in self._latest or text == self._subject.text:
@@ -86,7 +90,7 @@ class MergingHarness(Harness):
         for key in alone:
             yield from self._load_alone(box, key, texts[key], deadline)
 
-    def _is_costly(self, variant: Variant) -> bool:
+    def _is_costly(self, variant: SiteVariant) -> bool:
         """Tell whether it may take as long to compile as a whole copy."""
         return False
 
@@ -132,7 +136,9 @@ class MergingHarness(Harness):
                 yield key, None
 
 
-def _taken(queue: deque[tuple[int, Variant | str]], characters: int) -> dict[int, Variant | str]:
+def _taken(
+    queue: deque[tuple[int, SiteVariant | str]], characters: int
+) -> dict[int, SiteVariant | str]:
     """Take from the front about so much text, and at least one."""
     taken = {}
     while queue and characters >= 0:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from grader.languages.c_text import edited
 from grader.repairing.screening.dialects import BraceDialect
 from grader.repairing.screening.statements import (
-    Statement,
+    ParsedStatement,
     StatementKind,
     function_bodies,
     head_of,
@@ -49,7 +49,7 @@ def with_probes(text: str, dialect: BraceDialect) -> Probed:
     return Probed(edited(text, [(at, at, added) for at, added in places.items()]), lines)
 
 
-def _own_spans(statement: Statement) -> Iterator[tuple[int, int]]:
+def _own_spans(statement: ParsedStatement) -> Iterator[tuple[int, int]]:
     """Yield the parts of a statement that lie outside those within it."""
     start = statement.start
     for child in statement.children:

@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from grader.repairing.screening.dialects import BraceDialect
 from grader.repairing.screening.statements import (
-    Statement,
+    ParsedStatement,
     StatementKind,
     function_bodies,
     is_balanced,
@@ -39,7 +39,7 @@ class SiteKind(Enum):
     TAIL = auto()  # From a statement to the end of its block, so it may declare names.
 
 
-class Site(Struct, frozen=True):
+class EditSite(Struct, frozen=True):
     """A part of the text that a variant may replace."""
 
     kind: SiteKind
@@ -48,12 +48,12 @@ class Site(Struct, frozen=True):
     outer: tuple[int, int]  # With the spaces and comments around it.
 
 
-class Variant(Struct, frozen=True):
-    site: Site
+class SiteVariant(Struct, frozen=True):
+    site: EditSite
     text: str
 
 
-class Merged(Struct, frozen=True):
+class MergedText(Struct, frozen=True):
     """A text that holds many candidates, which are known by their keys."""
 
     text: str
@@ -98,7 +98,7 @@ class Schemata:
             for found in _WITHOUT_A_VALUE.finditer(self._code, each.start, each.end)
         ]
 
-    def variant_of(self, candidate: str) -> Variant | None:
+    def variant_of(self, candidate: str) -> SiteVariant | None:
         """Find the smallest site whose replacement gives this text, if there is one."""
         text, growth = self._text, len(candidate) - len(self._text)
         places = range(1, min(len(text), len(candidate)) + 1)
@@ -109,11 +109,11 @@ class Schemata:
             if start <= same_start and len(text) - end <= same_end and start <= end + growth:
                 new = candidate[start : end + growth]
                 if self._may_replace(site, new):
-                    return Variant(site, new.strip())
+                    return SiteVariant(site, new.strip())
         return None
 
-    def merged(self, variants: Mapping[int, Variant]) -> Merged:
-        by_site: dict[Site, list[int]] = defaultdict(list)
+    def merged(self, variants: Mapping[int, SiteVariant]) -> MergedText:
+        by_site: dict[EditSite, list[int]] = defaultdict(list)
         for key, variant in variants.items():
             by_site[variant.site].append(key)
         keys = (key for group in by_site.values() for key in group)
@@ -137,11 +137,11 @@ class Schemata:
                     owners |= dict.fromkeys(range(first + 1, line), part)
                 pieces.append(piece)
             done = place
-        return Merged("".join(pieces) + self._text[done:], numbers, owners)
+        return MergedText("".join(pieces) + self._text[done:], numbers, owners)
 
-    def _sites_in(self, statement: Statement) -> Iterator[Site]:
+    def _sites_in(self, statement: ParsedStatement) -> Iterator[EditSite]:
         if (span := statement.condition) and self._is_plain_condition(self._code[slice(*span)]):
-            yield Site(SiteKind.CONDITION, *span, span)
+            yield EditSite(SiteKind.CONDITION, *span, span)
         if statement.kind is not StatementKind.BLOCK:
             return
         children = statement.children
@@ -152,16 +152,16 @@ class Schemata:
             sites = []
             if child.kind not in (StatementKind.LABEL, StatementKind.DECLARATION):
                 outer = (ends[n], starts[n + 1])
-                sites.append(Site(SiteKind.STATEMENT, child.start, child.end, outer))
+                sites.append(EditSite(SiteKind.STATEMENT, child.start, child.end, outer))
             if n > max(labels, default=-1):
-                sites.append(Site(SiteKind.TAIL, child.start, ends[-1], (ends[n], starts[-1])))
+                sites.append(EditSite(SiteKind.TAIL, child.start, ends[-1], (ends[n], starts[-1])))
             yield from (s for s in sites if not _NOT_REPEATABLE.search(self._text, *s.outer))
 
     @staticmethod
     def _is_plain_condition(code: str) -> bool:
         return not _NOT_A_PLAIN_CONDITION.search(code) and is_balanced(code)
 
-    def _may_replace(self, site: Site, new: str) -> bool:
+    def _may_replace(self, site: EditSite, new: str) -> bool:
         code = self._dialect.code_only(f"{new}\n;")
         if _NOT_REPEATABLE.search(new) or not code.endswith(";"):  # A comment was left open.
             return False
@@ -178,7 +178,7 @@ class Schemata:
             may_declare or StatementKind.DECLARATION not in kinds
         )
 
-    def _keeps_assignments(self, site: Site, code: str) -> bool:
+    def _keeps_assignments(self, site: EditSite, code: str) -> bool:
         """Tell whether what the site assigns is surely still assigned. If not, the compiler would
         blame a line that all variants share."""
         if not (unset := {found[1] for found in self._unset if found.start() < site.start}):
@@ -189,7 +189,9 @@ class Schemata:
         )
         return unset.isdisjoint(old) or all(old[w] == new[w] for w in (*unset, *_FLOW_WORDS))
 
-    def _around(self, site: Site, keys: Sequence[int], first: int) -> tuple[list[str | int], str]:
+    def _around(
+        self, site: EditSite, keys: Sequence[int], first: int
+    ) -> tuple[list[str | int], str]:
         """Return what goes before and after a site's own text."""
         number = self._dialect.variant
         is_chosen = f"{number} >= {first} && {number} < {first + len(keys)}"
@@ -206,7 +208,7 @@ class Schemata:
         before, after = self._dialect.truth.split("{}") if is_condition else ("", "")
         return [opening.format(is_chosen), *choice(0, len(keys)), middle, before], after + closing
 
-    def _spelt(self, variant: Variant) -> str:
+    def _spelt(self, variant: SiteVariant) -> str:
         """Put a variant on lines of its own."""
         if variant.site.kind is SiteKind.CONDITION:
             return "\n" + self._dialect.truth.format(f"{variant.text}\n") + "\n"

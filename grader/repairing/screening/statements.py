@@ -34,21 +34,21 @@ class StatementKind(Enum):
     LOOP = auto()
 
 
-class Statement(Struct, frozen=True):
+class ParsedStatement(Struct, frozen=True):
     kind: StatementKind
     start: int
     end: int
     # A block's statements, the bodies of a branch or a loop, or those of the lambdas within it.
-    children: Sequence["Statement"] = ()
+    children: Sequence["ParsedStatement"] = ()
     condition: tuple[int, int] | None = None
 
-    def walk(self) -> Iterator["Statement"]:
+    def walk(self) -> Iterator["ParsedStatement"]:
         yield self
         for child in self.children:
             yield from child.walk()
 
 
-def function_bodies(code: str) -> list[Statement]:
+def function_bodies(code: str) -> list[ParsedStatement]:
     """Return the outermost bodies of functions, but for any that cannot be read."""
     try:
         parser = _StatementParser(code)
@@ -57,7 +57,7 @@ def function_bodies(code: str) -> list[Statement]:
         return []
 
 
-def statements_in(code: str) -> list[Statement] | None:
+def statements_in(code: str) -> list[ParsedStatement] | None:
     """Read a run of whole statements, or return None if it is not one."""
     try:
         parser = _StatementParser(code)
@@ -98,7 +98,7 @@ class _StatementParser:
         if opened:
             raise ValueError(opened)
 
-    def bodies(self, at: int, end: int) -> list[Statement]:
+    def bodies(self, at: int, end: int) -> list[ParsedStatement]:
         found = []
         while at < end:
             if self._words[at] == "{" and self._begins_a_body(at):
@@ -112,7 +112,7 @@ class _StatementParser:
             at += 1
         return found
 
-    def sequence(self, at: int, end: int) -> list[Statement]:
+    def sequence(self, at: int, end: int) -> list[ParsedStatement]:
         found = []
         while at < end:
             statement, at = self._statement(at, end)
@@ -123,7 +123,7 @@ class _StatementParser:
         head = head_of(self._code, self._found[at].start())
         return bool(_ENDS_A_SIGNATURE.search(head)) and not _NO_FUNCTION.search(head)
 
-    def _statement(self, at: int, end: int) -> tuple[Statement, int]:
+    def _statement(self, at: int, end: int) -> tuple[ParsedStatement, int]:
         """Return the statement that starts here, and the place after it."""
         words, word = self._words, self._words[at]
         if at >= end or word in ("else", "catch", "finally"):
@@ -175,7 +175,7 @@ class _StatementParser:
                 kind = StatementKind.EXPRESSION if is_plain else StatementKind.DECLARATION
             children = self.bodies(at, after)
         start, stop = self._found[at].start(), self._found[after - 1].end()
-        return Statement(kind, start, stop, children, condition), after
+        return ParsedStatement(kind, start, stop, children, condition), after
 
     def _is_a_loop_macro(self, at: int) -> bool:
         """Tell whether it is like `rep(i, n) sum += i;`."""

@@ -9,7 +9,7 @@ from grader.explaining.slowness.counting_builds import OwnFile
 from grader.explaining.slowness.loop_counters import counted_c
 from grader.explaining.slowness.loop_reports import Activity, HotSpot, Place, find_hot_spot
 from grader.explaining.slowness.loop_words import likely_endless, proven_endless
-from grader.explaining.slowness.trials import CountedRun
+from grader.explaining.slowness.timed_runs import CountedRun
 from grader.model.messages import msg
 from support import make_exercise, make_problem, write
 

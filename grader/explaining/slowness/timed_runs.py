@@ -30,7 +30,7 @@ class CountedRun(Struct, frozen=True):
     was_stopped: bool  # At a limit.
 
 
-class Trials:
+class TimedRuns:
     """Runs programs until a deadline, which builds put off. Not for the pool's threads."""
 
     def __init__(
