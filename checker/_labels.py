@@ -36,9 +36,14 @@ _BROKEN_OFF = re.compile(
 )
 # What follows these is what they work on, and never their value, as it may be in "total de 2".
 _FUNCTION_OF = re.compile(
-    r"\W*(?:(?:[oa]|the|valor|resultado|c[aá]lculo|calculando|d[oa]) )*"
-    r"(?:fac?torial|fibonacci|dobro|triplo|quadrado|cubo|raiz(?: quadrada)?|metade|m[oó]dulo"
-    r"|sucessor|antecessor|double|square|cube|root|half) (?:de|do|of)(?: n[uú]mero)? ",
+    r"\b(?:fac?torial|fibonacci|dobro|triplo|quadrado|cubo|raiz(?: quadrada)?|metade|m[oó]dulo"
+    r"|sucessor|antecessor|double|square|cube|root|half) (?:de|do|of)(?: n[uú]mero)? $",
+    re.IGNORECASE,
+)
+# But not after these: "O vetor tem módulo de 5".
+_HAVING = re.compile(
+    r"\b(?:t[eê]m|ter[aá]|teve|possu\w+|apresent\w+|resulta em|com|has|have|with)"
+    r" (?:(?:[oa]|uma?|the) )?$",
     re.IGNORECASE,
 )
 _OPERATOR = re.compile(r" ?(?:[-+*/x%^\u00d7\u00f7]|\*\*|//) ?")
@@ -69,7 +74,9 @@ class Printed(NamedTuple):
     def awaits_a_result(self) -> bool:
         """Whether its line breaks off where a result is due, as "O fatorial de 2 é" does."""
         after = self.after[:_NEAR].rstrip(" .")
-        is_argument = not (after or self.place[1]) and _FUNCTION_OF.fullmatch(self.before[-_NEAR:])
+        before = self.before[-_NEAR:]
+        function = not (after or self.place[1]) and _FUNCTION_OF.search(before)
+        is_argument = function and not _HAVING.search(before[: function.start()])
         return self.is_last and bool(is_argument or _BROKEN_OFF.fullmatch(after))
 
 

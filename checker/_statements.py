@@ -14,7 +14,7 @@ from checker._prompts import (
     without_opening,
     without_requests,
 )
-from checker._unconditional import is_always_printed, may_lack_an_else
+from checker._unconditional import is_always_printed
 from checker._wording import (
     ALTERNATIVES,
     COPULAS,
@@ -30,19 +30,36 @@ _CAPITAL = re.compile(r"(?<=[a-zß-ÿ.! ])(?=[A-ZÀ-Þ][a-zß-ÿ])")
 _MENU_ITEM = re.compile(r"\s*[(\[]?[0-9]{1,2} ?[-.)\]] ")
 _CHOICE = re.compile(r"\b(?:sim|s|yes|y)(?: ou | or |/)(?:n[aã]o|no?)\b", re.IGNORECASE)
 _MOST_REMARKS = 8
-# These three are for a line's words, as `words_in` gives them.
+# These are for a line's words, as `words_in` gives them.
 _TOPIC = re.compile(
     r"(?:(?:test|verific|program|calcul|detec|classific|analis|identific|sistema)\w*"
     r" (?:d[aeo]s?|para|of|for)|(?:verific|test|analis)ando|checking|testing"
     r"|(?:exercicio|exercise|questao|atividade) [0-9]+) "
 )
+_WHETHER = re.compile(r"(?:(?:verific|test|analis)ando se|(?:checking|testing) (?:if|whether)) ")
+# Thanks or a credit may go on in any words. Elsewhere, another word may be a second answer.
 _COURTESY = re.compile(
-    r"\b(?:obrigad[oa]|agrade\w+|valeu|falou|tchau|adeus|abracos?|volte|tenha|ate (?:a|mais|breve)"
-    r"|bo(?:m|a|ns|as) (?:dia|tarde|noite|sorte|estudos)|(?:feito|criado|desenvolvido) por|autora?"
-    r"|programa|execucao|fim|(?:conclu|encerr|finaliz|termin)[ai]d[oa]|saindo|pronto"
-    r"|thanks?|bye|have a|see you|(?:made|written) by|program|done|finished)\b"
+    r"(?:(?:(?:muito )?obrigad[oa]|agradec[eo]\w{0,3}|valeu|thanks|thank you) (?:por|pel[ao]|for) .*"
+    r"|(?:(?:feito|criado|desenvolvido) (?:por|pel[ao])|(?:made|written|created) by) .*"
+    r"|(?:autora?|alun[ao]|author|student) .*"
+    r"|(?:(?:tenha uma?|have a) )?(?:bo(?:m|a|ns|as)|otim[ao]|good|nice|great)"
+    r" (?:dia|tarde|noite|sorte|semana|estudos|day|night|luck)"
+    r"|(?:(?:verificacao|analise|operacao|consulta|calculo|teste) )?"
+    r"(?:conclu|encerr|execut|finaliz|termin)[ai]d[oa]"
+    r"|fim d[ao] (?:verificacao|analise|operacao|consulta|calculo|teste)"
+    r"|ate (?:a proxima|mais|breve|logo)|volte (?:sempre|logo)|see you(?: later| soon)?|thank you"
+    r"|com sucesso|muito|obrigad[oa]|valeu|falou|tchau|adeus|(?:um )?abracos?|programa|execucao|fim"
+    r"|saindo|encerrando|pronto|feito|thanks|(?:good ?)?bye|program|done|finished|ended|exiting"
+    r"|successfully|all|the|and|d?[aeo])(?: |$)"
 )
-_FAILURE = re.compile(r"\b(?:erro|error|invalid[ao]?|incorret[ao]|impossivel|fals[eo])\b")
+
+
+def _is_a_courtesy(words: Phrase) -> bool:
+    """Tell whether a line is made of nothing but thanks, wishes, credits and farewells."""
+    said, at = " ".join(words), 0
+    while at < len(said) and (piece := _COURTESY.match(said, at)):
+        at = piece.end()
+    return at == len(said) > 1
 
 
 def statements_of_answer(answer: str) -> list[Line]:
@@ -107,8 +124,10 @@ class Statements:
     def _is_a_topic(self, line: Line, source: str) -> bool:
         """Tell whether every run prints a line that only names the task: "Teste de número par"."""
         words = words_in(line.text)
-        claims = ":" in line.text or has_negation(line.text) or not COPULAS.isdisjoint(words)
-        is_a_topic = _TOPIC.match(" ".join(words)) and not claims and words not in self._known
+        said = " ".join(words)
+        states = not (COPULAS.isdisjoint(words) or _WHETHER.match(said))
+        claims = ":" in line.text or has_negation(line.text) or states
+        is_a_topic = _TOPIC.match(said) and not claims and words not in self._known
         return bool(is_a_topic) and is_always_printed(line.text, source)
 
     def _is_only_a_title(self, lines: list[Line], source: str) -> bool:
@@ -124,27 +143,12 @@ class Statements:
         def is_a_remark(line: Line) -> bool:
             words = words_in(line.text)
             is_neutral = (answers | ALTERNATIVES).isdisjoint(words) and not has_negation(line.text)
-            said = " ".join(words)
-            is_worded = line.has_letters and words not in self._known and not _FAILURE.search(said)
-            if not (is_worded and is_neutral and is_always_printed(line.text, source)):
-                return not words
-            if _COURTESY.search(said):
-                return True
-            # It may be a second answer in the student's own words, as "composto" for "não primo".
-            is_a_sentence = len(words) > 1 and COPULAS.isdisjoint(words)
-            return (
-                is_a_sentence
-                and self._are_spelt_out(source)
-                and not may_lack_an_else(line.text, source)
-            )
+            # Any other line may be a second answer, as "Número composto" is for "não primo".
+            is_polite = words not in self._known and _is_a_courtesy(words)
+            return not words or (is_neutral and is_polite and is_always_printed(line.text, source))
 
         remarks = [*takewhile(is_a_remark, lines[:-_MOST_REMARKS:-1])]
         return lines[: len(lines) - len(remarks)] or lines
-
-    def _are_spelt_out(self, source: str) -> bool:
-        """Tell whether there are several answers, and the source has the words of each."""
-        spelt = set(words_in(source.replace("\\n", " ")))
-        return len(self._known) > 1 and all(spelt.issuperset(each) for each in self._known)
 
     def _is_asked(self, text: str) -> bool:
         """Tell whether the answer itself has this question or heading."""

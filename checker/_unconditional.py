@@ -37,14 +37,6 @@ def is_always_printed(line: str, source: str) -> bool:
     return bool(is_plain and _PRINT.fullmatch(statement.strip()) and _PRINT_END.match(after))
 
 
-def may_lack_an_else(line: str, source: str) -> bool:
-    """Tell whether an `if` or a `switch` before the line has no last branch. The line may then be
-    the answer that belongs there."""
-    before = _code_of(source)[: source.index(line.strip())]
-    choices = re.findall(r"\b(?:if(?!\s+__name__)|switch|match)\b", before)
-    return len(choices) > len(re.findall(r"\b(?:else(?!\s*;)|default)\b", before))
-
-
 def _code_of(source: str) -> str:
     """Blank the strings and comments, and lower the rest. Everything keeps its place."""
     code = _STRING_OR_COMMENT.sub(lambda found: re.sub(r"[^\n]", " ", found[0]), source)

@@ -20,7 +20,11 @@ def is_right(output, source):
         (PYTHON + "    print('Bons estudos!')", "Bons estudos!", False),
         (PYTHON + "if n < 5: print('Pequeno')", "Pequeno", False),
         (PYTHON + "print('Pequeno' if n < 5 else 'Grande')", "Pequeno", False),
-        (PYTHON + "print('Hora do lanche')", "Hora do lanche", True),
+        (PYTHON + "print('Hora do lanche')", "Hora do lanche", False),
+        (PYTHON + "print('Pronto, sobra um')", "Pronto, sobra um", False),
+        (PYTHON + "print('The program says uneven')", "The program says uneven", False),
+        (PYTHON + "print('Fim. Tenha um bom dia')", "Fim. Tenha um bom dia", True),
+        (PYTHON + "print('Aluna: Ana Lima')", "Aluna: Ana Lima", True),
         (PYTHON + "print('Entrada invalida')", "Entrada invalida", False),
         (NO_ELSE + "print('Indefinido')", "Indefinido", False),
         (NO_ELSE + "print('Bons estudos!')", "Bons estudos!", True),
@@ -35,7 +39,7 @@ def is_right(output, source):
         (PYTHON + "print('Bons estudos!', end='')", "Bons estudos!", True),
         (PYTHON + "print('impar')", "impar", False),
         (PYTHON + "print('Ou nao')", "Ou nao", False),
-        (C.replace("LAST", 'puts("Feito; if else {");'), "Feito; if else {", True),
+        (C.replace("LAST", 'puts("Feito por; if {");'), "Feito por; if {", True),
         (C.replace("LAST", 'if (n < 5)\nputs("Pequeno");'), "Pequeno", False),
         (C.replace("LAST", 'if (n < 5) { n++; puts("Pequeno"); }'), "Pequeno", False),
         ('void f() { puts("Pequeno"); }' + C.replace("LAST", "if (n < 5) f();"), "Pequeno", False),
@@ -52,6 +56,7 @@ def test_a_closing_line_is_ignored_only_if_every_run_prints_it(source, last, rig
     ("first", "right"),
     [
         ("Teste de numero impar", True),
+        ("Verificando se o numero e impar", True),
         ("O numero e impar", False),
         ("O numero foi impar", False),
         ("Resultado do teste: impar", False),
@@ -82,7 +87,13 @@ def test_a_constant_remark_does_not_turn_the_result_into_an_echo(output, code, r
 
 
 @pytest.mark.parametrize(
-    ("output", "right"), [("O modulo de 5", False), ("O vetor possui modulo de 5", True)]
+    ("output", "right"),
+    [
+        ("O modulo de 5", False),
+        ("Computing the factorial of 5", False),
+        ("Aqui esta o fatorial de 5", False),
+        ("O vetor possui modulo de 5", True),
+    ],
 )
 def test_a_function_s_argument_is_not_its_value(output, right):
     assert checker.matches("numbers", "5", output, "5") is right
