@@ -23,6 +23,7 @@ from grader.judging.verdicts import deserves_another_run
 from grader.languages.compiler import CompileError
 from grader.model.errors import JudgeError, describe_failure
 from grader.model.messages import Message
+from grader.model.patterns import lazy_pattern
 from grader.model.results import CaseResult, Verdict
 from grader.problem.cases import TestCase
 from grader.sandbox.box import Sandbox
@@ -32,6 +33,8 @@ from grader.storage.files import anonymous_file, digest
 _RUNS_NEAR_THE_LIMIT = 3
 _OUTPUT_IN_MEMORY_MIB = 64
 _DIGESTED_BYTES = 65_536
+# Unrelated mistakes print these alike: nothing, 0, 1, -1, `[]`, or one word such as `None`.
+_USUAL_WRONG_OUTPUT = lazy_pattern(rb"-?[01](?:[.,]0*)?|\W{0,2}|['\"]?[-A-Za-z\x80-\xff]+['\"]?")
 _QUICK_S = 0.01
 _LOG_CHARACTERS = 2000
 OnOutput = Callable[[IO[bytes]], None]
@@ -210,7 +213,9 @@ def _with_output_digest(result: CaseResult, output: IO[bytes]) -> CaseResult:
         return result
     output.seek(0)
     printed = output.read(_DIGESTED_BYTES).strip()
-    return structs.replace(result, output_digest=digest(printed)[:16]) if printed else result
+    if _USUAL_WRONG_OUTPUT.fullmatch(printed):
+        return result
+    return structs.replace(result, output_digest=digest(printed)[:16])
 
 
 def _other_ways(executable: Executable, test: _PendingTest) -> list[tuple[Command, InputForm]]:
