@@ -39,27 +39,30 @@ _TOPIC = re.compile(
 _WHETHER = re.compile(r"(?:(?:verific|test|analis)ando se|(?:checking|testing) (?:if|whether)) ")
 # Thanks or a credit may go on in any words. Elsewhere, another word may be a second answer.
 _COURTESY = re.compile(
-    r"(?:(?:(?:muito )?obrigad[oa]|agradec[eo]\w{0,3}|valeu|thanks|thank you) (?:por|pel[ao]|for) .*"
+    r"(?:(?:(?:muito )?obrigad[oa]|agradec[eo]\w{0,3}|valeu|thanks|thank you)"
+    r" (?:por|pel[ao]|for) .*"
     r"|(?:(?:feito|criado|desenvolvido) (?:por|pel[ao])|(?:made|written|created) by) .*"
-    r"|(?:autora?|alun[ao]|author|student) .*"
+    r"|(?:autora?|author) .*"
     r"|(?:(?:tenha uma?|have a) )?(?:bo(?:m|a|ns|as)|otim[ao]|good|nice|great)"
     r" (?:dia|tarde|noite|sorte|semana|estudos|day|night|luck)"
-    r"|(?:(?:verificacao|analise|operacao|consulta|calculo|teste) )?"
+    r"|(?:(?:verificacao|analise|consulta|calculo|teste) )?"
     r"(?:conclu|encerr|execut|finaliz|termin)[ai]d[oa]"
-    r"|fim d[ao] (?:verificacao|analise|operacao|consulta|calculo|teste)"
+    r"|fim d[ao] (?:verificacao|analise|consulta|calculo|teste)"
     r"|ate (?:a proxima|mais|breve|logo)|volte (?:sempre|logo)|see you(?: later| soon)?|thank you"
     r"|com sucesso|muito|obrigad[oa]|valeu|falou|tchau|adeus|(?:um )?abracos?|programa|execucao|fim"
     r"|saindo|encerrando|pronto|feito|thanks|(?:good ?)?bye|program|done|finished|ended|exiting"
     r"|successfully|all|the|and|d?[aeo])(?: |$)"
 )
+# With a full name, since "Aluno em recuperação" is an answer.
+_SIGNATURE = re.compile(r"(?:Alun[ao]|Student): [A-ZÀ-Þ]\w{2,}(?: d[aeo]s?)?(?: [A-ZÀ-Þ]\w+){1,4}")
 
 
-def _is_a_courtesy(words: Phrase) -> bool:
+def _is_a_courtesy(text: str) -> bool:
     """Tell whether a line is made of nothing but thanks, wishes, credits and farewells."""
-    said, at = " ".join(words), 0
+    said, at = " ".join(words_in(text)), 0
     while at < len(said) and (piece := _COURTESY.match(said, at)):
         at = piece.end()
-    return at == len(said) > 1
+    return at == len(said) > 1 or bool(_SIGNATURE.fullmatch(text.strip()))
 
 
 def statements_of_answer(answer: str) -> list[Line]:
@@ -144,7 +147,7 @@ class Statements:
             words = words_in(line.text)
             is_neutral = (answers | ALTERNATIVES).isdisjoint(words) and not has_negation(line.text)
             # Any other line may be a second answer, as "Número composto" is for "não primo".
-            is_polite = words not in self._known and _is_a_courtesy(words)
+            is_polite = words not in self._known and _is_a_courtesy(line.text)
             return not words or (is_neutral and is_polite and is_always_printed(line.text, source))
 
         remarks = [*takewhile(is_a_remark, lines[:-_MOST_REMARKS:-1])]

@@ -25,6 +25,7 @@ def is_right(output, source):
         (PYTHON + "print('The program says uneven')", "The program says uneven", False),
         (PYTHON + "print('Fim. Tenha um bom dia')", "Fim. Tenha um bom dia", True),
         (PYTHON + "print('Aluna: Ana Lima')", "Aluna: Ana Lima", True),
+        (PYTHON + "print('Aluno em recuperacao')", "Aluno em recuperacao", False),
         (PYTHON + "print('Entrada invalida')", "Entrada invalida", False),
         (NO_ELSE + "print('Indefinido')", "Indefinido", False),
         (NO_ELSE + "print('Bons estudos!')", "Bons estudos!", True),
