@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from itertools import accumulate
 
@@ -15,6 +15,8 @@ _LEAST_KEPT = 1 / 3  # of the mended program's code
 _BOILERPLATE = lazy_pattern(
     r"^\W*$|^(#|//|import |using |return 0;|def |class |public class )|main *\("
 )
+_CALL = lazy_pattern(r"\b(\w+) *\(")
+_DEFINITION = lazy_pattern(r"\bdef (\w+)|\b(?!(?:if|for|while|switch)\b)(\w+) *\([^()]*\)\s*\{")
 _LINE = lazy_pattern(r"[^\n]*\n|[^\n]+")
 _SAVED_LINE = lazy_pattern(r"[^\r\n]*(?:\r{0,2}\n|\r)|[^\r\n]+")
 _MOST_MATCHED_EXACTLY = 400  # Among more items, the commonest start no match, which is far quicker.
@@ -59,6 +61,17 @@ def is_still_own(before: str, after: str) -> bool:
         for text in (before, after)
     )
     return (old & new).total() >= max(_LEAST_KEPT * new.total(), 2)
+
+
+def functions_in(texts: Iterable[str]) -> set[str]:
+    """Return the names of the functions that these texts seem to define."""
+    return {found[1] or found[2] for text in texts for found in _DEFINITION.finditer(text)}
+
+
+def goes_around(before: str, after: str, functions: set[str]) -> bool:
+    """Tell whether a change stops calling one of these functions, and calls no other instead."""
+    old, new = (functions.intersection(_CALL.findall(text)) for text in (before, after))
+    return new < old
 
 
 def changed_lines(before: str, after: str) -> tuple[int, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 
 from grader.model.patterns import lazy_pattern
-from grader.repairing.changes import hunks, lines_of, size_of_change
+from grader.repairing.changes import changed_blocks, hunks, lines_of, size_of_change
 from grader.repairing.edits import Edit, apply_edits
 
 _CLAUSE = lazy_pattern(r"[^,;&|\n]+|[,;&|\n]")
@@ -40,10 +40,13 @@ def _fewer_clauses(before: str, edits: list[Edit]) -> Iterator[list[Edit]]:
     """Where a line changes in several of its clauses, put each back."""
     for place, edit in enumerate(edits):
         old, new = (_CLAUSE.findall(text) for text in (before[edit.start : edit.end], edit.text))
-        changed = [n for n, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]]
-        if len(old) == len(new) and len(changed) > 1:
-            for n in changed:
-                yield _with_text(edits, place, "".join([*new[:n], old[n], *new[n + 1 :]]))
+        if len(old) == len(new):
+            changed = [(n, n + 1, n, n + 1) for n in range(len(old)) if old[n] != new[n]]
+        else:
+            changed = [*changed_blocks(old, new)]
+        for start, end, new_start, new_end in changed if len(changed) > 1 else ():
+            clauses = [*new[:new_start], *old[start:end], *new[new_end:]]
+            yield _with_text(edits, place, "".join(clauses))
 
 
 def _with_text(edits: list[Edit], place: int, text: str) -> list[Edit]:

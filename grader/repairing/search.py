@@ -17,7 +17,15 @@ from grader.model.messages import Message, msg
 from grader.model.results import Result, Verdict
 from grader.problem.cases import TestCase
 from grader.problem.rules import grammar_of
-from grader.repairing.changes import SMALL, as_saved, changed_lines, is_still_own, size_of_change
+from grader.repairing.changes import (
+    SMALL,
+    as_saved,
+    changed_lines,
+    functions_in,
+    goes_around,
+    is_still_own,
+    size_of_change,
+)
 from grader.repairing.confirming import Confirmer
 from grader.repairing.experience import experience_of
 from grader.repairing.exploring import Explorer
@@ -82,6 +90,10 @@ class _Search:
         self._texts = {name: clean_text(submission.files[name]) for name in names}
         self._experiences = {
             name: experience_of(data, grammar, name if len(names) > 1 else "") for name in names
+        }
+        self._elsewhere = {
+            name: functions_in(text for other, text in self._texts.items() if other != name)
+            for name in names
         }
         self._best: Variant | None = None
 
@@ -148,7 +160,10 @@ class _Search:
         return time.monotonic() + share * self._budget_s
 
     def _size(self, variant: Variant) -> int:
-        return size_of_change(self._texts[variant.file], variant.text)
+        before = self._texts[variant.file]
+        # Going around a function in another file leaves its fault, and names a line that is right.
+        evades = goes_around(before, variant.text, self._elsewhere[variant.file])
+        return size_of_change(before, variant.text) + (SMALL if evades else 0)
 
     def _is_wanted(self, variant: Variant) -> bool:
         if self._best:

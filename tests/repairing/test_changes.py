@@ -1,6 +1,13 @@
 import pytest
 
-from grader.repairing.changes import as_saved, changed_lines, is_still_own, size_of_change
+from grader.repairing.changes import (
+    as_saved,
+    changed_lines,
+    functions_in,
+    goes_around,
+    is_still_own,
+    size_of_change,
+)
 from grader.repairing.diff_lines import diff_of
 from grader.repairing.keys import key_of_repair
 from grader.repairing.localising import LineWeights
@@ -53,6 +60,20 @@ def test_what_is_not_needed_is_dropped():
 
     assert minimised(TEXT, "A\nB\nc\nd\nx\ny\n", passing) == "a\nB\nc\nd\ny\n"
     assert minimised("int a, b, y;", "int A, B, y;", passing) == "int a, B, y;"
+
+
+def test_a_needless_clause_is_put_back_beside_an_added_semicolon():
+    def passing(texts):
+        return [text for text in texts if "m = -9;" in text]
+
+    assert minimised("int x, m = 0\n", "int x = 9, m = -9;\n", passing) == "int x, m = -9;\n"
+
+
+def test_a_change_may_go_around_a_function_of_another_file():
+    own = functions_in(["def most(v):\n  return abs(v)", "int least(int *v)\n{ if (v) { f(); } }"])
+    assert own == {"most", "least"}
+    changes = ("max(v)", "least(v)", "most(v) + 1")
+    assert [goes_around("most(v)", after, own) for after in changes] == [True, False, False]
 
 
 def test_a_key_ignores_names_spacing_and_comments():

@@ -86,7 +86,10 @@ def _secrecy_test(text: str, examples: Sequence[AnswerExample]) -> Callable[[lis
 
 def _marks(text: str) -> Counter[str]:
     """Count the words and signs. Only spacing gives nothing away."""
-    return Counter(re.findall(r"\w+|\S", re.sub(r"\\[nt]", " ", text)))
+    text = re.sub(r"\\[nt]", " ", text)
+    # A word may touch a number or a conversion, as in "7kg" and "%dkg".
+    words = _WORD.findall(re.sub(r"%[-+\d.]*[hlLz]*[a-z]", " ", text))
+    return Counter(re.findall(r"\w+|\S", text)) | Counter(words)
 
 
 def _outline(text: str) -> list[str]:

@@ -112,6 +112,13 @@ def test_a_secret_answer_s_text_is_borrowed_but_a_newline_is_not():
     assert {each.is_borrowed for each in newline} == {False}
 
 
+def test_a_secret_word_is_borrowed_though_it_touches_a_number():
+    wrong, right = versions("c", 'printf("%d«¦kg»\\n", a);')
+    examples = [AnswerExample("", each, each == "0\n") for each in ("7kg\n", "8kg\n", "0\n")]
+    patches = format_patches(program_of(wrong, "c"), examples, "7\n")
+    assert {p.is_borrowed for p in patches if apply_edits(wrong, p.edits) == right} == {True}
+
+
 @pytest.mark.parametrize("elsewhere", ["int nota;", "// no", "int no;"])
 def test_a_secret_word_is_borrowed_though_the_program_has_its_letters(elsewhere):
     marked = f'{elsewhere}\nprintf("«x¦no»\\n");'
