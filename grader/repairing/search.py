@@ -33,6 +33,7 @@ from grader.repairing.keys import key_of_repair
 from grader.repairing.localising import LineWeights
 from grader.repairing.minimising import minimised
 from grader.repairing.mutations.catalogue import MUTATORS
+from grader.repairing.mutations.syntax_errors import files_at_fault
 from grader.repairing.proposing import Proposer
 from grader.repairing.trials import Trials
 from grader.repairing.variants import Variant, VariantStanding, standing_of
@@ -113,8 +114,8 @@ class _Search:
         }
         steps = _MOST_STEPS if trials.fresh else _MOST_STEPS_UNCHECKED
         explorer = Explorer(trials, proposers, steps, deadline)
-        for file, text in self._texts.items():
-            explorer.follow(Variant(file=file, text=text), standing)
+        for file in files_at_fault([*self._texts], "" if standing.compiles else result.compile_log):
+            explorer.follow(Variant(file=file, text=self._texts[file]), standing)
         suspect = [trials.cases[place] for place in standing.order(len(trials.cases))]
         confirmer = Confirmer(self._data, self._submission, trials, suspect)
         for passing in explorer.batches(self._is_wanted):

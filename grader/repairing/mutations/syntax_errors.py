@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from itertools import accumulate
+from posixpath import basename
 
 from grader.repairing.changes import lines_of
 from grader.repairing.edits import Edit, Patch
@@ -25,6 +26,12 @@ _RESPELLINGS = (
     *((r"(?= *[:;{]\s*$)", ")"), ("[\u201c\u201d]", '"')),
 )
 _MOST_PLACES = 4
+
+
+def files_at_fault(files: Sequence[str], log: str) -> list[str]:
+    """Return the files that a compiler's log names, or else all: its lines are no other file's."""
+    named = [f for f in files if re.search(rf'(?<![\w.-]){re.escape(basename(f))}[:",]', log)]
+    return named or [*files]
 
 
 def syntax_patches(text: str, log: str, grammar: str) -> Iterator[Patch]:

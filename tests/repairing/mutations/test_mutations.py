@@ -9,7 +9,7 @@ from grader.repairing.edits import apply_edits
 from grader.repairing.mutations.catalogue import mutations_of
 from grader.repairing.mutations.formats import AnswerExample, format_patches
 from grader.repairing.mutations.program import ParsedProgram
-from grader.repairing.mutations.syntax_errors import syntax_patches
+from grader.repairing.mutations.syntax_errors import files_at_fault, syntax_patches
 from reference.syntax import parse
 
 WRAPPERS = {
@@ -152,3 +152,9 @@ def test_damaged_programs_give_edits_within_their_text():
             patches = [*mutations_of(program), *format_patches(program, examples, "1\n")]
             edits = [edit for each in patches for edit in each.edits]
             assert all(0 <= edit.start <= edit.end <= len(program.text) for edit in edits)
+
+
+def test_only_the_files_that_the_compiler_names_are_at_fault():
+    files = ["app/Main.java", "app/A.java", "app/BA.java"]
+    assert files_at_fault(files, "BA.java:3: error: ';' expected") == ["app/BA.java"]
+    assert files_at_fault(files, "ld returned 1 exit status") == files
