@@ -19,6 +19,7 @@ def explanation_lines(explanation: Explanation) -> list[str]:
             heading = msg("A small input on which it fails:")
             run = block(msg("Expected output:"), found.expected)
             run += block(msg("Its output:"), found.output)
+            run = run if found.expected or found.output else []  # As where it only writes files.
         lines += ["", *block(heading, found.input), *run, *wrapped(found.message, "  ")]
         lines += wrapped(found.note, "  ") if found.note else []
     for advice in explanation.advice:
