@@ -47,6 +47,12 @@ _FIRST_CASES = 48  # The student's own program is run on so many, to locate the 
 _FOR_FIRST_RUN, _FOR_COVERAGE, _TO_BETTER_SMALL, _TO_BETTER_LARGE = 0.25, 0.1, 0.05, 0.4
 
 
+def repairable_grammar(data: ExplanationData, submission: Submission) -> str | None:
+    """Return the name of a submission's grammar, if it is a program that can be repaired."""
+    grammar = grammar_of(submission.language)
+    return grammar if grammar in MUTATORS and not data.problem.task.takes_answers else None
+
+
 def repair(
     data: ExplanationData,
     submission: Submission,
@@ -60,8 +66,7 @@ def repair(
     """
     if not (result.is_explainable or result.verdict is Verdict.CE):
         return explanation
-    grammar = grammar_of(submission.language)
-    if data.problem.task.takes_answers or not grammar or grammar not in MUTATORS:
+    if not (grammar := repairable_grammar(data, submission)):
         why = msg("Only programs in Python, C, C++ and Java are repaired.")
         return structs.replace(explanation, why_no_repair=why)
     data.context.progress.step(msg("Repairing {name}", name=submission.name))

@@ -17,7 +17,7 @@ from grader.model.messages import msg
 from grader.model.progress import Progress
 from grader.model.results import Result, Verdict
 from grader.repairing.diff_lines import diff_of
-from grader.repairing.search import repair
+from grader.repairing.search import repair, repairable_grammar
 from grader.storage.text import tidied
 from grader.workers.options import NOT_REPAIRED, ExplainOptions
 
@@ -45,7 +45,8 @@ class Explainer:
         if not options.repair:
             return explain(data, submission, result, budget_s, cores)
         is_slow = result.verdict_of_tests is Verdict.TLE
-        share_s = budget_s * (_FOR_EXPLAINING_A_TLE if is_slow else _FOR_EXPLAINING)
+        share = _FOR_EXPLAINING_A_TLE if is_slow else _FOR_EXPLAINING
+        share_s = budget_s * (share if repairable_grammar(data, submission) else 1)
         started = time.monotonic()
         found = explain(data, submission, result, share_s, cores)
         # Builds use none of the budget, so explaining may have taken more than its share.
