@@ -60,7 +60,7 @@ class TimedSeries:
         trials = self._trials
         firsts = sorted({*_FIRST_SIZES, max(smallest, 2)})
         first = next((size for size in firsts if size < largest and self._draw(size)), None)
-        if first is None or not trials.reference or self._time(first, _CAP_S) == math.inf:
+        if first is None or self._time(first, _CAP_S) == math.inf:
             return None
         self.start_up_s = min(self._times[first], self._time(first, _CAP_S))
         self._floor_s, self._times[first] = floor_for(trials.executable, self.start_up_s), 0.0
@@ -90,9 +90,9 @@ class TimedSeries:
         return length * math.pow(size / last, self._length_power)
 
     def compare_with_reference(self, growth: Growth) -> ReferenceTimes | None:
-        """Time the reference. If it fails on any input, they may all be invalid."""
+        """Time the reference, if any. Return None if it fails, for the inputs may be invalid."""
         if not (reference := self._trials.reference):
-            return None
+            return ReferenceTimes(None, is_far_quicker=False)
         first, times = min(self._times), {}
         for size in (first, *self._measured):
             ran = self._trials.run_reference(reference, self.cases[size]).result

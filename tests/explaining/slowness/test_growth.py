@@ -2,12 +2,19 @@
 
 import math
 import random
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from grader.explaining.data import ExplanationData
 from grader.explaining.slowness.growth import Growth, fit, next_size
 from grader.explaining.slowness.growth_words import growth_advice
 from grader.explaining.slowness.scaling import Scaling
+from grader.explaining.slowness.series import TimedSeries
+from grader.explaining.slowness.timed_runs import TimedRuns
+from grader.model.results import CaseResult, Verdict
+from support import LANGUAGES, submission_of, write
 
 FLOOR_S, CAP_S = 0.012, 0.7
 
@@ -77,3 +84,24 @@ def test_the_forecast_is_rounded_honestly(rate, scaling, expected):
     growth = Growth(is_exponential=rate == 1.62, rate=rate, size=1000, seconds=0.42)
     advice = growth_advice(Scaling(growth=growth, start_up_s=0.01, **scaling), 1.0)
     assert expected in str(advice.text)
+
+
+def test_growth_is_measured_where_the_problem_has_no_solution(session, stack, monkeypatch):
+    for n in (3, 5, 40, 3000):
+        write(f"tests/{n}.in", f"{n}\n{' '.join(str(i * i % 97) for i in range(n))}\n")
+        write(f"tests/{n}.out", "1\n")
+    data = ExplanationData(session, stack.enter_context(session.open(session.read(Path("tests")))))
+    submission = submission_of("pass\n", LANGUAGES["python"])
+    built = session.pool.submit(lambda box: data.judge.build(box, submission)).result()
+    runs = TimedRuns(data, submission, built, 60, Path.cwd())
+
+    def quadratic(case, cpu_s):
+        seconds = 0.01 + (int(Path(case.input).read_text().split()[0]) / 1000) ** 2
+        verdict = Verdict.AC if seconds < cpu_s else Verdict.TLE
+        return SimpleNamespace(result=CaseResult(name=case.name, verdict=verdict, cpu_s=seconds))
+
+    monkeypatch.setattr(runs, "run", quadratic)
+    series = TimedSeries(runs, data.shape(), data.cases[-1])
+    growth = series.measure(3, 3000)
+    assert growth.rate == pytest.approx(2, 0.1)
+    assert series.compare_with_reference(growth).growth is None
