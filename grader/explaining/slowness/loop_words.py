@@ -27,6 +27,7 @@ _BOUNDED = re.compile(
     r"|\bfor\s*\([^;]*;\s*(\w+)\s*<[^;|]*;\s*(?:\1\s*\+[+=]|\+\+\s*\1\b)"
     r"|\bfor\s*\([^;]*;\s*(\w+)\s*>[^;|]*;\s*(?:\2\s*-[-=]|--\s*\2\b)"
     r"|\bwhile\s*\(\s*\w+\s*--"
+    r"|^(?!.*\b(?:for|while|do)\b)\s*\w+\s*\([^)]*,"  # A macro, such as rep(i, n).
 )
 _ARRANGES = re.compile(r"(?:next|prev)_?[pP]ermutation")
 _ENDLESS = msg("a loop never ends")

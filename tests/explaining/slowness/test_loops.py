@@ -101,6 +101,7 @@ def test_a_report_gives_the_stuck_loop_or_else_the_busiest():
         ("while (a != b)", b"1 2000000000", Activity.STUCK, None),
         ("while (a != b)", b"1 2", Activity.BUSY, None),
         ("for (m = 0; m < all; m++)", b"40", Activity.STUCK, "slow_loop"),
+        ("rep(k, 0, all) {", b"40", Activity.STUCK, "slow_loop"),
         ("while mask < 2**n:", b"40", Activity.STUCK, "slow_loop"),
         ("do {\n} while (next_permutation(a, a + n));", b"15", Activity.STUCK, "slow_loop"),
         ("while (a)", b"1", Activity.REPEATS, "endless"),

@@ -374,3 +374,12 @@ def test_a_wrong_input_is_not_admitted(given):
 )
 def test_no_shape_is_better_than_a_guess(tests):
     assert learn_text_shape(tests) is None
+
+
+def test_inputs_of_a_given_size_keep_a_free_parameter_at_its_greatest():
+    tests = [b"2 7\n4 9\n", b"3 500\n8 1 6\n", b"5 2\n3 3 9 1 20\n", b"9 41\n" + b"5 17 2 " * 3]
+    shape = learn_text_shape(tests)
+    drawn = [shape.of_size(random.Random(size), size).split() for size in (3, 5, 8)]
+    assert [int(each[0]) for each in drawn] == [3, 5, 8]
+    assert len({each[1] for each in drawn}) == 1
+    assert int(drawn[0][1]) >= 500

@@ -168,6 +168,8 @@ class InputDrawer:
         elif isinstance(domain, NumberDomain):
             if field in self._sizes or field in self._model.counts:
                 value = self._count(field, domain, *domain.units(low, high))
+            elif self._is_a_parameter(field, domain):
+                value = domain.nearest(int(domain.high), *domain.units())
             else:
                 value = domain.draw_between(style, low, high)
         elif isinstance(domain, WordDomain) and (low == high or field in self._sizes):
@@ -180,6 +182,13 @@ class InputDrawer:
         if value is None:
             raise DeadEndError
         return value
+
+    def _is_a_parameter(self, field: InputField, domain: NumberDomain) -> bool:
+        """Tell whether, in an input of a given size, it is a free number that the time may depend
+        on too, as a knapsack's capacity is. Drawn at random, it would hide how the time grows."""
+        is_free = field in self._model.root.body and not self._rules.bounds[field]
+        is_natural = not domain.decimals and domain.low >= 0
+        return is_free and is_natural and any(each in self._sizes for each in self._model.counts)
 
     def _count(self, field: InputField, domain: NumberDomain, low: int, high: int) -> int | None:
         if low > high:
