@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from dataclasses import dataclass, field
 
-from reference._mutants_edits import Edit, Span, line_starts
+from reference._mutants_edits import MutantEdit, Span, line_starts
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def mutants(text: str, language: str) -> list[Mutant]:
     return list(found.values())
 
 
-def _edits(text: str, language: str) -> list[Edit]:
+def _edits(text: str, language: str) -> list[MutantEdit]:
     # Imported late: every use of this library would pay for compiling their patterns.
     if language == "python":
         from reference._mutants_python import python_edits

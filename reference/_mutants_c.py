@@ -12,7 +12,7 @@ from reference._mutants_edits import (
     CONSTANT,
     MIN_MAX,
     OTHER_COMPARISONS,
-    Edit,
+    MutantEdit,
     opposite,
     other_numbers,
 )
@@ -26,7 +26,7 @@ _READERS = ("scanf", "fscanf", "getchar", "fgets")
 _NOT_THE_ALGORITHM = ("assert", "exit", "sync_with_stdio", "tie")
 
 
-def c_edits(text: str, language: str) -> list[Edit]:
+def c_edits(text: str, language: str) -> list[MutantEdit]:
     """Return every edit of a program in that language, c or cpp."""
     root = parse(text, language)
     calls, sizes = [*calls_in(root)], [*_array_sizes(root)]
@@ -83,17 +83,17 @@ def _is_misread_comparison(brackets: SyntaxNode) -> bool:
     )
 
 
-def _other_comparisons(node: SyntaxNode, *, in_loop_test: bool) -> list[Edit]:
+def _other_comparisons(node: SyntaxNode, *, in_loop_test: bool) -> list[MutantEdit]:
     # Read from the text, since a misread template splits `>=` and `>>` in two.
     if not (found := _COMPARISON.match(node.source, node.start)):
         return []
     others = OTHER_COMPARISONS[found[0]]
     if in_loop_test and found[0] not in ("==", "!="):
-        return [Edit(*found.span(), BOUND, others[0])]
-    return [Edit(*found.span(), COMPARISON, other) for other in others]
+        return [MutantEdit(*found.span(), BOUND, others[0])]
+    return [MutantEdit(*found.span(), COMPARISON, other) for other in others]
 
 
-def _other_literals(number: SyntaxNode, kind: str, *, only_smaller: bool) -> Iterator[Edit]:
+def _other_literals(number: SyntaxNode, kind: str, *, only_smaller: bool) -> Iterator[MutantEdit]:
     unsigned = number.text.lstrip("+-")
     start, digits = number.end - len(unsigned), unsigned.replace("'", "")
     value: float
@@ -106,7 +106,9 @@ def _other_literals(number: SyntaxNode, kind: str, *, only_smaller: bool) -> Ite
     follows_sign = number.source[max(start - 2, 0) : start].rstrip().endswith(("-", "+"))
     for other in other_numbers(value, only_smaller=only_smaller):
         after = f"{other}{found[2]}"
-        yield Edit(start, number.end, kind, f"({after})" if other < 0 and follows_sign else after)
+        yield MutantEdit(
+            start, number.end, kind, f"({after})" if other < 0 and follows_sign else after
+        )
 
 
 def _array_sizes(root: SyntaxNode) -> Iterator[SyntaxNode]:
@@ -119,7 +121,7 @@ def _array_sizes(root: SyntaxNode) -> Iterator[SyntaxNode]:
             yield from items_in(node.children[-1])[-1:]
 
 
-def _stopping_early(test: SyntaxNode) -> Iterator[Edit]:
+def _stopping_early(test: SyntaxNode) -> Iterator[MutantEdit]:
     """Yield `i < n - 1` for `i < n`. Where the test is `<=`, another operator does that."""
     if test.type == "binary_expression" and len(test.children) == 3:
         counter, operator, end = test.children
@@ -127,19 +129,21 @@ def _stopping_early(test: SyntaxNode) -> Iterator[Edit]:
             yield from _moved_bound(end, "- 1" if operator.type == "<" else "+ 1")
 
 
-def _moved_bound(bound: SyntaxNode, change: str) -> Iterator[Edit]:
+def _moved_bound(bound: SyntaxNode, change: str) -> Iterator[MutantEdit]:
     """Append `change` to a bound, unless it ends in a number, whose own mutants move it."""
     *_, last = bound.walk()
     binds_looser = any(child.type in ("<<", ">>", "&", "|", "^", "?") for child in bound.children)
     if last.type != "number_literal" and not binds_looser:
-        yield Edit(bound.start, bound.end, BOUND, f"{bound.text} {change}")
+        yield MutantEdit(bound.start, bound.end, BOUND, f"{bound.text} {change}")
 
 
-def _extremes(call: FunctionCall) -> Iterator[Edit]:
+def _extremes(call: FunctionCall) -> Iterator[MutantEdit]:
     """Yield `max` for `min` or the reverse, and each of two arguments in place of the call."""
     node, name, arguments = call
     if arguments and _EXTREMES.fullmatch(name.text):
-        yield Edit(name.start, name.end, MIN_MAX, opposite(name.text))
+        yield MutantEdit(name.start, name.end, MIN_MAX, opposite(name.text))
         is_method = name.type == "field_identifier"
         if len(arguments) == 2 and not name.text.endswith("_element") and not is_method:
-            yield from (Edit(node.start, node.end, MIN_MAX, f"({arg.text})") for arg in arguments)
+            yield from (
+                MutantEdit(node.start, node.end, MIN_MAX, f"({arg.text})") for arg in arguments
+            )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from reference._mutants_c_calls import FunctionCall
-from reference._mutants_edits import NARROWING, Edit, Span
+from reference._mutants_edits import NARROWING, MutantEdit, Span
 from reference.syntax import SyntaxNode
 
 _NARROWER = {
@@ -25,7 +25,7 @@ _FORMAT_POSITION = {"scanf": 0, "fscanf": 1, "sscanf": 1, "printf": 0, "fprintf"
 _TYPE_OF_LENGTH = {"": "signed", "l": "long", "ll": "long long"}
 
 
-def narrowings(root: SyntaxNode, calls: list[FunctionCall]) -> list[Edit]:
+def narrowings(root: SyntaxNode, calls: list[FunctionCall]) -> list[MutantEdit]:
     """Return an edit for each integer type, or long literal, that has a narrower one."""
     aliases = _long_aliases(root)
     casts = tuple(span for call in calls for span in _format_casts(call))
@@ -41,7 +41,7 @@ def narrowings(root: SyntaxNode, calls: list[FunctionCall]) -> list[Edit]:
         if not after or _MAIN.match(node.source, node.end):
             continue
         if not any(first < node.end and start < last for first, last, _ in casts):
-            edits.append(Edit(start, node.end, NARROWING, after, casts))
+            edits.append(MutantEdit(start, node.end, NARROWING, after, casts))
     return edits
 
 

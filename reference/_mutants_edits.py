@@ -23,7 +23,7 @@ _MAX_BITS = 256
 Span = tuple[int, int, str]  # A start, an end, and the text to put between them.
 
 
-class Edit(NamedTuple):
+class MutantEdit(NamedTuple):
     """The replacement of `text[start:end]` that makes one mutant."""
 
     start: int

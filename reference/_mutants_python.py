@@ -12,7 +12,7 @@ from reference._mutants_edits import (
     MIN_MAX,
     NARROWING,
     OTHER_COMPARISONS,
-    Edit,
+    MutantEdit,
     line_starts,
     opposite,
     other_numbers,
@@ -45,21 +45,21 @@ class _PythonText:
         text = self.of(node)
         return text if isinstance(node, _ATOMS) and text.isprintable() else f"({text})"
 
-    def edit(self, node: ast.expr | ast.stmt, kind: str, after: str) -> Edit:
-        return Edit(*self.span(node), kind, after)
+    def edit(self, node: ast.expr | ast.stmt, kind: str, after: str) -> MutantEdit:
+        return MutantEdit(*self.span(node), kind, after)
 
     def _at(self, line: int, column: int) -> int:
         start = self._starts[line - 1]
         return start + len(self.text[start : start + column].encode()[:column].decode())
 
 
-def python_edits(text: str) -> list[Edit]:
+def python_edits(text: str) -> list[MutantEdit]:
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(text)
     except (SyntaxError, RecursionError, MemoryError) as error:
         raise ValueError(str(error)) from None
-    source, edits = _PythonText(text), list[Edit]()
+    source, edits = _PythonText(text), list[MutantEdit]()
     # A parent comes before its children, and tells here what they are.
     bounds: dict[ast.AST, bool] = {}  # Whether each is a size.
     unwrapped: set[ast.AST] = set()  # Nodes that get no narrowing of their own.
@@ -130,18 +130,18 @@ def _last_number(node: ast.expr) -> ast.expr | None:
     return node if _is_number(node) else None
 
 
-def _comparisons(source: _PythonText, node: ast.Compare) -> Iterator[Edit]:
+def _comparisons(source: _PythonText, node: ast.Compare) -> Iterator[MutantEdit]:
     if getattr(node.left, "id", "") == "__name__":
         return
     for left, right in zip([node.left, *node.comparators], node.comparators, strict=False):
         for found in _OPERATOR.finditer(source.text, source.span(left)[1], source.span(right)[0]):
             for other in OTHER_COMPARISONS.get(found[1], ()):
-                yield Edit(*found.span(), COMPARISON, other)
+                yield MutantEdit(*found.span(), COMPARISON, other)
 
 
 def _numbers(
     source: _PythonText, node: ast.Constant, bounds: dict[ast.AST, bool]
-) -> Iterator[Edit]:
+) -> Iterator[MutantEdit]:
     if isinstance(node.value, int | float) and _is_number(node):
         end = source.span(node)[1]
         binds_tighter = source.text[end : end + 8].lstrip().startswith(("**", "."))
@@ -150,14 +150,14 @@ def _numbers(
             yield source.edit(node, BOUND if node in bounds else CONSTANT, after)
 
 
-def _calls(source: _PythonText, node: ast.Call) -> Iterator[Edit]:
+def _calls(source: _PythonText, node: ast.Call) -> Iterator[MutantEdit]:
     name, args = _called(node), node.args
     if node.keywords and name not in ("min", "max"):
         return
     plain = not node.keywords and not any(isinstance(arg, ast.Starred) for arg in args)
     if name in ("min", "max"):
         end = source.span(node.func)[1]
-        yield Edit(end - len(name), end, MIN_MAX, opposite(name))
+        yield MutantEdit(end - len(name), end, MIN_MAX, opposite(name))
         if plain and len(args) == 2 and isinstance(node.func, ast.Name):
             yield from (source.edit(node, MIN_MAX, source.operand(arg)) for arg in args)
     elif name == "range" and plain and len(args) == 1:
@@ -168,7 +168,7 @@ def _calls(source: _PythonText, node: ast.Call) -> Iterator[Edit]:
         yield source.edit(args[0], NARROWING, f"lambda word: {_wrapped('int(word)', 16)}")
 
 
-def _narrowed(source: _PythonText, node: ast.AST) -> list[Edit]:
+def _narrowed(source: _PythonText, node: ast.AST) -> list[MutantEdit]:
     """Make a sum or product wrap, as it could in another language."""
     start = ""
     if isinstance(node, ast.Call) and _called(node) == "sum":

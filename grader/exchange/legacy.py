@@ -9,7 +9,7 @@ from grader.exchange.icpc import ASIDE, COMMON_PARTS
 from grader.exchange.icpc_data import SHOWN_IN_STATEMENTS, data_as_it_is, is_scoring
 from grader.exchange.legacy_data import input_args, joined_flags, legacy_data
 from grader.exchange.legacy_solutions import legacy_solutions
-from grader.exchange.legacy_validator import Validation, converted_validation, kept_validation
+from grader.exchange.legacy_validator import LegacyValidation, converted_validation, kept_validation
 from grader.exchange.metadata import assumed_limits, legacy_metadata
 from grader.exchange.naming import unique_paths, with_valid_names
 from grader.exchange.nesting import nested
@@ -119,7 +119,7 @@ def _converted(context: Context, snapshot: ProblemSnapshot, *, domjudge: bool) -
     )
 
 
-def _judging(validation: Validation) -> dict[str, object]:
+def _judging(validation: LegacyValidation) -> dict[str, object]:
     return validation.keys | {"validator_flags": joined_flags(validation.flags)}
 
 

@@ -12,7 +12,7 @@ from grader.exchange.icpc_data import (
     is_scoring,
     lone_interactions,
 )
-from grader.exchange.legacy_validator import Validation
+from grader.exchange.legacy_validator import LegacyValidation
 from grader.exchange.nesting import LegacyTree
 from grader.exchange.parts import LEGACY_FORMAT, cannot_hold, number, pair_of, under, yaml_bytes
 from grader.judging.snapshot import ProblemSnapshot
@@ -30,7 +30,7 @@ def legacy_data(
     tree: LegacyTree,
     old_names: dict[str, str],
     input_validator: str,
-    validation: Validation,
+    validation: LegacyValidation,
 ) -> Bundle:
     """Lay the tree out. Where input validators differ, `input_validator`'s arguments are used."""
     data, files = snapshot.data, lone_interactions(snapshot.data)

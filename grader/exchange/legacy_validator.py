@@ -25,7 +25,7 @@ from grader.problem.package import Problem
 _FOLDER = "output_validators/validator"
 
 
-class Validation(Struct, frozen=True, kw_only=True):
+class LegacyValidation(Struct, frozen=True, kw_only=True):
     """The output validator of a legacy package, and the settings that go with it."""
 
     files: Bundle
@@ -37,7 +37,7 @@ class Validation(Struct, frozen=True, kw_only=True):
 
 def converted_validation(
     context: Context, snapshot: ProblemSnapshot, tree: LegacyTree, *, domjudge: bool
-) -> Validation:
+) -> LegacyValidation:
     cases, problem, scoring = [*tree.tests.values()], snapshot.problem, is_scoring(snapshot)
     scores = (
         snapshot.validator is not None
@@ -58,7 +58,9 @@ def converted_validation(
     return _validation(problem, files, shared, {} if shared else flags, scoring, scores)
 
 
-def kept_validation(context: Context, snapshot: ProblemSnapshot, *, domjudge: bool) -> Validation:
+def kept_validation(
+    context: Context, snapshot: ProblemSnapshot, *, domjudge: bool
+) -> LegacyValidation:
     """Return the validation of a package whose testdata.yaml files stay as they are."""
     problem, shared = snapshot.problem, snapshot.problem.yaml["validator_flags"].words()
     tests = [(case, case.output_args) for case in snapshot.suite.cases]
@@ -100,11 +102,11 @@ def _validation(
     group_flags: dict[str, Flags],
     scoring: bool,
     scores: bool,
-) -> Validation:
+) -> LegacyValidation:
     custom = legacy_validation(problem, gives_scores=scores)
     kind = "scoring" if scoring else "pass-fail"
     note = msg("The output validator gives scores. For DOMjudge, use --format domjudge.")
-    return Validation(
+    return LegacyValidation(
         files=merged(under(_FOLDER, files), notes(note) if scores else None),
         keys={"type": kind, "validation": custom if files.files else "default"},
         flags=flags,

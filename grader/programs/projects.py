@@ -7,7 +7,7 @@ from pathlib import Path
 from grader.languages.projects.base import is_within, suffix_of
 from grader.languages.projects.c_family import CProject
 from grader.languages.projects.entry import (
-    Candidate,
+    EntryCandidate,
     choose,
     library_in,
     programs_in,
@@ -104,7 +104,7 @@ def _languages_of(names: Iterable[str], languages: Languages) -> list[Language]:
     return [e for e in found.values() if suffix_of(e.source) != ".c" or ".cpp" not in suffixes]
 
 
-def _programs(problem: Problem, wholes: Sequence[Merged]) -> list[Candidate]:
+def _programs(problem: Problem, wholes: Sequence[Merged]) -> list[EntryCandidate]:
     """List the programs among which to choose. Without a start of its own, code is one library."""
     driven = [whole for whole in wholes if whole.driver]
     libraries = [each for whole in driven for each in library_in(whole.project, problem.name)]
@@ -114,7 +114,7 @@ def _programs(problem: Problem, wholes: Sequence[Merged]) -> list[Candidate]:
     return libraries or [e for whole in wholes for e in library_in(whole.project, problem.name)]
 
 
-def _own_files(path: Path, problem: Problem, whole: Merged, program: Candidate) -> set[str]:
+def _own_files(path: Path, problem: Problem, whole: Merged, program: EntryCandidate) -> set[str]:
     """Return the student's files that are part of the program: all but tests and other programs."""
     project, start = whole.project, whole.driver or program.entry
     own = {name for name in project.texts if name not in project.provided}

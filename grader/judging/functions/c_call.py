@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
-from grader.judging.functions.c_definitions import Declaration, Definition
+from grader.judging.functions.c_definitions import CDeclaration, Definition
 from grader.judging.functions.c_layout import CallLayout, Passed
 from grader.problem.functions.dialects.cpp import CppDialect
 from grader.problem.functions.signature import NONE, FunctionSpec, ValueType
@@ -41,7 +41,7 @@ class CallWriter:
         outside = "" if self._is_cpp else f"extern __typeof__({name}) {name};\n"
         return f"{outside}static void grader_call(void) {{\n{body}    grader_end();\n}}\n"
 
-    def _variables(self) -> Iterator[tuple[Declaration, str]]:
+    def _variables(self) -> Iterator[tuple[CDeclaration, str]]:
         for place, passed in enumerate(self._layout.arguments):
             given = f"grader_argument({place})"
             assert passed.value
@@ -60,7 +60,7 @@ class CallWriter:
                 each = structs.replace(each, before=each.before.replace("&", "*"))
             yield each, _declared(each, f"grader_allocate(sizeof *{each.name})")
 
-    def _argument(self, value: Declaration, wanted: ValueType, given: str) -> str:
+    def _argument(self, value: CDeclaration, wanted: ValueType, given: str) -> str:
         name = value.name
         if self._is_cpp:
             value = self._without_templates(value, wanted)
@@ -76,7 +76,7 @@ class CallWriter:
         shape = _shape(name, value.levels, value.arrays, wanted)
         return _declared(value, f"({{ {shape} grader_block({given}, &grader_form, 0); }})")
 
-    def _without_templates(self, value: Declaration, wanted: ValueType) -> Declaration:
+    def _without_templates(self, value: CDeclaration, wanted: ValueType) -> CDeclaration:
         """Put the starter's types in place of a template's parameters."""
         is_whole = not value.levels and "<" not in value.before
         concrete = CppDialect().type_name(wanted if is_whole else wanted.element)
@@ -132,7 +132,7 @@ def _require_a_number(expression: str) -> str:
     return f"GRADER_REQUIRE(GRADER_IS_NUMBER({expression}));"
 
 
-def _declared(variable: Declaration, value: str) -> str:
+def _declared(variable: CDeclaration, value: str) -> str:
     return f"{str(variable).replace('&', ' ')} = (__typeof__({variable.name})){value};"
 
 

@@ -18,7 +18,7 @@ _TYPEDEF = re.compile(r"\btypedef\b([^;{}()]{1,200}?)\b(\w+)\s*((?:\[[^\]]{0,80}
 _TYPE_WORDS = ("int", "long", "short", "char", "float", "double", "bool", "unsigned", "const")
 
 
-class Declaration(Struct, frozen=True):
+class CDeclaration(Struct, frozen=True):
     """A parameter. An array is declared as the pointer that it is."""
 
     before: str  # The text before its name.
@@ -35,7 +35,7 @@ class Declaration(Struct, frozen=True):
 
 class Definition(Struct, frozen=True, kw_only=True):
     head: str  # What stands before its name, with any trailing return type.
-    parameters: tuple[Declaration, ...]
+    parameters: tuple[CDeclaration, ...]
     owner: str  # What a call needs before the name, as in `Solution().`.
 
     @property
@@ -121,7 +121,7 @@ def _outside_templates(text: str) -> str:
 
 def _declaration(
     place: int, text: str, function: str, typedefs: dict[str, tuple[str, str]]
-) -> Declaration:
+) -> CDeclaration:
     text, equals, _ = text.partition("=")
     found = re.fullmatch(r"(.*?)(\w*)\s*(\)?\s*(?:\[.*\])?)\s*", text)
     assert found
@@ -142,4 +142,4 @@ def _declaration(
     arrays = brackets + 1 if after.startswith(")") else brackets
     if after.startswith("["):
         before, after = f"{before} (*", f"){after[after.index(']') + 1 :]}"
-    return Declaration(before, name, after, levels, arrays, is_reference, bool(equals))
+    return CDeclaration(before, name, after, levels, arrays, is_reference, bool(equals))

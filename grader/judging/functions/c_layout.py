@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct, structs
 
-from grader.judging.functions.c_definitions import Declaration, Definition
+from grader.judging.functions.c_definitions import CDeclaration, Definition
 from grader.problem.functions.signature import NONE, SCALARS, Signature, ValueType
 
 _NAMES_A_LENGTH = re.compile(r"(?i)n|qt\w*|quant\w*|count|\w*(?:len|length|size|tam|tamanho)\w*")
@@ -14,12 +14,12 @@ _NAMES_A_LENGTH = re.compile(r"(?i)n|qt\w*|quant\w*|count|\w*(?:len|length|size|
 class Passed(Struct, frozen=True):
     """How an argument, or the result, is passed."""
 
-    value: Declaration | None  # None for a result that is returned.
-    lengths: tuple[Declaration, ...] = ()  # Of a list, of its lists, and so on.
+    value: CDeclaration | None  # None for a result that is returned.
+    lengths: tuple[CDeclaration, ...] = ()  # Of a list, of its lists, and so on.
 
 
 class CallLayout(Struct, frozen=True):
-    parameters: tuple[Declaration, ...]  # Those that the call gives.
+    parameters: tuple[CDeclaration, ...]  # Those that the call gives.
     arguments: tuple[Passed, ...]
     result: Passed
 
@@ -49,7 +49,7 @@ def _can_hold(levels: int, wanted: ValueType, is_cpp: bool) -> bool:
 
 
 def _take(
-    left: list[Declaration], wanted: ValueType, lengths_first: bool, is_cpp: bool
+    left: list[CDeclaration], wanted: ValueType, lengths_first: bool, is_cpp: bool
 ) -> Passed | None:
     """Take an argument's parameters from the start of `left`."""
     place = 0
@@ -67,7 +67,7 @@ def _take(
 
 
 def _result(
-    left: Sequence[Declaration], definition: Definition, wanted: ValueType, is_cpp: bool
+    left: Sequence[CDeclaration], definition: Definition, wanted: ValueType, is_cpp: bool
 ) -> Passed | None:
     if not left and (wanted == NONE or definition.is_void):
         return Passed(None)

@@ -23,7 +23,7 @@ _ALIKE = 0.6  # Two files that share so much of their lines are versions of one.
 _FEWEST_LINES = 4
 
 
-class Candidate(Struct, frozen=True, eq=False):
+class EntryCandidate(Struct, frozen=True, eq=False):
     """A program that the files hold."""
 
     project: Project
@@ -38,16 +38,16 @@ class Candidate(Struct, frozen=True, eq=False):
         return self.project.reads_input(self.files)
 
 
-def programs_in(project: Project) -> list[Candidate]:
+def programs_in(project: Project) -> list[EntryCandidate]:
     """List the files in which a program starts. Where no script but a test does, list them all."""
     own = [n for n in project.texts if n not in project.provided and project.is_source(n)]
     names = [name for name in own if project.starts(name)]
     if project.IS_SCRIPTED and all(map(project.is_test, names)):
         names = [name for name in own if not project.is_test(name)] or names
-    return [Candidate(project, name) for name in names]
+    return [EntryCandidate(project, name) for name in names]
 
 
-def library_in(project: Project, problem: str) -> list[Candidate]:
+def library_in(project: Project, problem: str) -> list[EntryCandidate]:
     """Choose a file to stand for code that needs no entry point, or has none."""
     own = [n for n in project.texts if n not in project.provided and project.is_source(n)]
 
@@ -56,10 +56,10 @@ def library_in(project: Project, problem: str) -> list[Candidate]:
         size = len(project.reached(name))
         return project.is_test(name), not is_named, project.starts(name), -size, name
 
-    return [Candidate(project, min(own, key=rank))] if own else []
+    return [EntryCandidate(project, min(own, key=rank))] if own else []
 
 
-def choose(programs: Sequence[Candidate], problem: str) -> list[Candidate]:
+def choose(programs: Sequence[EntryCandidate], problem: str) -> list[EntryCandidate]:
     """Return the one program that was meant, or else those among which it is in doubt."""
     left = [each for each in programs if not each.project.is_test(each.entry)] or [*programs]
     left = [each for each in left if not _TOOLS.fullmatch(stem_of(each.entry))] or left
@@ -80,11 +80,11 @@ def choose(programs: Sequence[Candidate], problem: str) -> list[Candidate]:
     ]
 
 
-def _without_demonstrations(programs: list[Candidate], problem: str) -> list[Candidate]:
+def _without_demonstrations(programs: list[EntryCandidate], problem: str) -> list[EntryCandidate]:
     """Leave out programs named like a test or an example, unless only they read the input: a
     beginner's main class is often called TesteConta."""
 
-    def is_aside(each: Candidate) -> bool:
+    def is_aside(each: EntryCandidate) -> bool:
         parts = [*each.entry.split("/")[:-1], stem_of(each.entry)]
         return any(map(_ASIDE.search, parts)) and not _is_named_for(each.entry, problem)
 
@@ -94,12 +94,12 @@ def _without_demonstrations(programs: list[Candidate], problem: str) -> list[Can
     return rest
 
 
-def _content(program: Candidate) -> tuple[str, frozenset[str]]:
+def _content(program: EntryCandidate) -> tuple[str, frozenset[str]]:
     texts = program.project.texts
     return texts[program.entry].strip(), frozenset(texts[name].strip() for name in program.files)
 
 
-def _is_part_of(part: Candidate, whole: Candidate) -> bool:
+def _is_part_of(part: EntryCandidate, whole: EntryCandidate) -> bool:
     return part.project is whole.project and part.files < whole.files
 
 
@@ -107,7 +107,7 @@ def _is_named_for(name: str, problem: str) -> bool:
     return _plain(problem) in map(_plain, [*name.split("/")[:-1], stem_of(name)])
 
 
-def _may_replace(other: Candidate, named: Sequence[Candidate], problem: str) -> bool:
+def _may_replace(other: EntryCandidate, named: Sequence[EntryCandidate], problem: str) -> bool:
     """Tell whether a program may be the answer though others have the problem's name."""
     stem, wanted = _plain(stem_of(other.entry)), _plain(problem)
     folders = map(_plain, other.entry.split("/")[:-1])
@@ -122,7 +122,7 @@ def _may_replace(other: Candidate, named: Sequence[Candidate], problem: str) -> 
     )
 
 
-def _by_name(programs: Sequence[Candidate]) -> Candidate | None:
+def _by_name(programs: Sequence[EntryCandidate]) -> EntryCandidate | None:
     """Choose by a manifest or by a main file's usual name, unless another program stands apart."""
     listed = [each for each in programs if each.project.is_in_manifest(each.entry)]
     if len(listed) == 1 and all(each.project is listed[0].project for each in programs):
@@ -141,7 +141,7 @@ def _by_name(programs: Sequence[Candidate]) -> Candidate | None:
     return chosen
 
 
-def _are_versions(one: Candidate, other: Candidate) -> bool:
+def _are_versions(one: EntryCandidate, other: EntryCandidate) -> bool:
     if _is_part_of(other, one):  # As a package's own main.py is, or a module with a self-test.
         return False
     return _are_named_alike(one.entry, other.entry) or _have_alike_texts(one, other)
@@ -151,7 +151,7 @@ def _are_named_alike(one: str, other: str) -> bool:
     return len({_VERSION.sub("", _plain(stem_of(name))) for name in (one, other)}) == 1
 
 
-def _have_alike_texts(*two: Candidate) -> bool:
+def _have_alike_texts(*two: EntryCandidate) -> bool:
     one, other = (
         {line for line in map(_plain, each.project.texts[each.entry].split("\n")) if line}
         for each in two

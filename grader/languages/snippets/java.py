@@ -33,7 +33,7 @@ _PLACE_IN_LOG = re.compile(r"(?m)^(\S.*?):(\d+): (?=error|warning)")
 _FRAME = re.compile(r"(?m)^\tat (.*)\(([^():\n]*)(?::(\d+))?\)\n")
 
 
-class Java(SnippetLanguage):
+class JavaSnippets(SnippetLanguage):
     compiles_snippets = True
     missing_name = r"^ +symbol: +(?:method|class|variable) ([\w$]+)"
 
@@ -162,4 +162,4 @@ def _own_line(line: int, added: range) -> int:
     return line - len(added) - 1 if added and line >= added.stop else line
 
 
-JAVA = Java()
+JAVA = JavaSnippets()

@@ -8,7 +8,7 @@ from math import log2, sqrt
 from statistics import fmean
 
 from grader.repairing.alignment.comparison import Comparison
-from grader.repairing.alignment.differences import Difference, changed_lines, combine
+from grader.repairing.alignment.differences import StatementDifference, changed_lines, combine
 from grader.repairing.alignment.element_loops import across_loop_styles
 from grader.repairing.alignment.layout import StudentLayout
 from grader.repairing.alignment.mapping import renamings
@@ -33,7 +33,7 @@ _UNALIGNED = 0.7
 
 @dataclass(slots=True)
 class _Candidate:
-    differences: Sequence[Difference]
+    differences: Sequence[StatementDifference]
     lines: int
     doubt: float  # How far it is from what one donor plainly suggests.
     voters: set[ProgramOutline] = field(default_factory=set)
@@ -118,7 +118,7 @@ class Candidates:
                 self._add(pair, None, _ACROSS_DONORS)
 
     def _add(
-        self, differences: Sequence[Difference], donor: ProgramOutline | None, doubt: float
+        self, differences: Sequence[StatementDifference], donor: ProgramOutline | None, doubt: float
     ) -> _Candidate | None:
         edits = tuple(combine(differences, self._layout) or ())
         if not edits:
@@ -131,7 +131,7 @@ class Candidates:
             candidate.voters.add(donor)
         return candidate
 
-    def _innocence(self, difference: Difference) -> float:
+    def _innocence(self, difference: StatementDifference) -> float:
         """Score a difference: low if it is small, and no donor has what it takes away."""
         own = difference.own
         shared = self._shapes[own.shape] / len(self._donors) if own else 0.1
@@ -146,17 +146,17 @@ class Candidates:
         return max(cost, 0.6 + 0.15 * cost)
 
 
-def _is_borrowed(edits: Sequence[Edit], differences: Sequence[Difference]) -> bool:
+def _is_borrowed(edits: Sequence[Edit], differences: Sequence[StatementDifference]) -> bool:
     """A removal may write `pass`, or move the student's own lines, and borrows nothing by that."""
     only_removes = all(one.own and not one.its for one in differences)
     return not only_removes and any(edit.text for edit in edits)
 
 
-def _literals(differences: Sequence[Difference]) -> Iterator[Difference]:
+def _literals(differences: Sequence[StatementDifference]) -> Iterator[StatementDifference]:
     """Yield the changes of strings alone: a wrong output format is often wrong in many places."""
     for difference in differences:
         yield from (one for one in difference.parts or [difference] if one.is_literal)
 
 
-def _removes_special_case(difference: Difference) -> bool:
+def _removes_special_case(difference: StatementDifference) -> bool:
     return any(one.kind in ("if", "elif") and one.always_jumps for one in difference.removes)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 
 from grader.repairing.alignment.declarations import declaration_differences, missing_functions
-from grader.repairing.alignment.differences import Difference
+from grader.repairing.alignment.differences import StatementDifference
 from grader.repairing.alignment.editor import StatementEditor
 from grader.repairing.alignment.layout import StudentLayout
 from grader.repairing.alignment.mapping import Renaming
@@ -24,7 +24,7 @@ class Comparison:
         self._pairing = StatementPairing(renaming)
         self._editor = StatementEditor(renaming, layout)
         self._counterparts: dict[Statement, Statement] = {}
-        self._variants: list[Difference | None] = []
+        self._variants: list[StatementDifference | None] = []
         found = [*missing_functions(renaming, layout), *declaration_differences(renaming, layout)]
         self.groups = [[*found]]  # The differences of the declarations, and of each function.
         for own, its in renaming.bodies():
@@ -34,7 +34,7 @@ class Comparison:
         self.differences = [difference for group in self.groups for difference in group]
         # If so, they turn the student's program into the donor.
         self.is_complete = len(self.differences) < _MAX_DIFFERENCES
-        self._first_use: dict[Name, Difference] = {}
+        self._first_use: dict[Name, StatementDifference] = {}
         for difference in self.differences:
             for name in difference.new_names:
                 self._first_use.setdefault(name, difference)
@@ -43,7 +43,7 @@ class Comparison:
     def work(self) -> int:
         return self._pairing.comparisons + 5 * len(self.differences)
 
-    def completed(self, chosen: list[Difference]) -> list[Difference]:
+    def completed(self, chosen: list[StatementDifference]) -> list[StatementDifference]:
         """Add the differences that first set the new variables which the chosen ones use."""
         wanted = [*chosen]
         for difference in wanted:
@@ -51,7 +51,7 @@ class Comparison:
             wanted += [first for first in firsts if first not in wanted]
         return sorted(wanted, key=self.differences.index) if len(wanted) > len(chosen) else chosen
 
-    def unaligned(self) -> list[Difference]:
+    def unaligned(self) -> list[StatementDifference]:
         """List changes that take a statement from elsewhere in the donor, or keep part of one."""
         found = [*self._variants]
         for own, its in self._renaming.bodies():
@@ -64,7 +64,7 @@ class Comparison:
                 found += self._insertions(mine, theirs)
         return [difference for difference in found if difference and not difference.new_names]
 
-    def _compare(self, own_block: Block, its_block: Block) -> Iterator[Difference | None]:
+    def _compare(self, own_block: Block, its_block: Block) -> Iterator[StatementDifference | None]:
         pairs = [*_without_lost_starts(self._pairing.pairs(own_block, its_block))]
         before, index = None, 0
         while index < len(pairs):
@@ -92,7 +92,7 @@ class Comparison:
                 )
             before = own or before
 
-    def _compare_pair(self, own: Statement, its: Statement) -> Iterator[Difference | None]:
+    def _compare_pair(self, own: Statement, its: Statement) -> Iterator[StatementDifference | None]:
         self._counterparts[own] = its
         yield self._editor.rebranch(own, its) if own.kind != its.kind else None
         if not self._pairing.is_same(own, its):
@@ -102,7 +102,7 @@ class Comparison:
 
     def _replacements(
         self, mine: list[Statement], theirs: list[Statement]
-    ) -> Iterator[Difference | None]:
+    ) -> Iterator[StatementDifference | None]:
         pairing = self._pairing
         for own in mine:
             likeness = {
@@ -123,7 +123,7 @@ class Comparison:
 
     def _insertions(
         self, mine: list[Statement], theirs: list[Statement]
-    ) -> Iterator[Difference | None]:
+    ) -> Iterator[StatementDifference | None]:
         """Add a statement that the student lacks, beside any that is like its neighbour."""
         pairing = self._pairing
         for block in dict.fromkeys(its.block for its in theirs):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from grader.model.patterns import lazy_pattern
-from grader.repairing.alignment.differences import Difference
+from grader.repairing.alignment.differences import StatementDifference
 from grader.repairing.alignment.editor import StatementEditor
 from grader.repairing.alignment.layout import StudentLayout
 from grader.repairing.alignment.mapping import Renaming
@@ -20,7 +20,9 @@ _NUMBER_TYPE = lazy_pattern(
 )
 
 
-def declaration_differences(renaming: Renaming, layout: StudentLayout) -> Iterator[Difference]:
+def declaration_differences(
+    renaming: Renaming, layout: StudentLayout
+) -> Iterator[StatementDifference]:
     editor, seen = StatementEditor(renaming, layout), []
     for its, own in sorted(renaming.pairs.items(), key=lambda pair: pair[1].binder.start):
         for changes in (_retype(renaming, layout, own, its), _resize(renaming, layout, own, its)):
@@ -30,7 +32,7 @@ def declaration_differences(renaming: Renaming, layout: StudentLayout) -> Iterat
                 yield difference
 
 
-def missing_functions(renaming: Renaming, layout: StudentLayout) -> Iterator[Difference]:
+def missing_functions(renaming: Renaming, layout: StudentLayout) -> Iterator[StatementDifference]:
     """Add the functions that the student calls but has not written."""
     student, donor = renaming.student, renaming.donor
     for name in donor.table:
@@ -41,7 +43,7 @@ def missing_functions(renaming: Renaming, layout: StudentLayout) -> Iterator[Dif
             with suppress(UnmetNeedError):
                 needs.add([donor.terms[name.binder]])
                 size = donor.terms[name.definition].size
-                yield Difference([], size, needs=needs.edits)
+                yield StatementDifference([], size, needs=needs.edits)
 
 
 def _retype(renaming: Renaming, layout: StudentLayout, own: Name, its: Name) -> list[InnerEdit]:

@@ -10,7 +10,7 @@ from grader.repairing.edits import Edit, apply_edits
 
 
 @dataclass(eq=False, slots=True)
-class Difference:
+class StatementDifference:
     """The edits that replace, add or remove one statement or header."""
 
     edits: list[Edit]
@@ -23,10 +23,12 @@ class Difference:
     removes: list[Statement] = field(default_factory=list)
     fills: Block | None = None  # The block that it adds a statement to.
     is_literal: bool = False  # It changes only strings.
-    parts: list["Difference"] = field(default_factory=list)  # Lesser changes in the same place.
+    parts: list["StatementDifference"] = field(
+        default_factory=list
+    )  # Lesser changes in the same place.
 
 
-def combine(differences: Sequence[Difference], layout: StudentLayout) -> list[Edit] | None:
+def combine(differences: Sequence[StatementDifference], layout: StudentLayout) -> list[Edit] | None:
     """Return the edits of these differences, which come in order. None if they overlap."""
     edits = [*dict.fromkeys(edit for difference in differences for edit in difference.needs)]
     closings = {edit: index for index, one in enumerate(differences) for edit in one.closing}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
-from grader.repairing.alignment.differences import Difference
+from grader.repairing.alignment.differences import StatementDifference
 from grader.repairing.alignment.layout import StudentLayout
 from grader.repairing.alignment.mapping import Renaming
 from grader.repairing.alignment.names import Name
@@ -26,7 +26,7 @@ class StatementEditor:
         self._student, self._donor = renaming.student, renaming.donor
         self._narrower = Narrower(renaming, layout)
 
-    def replace(self, own: Statement, its: Statement) -> Difference | None:
+    def replace(self, own: Statement, its: Statement) -> StatementDifference | None:
         """Turn a statement, less its block, into the donor's."""
         changes = self._changes(own, its)
         if any(_is_remainder(change) for change in changes) and _has_reals(own):
@@ -48,11 +48,11 @@ class StatementEditor:
         position: int,
         own: Statement | None = None,
         its: Statement | None = None,
-    ) -> Difference | None:
+    ) -> StatementDifference | None:
         if not changes:
             return None
         size = sum(change.size for change in changes)
-        difference = Difference([change.edit for change in changes], size, own, its)
+        difference = StatementDifference([change.edit for change in changes], size, own, its)
         difference.is_literal = all(change.is_literal for change in changes)
         copied = [token for change in changes for token in change.copied]
         binders = self._donor.table.binders
@@ -65,7 +65,7 @@ class StatementEditor:
         block: Block,
         before: Statement | None,
         after: Statement | None,
-    ) -> Difference | None:
+    ) -> StatementDifference | None:
         """Add the donor's statements to a block, between two of the student's."""
         if after and after.place is Position.LOOP_STEP:
             after = None
@@ -97,13 +97,13 @@ class StatementEditor:
         edit = self._placed(text, indent, block, before, after) if text else None
         if not edit or not all(_can_jump(one, block) for one in its):
             return None
-        difference = Difference([edit], len(writer.copied), None, first, fills=block)
+        difference = StatementDifference([edit], len(writer.copied), None, first, fills=block)
         if braces := self._layout.braces(block):
             difference.needs, difference.closing = [braces[0]], [braces[1]]
         position = min(edit.start, block.term.node.end)
         return self._with_needs(difference, position, writer.copied, writer.declared)
 
-    def initialise(self, its: Statement) -> Difference | None:
+    def initialise(self, its: Statement) -> StatementDifference | None:
         """Give the donor's first value to a variable that the student declares with none."""
         target = assigned(its.term)
         own = self._renaming.pairs.get(target) if target else None
@@ -124,7 +124,7 @@ class StatementEditor:
         change = InnerEdit(Edit(end, end, f" = {writer.text(value)}"), 1, tuple(writer.copied))
         return self.change([change], end, None, its)
 
-    def remove(self, own: Statement) -> Difference | None:
+    def remove(self, own: Statement) -> StatementDifference | None:
         node = own.term.node
         if is_declarator(own.term) or own.place is Position.LOOP_START:
             return None  # It does no harm, and other statements may need the variable.
@@ -133,11 +133,13 @@ class StatementEditor:
         if own.place is Position.LOOP_STEP:
             steps = [part for part in own.host.parts if part.node.role == "update"]
             edit = Edit(node.start, node.end, "")
-            return Difference([edit], own.term.size, own) if len(steps) == 1 else None
+            return StatementDifference([edit], own.term.size, own) if len(steps) == 1 else None
         size = sum(head.size for inner in own.walk() for head in inner.heads)
-        return Difference([self._layout.remove(own.start, own.end)], size, own, removes=[own])
+        return StatementDifference(
+            [self._layout.remove(own.start, own.end)], size, own, removes=[own]
+        )
 
-    def unwrap(self, own: Statement) -> Difference | None:
+    def unwrap(self, own: Statement) -> StatementDifference | None:
         """Remove a header, and keep its block."""
         if not own.body or own.next_branch or own.kind not in ("if", "else", "while"):
             return None
@@ -150,9 +152,9 @@ class StatementEditor:
             return None
         text = layout.moved(parts[0].node.start, parts[-1].node.end, layout.indent_at(own.start))
         size = sum(head.size for head in own.heads) + 1
-        return Difference([Edit(own.start, own.end, text)], size, own)
+        return StatementDifference([Edit(own.start, own.end, text)], size, own)
 
-    def guard(self, own: Statement, its: Statement) -> Difference | None:
+    def guard(self, own: Statement, its: Statement) -> StatementDifference | None:
         """Put a statement under the condition of the donor's branch."""
         if own.place is not Position.OWN or own.previous_branch or not its.heads:
             return None
@@ -167,7 +169,7 @@ class StatementEditor:
         if not self._student.is_python and not is_bare:
             header += self._layout.open_brace(indent)
             text = f"{header}{newline}{inner}{body}{newline}{indent}}}"
-        difference = Difference([Edit(start, end, text)], len(writer.copied), None, its)
+        difference = StatementDifference([Edit(start, end, text)], len(writer.copied), None, its)
         return self._with_needs(difference, start, writer.copied, writer.declared)
 
     def _changes(self, own: Statement, its: Statement) -> list[InnerEdit]:
@@ -188,12 +190,12 @@ class StatementEditor:
         heads = zip(own.heads, its.heads, strict=True)
         return [change for pair in heads for change in self._narrower.changes(*pair)]
 
-    def rebranch(self, own: Statement, its: Statement) -> Difference | None:
+    def rebranch(self, own: Statement, its: Statement) -> StatementDifference | None:
         """Turn `elif` into `if`, or the other way, where that changes what runs."""
         keyword = own.term.parts[0].node
         if (own.kind, its.kind) == ("elif", "if") and own.previous_branch:
             if not own.previous_branch.always_jumps and not self._layout.braces(own.block):
-                return Difference([Edit(own.start, keyword.end, "if")], 1, own, its)
+                return StatementDifference([Edit(own.start, keyword.end, "if")], 1, own, its)
         elif (own.kind, its.kind) == ("if", "elif"):
             index = own.block.statements.index(own)
             before = own.block.statements[index - 1]
@@ -201,17 +203,19 @@ class StatementEditor:
             if index and before.kind in ("if", "elif") and before.end == between:
                 text = "elif" if self._student.is_python else "else if"
                 if not before.always_jumps:
-                    return Difference([Edit(own.start, keyword.end, text)], 1, own, its)
+                    return StatementDifference([Edit(own.start, keyword.end, text)], 1, own, its)
         return None
 
-    def _insert_branches(self, its: Sequence[Statement], before: Statement) -> Difference | None:
+    def _insert_branches(
+        self, its: Sequence[Statement], before: Statement
+    ) -> StatementDifference | None:
         writer, indent = Writer(self._renaming, self._layout), self._layout.indent_at(before.start)
         branches = [one for one in its if one.kind != "else" or not before.next_branch]
         lines = [writer.statement(one, indent, "elif" if one.heads else "else") for one in branches]
         edit = self._layout.after(before.end, (self._layout.newline + indent).join(lines), indent)
         if not edit:
             return None
-        difference = Difference([edit], len(writer.copied) + 1, None, its[0])
+        difference = StatementDifference([edit], len(writer.copied) + 1, None, its[0])
         return self._with_needs(difference, before.end, writer.copied, writer.declared)
 
     def _placed(
@@ -236,8 +240,12 @@ class StatementEditor:
         return layout.before(node.end - 1, text, indent)
 
     def _with_needs(
-        self, difference: Difference, position: int, copied: list[Term], declared: Iterable[Name]
-    ) -> Difference | None:
+        self,
+        difference: StatementDifference,
+        position: int,
+        copied: list[Term],
+        declared: Iterable[Name],
+    ) -> StatementDifference | None:
         with suppress(UnmetNeedError):
             needs = Needs(self._renaming, self._layout, position)
             needs.add(copied, declared)

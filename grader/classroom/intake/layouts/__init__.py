@@ -1,6 +1,6 @@
 """Says whose each file is, by the way that the download is laid out.
 
-To add a layout, implement `Layout` in a module of its own, and list it here.
+To add a layout, implement `DownloadLayout` in a module of its own, and list it here.
 """
 
 import re
@@ -10,7 +10,7 @@ from msgspec import structs
 
 from grader.classroom.intake.flat_names import is_copy, name_key
 from grader.classroom.intake.layouts.autolab import Autolab
-from grader.classroom.intake.layouts.base import Download, Layout, OwnedFile
+from grader.classroom.intake.layouts.base import Download, DownloadLayout, OwnedFile
 from grader.classroom.intake.layouts.blackboard import Blackboard
 from grader.classroom.intake.layouts.boca import Boca
 from grader.classroom.intake.layouts.brightspace import Brightspace
@@ -25,7 +25,7 @@ from grader.classroom.intake.walking import EntryKind, FoundFile
 __all__ = ["PLAIN", "Download", "OwnedFile", "by_known_layout", "is_lms_name", "unwrapped"]
 
 # The most distinctive come first: Canvas's names are little more than two numbers.
-LAYOUTS: tuple[Layout, ...] = (
+LAYOUTS: tuple[DownloadLayout, ...] = (
     Moodle(),
     Gradescope(),
     Vpl(),

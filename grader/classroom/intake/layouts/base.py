@@ -1,4 +1,4 @@
-"""The `Layout` interface, its input and output types, and helpers for implementing it."""
+"""The `DownloadLayout` interface, its input and output types, and helpers for implementing it."""
 
 import re
 from abc import ABC, abstractmethod
@@ -56,7 +56,7 @@ class OwnedFile(Struct, frozen=True, kw_only=True):
         return len(self.found.parts) > self.owner_depth
 
 
-class Layout(ABC):
+class DownloadLayout(ABC):
     """One way of laying out a class's files."""
 
     name_pattern: re.Pattern[str] | None = None  # for `is_own_name`
@@ -70,7 +70,7 @@ class Layout(ABC):
         return bool(self.name_pattern and self.name_pattern.fullmatch(name))
 
 
-class NamingLayout(Layout):
+class NamingLayout(DownloadLayout):
     """A layout that writes the student into the name of a file or of a folder, at any depth."""
 
     metadata: tuple[str, ...] = ()  # the names of the LMS's own files, beside the students'

@@ -9,7 +9,7 @@ from msgspec import structs
 from grader.classroom.intake.layouts.base import (
     METADATA,
     Download,
-    Layout,
+    DownloadLayout,
     OwnedFile,
     owned_by,
     unowned,
@@ -25,7 +25,7 @@ _FLAT = re.compile(r"contest\d+\.site(\d+)\.run(\d+)\.(user\d+)\.problem\d+\.tim
 _OUTPUTS = ("stdout.txt", "stderr.txt")
 
 
-class Boca(Layout):
+class Boca(DownloadLayout):
     def read(self, download: Download) -> list[OwnedFile]:
         runs, others = dict[tuple[str, ...], tuple[OwnedFile, int]](), []
         for found in download.files:

@@ -5,7 +5,7 @@ import re
 from grader.classroom.intake.flat_names import name_key
 from grader.classroom.intake.layouts.base import (
     Download,
-    Layout,
+    DownloadLayout,
     OwnedFile,
     clone_of,
     common_starts,
@@ -19,7 +19,7 @@ _SUFFIX = "-submissions"
 _NO_COINCIDENCE = 4  # Two or three logins may begin alike, as ana-sa and ana-luz do.
 
 
-class GitHubClassroom(Layout):
+class GitHubClassroom(DownloadLayout):
     def read(self, download: Download) -> list[OwnedFile]:
         paths = {each.parts[: _depth(each) + 1] for each in download.files if each.parts[1:]}
         clones = {each.parts[0] for each in download.files if each.cloned and each.parts[1:]}

@@ -13,7 +13,7 @@ from grader.classroom.intake.layouts.base import (
     METADATA,
     MISSING,
     Download,
-    Layout,
+    DownloadLayout,
     OwnedFile,
     owned_by,
     unowned,
@@ -36,7 +36,7 @@ class _SubmissionMetadata(Struct, frozen=True):
     time: datetime | None
 
 
-class Gradescope(Layout):
+class Gradescope(DownloadLayout):
     name_pattern = re.compile(r"submission_\d+")
 
     def read(self, download: Download) -> list[OwnedFile]:

@@ -9,7 +9,7 @@ from msgspec import structs
 from grader.classroom.intake.flat_names import name_key, split_name
 from grader.classroom.intake.layouts.base import (
     Download,
-    Layout,
+    DownloadLayout,
     OwnedFile,
     clone_of,
     owned_by,
@@ -29,7 +29,7 @@ _LATE = re.compile(r"(entregas |envios )?atrasad[oa]s|late( submissions)?")
 _BATCH = re.compile(r"reentregas?|entregas|envios|submissions|(submitted|working) files")
 
 
-class Plain(Layout):
+class Plain(DownloadLayout):
     def read(self, download: Download) -> list[OwnedFile]:
         owned = [*_read(download.files, 0, download, may_be_by_problem=True)]
         # Of the spellings that give one key, the first is the student's name.

@@ -34,7 +34,7 @@ class Stopped(BaseException):
     """Ends a run at once. Its argument is how."""
 
 
-class Watch:
+class Watchdog:
     """Stops a run that has used its time, and does so again for as long as that is caught."""
 
     until, ending = None, None
@@ -66,13 +66,13 @@ class Watch:
         self.end("exited" if status else "returned")
 
 
-class Runner:
+class CandidateRunner:
     def __init__(self):
         with open(".job") as file:
             job = json.load(file)
         self.targets = [os.path.join(FOLDER, name) for name in job["targets"]]
         self.starts = [[w.replace("{program}", FOLDER) for w in words] for words in job["starts"]]
-        self.codes, self.text, self.watch = {}, None, Watch()
+        self.codes, self.text, self.watch = {}, None, Watchdog()
         self.reached = set()
         os._exit, time.sleep = self.watch.exit, lambda seconds: None
         if "usercustomize" in sys.modules:
@@ -268,7 +268,7 @@ def main():
     requests, replies = open(os.dup2(0, REQUESTS), "rb"), open(os.dup2(1, REPLIES), "wb")  # noqa: SIM115
     os.dup2(os.open(".output", os.O_RDWR | os.O_CREAT), PRINTED)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
-    runner, candidate = Runner(), None
+    runner, candidate = CandidateRunner(), None
     signal.signal(signal.SIGALRM, runner.watch.on_tick)
     signal.signal(signal.SIGXFSZ, runner.watch.on_flood)
     for line in requests:

@@ -13,7 +13,7 @@ import sys
 import time
 
 import grader_modules
-from grader_failures import Outcome
+from grader_failures import CaseOutcome
 from grader_guards import Guard
 
 
@@ -44,7 +44,7 @@ def main(program):
         guard.remember()
         modules.install()
 
-    outcome = Outcome(program, modules, guard)
+    outcome = CaseOutcome(program, modules, guard)
     sys.argv[:] = ["tests"]
     try:
         if job["test"] is None:

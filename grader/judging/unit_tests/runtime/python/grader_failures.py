@@ -12,7 +12,7 @@ _LACKS = re.compile(
 )
 
 
-class Outcome:
+class CaseOutcome:
     """A test passes only if its framework says so, and nothing else has happened."""
 
     def __init__(self, program, modules, guard):
