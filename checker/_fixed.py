@@ -41,7 +41,7 @@ _OF = r"[^\W\d]{3,20}(?:\(s\))? (?:de|of) (?:R?\$ ?)?([0-9]{1,9}(?:[.,][0-9]{1,2
 _UNIT = re.compile(rf"(?<=[0-9] ){_OF}|\b{_OF}(?=(?: [^\W\d]{{1,20}})? ?[:=] *[0-9])")
 GLUED_HYPHEN = re.compile(r"(?<![^\W\d])[^\W\d]{1,30}-(?=-?[0-9])")
 _ENDS_OF_A_LABEL = "\"'%{$"  # In a source: the string's end, or a placeholder.
-_MOST_REMARKS = 8
+MOST_REMARKS = 8  # So many of the last lines may be closing remarks.
 
 
 def without_fixed_text(lines: Sequence[Line], source: str) -> list[Line]:
@@ -59,7 +59,7 @@ def without_fixed_text(lines: Sequence[Line], source: str) -> list[Line]:
 
 def without_constant_remarks(lines: Sequence[Line], source: str) -> list[Line]:
     """Drop the remarks near the end that every run prints, such as "Feito pelo grupo 1"."""
-    last = {line.text for line in lines[-_MOST_REMARKS:] if _DIGITS.search(line.text)}
+    last = {line.text for line in lines[-MOST_REMARKS:] if _DIGITS.search(line.text)}
     constant = {text for text in last if is_a_remark(text) and is_always_printed(text, source)}
     return [line for line in lines if line.text not in constant]
 

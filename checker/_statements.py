@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection
 from itertools import takewhile
 
+from checker._fixed import MOST_REMARKS
 from checker._prompts import (
     Line,
     before_a_pause,
@@ -29,7 +30,6 @@ _SENTENCE = re.compile(r"[^?.!]*\?(?: ?[(\[][^()\[\]]{1,40}[)\]]:?)?|[^?.!]+[.!]
 _CAPITAL = re.compile(r"(?<=[a-zß-ÿ.! ])(?=[A-ZÀ-Þ][a-zß-ÿ])")
 _MENU_ITEM = re.compile(r"\s*[(\[]?[0-9]{1,2} ?[-.)\]] ")
 _CHOICE = re.compile(r"\b(?:sim|s|yes|y)(?: ou | or |/)(?:n[aã]o|no?)\b", re.IGNORECASE)
-_MOST_REMARKS = 8
 # These are for a line's words, as `words_in` gives them.
 _TOPIC = re.compile(
     r"(?:(?:test|verific|program|calcul|detec|classific|analis|identific|sistema)\w*"
@@ -150,7 +150,7 @@ class Statements:
             is_polite = words not in self._known and _is_a_courtesy(line.text)
             return not words or (is_neutral and is_polite and is_always_printed(line.text, source))
 
-        remarks = [*takewhile(is_a_remark, lines[:-_MOST_REMARKS:-1])]
+        remarks = [*takewhile(is_a_remark, lines[:-MOST_REMARKS:-1])]
         return lines[: len(lines) - len(remarks)] or lines
 
     def _is_asked(self, text: str) -> bool:

@@ -19,7 +19,7 @@ from grader.model.errors import InputError
 from grader.model.explanation import NOT_EXPLAINED, Explanation
 from grader.model.messages import msg
 from grader.model.progress import Progress
-from grader.model.results import Result, Verdict
+from grader.model.results import Result
 from grader.storage.files import digest
 from grader.stress.learnt.panel import FEWEST_CLASSMATES
 from grader.workers.backend import JudgeBackend, JudgeTask
@@ -80,8 +80,8 @@ class Explanations:
                 is_complete = not (stored.why_none or stored.why_no_repair)
                 if is_complete or self._store.explanation(self._tried_key(attempt, solved)):
                     continue
-            may_be_mended = self._options.repair and attempt.verdict is Verdict.CE
-            if may_be_mended or self._judge.result_of(attempt).is_explainable:
+            result = self._judge.result_of(attempt)
+            if result.is_repairable if self._options.repair else result.is_explainable:
                 yield attempt
 
     def _accepted(self, book: Gradebook, problem: str) -> Iterator[Submission]:

@@ -142,6 +142,11 @@ class Result(Struct, frozen=True, kw_only=True):
         return bool(self.tests) and self.verdict_of_tests not in (Verdict.AC, Verdict.JE)
 
     @property
+    def is_repairable(self) -> bool:
+        """Whether the program fell short or did not compile, so that a change may put it right."""
+        return self.is_explainable or self.verdict is Verdict.CE
+
+    @property
     def full_score_with_failed_sample(self) -> bool:
         """Whether it has full marks but fails a sample: the sample is wrong, or the tests weak."""
         samples = (test for test in self.tests if test.name.startswith("sample/"))

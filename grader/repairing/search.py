@@ -64,7 +64,7 @@ def repair(
 
     Judging a candidate that was found in time may go past the budget. Not for the pool's threads.
     """
-    if not (result.is_explainable or result.verdict is Verdict.CE):
+    if not result.is_repairable:
         return explanation
     if not (grammar := repairable_grammar(data, submission)):
         why = msg("Only programs in Python, C, C++ and Java are repaired.")

@@ -19,7 +19,7 @@ from grader.model.results import Result, Verdict
 from grader.repairing.diff_lines import diff_of
 from grader.repairing.search import repair, repairable_grammar
 from grader.storage.text import tidied
-from grader.workers.options import NOT_REPAIRED, ExplainOptions
+from grader.workers.options import ExplainOptions
 
 # Shares of the budget, where a repair is wanted too. What explaining leaves goes to the repair.
 # Measuring growth takes seconds, and a slow method seldom has a small repair.
@@ -58,7 +58,7 @@ class Explainer:
         except Exception as error:  # The explanation still holds.
             cause = msg("No repair could be looked for: {cause}", cause=describe_failure(error))
             self._listener().warn(msg("{path}: {cause}", path=result.path, cause=cause))
-            return structs.replace(found, why_no_repair=NOT_REPAIRED)
+            return structs.replace(found, why_no_repair=msg("No repair could be looked for."))
 
     def _data_for(self, snapshot: ProblemSnapshot, options: ExplainOptions) -> ExplanationData:
         name = snapshot.problem.name

@@ -6,9 +6,7 @@ from msgspec import Struct
 
 from grader.languages.submission import Submission
 from grader.model.explanation import BUDGET_S
-from grader.model.messages import msg
 
-NOT_REPAIRED = msg("No repair could be looked for.")  # After a fault of ours, so worth another try.
 _MOST_CLASSMATES = 200  # for each problem
 
 

@@ -16,6 +16,7 @@ from grader.judging.cases import run_once
 from grader.judging.checkers.any_output import AnyOutput
 from grader.judging.executable import Executable, plain_commands
 from grader.languages.commands import Program
+from grader.languages.sources import Source
 from grader.languages.submission import Submission
 from grader.model.errors import JudgeError
 from grader.problem.cases import TestCase
@@ -107,27 +108,28 @@ class TimedRuns:
         built = self.off_the_clock(job.result)
         return built if isinstance(built, Executable) else None
 
+    @cached_property
+    def _counting_source(self) -> Source | None:
+        return with_counters(self._source)
+
     def _counting(self, case: TestCase) -> Program | None:
-        if not (source := with_counters(self._source)):
+        if not (source := self._counting_source):
             return None
 
         def work(box: Sandbox) -> Program | None:
             try:
-                built = self.data.judge.build_instrumented(box, source, case)
+                return self.data.judge.build_instrumented(box, source, case)
             except (JudgeError, OSError):
                 box.close_with_partner()
                 return None
-            if not built or case.code:
-                return built
-            # In Java our own class has a `main` too, and must not be taken for the program's.
-            usual = self.executable.for_test(case)
-            return (
-                structs.replace(built, blanks=usual.program.blanks)
-                if isinstance(usual, Executable)
-                else None
-            )
 
-        return self.off_the_clock(self.data.context.pool.submit(work).result)
+        built = self.off_the_clock(self.data.context.pool.submit(work).result)
+        if not built or case.code:
+            return built
+        if not isinstance(usual := self.executable.for_test(case), Executable):
+            return None
+        # In Java our own class has a `main` too, and must not be taken for the program's.
+        return structs.replace(built, blanks=usual.program.blanks)
 
 
 def _unchecked(executable: Executable, cpu_s: float) -> Executable:

@@ -23,9 +23,8 @@ class StatementDifference:
     removes: list[Statement] = field(default_factory=list)
     fills: Block | None = None  # The block that it adds a statement to.
     is_literal: bool = False  # It changes only strings.
-    parts: list["StatementDifference"] = field(
-        default_factory=list
-    )  # Lesser changes in the same place.
+    # Lesser changes in the same place.
+    parts: list["StatementDifference"] = field(default_factory=list)
 
 
 def combine(differences: Sequence[StatementDifference], layout: StudentLayout) -> list[Edit] | None:

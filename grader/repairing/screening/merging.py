@@ -20,9 +20,8 @@ from grader.repairing.screening.worker import RawRun, Trial
 from grader.sandbox.box import Sandbox
 
 MergedProgram = Callable[[int, Trial], RawRun]  # Runs the variant with that number.
-Members = Mapping[
-    int, SiteVariant | str
-]  # By key, a variant, or the whole text where there is none.
+# By key, a variant, or the whole text where there is none.
+Members = Mapping[int, SiteVariant | str]
 _EACH_CHARACTERS = 40  # What a candidate costs beside its text.
 
 

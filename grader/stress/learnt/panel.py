@@ -161,7 +161,8 @@ class Panel:
             if is_lost or is_clear or agreeing + failing + idle == most_votes:
                 break
         tested = (each for each in self._classmates if not may_vote(each) and each.is_usable(box))
-        if self._note_dispute(test, agreeing, mistakes + _mistakes_of(box, tested, test)):
+        its_own = Counter(each.mistake(box, test) for each in tested)
+        if self._note_dispute(test, agreeing, mistakes + its_own):
             return None
         if idle > agreeing + failing:  # Then it is more likely that no new input is valid.
             failing += idle
@@ -223,10 +224,6 @@ class Panel:
         return (
             len([*itertools.islice(self._answerers(box), FEWEST_CLASSMATES)]) == FEWEST_CLASSMATES
         )
-
-
-def _mistakes_of(box: Sandbox, programs: Iterable[Witness], test: LearntTest) -> Counter[str]:
-    return Counter(each.mistake(box, test) for each in programs)
 
 
 def _start_s(program: Submission) -> float:

@@ -110,19 +110,22 @@ class LearntSource(InputSource):
 
     def _batch(self, box: Sandbox) -> list[SmallTest]:
         """Return more tests, at less cost, if the accepted programs can answer them in batches."""
-        family, rounds = self._inputs.family, itertools.islice(self._inputs.rounds(0), _MOST_ROUNDS)
-        short = ([each for each in inputs if len(each) <= _MOST_FRESH_BYTES] for inputs in rounds)
-        valid = (each for inputs in short for each in self._inputs.valid(box, inputs))
+        family, valid = self._inputs.family, itertools.chain.from_iterable(self._rounds(box))
         tests = map(family.test_of, itertools.islice(valid, _FRESH_IN_BATCH))
         trusted = self._panel.trusted_in_batch(box, tests)
         found: list[SmallTest] = [t for t in trusted if family.shape.admits_answer(t.answer)]
         return found if len(found) >= _FEWEST_FRESH else []
 
-    def _answered(self, box: Sandbox, seconds: float) -> Iterator[LearntTest]:
-        until = time.monotonic() + seconds
+    def _rounds(self, box: Sandbox) -> Iterator[list[bytes]]:
+        """Yield rounds of short, valid inputs, drawn with fixed seeds."""
         for inputs in itertools.islice(self._inputs.rounds(0), _MOST_ROUNDS):
             short = [each for each in inputs if len(each) <= _MOST_FRESH_BYTES]
-            for test in self._inputs.answered(box, self._inputs.valid(box, short)):
+            yield self._inputs.valid(box, short)
+
+    def _answered(self, box: Sandbox, seconds: float) -> Iterator[LearntTest]:
+        until = time.monotonic() + seconds
+        for valid in self._rounds(box):
+            for test in self._inputs.answered(box, valid):
                 yield test
                 if time.monotonic() > until:
                     return

@@ -62,12 +62,7 @@ def may_explain(access: ContestAccess, submission: SubmissionRecord, result: Res
     busy = submission.waiting or submission.explanation_wanted
     if not result or result.explanation or busy or submission.trial:
         return False
-    return access.sees_explanations and is_worth_explaining(result)
-
-
-def is_worth_explaining(result: Result) -> bool:
-    """Whether there may be a reason to find, or a compile error to repair."""
-    return result.is_explainable or result.verdict is Verdict.CE
+    return access.sees_explanations and result.is_repairable
 
 
 def ask_for_explanation(site: Site, access: ContestAccess, number: int) -> None:

@@ -12,7 +12,7 @@ from grader.app.serving.loading import LoadedProblem
 from grader.model.errors import JudgeError
 from grader.model.results import Judgement
 from grader.web.models import SubmissionRecord, Waiting
-from grader.web.services.submissions import is_worth_explaining, want_explanation
+from grader.web.services.submissions import want_explanation
 from grader.web.site import Site
 from grader.web.stored import program_in, store_judgement
 
@@ -78,7 +78,7 @@ class Dispatcher:
             self._registry.get(submission.problem, check_now=True)
             return
         is_new = not submission.verdict and not submission.trial
-        explains = is_new and submission.contest.explains and is_worth_explaining(judgement.result)
+        explains = is_new and submission.contest.explains and judgement.result.is_repairable
         with self._changes.writing():
             if store_judgement(submission, judgement, loaded.snapshot.content_key) and explains:
                 want_explanation(submission)
