@@ -3,16 +3,27 @@
 from datetime import datetime, timedelta
 from enum import StrEnum
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from msgspec import Struct
 
+from grader.model.results import Verdict
+from grader.web.course_access import CourseAccess, courses_of, students_in
 from grader.web.errors import not_found
-from grader.web.models import Account, Contest, ExtraTime, SubmissionRecord
+from grader.web.models import (
+    Account,
+    Contest,
+    ContestKind,
+    Course,
+    ExtraTime,
+    Role,
+    SubmissionRecord,
+)
 
 
 class Phase(StrEnum):
     BEFORE = "before"
     OPEN = "open"
+    LATE = "late"
     ENDED = "ended"
 
 
@@ -21,40 +32,79 @@ class ContestAccess(Struct, frozen=True):
 
     account: Account
     contest: Contest
-    end: datetime | None  # It includes the account's extra time.
+    role: Role
     now: datetime
+    extra_time: timedelta = timedelta()
+    extra_attempts: int = 0
+
+    @property
+    def course_access(self) -> CourseAccess:
+        return CourseAccess(self.account, self.contest.course, self.role, self.now)
+
+    @property
+    def is_staff(self) -> bool:
+        """Whether it sees everybody's work, and the secret tests. In a preview nobody does."""
+        return self.role >= Role.ASSISTANT and self.contest.kind != ContestKind.PREVIEW
+
+    @property
+    def is_teacher(self) -> bool:
+        return self.is_staff and self.role is Role.TEACHER
+
+    @property
+    def end(self) -> datetime | None:
+        """Its own deadline."""
+        return self.contest.end and self.contest.end + self.extra_time
+
+    @property
+    def late_end(self) -> datetime | None:
+        """The end of its own late period, if the contest has one."""
+        return self.contest.late_end and self.contest.late_end + self.extra_time
 
     @property
     def phase(self) -> Phase:
         if self.now < self.contest.start:
             return Phase.BEFORE
-        return Phase.ENDED if self.end and self.now >= self.end else Phase.OPEN
+        if not self.end or self.now < self.end:
+            return Phase.OPEN
+        return Phase.LATE if self.late_end and self.now < self.late_end else Phase.ENDED
 
     @property
     def problems(self) -> list[str]:
-        """The problems that it may see. Before the start, a student sees not even their names."""
-        hidden = self.phase is Phase.BEFORE and not self.account.is_instructor
-        return [] if hidden else list(self.contest.problems)
+        """The workspace's problems that it may see. Before the start, a student sees not even
+        their names."""
+        hidden = self.phase is Phase.BEFORE and not self.is_staff
+        return [] if hidden or self.contest.kind == ContestKind.IMPORTED else self.contest.problems
 
     @property
     def may_submit(self) -> bool:
-        return self.account.is_instructor or self.phase is Phase.OPEN
+        return self.is_staff or self.phase in (Phase.OPEN, Phase.LATE)
+
+    def attempts_left(self, problem: str) -> int | None:
+        """Count the submissions that it may still make, or give None if there is no limit. A try on
+        the samples, a compile error and a judge error use none up."""
+        if self.is_staff or not self.contest.most_attempts:
+            return None
+        own = SubmissionRecord.objects.filter(
+            contest=self.contest, account=self.account, problem=problem, trial=False
+        )
+        used = own.exclude(verdict__in=(Verdict.CE.value, Verdict.JE.value), waiting=None).count()
+        return max(0, self.contest.most_attempts + self.extra_attempts - used)
 
     @property
     def sees_scoreboard(self) -> bool:
         shown = self.contest.shows_scoreboard and self.phase is not Phase.BEFORE
-        return self.account.is_instructor or shown
+        return (self.is_staff or shown) and self.contest.kind != ContestKind.IMPORTED
 
     @property
     def sees_explanations(self) -> bool:
-        return self.account.is_instructor or self.contest.explains
+        return self.is_staff or self.contest.explains
 
     @property
     def results_hidden_from(self) -> datetime | None:
         """When the scoreboard stops showing results to it. A student always sees the results of
         their own submissions. One whose extra time is still running sees the freeze even after it
         is lifted."""
-        if self.account.is_instructor:
+        if self.is_staff:
             return None
         in_extra_time = self.contest.end and self.end and self.contest.end <= self.now < self.end
         return planned_freeze_of(self.contest) if in_extra_time else freeze_of(self.contest)
@@ -86,27 +136,49 @@ def extra_times_in(contest: Contest) -> dict[int, timedelta]:
     return {account: timedelta(minutes=minutes) for account, minutes in given}
 
 
-def accesses_of(account: Account, now: datetime, number: int | None = None) -> list[ContestAccess]:
-    contests = Contest.objects.all() if number is None else Contest.objects.filter(pk=number)
-    if not account.is_instructor:
-        contests = contests.filter(Q(group=None) | Q(group__members=account)).distinct()
-    extra = dict(ExtraTime.objects.filter(account=account).values_list("contest", "minutes"))
-    accesses = []
-    for each in contests.order_by("-start", "-pk"):
-        end = each.end and each.end + timedelta(minutes=extra.get(each.pk, 0))
-        accesses.append(ContestAccess(account, each, end, now))
-    return accesses
+def lists_in(course: Course) -> QuerySet[Contest]:
+    """Select a course's lists and contests, the oldest first."""
+    found = Contest.objects.filter(course=course).exclude(kind=ContestKind.PREVIEW)
+    return found.select_related("course", "group").order_by("start", "pk")
+
+
+def accesses_in(member: CourseAccess) -> list[ContestAccess]:
+    """List the lists and contests that a course's member may see, the newest first."""
+    return _accesses(member, lists_in(member.course).reverse())
 
 
 def access_to(number: int, account: Account, now: datetime) -> ContestAccess:
-    if not (accesses := accesses_of(account, now, number)):
-        raise not_found()
-    return accesses[0]
+    found = Contest.objects.filter(pk=number).select_related("course", "group")
+    course = found.values_list("course", flat=True).first()
+    for member in courses_of(account, now):
+        if member.course.pk == course:
+            shown = found if member.is_teacher else found.exclude(kind=ContestKind.PREVIEW)
+            for access in _accesses(member, shown):
+                return access
+    raise not_found()
+
+
+def _accesses(member: CourseAccess, contests: QuerySet[Contest]) -> list[ContestAccess]:
+    account = member.account
+    if not member.is_staff:
+        own = Q(group=None) | Q(group__in=account.groups.all())
+        contests = contests.filter(own, is_hidden=False)
+    extensions = {each.contest_id: each for each in ExtraTime.objects.filter(account=account)}
+    accesses = []
+    for each in contests:
+        given = extensions.get(each.pk) or ExtraTime(minutes=0)
+        extra = timedelta(minutes=given.minutes)
+        accesses.append(
+            ContestAccess(account, each, member.role, member.now, extra, given.attempts)
+        )
+    return accesses
 
 
 def submissions_for(access: ContestAccess) -> QuerySet[SubmissionRecord]:
     found = SubmissionRecord.objects.filter(contest=access.contest)
-    if access.account.is_instructor:
+    if access.contest.kind == ContestKind.IMPORTED:  # The marking pages show them.
+        return found.none()
+    if access.is_staff:
         return found
     return found.filter(account=access.account, problem__in=access.problems)
 
@@ -119,7 +191,9 @@ def submission_for(access: ContestAccess, number: int) -> SubmissionRecord:
 
 
 def students_of(contest: Contest) -> QuerySet[Account]:
-    """Select the students who may take part, and those who did."""
-    may = Q(is_active=True, groups=contest.group_id) if contest.group_id else Q(is_active=True)
-    did = Q(pk__in=SubmissionRecord.objects.filter(contest=contest, trial=False).values("account"))
-    return Account.objects.filter(may | did, is_instructor=False).distinct()
+    """Select the course's students who may take part, and those who did."""
+    may = Q(is_active=True)
+    if contest.group_id:
+        may &= Q(pk__in=Account.objects.filter(groups=contest.group_id))
+    own = SubmissionRecord.objects.filter(contest=contest, account=OuterRef("pk"), trial=False)
+    return students_in(contest.course_id).filter(may | Exists(own))

@@ -10,7 +10,7 @@ from grader.grading.students import Student, plain_name
 from grader.model.errors import InputError
 from grader.model.messages import msg
 from grader.web.limits import LONGEST_NAME, LONGEST_USERNAME
-from grader.web.models import Account, Group
+from grader.web.models import Account, Course, Group, Membership
 from grader.web.passwords import new_password
 from grader.web.slips import PasswordSlip
 
@@ -50,6 +50,8 @@ def enrol(
         account.username = free_username(account, taken)
         account.save()
         taken.add(account.username)
+    for each in slips:
+        Membership.objects.create(course=Course.objects.earliest("pk"), account=each.account)
     if group_name:
         group_named(group_name).members.add(*known, *(slip.account for slip in slips))
     return slips, len(known)
@@ -64,7 +66,7 @@ def account_like(name: str, roster_id: str) -> Account | None:
 
 def group_named(name: str) -> Group:
     same = (group for group in Group.objects.all() if plain_name(group.name) == plain_name(name))
-    return next(same, None) or Group.objects.create(name=name)
+    return next(same, None) or Group.objects.create(name=name, course=Course.objects.earliest("pk"))
 
 
 def free_username(account: Account, taken: Collection[str]) -> str:

@@ -4,7 +4,8 @@ from grader.model.limits import MIB
 
 REQUEST_BYTES = 8 * MIB
 REQUEST_FILES = 2000
-DISCARDED_BYTES = 512 * MIB  # Up to here, a submission that is too large gets its form back.
+UPLOAD_BYTES = 256 * MIB  # for a teacher's package or graded download
+DISCARDED_BYTES = 8192 * MIB  # Up to here, a request that is too large is heard out, and answered.
 CONNECTIONS = 4000
 SUBMISSIONS_A_MINUTE = 10  # for one account; as many again on the samples
 SIGN_IN_WINDOW_S = 300

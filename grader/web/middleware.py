@@ -6,46 +6,43 @@ from django.conf import settings
 from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.utils import translation
-from django.utils.translation.trans_real import parse_accept_lang_header
 
 from grader.app.serving.handout import LANGUAGES
-from grader.model.messages import Message, msg, reader_language, reading_in
+from grader.model.messages import Message, msg, reading_in
+from grader.web.headers import HEADERS, LANGUAGE_COOKIE, language_for
+from grader.web.site import SITE
+from grader.web.views.errors import standalone_page
 
 _Handler = Callable[[HttpRequest], HttpResponseBase]
-_COOKIE = "grader_language"
 _YEAR_S = 365 * 24 * 60 * 60
 _DJANGO_NAMES = {"en": "en", "pt": "pt-br"}
 _WRONG_HOST = msg("The judge is not served under this name. Its instructor can give it with --url.")
-_HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; "
-        "img-src data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
-    ),
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "same-origin",
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "Cache-Control": "no-store",  # The next student at this machine has a back button.
-}
 
 
 def for_every_page(handle: _Handler) -> _Handler:
     def handle_in_language(request: HttpRequest) -> HttpResponseBase:
         language = _language_of(request)
         with reading_in(language), translation.override(_DJANGO_NAMES[language]):
-            try:
-                request.get_host()
-            except DisallowedHost:
-                response: HttpResponseBase = _plain_text(400, _WRONG_HOST)
-            else:
-                in_the_clear = settings.HTTPS_ONLY and not request.is_secure()
-                response = _to_https(request) if in_the_clear else handle(request)
+            response = _refused(request) or handle(request)
         if request.GET.get("language") in LANGUAGES:
-            response.set_cookie(_COOKIE, language, _YEAR_S, httponly=True, samesite="Lax")
-        for name, value in _HEADERS.items():
+            response.set_cookie(LANGUAGE_COOKIE, language, _YEAR_S, httponly=True, samesite="Lax")
+        for name, value in HEADERS.items():
             response.setdefault(name, value)
         return response
 
     return handle_in_language
+
+
+def _refused(request: HttpRequest) -> HttpResponse | None:
+    """Turn away a request for another host, or one in the clear. A style sheet still goes out, for
+    the page that says so."""
+    if request.method == "GET" and request.path.startswith("/assets/"):
+        return None
+    try:
+        request.get_host()
+    except DisallowedHost:
+        return _refusal(request, 400, _WRONG_HOST)
+    return _to_https(request) if settings.HTTPS_ONLY and not request.is_secure() else None
 
 
 def _to_https(request: HttpRequest) -> HttpResponse:
@@ -61,15 +58,13 @@ def _to_https(request: HttpRequest) -> HttpResponse:
         "again.",
         link=f"{origin}/",
     )
-    return _plain_text(403, why)
+    return _refusal(request, 403, why)
 
 
-def _plain_text(status: int, text: Message) -> HttpResponse:
-    return HttpResponse(f"{text}\n", status=status, content_type="text/plain; charset=utf-8")
+def _refusal(request: HttpRequest, status: int, why: Message) -> HttpResponse:
+    return standalone_page(request.META[SITE], status, why)
 
 
 def _language_of(request: HttpRequest) -> str:
-    accepted = parse_accept_lang_header(request.headers.get("Accept-Language", ""))
-    chosen = request.GET.get("language", ""), request.COOKIES.get(_COOKIE, "")
-    wanted = (*chosen, *(code[:2] for code, _ in accepted))
-    return next((each for each in wanted if each in LANGUAGES), reader_language())
+    chosen = request.GET.get("language", ""), request.COOKIES.get(LANGUAGE_COOKIE, "")
+    return language_for(request.headers.get("Accept-Language", ""), *chosen)

@@ -1,6 +1,6 @@
 """Reading forms that carry a folder, or more files than a request may have."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 from django.core.files.uploadedfile import UploadedFile
 from django.core.files.uploadhandler import StopUpload
@@ -13,6 +13,8 @@ from grader.web.limits import REQUEST_FILES
 from grader.web.site import TOO_LARGE
 
 _PATH = "grader-path"
+_TAKES_TOO_LARGE = "takes_too_large"
+_View = TypeVar("_View")
 _Files = MultiValueDict[str, Any]
 
 
@@ -49,6 +51,16 @@ class _PathParser(MultiPartParser):
 def path_of(upload: "UploadedFile[bytes]") -> str:
     """Return the path that the browser gave. It may lead anywhere."""
     return str((upload.content_type_extra or {})[_PATH])
+
+
+def takes_too_large(view: _View) -> _View:
+    """Mark a view that answers for itself when its files were dropped."""
+    setattr(view, _TAKES_TOO_LARGE, True)
+    return view
+
+
+def may_be_too_large(view: object) -> bool:
+    return hasattr(view, _TAKES_TOO_LARGE)
 
 
 def is_too_large(request: HttpRequest) -> bool:

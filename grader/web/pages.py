@@ -1,11 +1,12 @@
-"""The templates, and the one style sheet and one script that they load."""
+"""The templates, and the one style sheet and scripts that they load."""
 
 from collections.abc import Mapping
 from datetime import datetime
 from functools import partial
 from importlib.resources import files
+from pathlib import Path
 
-from django.urls import reverse
+from django.urls import get_resolver, reverse
 from jinja2 import Environment
 
 from grader.app.serving.handout import LANGUAGES, statement_style
@@ -14,20 +15,27 @@ from grader.model.letters import letter
 from grader.storage.files import digest
 from grader.web.limits import REQUEST_BYTES, REQUEST_FILES, SHORTEST_PASSWORD, SLIPS_MINUTES
 
+_STATIC = Path(__file__).with_name("static")
 _DAYS = {"en": "%Y-%m-%d", "pt": "%d/%m/%Y"}
 
 
 def assets() -> dict[str, bytes]:
-    """Return the style sheet and the script, by file name. Each name has a digest in it, so that
-    browsers may keep the file for ever."""
-    own, feedback = files("grader.web") / "static", files("grader.feedback") / "templates"
-    styles = [
-        (feedback / "feedback.css").read_bytes(),
-        statement_style(),
-        (own / "judge.css").read_bytes(),
-    ]
-    contents = {"css": b"".join(styles), "js": (own / "judge.js").read_bytes()}
+    """Return the style sheet and the scripts, by file name. Each name has a digest in it, so that
+    browsers may keep the file for ever.
+
+    The files in static/ are joined, judge.css and judge.js first, and every page loads them. Each
+    folder there is one more script, for the pages that ask for it."""
+    own, feedback = _STATIC, files("grader.feedback") / "templates"
+    styles = (feedback / "feedback.css").read_bytes() + statement_style()
+    contents = {"css": styles + _joined(own, ".css"), "js": _joined(own, ".js")}
+    for folder in filter(Path.is_dir, own.iterdir()):
+        contents[f"{folder.name}.js"] = _joined(folder, ".js")
     return {f"{digest(content)[:12]}.{kind}": content for kind, content in contents.items()}
+
+
+def _joined(folder: Path, suffix: str) -> bytes:
+    paths = sorted(folder.glob(f"*{suffix}"), key=lambda path: (path.stem != "judge", path.name))
+    return b"\n".join(path.read_bytes() for path in paths)
 
 
 def environments(assets: Mapping[str, bytes]) -> dict[str, Environment]:
@@ -36,6 +44,7 @@ def environments(assets: Mapping[str, bytes]) -> dict[str, Environment]:
     for language, pages in found.items():
         pages.filters.update(moment=partial(_moment, _DAYS[language]), letter=letter, zone=_zone)
         pages.globals.update(url=url, asset={name.partition(".")[2]: name for name in assets})
+        pages.globals.update(has_route=lambda name: name in get_resolver().reverse_dict)
         pages.globals.update(shortest_password=SHORTEST_PASSWORD, slips_minutes=SLIPS_MINUTES)
         pages.globals.update(request_bytes=REQUEST_BYTES, request_files=REQUEST_FILES)
     return found

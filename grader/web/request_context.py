@@ -10,7 +10,9 @@ from msgspec import Struct
 
 from grader.model.messages import reader_language
 from grader.web.access import ContestAccess, access_to
+from grader.web.course_access import CourseAccess
 from grader.web.models import Account, Announcement
+from grader.web.namesakes import Namesakes
 from grader.web.pages import url
 from grader.web.site import RECEIVED, SITE, Site
 
@@ -84,7 +86,15 @@ class RequestContext(Struct, frozen=True):
         """Render a template, with the values that every page of a contest needs."""
         news = Announcement.objects.filter(contest=access.contest).order_by("-pk")
         values.update(access=access, contest=access.contest, news=news, news_again=NEWS_AGAIN_S)
+        values.update(course=access.contest.course, who=Namesakes(access.contest.course).label)
         return self.page(template, status, languages=self.site.settings.languages, **values)
+
+    def course_page(
+        self, access: CourseAccess, template: str, status: int = 200, **values: object
+    ) -> HttpResponse:
+        """Render a template, with the values that every page of a course needs."""
+        values.update(access=access, course=access.course, who=Namesakes(access.course).label)
+        return self.page(template, status, **values)
 
 
 def go_to(route: str, *arguments: object, anchor: str = "") -> HttpResponse:

@@ -1,72 +1,37 @@
 """waitress, made to tell when each request arrived, and whether it came encrypted."""
 
-import copy
-import re
 import resource
 import socket
 import ssl
 from collections.abc import Iterable
-from datetime import UTC, datetime
 from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.core.handlers.wsgi import WSGIHandler
-from waitress.buffers import OverflowableBuffer
 from waitress.channel import HTTPChannel
-from waitress.parser import HTTPRequestParser
-from waitress.receiver import FixedStreamReceiver
 from waitress.server import BaseWSGIServer, create_server
-from waitress.task import WSGITask
+from waitress.task import ErrorTask, WSGITask
 
 from grader.web.address import ServerAddress
-from grader.web.limits import CONNECTIONS, DISCARDED_BYTES, REQUEST_BYTES
+from grader.web.limits import CONNECTIONS, REQUEST_BYTES
 from grader.web.multipart import FolderRequest
+from grader.web.receiving import RequestParser
 from grader.web.site import RECEIVED, SITE, TOO_LARGE, Site
 from grader.web.tls import TlsChannel
+from grader.web.views.errors import refusal_page
 
 _THREADS = 8
 _IDLE_S = 30
 _FILES_FOR_JUDGING = 512
 _PROXY_HEADERS = ("HTTP_X_FORWARDED_FOR", "HTTP_X_FORWARDED_PROTO", "HTTP_FORWARDED")
-_SUBMITTING = re.compile(r"/contests/\d+/problems/[^/]+")
-_KEPT_BYTES = REQUEST_BYTES // 4
 
 
-class _StartBuffer(OverflowableBuffer):
-    """Keeps the start of a request, where a form has what was typed, and drops the rest."""
-
-    def append(self, s: bytes) -> None:
-        super().append(s[: _KEPT_BYTES - len(self)])
-
-
-class _Parser(HTTPRequestParser):
-    """Notes when a request's last byte came, so that waiting for a thread makes nobody late, and
-    starting early but finishing late gains nothing."""
-
-    path: str
-    headers: dict[str, str]
-    is_too_large = False
-
-    def parse_header(self, header_plus: bytes) -> None:
-        """Let a submission that is too large arrive, since a browser shows no earlier reply."""
-        super().parse_header(header_plus)
-        is_form = self.headers.get("CONTENT_TYPE", "").startswith("multipart/form-data")
-        if is_form and self.content_length >= REQUEST_BYTES and _SUBMITTING.fullmatch(self.path):
-            self.is_too_large, self.adj = True, copy.copy(self.adj)
-            self.adj.max_request_body_size = DISCARDED_BYTES
-            start = _StartBuffer(self.adj.inbuf_overflow)
-            self.body_rcv = FixedStreamReceiver(self.content_length, start)
-            self.headers["CONTENT_LENGTH"] = str(_KEPT_BYTES)
-
-    def received(self, data: bytes) -> int:
-        self.last_byte = datetime.now(UTC)
-        return super().received(data)
-
-
-def _channel_class(address: ServerAddress, tls: ssl.SSLContext | None) -> type[HTTPChannel]:
+def _channel_class(
+    site: Site, address: ServerAddress, tls: ssl.SSLContext | None
+) -> type[HTTPChannel]:
     class Task(WSGITask):
         def get_environment(self) -> dict[str, Any]:
-            assert isinstance(self.request, _Parser)
+            assert isinstance(self.request, RequestParser)
             environ = super().get_environment()
             if isinstance(self.channel, TlsChannel):
                 encrypted = self.channel.is_encrypted
@@ -78,9 +43,23 @@ def _channel_class(address: ServerAddress, tls: ssl.SSLContext | None) -> type[H
                 "wsgi.url_scheme": "https" if encrypted else "http",
             }
 
+    class RefusingTask(ErrorTask):
+        """Answers with a page of ours where waitress itself refuses a request."""
+
+        def execute(self) -> None:
+            request: Any = self.request
+            error, headers = request.error, request.headers
+            page = refusal_page(site, error.code, headers)
+            self.status = f"{error.code} {error.reason}"
+            self.response_headers = [*self.response_headers, *page.items()]
+            self.set_close_on_finish()
+            self.content_length = len(page.content)
+            self.write(page.content)
+
     class TimedChannel(HTTPChannel):
-        parser_class = _Parser
+        parser_class = RequestParser
         task_class = Task
+        error_task_class = RefusingTask
 
     if tls is None:
         return TimedChannel
@@ -125,7 +104,7 @@ def make_server(
         **(behind_a_proxy if address.is_behind_proxy else {}),
     )
     assert isinstance(server, BaseWSGIServer)
-    server.channel_class = _channel_class(address, tls)
+    server.channel_class = _channel_class(site, address, tls)
     return server
 
 

@@ -7,6 +7,7 @@ from django.db.models import Q
 from msgspec import Struct
 
 from grader.model.results import Verdict
+from grader.web.access import lists_in
 from grader.web.models import Contest, SubmissionRecord
 from grader.web.problems.registry import ProblemRegistry
 from grader.web.problems.states import ProblemState, states_of
@@ -42,7 +43,7 @@ def health_of(contest: Contest, registry: ProblemRegistry, now: datetime) -> lis
 
 def _open_before(contest: Contest) -> list[Contest]:
     """Find the lists and contests that some of this one's students can read before it starts."""
-    found = Contest.objects.filter(start__lt=contest.start)
+    found = lists_in(contest.course).filter(start__lt=contest.start, is_hidden=False)
     if contest.group_id:
         found = found.filter(Q(group=None) | Q(group__members__groups=contest.group_id))
     return list(found.distinct().order_by("start"))

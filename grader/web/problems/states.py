@@ -6,6 +6,7 @@ from msgspec import Struct
 from grader.grading.gradebook import Column
 from grader.grading.grades import column_of
 from grader.model.results import Verdict
+from grader.web.course_access import students_in
 from grader.web.models import Contest, ProblemRecord, SubmissionRecord
 from grader.web.problems.registry import ProblemRegistry, RegistryEntry
 
@@ -38,7 +39,7 @@ class ProblemState(Struct, frozen=True, kw_only=True):
             problem=self.name,
             trial=False,
             waiting=None,
-            account__is_instructor=False,
+            account__in=students_in(contest.course_id),
         )
         return found.exclude(verdict=Verdict.JE.value).exclude(edition=self.edition)
 

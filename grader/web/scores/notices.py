@@ -8,6 +8,7 @@ from msgspec import Struct
 from grader.grading.gradebook import Gradebook
 from grader.model.messages import Message, msg
 from grader.web.access import extra_times_in
+from grader.web.course_access import students_in
 from grader.web.models import Contest
 from grader.web.problems.states import ProblemState
 from grader.web.scores.attempts import counting_in
@@ -57,7 +58,7 @@ def notices_about(contest: Contest, problems: Sequence[ProblemState]) -> Iterato
 
 def _outside_the_times(contest: Contest) -> int:
     extra, end = extra_times_in(contest), contest.end
-    times = counting_in(contest).filter(account__is_instructor=False)
+    times = counting_in(contest).filter(account__in=students_in(contest.course_id))
     return sum(
         received < contest.start or bool(end and received >= end + extra.get(whose, timedelta()))
         for whose, received in times.values_list("account", "received")

@@ -20,7 +20,7 @@ from grader.web.accounts import (
     with_new_password,
 )
 from grader.web.errors import HttpError, not_found
-from grader.web.models import Account, Receipt, SubmissionRecord
+from grader.web.models import Account, Category, Course, Membership, Receipt, Role, SubmissionRecord
 from grader.web.site import Site
 from grader.web.slips import PasswordSlip, SlipBatch
 
@@ -28,12 +28,15 @@ _FIELDS = ("name", "roster_id", "is_instructor", "is_active")
 
 
 def create_first_instructor(site: Site, username: str, name: str, password: str) -> Account:
-    account = Account(username=username, name=name, is_instructor=True)
+    account = Account(username=username, name=name, is_instructor=True, is_admin=True)
     account.set_password(password)
     with site.changes.writing():
         if Account.objects.filter(is_instructor=True).exists():
             raise not_found()
         account.save()
+        course = Course.objects.create(name=str(msg("My course")))
+        Category.objects.create(course=course)
+        Membership.objects.create(course=course, account=account, role=Role.TEACHER)
     return account
 
 
@@ -68,6 +71,11 @@ def save(account: Account, values: Mapping[str, Any]) -> None:
     taken = set(Account.objects.exclude(pk=account.pk).values_list("username", flat=True))
     account.username = values["username"] or free_username(account, taken)
     account.save(update_fields=(*_FIELDS, "username") if account.pk else None)
+    Membership.objects.get_or_create(
+        course=Course.objects.earliest("pk"),
+        account=account,
+        defaults={"role": 3 if account.is_instructor else 1},
+    )
     new = [group_named(values["new_group"]).pk] if values["new_group"] else []
     account.groups.set([*values["groups"], *new])
 

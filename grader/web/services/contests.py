@@ -6,6 +6,7 @@ from typing import Any
 
 from grader.model.messages import msg
 from grader.web.access import ContestAccess, freeze_of, planned_freeze_of
+from grader.web.course_access import students_in
 from grader.web.errors import HttpError
 from grader.web.limits import MOST_MINUTES
 from grader.web.models import Announcement, Contest, ExtraTime, Receipt, SubmissionRecord
@@ -29,7 +30,9 @@ def save(contest: Contest, settings: Mapping[str, Any], now: datetime) -> None:
 
 def delete(site: Site, contest: Contest) -> None:
     with site.changes.writing():
-        if SubmissionRecord.objects.filter(contest=contest, account__is_instructor=False).exists():
+        if SubmissionRecord.objects.filter(
+            contest=contest, account__in=students_in(contest.course)
+        ).exists():
             raise HttpError(409, msg("Students have submitted to it, so it cannot be deleted."))
         contest.delete()
 

@@ -50,6 +50,9 @@ def submit(
             return same
         if not access.may_submit:
             raise HttpError(403, msg("Your time is over, so this was not submitted."))
+        if not trial and access.attempts_left(problem) == 0:
+            why = msg("You have no attempts left on this problem, so this was not submitted.")
+            raise HttpError(403, why)
         if trial and loaded and not loaded.snapshot.samples:
             raise HttpError(400, msg("This problem has no samples."))
         _require_within_rate(record)

@@ -21,7 +21,7 @@ def listing(context: RequestContext, form: PasswordsForm | None = None) -> HttpR
     return _page(context, "accounts.html", form.status, accounts=accounts, form=form)
 
 
-def roster(context: RequestContext) -> HttpResponse:
+def roster(context: RequestContext, access: object) -> HttpResponse:
     if (form := bound(RosterForm, context.request)).is_valid():
         try:
             with as_file(form.cleaned_data["file"]) as path:
@@ -36,7 +36,7 @@ def roster(context: RequestContext) -> HttpResponse:
     return _page(context, "roster.html", form.status, form=form, groups=groups)
 
 
-def create(context: RequestContext) -> HttpResponse:
+def create(context: RequestContext, access: object) -> HttpResponse:
     account = Account()
     form = bound(NewAccountForm, context.request, account=account, editor=context.account)
     if form.is_bound:

@@ -13,6 +13,6 @@ def asset(context: RequestContext, name: str) -> HttpResponse:
         raise not_found()
     return HttpResponse(
         context.site.assets[name],
-        content_type=f"{_TYPES[name.partition('.')[2]]}; charset=utf-8",
+        content_type=f"{_TYPES[name.rpartition('.')[2]]}; charset=utf-8",
         headers={"Cache-Control": "max-age=31536000, immutable"},
     )

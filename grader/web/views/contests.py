@@ -4,7 +4,8 @@ from django.http import HttpResponse
 from markupsafe import Markup
 
 from grader.model.messages import reader_language
-from grader.web.access import ContestAccess, Phase, accesses_of, projected_freeze_of, students_of
+from grader.web.access import ContestAccess, Phase, accesses_in, projected_freeze_of, students_of
+from grader.web.course_access import courses_of
 from grader.web.errors import not_found
 from grader.web.models import Account
 from grader.web.problems.states import states_of
@@ -17,7 +18,7 @@ _BOARD_AGAIN_S = 15
 
 def home(context: RequestContext) -> HttpResponse:
     order = (Phase.OPEN, Phase.BEFORE, Phase.ENDED)
-    accesses = accesses_of(context.account, context.now)
+    accesses = [a for c in courses_of(context.account, context.now) for a in accesses_in(c)]
     accesses.sort(key=lambda access: order.index(access.phase))
     no_students = not Account.objects.filter(is_instructor=False).exists()
     return context.page("home.html", accesses=accesses, no_students=no_students)
@@ -39,8 +40,7 @@ def scoreboard(context: RequestContext, access: ContestAccess) -> HttpResponse:
     if not access.sees_scoreboard:
         raise not_found()
     contest, hidden_from = access.contest, access.results_hidden_from
-    is_instructor = context.account.is_instructor
-    freeze = projected_freeze_of(contest, context.now) if is_instructor else hidden_from
+    freeze = projected_freeze_of(contest, context.now) if access.is_staff else hidden_from
     if "as-student" in context.request.GET:
         hidden_from = freeze
     problems = states_of(contest, context.site.registry)

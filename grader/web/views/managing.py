@@ -1,38 +1,56 @@
 """Opening a contest, and running it."""
 
+from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from django.http import HttpResponse
 
 from grader.web.access import ContestAccess, extra_times_in, projected_freeze_of, students_of
 from grader.web.accounts import by_name
+from grader.web.course_access import CourseAccess
 from grader.web.errors import HttpError
 from grader.web.forms.base import bound
 from grader.web.forms.contests import AnnouncementForm, ContestForm, ExtraTimeForm
 from grader.web.forms.filtering import FilterForm
-from grader.web.models import Account, Contest, ContestKind, Rejudge
+from grader.web.models import Account, Category, Contest, ContestKind, Rejudge
 from grader.web.problems.health import health_of
+from grader.web.problems.ownership import usable_by
 from grader.web.request_context import RequestContext, go_to
 from grader.web.services import contests as service
 
 _AGAIN_S = 3
 
 
-def edit(context: RequestContext, access: ContestAccess | None = None) -> HttpResponse:
+def create(context: RequestContext, access: CourseAccess) -> HttpResponse:
     is_timed = "timed" in context.request.GET
     blank = Contest(
+        course=access.course,
+        category=Category.objects.filter(course=access.course).earliest("pk"),
         kind=ContestKind.OBI if is_timed else ContestKind.PRACTICE,
         start=context.now.replace(second=0, microsecond=0),
         shows_scoreboard=is_timed,
+        explains=not is_timed,
     )
-    known = [*context.site.registry.folders()]
+    return _settings(context, access, lambda: blank)
+
+
+def edit(context: RequestContext, access: ContestAccess) -> HttpResponse:
+    return _settings(
+        context, access.course_access, lambda: context.access(access.contest.pk).contest
+    )
+
+
+def _settings(
+    context: RequestContext, access: CourseAccess, stored: Callable[[], Contest]
+) -> HttpResponse:
+    """Show or take the settings' form. `stored` is asked again within the transaction."""
+    known = usable_by(context.account, context.site.registry.folders())
     with context.transaction():
-        access = access and context.access(access.contest.pk)  # It may have changed meanwhile.
-        contest = access.contest if access else blank
+        contest = stored()
         if (form := bound(ContestForm, context.request, contest=contest, known=known)).is_valid():
             service.save(contest, form.settings(), context.now)
     if not form.is_valid():
-        return context.page("settings.html", form.status, form=form, access=access)
+        return context.course_page(access, "settings.html", form.status, form=form, contest=contest)
     for name in contest.problems:  # So that their tests are ready by the start.
         context.site.registry.get(name)
     return go_to("manage", contest.pk)

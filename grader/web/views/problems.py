@@ -14,7 +14,7 @@ from grader.web.forms.base import bound
 from grader.web.forms.submitting import SubmitForm
 from grader.web.forms.uploads import FileSet
 from grader.web.models import SubmissionRecord
-from grader.web.multipart import is_too_large
+from grader.web.multipart import is_too_large, takes_too_large
 from grader.web.request_context import RequestContext, go_to
 from grader.web.services import submissions as service
 from grader.web.stored import fingerprint_in, fingerprint_of
@@ -29,6 +29,7 @@ def problem(context: RequestContext, access: ContestAccess, name: str) -> HttpRe
     return _page(context, access, name, form, form.status)
 
 
+@takes_too_large
 def submit(context: RequestContext, access: ContestAccess, name: str) -> HttpResponse:
     """Take a submission. The reply is sent only once it is on the disk."""
     if not (form := submit_form(context, access, name)).is_valid():

@@ -30,13 +30,13 @@ _SOONEST_S, _LATEST_S = 1, 15
 
 def listing(context: RequestContext, access: ContestAccess) -> HttpResponse:
     titles = context.titles(access)
-    students = by_name(students_of(access.contest)) if context.account.is_instructor else []
+    students = by_name(students_of(access.contest)) if access.is_staff else []
     form = FilterForm(context.request.GET, titles=titles, students=students)
     found = submissions_for(access).filter(**form.conditions()).select_related("account")
     shown, query = list(found.order_by("-pk")[: _ON_A_PAGE + 1]), context.request.GET.copy()
     if more := len(shown) > _ON_A_PAGE:
         query["before"] = str(shown[_ON_A_PAGE - 1].pk)
-    is_live = context.account.is_instructor or any(each.waiting for each in shown)
+    is_live = access.is_staff or any(each.waiting for each in shown)
     return context.contest_page(
         access,
         "parts/submissions.html" if context.wants_part else "submissions.html",
@@ -112,7 +112,7 @@ def _shown(
 ) -> Shown | None:
     if not (snapshot := loaded.snapshot.samples if trial else loaded.snapshot):
         return None
-    if access.account.is_instructor:
+    if access.is_staff:
         return for_teacher(result, snapshot.suite)
     return for_contestant(
         loaded.with_public_names(result),

@@ -1,0 +1,21 @@
+"""Every address, and the least role that it needs. `access` then decides within a contest."""
+
+from django.urls import path, register_converter
+from django.urls.converters import IntConverter
+
+from grader.web.routes import authoring, contests, people, solving
+from grader.web.routes.guarding import guarded
+from grader.web.views import errors
+
+
+class _Key(IntConverter):
+    regex = "[0-9]{1,15}"  # No more than a database's integer holds.
+
+
+ROUTES = (*people.ROUTES, *contests.ROUTES, *solving.ROUTES, *authoring.ROUTES)
+
+register_converter(_Key, "key")
+urlpatterns = [path(route.pattern, guarded(route), name=route.name) for route in ROUTES]
+handler400 = errors.bad_request
+handler404 = errors.no_such_page
+handler500 = errors.server_error

@@ -1,0 +1,72 @@
+"""Checking who asks, before any view runs."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from django.contrib.auth import get_user
+from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
+
+from grader.model.messages import msg
+from grader.web.access import ContestAccess
+from grader.web.course_access import CourseAccess, course_access_to, newest_taught_by
+from grader.web.errors import HttpError
+from grader.web.models import Account, Role
+from grader.web.multipart import is_too_large, may_be_too_large
+from grader.web.pages import url
+from grader.web.request_context import RequestContext
+from grader.web.routes.table import Audience, Route, View
+from grader.web.views import errors
+
+
+def guarded(route: Route) -> View:
+    def view(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+        user = get_user(request)
+        context = RequestContext(request, user if isinstance(user, Account) else None)
+        views = {"GET": route.get, "HEAD": route.get, "POST": route.post}
+        try:
+            if route.least is not Audience.ANYBODY and not context.signed_in:
+                return _to_sign_in(request, route)
+            if route.least is Audience.INSTRUCTORS and not context.account.is_instructor:
+                raise HttpError(403, msg("This page is for instructors."))
+            if isinstance(route.least, Role):
+                arguments["access"] = _access(context, route.least, arguments)
+            if not (chosen := views.get(request.method or "")):
+                raise HttpError(405, msg("This address is not for that kind of request."))
+            if is_too_large(request) and not may_be_too_large(chosen):
+                raise errors.too_large(request)
+            return chosen(context, **arguments)
+        except HttpError as error:
+            response = errors.error_page(context, error)
+            if error.status == 405:
+                response["Allow"] = ", ".join(method for method in views if views[method])
+            return response
+
+    return view
+
+
+def _to_sign_in(request: HttpRequest, route: Route) -> HttpResponseBase:
+    if errors.typed_in(request) or request.FILES:
+        raise HttpError(
+            403, msg("You were signed out, so nothing was sent. Sign in, and send it again.")
+        )
+    back = f"?{urlencode({'next': request.path})}" if route.get else ""
+    return HttpResponseRedirect(url("sign_in") + back, status=303)
+
+
+def _access(
+    context: RequestContext, least: Role, arguments: dict[str, Any]
+) -> ContestAccess | CourseAccess:
+    """Take the course or the contest out of `arguments`, and check the account's role in it."""
+    access: ContestAccess | CourseAccess
+    if "contest" in arguments:
+        access = context.access(arguments.pop("contest"))
+    elif "course" in arguments:
+        access = course_access_to(arguments.pop("course"), context.account, context.now)
+    else:
+        access = newest_taught_by(context.account, context.now)
+    if access.role < least:
+        why = msg("This page is for the course's teachers and assistants.")
+        if least is Role.TEACHER:
+            why = msg("This page is for the course's teachers.")
+        raise HttpError(403, why)
+    return access
