@@ -28,7 +28,7 @@ from grader.web.models import Contest
 from grader.web.pages import assets, environments
 from grader.web.problems.registry import ProblemRegistry
 from grader.web.server import make_server
-from grader.web.services.submissions import retry_judge_errors
+from grader.web.services.rejudging import retry_judge_errors
 from grader.web.site import Site
 from grader.web.work.explaining import explain_next
 from grader.web.work.judging import Dispatcher

@@ -1,19 +1,18 @@
-"""Submitting, asking for an explanation, and judging again."""
+"""Submitting, and asking for an explanation."""
 
 import math
 from datetime import timedelta
 
-from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from grader.app.serving.admission import Admitted
 from grader.model.messages import msg
-from grader.model.results import Result, Verdict
+from grader.model.results import Result
 from grader.storage.files import digest
 from grader.web.access import ContestAccess, submission_for
 from grader.web.errors import HttpError
 from grader.web.limits import SUBMISSIONS_A_MINUTE
-from grader.web.models import Change, Contest, Rejudge, SubmissionRecord, Waiting
+from grader.web.models import SubmissionRecord, Waiting
 from grader.web.site import Site
 from grader.web.stored import fingerprint_in, fingerprint_of, result_in, store_program
 
@@ -80,27 +79,6 @@ def want_explanation(submission: SubmissionRecord) -> None:
     own = SubmissionRecord.objects.filter(account=submission.account_id)
     own.exclude(explanation_wanted=None).update(explanation_wanted=None)
     own.filter(pk=submission.pk).update(explanation_wanted=timezone.now())
-
-
-def rejudge(site: Site, contest: Contest, submissions: QuerySet[SubmissionRecord]) -> Rejudge:
-    judged = submissions.exclude(verdict="")
-    with site.changes.writing():
-        record = Rejudge.objects.create(contest=contest, started=timezone.now())
-        Change.objects.bulk_create(
-            Change(rejudge=record, submission_id=number, verdict_before=verdict, score_before=score)
-            for number, verdict, score in judged.values_list("id", "verdict", "score")
-        )
-        _judge_again(judged)
-    return record
-
-
-def retry_judge_errors() -> None:
-    """Queue every JE again, in the caller's transaction."""
-    _judge_again(SubmissionRecord.objects.filter(verdict=Verdict.JE.value, waiting=None))
-
-
-def _judge_again(submissions: QuerySet[SubmissionRecord]) -> None:
-    submissions.update(waiting=Waiting.FOR_REJUDGING, round=F("round") + 1)
 
 
 def _same_as(new: SubmissionRecord, fingerprint: str) -> SubmissionRecord | None:

@@ -9,7 +9,7 @@ from grader.web.errors import HttpError, not_found
 from grader.web.forms.filtering import FilterForm
 from grader.web.models import Change, Rejudge
 from grader.web.request_context import RequestContext, go_to
-from grader.web.services.submissions import rejudge
+from grader.web.services.rejudging import rejudge
 
 _AGAIN_S = 2
 
