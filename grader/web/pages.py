@@ -1,5 +1,6 @@
 """The templates, and the one style sheet and scripts that they load."""
 
+import json
 from collections.abc import Mapping
 from datetime import datetime
 from functools import partial
@@ -14,6 +15,7 @@ from grader.feedback.rendering import environment
 from grader.model.letters import letter
 from grader.storage.files import digest
 from grader.web.limits import REQUEST_BYTES, REQUEST_FILES, SHORTEST_PASSWORD, SLIPS_MINUTES
+from grader.web.script_words import words_in
 
 _STATIC = Path(__file__).with_name("static")
 _DAYS = {"en": "%Y-%m-%d", "pt": "%d/%m/%Y"}
@@ -27,10 +29,17 @@ def assets() -> dict[str, bytes]:
     folder there is one more script, for the pages that ask for it."""
     own, feedback = _STATIC, files("grader.feedback") / "templates"
     styles = (feedback / "feedback.css").read_bytes() + statement_style()
-    contents = {"css": styles + _joined(own, ".css"), "js": _joined(own, ".js")}
+    contents = {"css": styles + _joined(own, ".css"), "js": _preamble() + _joined(own, ".js")}
     for folder in filter(Path.is_dir, own.iterdir()):
         contents[f"{folder.name}.js"] = _joined(folder, ".js")
     return {f"{digest(content)[:12]}.{kind}": content for kind, content in contents.items()}
+
+
+def _preamble() -> bytes:
+    """Write what the scripts need from the server, as the constant `fromServer`."""
+    words = {language: words_in(language) for language in LANGUAGES}
+    given = {"words": words, "mostBytes": REQUEST_BYTES, "mostFiles": REQUEST_FILES}
+    return f'"use strict";\nconst fromServer = {json.dumps(given)};\n'.encode()
 
 
 def _joined(folder: Path, suffix: str) -> bytes:

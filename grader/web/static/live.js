@@ -1,0 +1,57 @@
+// Keeps each [data-live] part fresh. Its address gives the part alone, and X-Again says when to ask
+// again. A part fires "renewed" when it has changed.
+{
+  const RETRY_S = 3;
+  const parts = new WeakMap();
+
+  function show(part, html) {
+    grader.morph(part, html);
+    const told = part.dataset.announce && part.querySelector(part.dataset.announce)?.textContent;
+    const announcer = document.getElementById("announcer");
+    if (told && announcer.textContent !== told) announcer.textContent = told;
+    if (document.querySelector("[data-reload-at-start]") && !document.querySelector("[data-phase=before]")) {
+      location.reload();
+    }
+    part.dispatchEvent(new Event("renewed", { bubbles: true }));
+  }
+
+  function keepFresh(part) {
+    let known, next, isStalled, turns = 0;
+    async function renew() {
+      const turn = ++turns, address = part.dataset.live, offline = document.getElementById("offline");
+      let againS = RETRY_S;
+      clearTimeout(next);
+      if (!address || (isStalled = document.hidden)) return;
+      try {
+        const reply = await fetch(address, {
+          headers: { "X-Part": "1" }, redirect: "manual", signal: AbortSignal.timeout?.(grader.patienceMs),
+        });
+        const html = reply.ok && (await reply.text());
+        if (turn !== turns) return; // A later request has overtaken it.
+        offline.hidden = reply.status < 500;
+        isStalled = !reply.ok; // As when signed out, which another tab may mend.
+        if (reply.status < 500) againS = reply.ok ? Number(reply.headers.get("X-Again")) : 0;
+        if (reply.ok && (known !== address + html || !part.hasChildNodes())) show(part, html);
+        if (reply.ok) known = address + html;
+      } catch {
+        if (turn !== turns) return;
+        offline.hidden = false;
+      }
+      schedule(againS);
+    }
+    function schedule(seconds) {
+      // It asks again as the start or the end comes. Chance spreads a room's requests out.
+      const timer = part.querySelector("[data-until]");
+      const soonest = timer ? Math.min(seconds, grader.secondsUntil(timer) + 1 + Math.random()) : seconds;
+      if (seconds) next = setTimeout(renew, soonest * 1000);
+    }
+    // A download has the grades of this moment, so the table should too.
+    addEventListener("submit", (event) => event.submitter?.name === "download" && renew());
+    for (const back of ["visibilitychange", "focus"]) addEventListener(back, () => isStalled && renew());
+    parts.set(part, renew);
+    schedule(Number(part.dataset.again));
+  }
+
+  grader.renew = (part) => parts.get(part)();
+  document.querySelectorAll("[data-live]").forEach(keepFresh);
+}
