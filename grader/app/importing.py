@@ -71,9 +71,18 @@ def import_problem(
     if memory_limit is not None:
         require_between("--memory-limit", memory_limit, 1, MAX_MIB)
     new_session = partial(Session, progress, jobs=jobs, isolation=isolation)
-    return _import(
-        Path(source), Path(folder), _ImportOptions(new_session, time_limit, memory_limit)
-    )
+    return import_with(new_session, Path(source), Path(folder), time_limit, memory_limit)
+
+
+def import_with(
+    new_session: Callable[[], Session],
+    source: Path,
+    folder: Path,
+    time_limit: float | None,
+    memory_limit: int | None,
+) -> ImportSummary:
+    """Import with the caller's sessions, of which each problem takes one."""
+    return _import(source, folder, _ImportOptions(new_session, time_limit, memory_limit))
 
 
 def _import(given: Path, target: Path, options: _ImportOptions, depth: int = 0) -> ImportSummary:

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from grader.context import Context
 from grader.model.errors import InputError
-from grader.model.messages import msg
+from grader.model.messages import Message, msg
 from grader.model.progress import Progress
 from grader.problem.package import inside
 from grader.storage.digests import digests_in
@@ -23,6 +23,7 @@ from grader.testdata.state import STATE_FILE, GenerationState, encode_state, rea
 from grader.workspace.folders import INSTALLED_COPIES
 
 STAGING = ".staging"
+MADE_AGAIN = msg("{path} had been edited, and was made again. The edit is in {copy}.")
 
 
 class GeneratedData(Struct, frozen=True, kw_only=True):
@@ -136,10 +137,4 @@ def _protect(
     copy = context.cache / "replaced" / checksum[:16] / path.name
     copy.parent.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(path, copy)
-    context.progress.warn(
-        msg(
-            "{path} had been edited, and was made again. The edit is in {copy}.",
-            path=path,
-            copy=copy,
-        )
-    )
+    context.progress.warn(Message(MADE_AGAIN.template, {"path": str(path), "copy": str(copy)}))

@@ -95,19 +95,19 @@ def members_of(path: Path) -> dict[str, Path]:
 def _problem_folders_in(path: Path) -> list[Path]:
     """List the folders in one that holds only problems and documents. Anything else in it could
     be a problem too, which would be missing from the grades."""
-    if _is_marked(path) or not os.path.isdir(path):
+    if is_marked(path) or not os.path.isdir(path):
         return []
     entries = [
         each
         for each in path.glob("[!.]*")
         if not is_os_metadata(each.name) and each.suffix.lower() not in (".md", ".pdf")
     ]
-    if len(entries) < 2 or not all(map(_is_marked, entries)):
+    if len(entries) < 2 or not all(map(is_marked, entries)):
         return []
     return sorted(entries, key=lambda each: re.sub("[0-9]+", lambda n: n[0].zfill(20), each.name))
 
 
-def _is_marked(folder: Path) -> bool:
+def is_marked(folder: Path) -> bool:
     return any(os.path.lexists(folder / name) for name in _MARKERS)
 
 
@@ -135,16 +135,16 @@ def title_of_list(path: Path) -> Node:
 def files_named_in(file: Path) -> set[Path]:
     """Find the files that a list's values name: its solutions, statements and tests' files."""
     try:
-        values = {*_scalars(read_list(file).plain())}
+        values = {*scalars_in(read_list(file).plain())}
     except InputError:
         return set()
     paths = (file.parent / each.replace("\\", "/") for each in values if "\n" not in each)
     return {path for path in paths if os.path.isfile(path)}
 
 
-def _scalars(value: object) -> Iterator[str]:
+def scalars_in(value: object) -> Iterator[str]:
     if isinstance(value, str):
         yield value
     elif isinstance(value, dict | list):
         for each in value.values() if isinstance(value, dict) else value:
-            yield from _scalars(each)
+            yield from scalars_in(each)

@@ -13,13 +13,14 @@ from msgspec import Struct, structs
 
 from grader.app.serving.handout import Handout, read_handout
 from grader.app.serving.stamps import Stamps, stamp_of, stamps_of
+from grader.app.serving.undone_edits import EditKeeper
 from grader.app.session import Session
 from grader.feedback.samples import SampleText, sample_texts
 from grader.judging.snapshot import ProblemSnapshot
 from grader.model.errors import InputError
 from grader.model.messages import Message, msg
+from grader.model.progress import WarningCollector
 from grader.model.results import Result
-from grader.problem.assumptions import without_option
 from grader.problem.package import Problem, inside, title_of
 from grader.storage.text import clean_text
 
@@ -37,16 +38,12 @@ class LoadedProblem(Struct, frozen=True, kw_only=True):
     stamps: Stamps
     other_files: tuple[str, ...]  # Those that `stamps` may miss, such as the tests in the cache.
     other_stamp: str
+    warnings: tuple[Message, ...]  # Those of its reading, and what was assumed where it is silent.
 
     @property
     def title(self) -> str:
         """The title in the reader's language, or else the name."""
         return title_of(self.snapshot.problem) or self.snapshot.problem.name
-
-    @property
-    def assumptions(self) -> list[Message]:
-        """What was assumed where the problem is silent, with no advice about the command line."""
-        return [*map(without_option, self.snapshot.problem.assumptions)]
 
     def is_current(self, *, for_judging: bool = False) -> bool:
         """Whether its files are unchanged. `for_judging` overlooks those that people only read."""
@@ -71,28 +68,32 @@ class LoadedProblem(Struct, frozen=True, kw_only=True):
 
 
 def load_problem(session: Session, name: str, folder: Path) -> LoadedProblem:
+    collector = WarningCollector()
+    session = session.with_progress(EditKeeper(folder, collector))
     for _ in range(_READINGS):
         before = stamps_of(folder)
-        problem = _named(session.read(folder), name)
+        problem = named(session.read(folder), name)
         with session.open(problem) as snapshot:
             others = _other_files(snapshot)
             other_stamp = stamp_of(others)
             samples = sample_texts(snapshot.suite, hides_input=problem.task.hides_input)
+        handout = read_handout(session, snapshot.problem)
         loaded = LoadedProblem(
             snapshot=snapshot,
-            handout=read_handout(session, snapshot.problem),
+            handout=handout,
             samples=samples,
             folder=folder,
             stamps=before,
             other_files=others,
             other_stamp=other_stamp,
+            warnings=(*collector.warnings, *snapshot.problem.assumptions),
         )
         if loaded.is_current():
             return loaded
     raise InputError(msg("{path} keeps changing. It will be read when it stops.", path=folder))
 
 
-def _named(problem: Problem, name: str) -> Problem:
+def named(problem: Problem, name: str) -> Problem:
     """Give a problem the server's name for it. Students still read `soma`, not `lista1:soma`."""
     untitled = {"en": problem.exercise.name} if problem.exercise else {}
     return structs.replace(problem, name=name, titles=problem.titles or untitled)

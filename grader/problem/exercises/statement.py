@@ -29,13 +29,11 @@ def read_statements(
 
     With `look_around` and no `statement` key, the folder's Markdown or PDF file is the statement.
     """
-    given = by_language(node)
-    if not given and look_around:
-        given = _found_in(folder.path, node)
+    given = statements_in(node, folder, look_around=look_around)
     files, titles = {}, {}
     for code, value in given.items():
         text, base = _text_of(value), Path()
-        if name := _file_name(text, value, folder):
+        if name := file_named_by(text, value, folder):
             data, base = folder.read(value.with_value(name)), Path(name.replace("\\", "/")).parent
             if name.lower().endswith(".pdf"):
                 files[f"problem.{code or _language_of('', given)}.pdf"] = data
@@ -48,6 +46,11 @@ def read_statements(
         files[f"problem.{code}.md"] = text.encode()
         files |= _images(text, value, folder, base)
     return files, titles
+
+
+def statements_in(node: Node, folder: ExerciseFolder, *, look_around: bool) -> dict[str, Node]:
+    """Return each statement's text or file name, by language."""
+    return by_language(node) or (_found_in(folder.path, node) if look_around else {})
 
 
 def by_language(node: Node) -> dict[str, Node]:
@@ -70,7 +73,7 @@ def _text_of(node: Node) -> str:
     return node.as_typed() or node.text()
 
 
-def _file_name(text: str, node: Node, folder: ExerciseFolder) -> str | None:
+def file_named_by(text: str, node: Node, folder: ExerciseFolder) -> str | None:
     """Return the text if it names a file. A sentence may end in a file's name, and names none."""
     name = text.strip()
     if "\n" in name or not name.lower().endswith((*STATEMENT_ENDINGS, ".txt", *_OTHER_DOCUMENTS)):

@@ -18,9 +18,24 @@ def usable_by(teacher: Account, names: Iterable[str]) -> list[str]:
 
 
 def may_edit(teacher: Account, name: str) -> bool:
+    return bool(editable_by(teacher, [name]))
+
+
+def editable_by(teacher: Account, names: Iterable[str]) -> list[str]:
     """What belongs to no course is for the administrators, who put it there."""
-    entry = entry_of(name)
-    return entry in _owned_by(teacher) or (teacher.is_admin and entry not in _owned())
+    if teacher.is_admin:
+        return usable_by(teacher, names)
+    own = _owned_by(teacher)
+    return [name for name in names if entry_of(name) in own]
+
+
+def owners_among_courses_of(teacher: Account) -> dict[str, list[Course]]:
+    """List the teacher's courses that own each entry, the newest first."""
+    found: dict[str, list[Course]] = {}
+    rows = ProblemOwner.objects.filter(course__in=taught_by(teacher)).select_related("course")
+    for row in rows.order_by("-course"):
+        found.setdefault(row.name, []).extend(filter(None, [row.course]))
+    return found
 
 
 def give_to(course: Course, names: Iterable[str]) -> None:

@@ -9,16 +9,19 @@ from pathlib import Path
 from django.db import connection
 from msgspec import Struct, structs
 
+from grader.app.library.entries import LibraryEntry, entry_named
+from grader.app.serving.advice import for_browser
 from grader.app.serving.loading import LoadedProblem, load_problem
 from grader.app.serving.stamps import Stamps, stamp_of, stamps_of
 from grader.app.session import Session
 from grader.grading.policy import RESERVED
 from grader.model.errors import InputError
 from grader.model.messages import NO_MESSAGE, Message, msg
-from grader.model.progress import WarningCollector
 from grader.web.database import describe
 from grader.web.models import ProblemRecord
+from grader.web.problems.checks import ProblemChecks
 from grader.web.problems.records import record_reading
+from grader.web.problems.uploads import RecentUploads
 from grader.workspace.folders import is_shipped, known_problems, problem_named
 
 _BETWEEN_CHECKS_S = 1
@@ -41,6 +44,7 @@ class _Slot(Struct):
     checked: float = -math.inf  # When its files were last checked.
     failed: float = -math.inf  # When a reading last failed, and on which files.
     failed_on: Stamps | None = None
+    cause: Message = NO_MESSAGE  # The fault, with its whole paths.
     blamed: str = ""  # The stamp of the files that the fault names, which `failed_on` may miss.
 
 
@@ -49,10 +53,20 @@ class ProblemRegistry:
         self._session, self._workspace, self._on_change = session, session.workspace, on_change
         self._slots: dict[str, _Slot] = {}
         self._lock = threading.Lock()
+        self._editing: dict[str, threading.Lock] = {}
+        self.checks, self.uploads = ProblemChecks(session, self._in_use), RecentUploads()
 
     def folders(self) -> dict[str, Path]:
         known = known_problems(self._workspace.folder).items()
         return {name: path for name, path in known if name.isprintable() and name not in RESERVED}
+
+    def entry_named(self, name: str) -> LibraryEntry | None:
+        return entry_named(self._workspace, name)
+
+    def editing(self, entry: str) -> threading.Lock:
+        """Return the lock to hold from reading an entry's files until they are changed."""
+        with self._lock:
+            return self._editing.setdefault(entry, threading.Lock())
 
     def get(self, name: str, *, check_now: bool = False) -> RegistryEntry:
         """Return what is known now, and begin a reading if its files have changed."""
@@ -93,6 +107,11 @@ class ProblemRegistry:
         for name in self.folders().keys() & inherited:
             self.get(name)
 
+    def _in_use(self, name: str) -> LoadedProblem | None:
+        """Return a problem if it is up to date here. This begins no reading."""
+        entry = self._slots.get(name, _Slot()).entry
+        return entry.loaded if entry.ready and entry.loaded and entry.loaded.is_current() else None
+
     def _is_outdated(self, name: str, slot: _Slot) -> bool:
         if slot.entry.ready and slot.entry.loaded:
             return not slot.entry.loaded.is_current()
@@ -101,7 +120,7 @@ class ProblemRegistry:
 
     def _is_edited(self, name: str, slot: _Slot) -> bool:
         """Tell whether a problem's files have changed since its reading failed."""
-        blamed = stamp_of(_paths_in(slot.entry.fault))
+        blamed = stamp_of(_paths_in(slot.cause))
         return slot.failed_on != self._stamp(name) or slot.blamed != blamed
 
     def _stamp(self, name: str) -> Stamps | None:
@@ -112,25 +131,30 @@ class ProblemRegistry:
         return stamps_of(folder) if folder else None
 
     def _read(self, name: str, slot: _Slot) -> None:
-        collector, stamp = WarningCollector(), self._stamp(name)
+        stamp, warnings = self._stamp(name), []
         try:
             if not (folder := problem_named(self._workspace, name)):
                 raise InputError(msg("problems/{name} is gone. Put it back.", name=name))
             if is_shipped(self._workspace, folder):
-                collector.warn(msg("It is not in this workspace, so the shipped copy is used."))
-            loaded = load_problem(self._session.with_progress(collector), name, folder)
+                warnings.append(msg("It is not in this workspace, so the shipped copy is used."))
+            loaded = load_problem(self._session, name, folder)
             record_reading(loaded)
-            warnings = (*collector.warnings, *loaded.assumptions)
-            slot.entry = RegistryEntry(loaded=loaded, ready=True, warnings=warnings)
+            shown = tuple(
+                for_browser(each, self._session) for each in (*warnings, *loaded.warnings)
+            )
+            slot.entry = RegistryEntry(loaded=loaded, ready=True, warnings=shown)
+            slot.cause = NO_MESSAGE
         except Exception as error:
             fault = describe(error)
-            if fault != slot.entry.fault:
+            if fault != slot.cause:
                 self._session.progress.warn(
                     msg("Submissions to {name} will wait. {why}", name=name, why=fault)
                 )
-            slot.entry = RegistryEntry(loaded=slot.entry.loaded, fault=fault)
+            slot.entry = RegistryEntry(
+                loaded=slot.entry.loaded, fault=for_browser(fault, self._session)
+            )
             slot.failed, slot.failed_on = time.monotonic(), stamp
-            slot.blamed = stamp_of(_paths_in(fault))
+            slot.cause, slot.blamed = fault, stamp_of(_paths_in(fault))
         slot.busy = False
         self._on_change()
         connection.close()  # this thread's own

@@ -56,10 +56,10 @@ def states_of(contest: Contest, registry: ProblemRegistry, wait_s: float = 0) ->
     """List a contest's problems. With `wait_s`, check their files now, and wait for any reading."""
     names = contest.problems
     entries = registry.get_current(names, wait_s) if wait_s else map(registry.get, names)
-    return [*map(_state, names, entries)]
+    return [*map(state_of, names, entries)]
 
 
-def _state(name: str, entry: RegistryEntry) -> ProblemState:
+def state_of(name: str, entry: RegistryEntry) -> ProblemState:
     if entry.loaded:
         column, edition = column_of(entry.loaded.snapshot), entry.loaded.snapshot.content_key
     elif record := ProblemRecord.objects.filter(name=name).first():

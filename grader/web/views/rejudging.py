@@ -8,6 +8,7 @@ from grader.web.access import ContestAccess, submissions_for
 from grader.web.errors import HttpError, not_found
 from grader.web.forms.filtering import FilterForm
 from grader.web.models import Change, Rejudge
+from grader.web.problems.uses import uses_of
 from grader.web.request_context import RequestContext, go_to
 from grader.web.services.rejudging import rejudge
 
@@ -32,6 +33,9 @@ def changes(context: RequestContext, access: ContestAccess, number: int) -> Http
     judged = every.exclude(verdict_after="")
     total, done = every.count(), judged.count()
     moved = judged.exclude(verdict_after=F("verdict_before"), score_after=F("score_before"))
+    rejudged = every.values_list("submission__problem", flat=True).distinct()
+    names = [name for name in access.problems if name in rejudged]
+    uses = uses_of(names, context.account, context.site.registry)
     return context.contest_page(
         access,
         "parts/changes.html" if context.wants_part else "changes.html",
@@ -40,5 +44,6 @@ def changes(context: RequestContext, access: ContestAccess, number: int) -> Http
         done=done,
         moved=moved.select_related("submission__account").order_by("submission"),
         titles=context.titles(access),
+        uses=[each for each in uses if each.contest != access.contest],
         again=_AGAIN_S if done < total else 0,
     )

@@ -1,0 +1,1 @@
+"""Writing, checking and uploading problems for the online judge. Nothing here knows of HTTP."""

@@ -1,0 +1,55 @@
+"""Importing an upload in the background."""
+
+import threading
+from collections.abc import Iterable
+from contextlib import ExitStack
+from pathlib import Path
+
+from django.db import connection
+
+from grader.app.library.uploading import import_upload
+from grader.app.serving.advice import for_browser
+from grader.web.course_access import CourseAccess
+from grader.web.database import describe
+from grader.web.problems.uploads import UploadReport
+from grader.web.services.library import hidden_folder, place
+from grader.web.site import Site
+
+
+def start_import(
+    site: Site,
+    access: CourseAccess,
+    key: str,
+    name: str,
+    chunks: Iterable[bytes],
+    limits: tuple[float | None, int | None],
+) -> None:
+    """Store a file, and begin its import, whose report has this `key`."""
+    report = UploadReport(course=access.course.pk, file_name=name)
+    with ExitStack() as stack:
+        file = stack.enter_context(hidden_folder(site)) / (name.lstrip(".") or "upload")
+        with file.open("wb") as stream:
+            stream.writelines(chunks)
+        if site.registry.uploads.add(key, report):
+            arguments = site, access, report, file, limits, stack.pop_all()
+            threading.Thread(target=_import, args=arguments, daemon=True).start()
+
+
+def _import(
+    site: Site,
+    access: CourseAccess,
+    report: UploadReport,
+    file: Path,
+    limits: tuple[float | None, int | None],
+    cleaning: ExitStack,
+) -> None:
+    try:
+        with cleaning, site.registry.uploads.importing:
+            made = import_upload(site.session, file, *limits)
+            report.lost, report.left_out = made.lost, made.left_out
+            for folder in made.folders:
+                report.entries = [*report.entries, place(site, access, folder.name, folder)]
+    except Exception as error:
+        report.fault = for_browser(describe(error), site.session)
+    report.done = True
+    connection.close()  # this thread's own
