@@ -10,6 +10,7 @@ from msgspec import Struct, structs
 import checker
 from grader.app.judge import admit_all
 from grader.app.session import Session
+from grader.context import Context
 from grader.judging.cases import judge_one
 from grader.judging.checkers.any_output import AnyOutput
 from grader.judging.judge import Judge
@@ -22,7 +23,7 @@ from grader.model.errors import InputError, JudgeError
 from grader.model.limits import MIB
 from grader.model.messages import NO_MESSAGE, Message, msg
 from grader.model.progress import Progress
-from grader.model.results import CaseResult, Verdict
+from grader.model.results import Breach, CaseResult, Verdict
 from grader.problem.cases import SAMPLE, TestCase
 from grader.problem.groups import Suite, sample_group
 from grader.problem.package import require_programs
@@ -30,6 +31,7 @@ from grader.sandbox.box import Sandbox
 from grader.storage.files import read_capped
 
 _MAX_FILE_MIB = 64
+_AS_A_TEST = (0, 0)  # Its rank in the pool: it never goes ahead of a submission's turn.
 _PROMPT = msg("Type the input, and then press Ctrl-D on an empty line.")
 _CALL_PROMPT = msg(
     "Type a call, such as f([1, 2], 'text'), and then press Ctrl-D on an empty line."
@@ -43,6 +45,8 @@ class OwnRun(Struct, frozen=True):
     output: bytes = b""
     compile_log: str = ""
     about_rules: tuple[Message, ...] = ()  # Each breach, or why they could not be checked.
+    breaches: tuple[Breach, ...] = ()
+    plain_words: Message = NO_MESSAGE
 
 
 def run_source(
@@ -59,10 +63,7 @@ def run_source(
 ) -> OwnRun:
     """Build a source and run it as on a sample. `read_input` may wait for the user, so it is
     called after the arguments are checked, and before the problem's tests are locked."""
-    with (
-        Session(progress, isolation=isolation) as session,
-        tempfile.TemporaryDirectory(prefix="grader-") as folder,
-    ):
+    with Session(progress, isolation=isolation) as session:
         package = session.read(problem, time_limit, memory_limit)
         require_programs(package, "run")
         if not package.task.takes_input:
@@ -76,28 +77,37 @@ def run_source(
         given = {path.name: read_capped(path, _MAX_FILE_MIB * MIB) for path in files}
         text = read_input(_CALL_PROMPT if package.task.takes_calls else _PROMPT)
         with session.open(package, build=False) as snapshot:
-            case = _own_case(snapshot, Path(folder), text, given)
-            judge = Judge(
-                context=session,
-                snapshot=snapshot.with_suite(Suite(groups=sample_group([case]))),
-                checker=AnyOutput(),
-                grader=None,
-                review=None,
-                shows_samples=True,
-            )
             progress.step(msg("Running {name}", name=submission.name))
-            run = session.pool.submit(partial(_run, judge, submission, case)).result()
-            if run.result.verdict is Verdict.CE:
-                return run
-            return structs.replace(run, about_rules=_about_rules(judge, submission))
+            return run_on_input(session, snapshot, submission, text, given)
 
 
-def _about_rules(judge: Judge, submission: Submission) -> tuple[Message, ...]:
+def run_on_input(
+    context: Context,
+    snapshot: ProblemSnapshot,
+    submission: Submission,
+    text: bytes,
+    given: dict[str, bytes],
+) -> OwnRun:
+    """Build a submission, and run it on this input and on none of the problem's tests."""
+    with tempfile.TemporaryDirectory(prefix="grader-") as folder:
+        case = _own_case(snapshot, Path(folder), text, given)
+        judge = Judge(
+            context=context,
+            snapshot=snapshot.with_suite(Suite(groups=sample_group([case]))),
+            checker=AnyOutput(),
+            grader=None,
+            review=None,
+            shows_samples=True,
+        )
+        run = context.pool.submit(partial(_run, judge, submission, case), _AS_A_TEST).result()
+    if run.result.verdict is Verdict.CE:
+        return run
     try:
-        breaches = breaches_in(judge.context, judge.problem, submission)
+        breaches = tuple(breaches_in(context, judge.problem, submission))
     except JudgeError as error:
-        return (error.message,)
-    return tuple(msg("It would get RV: {cause}.", cause=each.message) for each in breaches)
+        return structs.replace(run, about_rules=(error.message,))
+    told = tuple(msg("It would get RV: {cause}.", cause=each.message) for each in breaches)
+    return structs.replace(run, about_rules=told, breaches=breaches)
 
 
 def _own_case(

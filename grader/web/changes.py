@@ -16,13 +16,14 @@ class ChangeNotifier:
         self._condition = threading.Condition()
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
+    def writing(self, *, is_news: bool = True) -> Iterator[None]:
         """Run one transaction at a time, so that what it read is still true when it writes.
         SQLite's own lock would do that too, but those who wait for it sleep and are served in no
-        order."""
+        order. Without `is_news`, as for a draft, no thread wakes and no scoreboard is made anew."""
         with self._writer, transaction.atomic():
             yield
-        self.changed()
+        if is_news:
+            self.changed()
 
     def changed(self) -> None:
         with self._condition:

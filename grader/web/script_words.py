@@ -10,6 +10,18 @@ _WORDS = (
         count="{count}",
     ),
     msg("Tab indents. To leave, press Esc and then Tab."),
+    msg("This is too large to send. Remove a large file."),
+    msg("Use letters, digits, dots, - and _, with / after a folder, as in util/list.h."),
+    msg("There is already a file called {name}.", name="{name}"),
+    *(msg("Saving…"), msg("Draft saved"), msg("Kept under Earlier versions"), msg("Bring it back")),
+    msg("Not on the server yet, but kept in this browser."),
+    msg("Not saved. Keep this page open."),
+    msg("{file}, line {line}", file="{file}", line="{line}"),
+    msg("Line {line}", line="{line}"),
+    msg("The server did not answer, so this may not have arrived. Send it again: it counts once."),
+    msg("You were signed out, so nothing was sent. Sign in, and send it again."),
+    msg("The files that you sent are too large for the editor, which still has your draft."),
+    msg("The files could not be read. If they have changed, choose them again."),
 )
 # CodeMirror's own, which it also asks for by their English text.
 _OF_THE_EDITOR = (

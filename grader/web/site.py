@@ -9,6 +9,7 @@ from grader.app.session import Session
 from grader.model.language import Language
 from grader.model.progress import Progress
 from grader.web.changes import ChangeNotifier
+from grader.web.own_runs import RunQueue
 from grader.web.problems.registry import ProblemRegistry
 from grader.web.scores.boards import BoardCache
 from grader.web.slips import RecentSlips
@@ -35,6 +36,7 @@ class Site(Struct, frozen=True, kw_only=True):
     link: str  # The address for students, where it may differ from the instructor's.
     progress: Progress
     boards: BoardCache = field(default_factory=BoardCache)
+    runs: RunQueue = field(default_factory=RunQueue)
     throttle: Throttle = field(default_factory=Throttle)
     reporting: threading.Lock = field(default_factory=threading.Lock)  # One zip is made at a time.
     slips: RecentSlips = field(default_factory=RecentSlips)

@@ -91,17 +91,17 @@ def test_a_contest_from_first_start_to_grades(workspace, stack, browser):
     press(student, "B. Sum", "link")
     expect(student.locator(".statement math").first).to_be_visible()
     expect(student.locator(".statement .sample").first).to_have_css("max-width", "none")
-    student.get_by_label("Cole o seu código").fill(PYTHON_SUM)
+    student.get_by_role("textbox", name="Seu código").fill(PYTHON_SUM)
     student.get_by_label("Linguagem").select_option("python")
     press(student, "Testar nos exemplos")
     expect(student.locator(".outcome")).to_contain_text("Aceito", **PATIENT)
-    student.get_by_label("enviar de novo").fill(f"import time\ntime.sleep(0.2)\n{PYTHON_SUM}")
+    student.get_by_role("textbox", name="Seu código").fill(f"import time\ntime.sleep(0.2)\n{PYTHON_SUM}")
     press(student, "Enviar")
     expect(student.get_by_role("status")).to_contain_text("100 / 100", **PATIENT)
     press(student, "Problemas", "link")
     press(student, "A. Sum", "link")
     student.get_by_label("Linguagem").select_option("c")
-    student.get_by_label("Ou envie um ou mais arquivos").set_input_files(
+    student.get_by_label("um ou mais arquivos").set_input_files(
         write("partes.py", only_for(2))
     )
     press(student, "Enviar")
@@ -129,9 +129,9 @@ def test_a_contest_from_first_start_to_grades(workspace, stack, browser):
 
 @pytest.mark.parametrize("scripts", [True, False])
 def test_back_and_reload_send_no_old_code_and_void_no_password(school, browser, scripts):
-    home, [ana], contest = (
+    home, [ana, bia], contest = (
         f"http://127.0.0.1:{school.server.port}",
-        school.students(1),
+        school.students(2),
         school.contest(),
     )
 
@@ -149,8 +149,12 @@ def test_back_and_reload_send_no_old_code_and_void_no_password(school, browser, 
             page.get_by_role("button", name=name, exact=True).click()
 
     def submitted(last):
+        if scripts:
+            with student.expect_response("**/edit") as outcome:
+                student.get_by_role("button", name="Submit").click()
+            return ana.get(outcome.value.url.removeprefix(home).replace("/edit", "/download")).text
         press(student, "Submit")
-        if not scripts and student.get_by_text("Which is your code?").count():
+        if student.get_by_text("Which is your code?").count():
             student.get_by_role("radio", name=last).check()
             press(student, "Submit")
         assert "/submissions/" in student.url
@@ -159,16 +163,28 @@ def test_back_and_reload_send_no_old_code_and_void_no_password(school, browser, 
     student = opened(ana, contest + "problems/soma")
     student.locator("[name=file]").set_input_files(write("a.py", "print('first')"))
     assert submitted("The file") == "print('first')"
+    if scripts:
+        student.goto(home + contest)
     student.go_back()
-    student.locator("[name=text]").fill("print('second')")
+    box = student.get_by_role("textbox", name="Your code")
+    box.fill("print('second')")
     assert submitted("The text") == "print('second')"
-    student.locator("[name=text]").fill("print('third')")
+    student.get_by_role("textbox").first.fill("print('third')")
     student.locator("[name=file]").set_input_files(write("b.py", "print('fourth')"))
+    if scripts:
+        expect(box).to_be_hidden()
     assert submitted("The file") == "print('fourth')"
-    if scripts:  # The browser restores both the text and the file.
-        student.go_back()
-        expect(student.get_by_text("The files will be sent")).to_be_visible()
-        assert submitted("The file") == "print('fourth')"
+    if scripts:
+        expect(box).to_have_text("print('fourth')")
+        expect(student.locator("[data-earlier] pre")).to_have_text("print('third')")
+
+    # The next student at this browser goes Back.
+    student.goto(f"{home}{contest}problems/soma?again")
+    box.fill("print('fifth')")
+    student.goto(home + contest)
+    student.context.add_cookies([{"name": k, "value": v, "url": home} for k, v in bia.cookies.items()])
+    student.go_back()
+    assert student.locator("[name=text]").input_value() == ""
 
     teacher = opened(school.teacher, f"/accounts/{school.key_of(ana)}")
     press(teacher, "Give a new password")
@@ -196,6 +212,8 @@ def test_a_folder_keeps_its_paths_and_starter_code_follows_the_language(school, 
     box.fill("my own")
     language.select_option("c")
     assert box.input_value() == "my own"
+    page.get_by_role("button", name="Starter code").click()
+    assert " mais(" in box.input_value()
 
     page.goto(f"{home}{contest}problems/soma")
     files = page.get_by_label("one or more files")
@@ -207,4 +225,6 @@ def test_a_folder_keeps_its_paths_and_starter_code_follows_the_language(school, 
     )
     page.get_by_role("button", name="Submit").press("Enter")
     expect(page.locator(".outcome")).to_contain_text("Accepted", **PATIENT)
+    expect(page.get_by_role("tab")).to_have_text(["main.py", "conta/__init__.py"])
+    page.locator("#verdict h2 a").click()
     expect(page.locator(".file-name")).to_have_text(["main.py", "conta/__init__.py"])

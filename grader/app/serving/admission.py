@@ -14,6 +14,8 @@ from grader.languages.toolchain import MissingToolchainError, is_installed
 from grader.model.errors import InputError, LanguageNotAllowedError, SourceTooLargeError
 from grader.model.language import Language
 from grader.model.messages import msg
+from grader.problem.functions.calls import parse_call
+from grader.problem.functions.signature import spec_in
 from grader.problem.package import allows
 from grader.storage.text import tidied
 from grader.workspace.settings import Settings
@@ -46,6 +48,9 @@ class Admission:
         self.limit_kib = problem.limits.code if problem else settings.limits.code
         self.total_kib = max(MAX_CODE_KIB, self.limit_kib)
         self.has_samples = not loaded or bool(loaded.snapshot.samples and not self.takes_answers)
+        self.takes_input = bool(problem and problem.task.takes_input and not self.takes_answers)
+        self.takes_calls = bool(problem and problem.task.takes_calls)
+        self.is_interactive = bool(problem and problem.task.hides_input)
         starters = problem.exercise.starters if problem and problem.exercise else {}
         self.starters = {key: starters[key] for key in self.languages if key in starters}
 
@@ -58,6 +63,23 @@ class Admission:
             return last_used
         usual = [key for key, each in self.languages.items() if each.extensions]  # Not PyPy.
         return usual[0] if len(usual) == 1 else ""
+
+    def check_input(self, text: str) -> None:
+        """Raise InputError if a program cannot be run on this input of the student's."""
+        if not self._problem:
+            raise InputError(msg("This problem is being prepared. Try again in a moment."))
+        if not self.takes_input:
+            raise InputError(msg("This problem's programs cannot be run on an input of your own."))
+        if self.takes_calls:
+            signature = spec_in(self._problem.task_files).signature
+            try:
+                parse_call(signature, text)
+            except InputError as error:
+                if "type" not in error.message.arguments:
+                    raise
+                # Its own words are for the teacher, who could also change the signature.
+                why = msg("{value} is not of the type {type}.", **error.message.arguments)
+                raise InputError(why) from None
 
     def is_starter(self, text: str) -> bool:
         return any(text.strip() == tidied(each).strip() for each in self.starters.values())

@@ -2,27 +2,31 @@
 
 import sys
 from collections.abc import Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from msgspec import Struct, structs
 
+from grader.app.run import OwnRun, run_on_input
 from grader.app.serving.loading import LoadedProblem
 from grader.app.serving.sent_files import admit_sent
 from grader.app.session import Session
 from grader.judging.admission import admit
+from grader.languages.plain_words.wording import plain_words_for
 from grader.languages.sources import language_named
 from grader.model.errors import InputError, describe_failure
 from grader.model.explanation import NOT_EXPLAINED, Explanation
 from grader.model.messages import msg
-from grader.model.results import Judgement, Result
+from grader.model.results import CaseResult, Judgement, Result, Verdict
+from grader.storage.text import start_of
 from grader.workers.backend import JudgeBackend, JudgeTask
 from grader.workers.options import ExplainOptions, classmates_among
 
 # How many submissions take turns on a core. With more slow ones, a quick one has to wait.
 _TURNS_PER_JOB = 8
 _ANY_SIZE_KIB = 64 * 1024  # A zip is still unpacked within bounds.
+SHOWN_OUTPUT_BYTES = 64 * 1024
 
 
 class StoredProgram(Struct, frozen=True, kw_only=True):
@@ -36,13 +40,16 @@ class StoredProgram(Struct, frozen=True, kw_only=True):
 
 
 class ServerJudges:
-    """Judges on this machine or on a cluster, and always explains on this machine."""
+    """Judges on this machine or on a cluster, and always explains on this machine. It also runs
+    students' own inputs here, on at most half the cores."""
 
     def __init__(self, session: Session, cluster: str | None, keys: Path | None) -> None:
         self._session, self._cluster, self._keys = session, cluster, keys
         self._local = session.local_backend(_TURNS_PER_JOB)
         self._backend: JudgeBackend | None = None
         self._connection = ExitStack()
+        self.own_runs_at_once = max(1, session.pool.jobs // 2)
+        self._own_runs = ThreadPoolExecutor(self.own_runs_at_once)  # They end with the pool.
 
     def connect(self) -> JudgeBackend:
         """Return the backend, connecting to the cluster if that is not done yet."""
@@ -64,6 +71,26 @@ class ServerJudges:
             failed.set_result(Judgement(result, ""))
             return failed
         return self.connect().submit(task)
+
+    def run_own(self, loaded: LoadedProblem, program: StoredProgram, text: str) -> Future[OwnRun]:
+        """Start a run on a student's input. A long output is cut just past what is shown."""
+        return self._own_runs.submit(self._run_own, loaded, program, text)
+
+    def _run_own(self, loaded: LoadedProblem, program: StoredProgram, text: str) -> OwnRun:
+        try:
+            taken, snapshot = self._task(loaded, program).submission, loaded.snapshot
+            run = run_on_input(self._session, snapshot, taken, text.encode(), {})
+        except Exception as error:
+            return OwnRun(CaseResult(name="", verdict=Verdict.JE, message=describe_failure(error)))
+        result = structs.replace(
+            snapshot.judge_error(program.name, program.language, run.result.message),
+            verdict=run.result.verdict,
+            compile_log=run.compile_log,
+            tests=(run.result,),
+        )
+        words = plain_words_for(result, taken.language, names_file=taken.has_several_files)
+        output = start_of(run.output, SHOWN_OUTPUT_BYTES + 4)
+        return structs.replace(run, output=output, plain_words=words)
 
     def explain(
         self,

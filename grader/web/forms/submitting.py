@@ -17,8 +17,15 @@ from grader.model.messages import Message, msg
 from grader.storage.files import digest
 from grader.storage.text import clean_text, tidied
 from grader.web.forms.base import OnceForm, invalid, name_of
-from grader.web.forms.uploads import FileSet, FilesField, Upload, file_set_of, held_file_set
-from grader.web.limits import REQUEST_BYTES, REQUEST_FILES
+from grader.web.forms.uploads import (
+    FileSet,
+    FilesField,
+    Upload,
+    edited_files,
+    file_set_of,
+    held_file_set,
+)
+from grader.web.limits import OWN_INPUT_KIB, REQUEST_BYTES, REQUEST_FILES
 
 _EDITOR = {
     "rows": 14,
@@ -40,10 +47,14 @@ class SubmitForm(OnceForm):
     - `use` is set by the page's script, or by the student in answer to our question.
     - `held` and `held_name` carry the file of a refused form, since no page can fill in a file
       field. It is older than any edit of the text and any new file. `held_files` carries a set.
+
+    The editor sends its tabs as `project`, which takes the place of the text. `input` is read only
+    if the button was `run`.
     """
 
     admitted: Admitted
     text = forms.Field(required=False, widget=forms.Textarea(_EDITOR))
+    input = forms.Field(required=False, widget=forms.Textarea(_EDITOR | {"rows": 3}))
     file = FilesField()
     folder = FilesField(is_folder=True)
     shown = forms.CharField(required=False, widget=forms.HiddenInput)
@@ -76,11 +87,13 @@ class SubmitForm(OnceForm):
             self.fields["text"].widget.attrs["rows"] = 3  # The files' listings come after it.
         self.replaced_text = ""
         names = [(key, each.name) for key, each in languages.items()]
-        endings = " ".join(f"{k}:{end}" for k, v in languages.items() for end in _endings(v))
+        if not admission.takes_answers:
+            self.fields["text"].widget.attrs["data-editor"] = self.data.get(
+                "language", initial["language"]
+            )
         self.fields["language"] = forms.ChoiceField(
             required=False,
             choices=[("", str(msg("By the file's name"))), *names],
-            widget=forms.Select({"data-endings": endings}),
         )
 
     @property
@@ -88,6 +101,11 @@ class SubmitForm(OnceForm):
         """The file's own bytes, or none where the text was taken."""
         is_taken = self._choice == _FILE
         return self.upload.data if isinstance(self.upload, Upload) and is_taken else b""
+
+    @property
+    def own_input(self) -> str | None:
+        """The input to run the code on, or None if it is to be judged."""
+        return tidied(self.data.get("input", "")) if "run" in self.data else None
 
     @property
     def file_set(self) -> FileSet | None:
@@ -124,6 +142,8 @@ class SubmitForm(OnceForm):
             raise invalid(
                 msg("Nothing was sent yet: there is both a file and a text. Which is your code?")
             )
+        if self.own_input is not None:
+            self._check_input(self.own_input)
         if self.errors:
             return
         if admission.takes_answers:
@@ -141,7 +161,7 @@ class SubmitForm(OnceForm):
             suffix = Path(chosen.source).suffix if chosen else ""
             data, path = text.encode(), Path(f"solution{suffix}")
         if not text.strip():
-            raise invalid(msg("There is no code. Paste it, or choose its file."))
+            raise invalid(msg("There is no code. Write it in the box, or choose its file."))
         if not chosen and not admission.language_of(path):
             return self.refuse(msg("Choose the language."), "language")
         try:
@@ -150,6 +170,15 @@ class SubmitForm(OnceForm):
             raise invalid(
                 msg("The code is larger than the limit of {size} KiB.", size=admission.limit_kib)
             ) from None
+
+    def _check_input(self, text: str) -> None:
+        if len(text.encode()) > OWN_INPUT_KIB * KIB:
+            why = msg("The input is larger than the limit of {size} KiB.", size=OWN_INPUT_KIB)
+            raise invalid(why)
+        try:
+            self.admission.check_input(text)
+        except InputError as error:
+            raise invalid(error.message) from None
 
     def _admit_set(self, sent: FileSet, chosen: Language | None) -> None:
         if not sent.files:
@@ -203,6 +232,8 @@ class SubmitForm(OnceForm):
             return file_set_of(folder or files)
         if files:
             name, data = name_of(files[0]), files[0].read()
+        elif self.data.get("project"):
+            return edited_files(self.data["project"])
         elif values.get("held_files"):
             return held_file_set(values.get("held_name", ""), values["held_files"])
         elif name := values.get("held_name", ""):
@@ -217,6 +248,8 @@ class SubmitForm(OnceForm):
     def _last_given(self, text: str, upload: Upload | FileSet) -> str | None:
         """Tell which of the two the student gave last, or None where that cannot be known."""
         values = self.cleaned_data
+        if self.data.get("project") and not values["file"] and not values["folder"]:
+            return _FILE
         if (use := values.get("use")) in (_TEXT, _FILE):
             return str(use)
         if _digest_of(text) == values.get("shown") or text.strip() == upload.fingerprint.strip():
@@ -234,7 +267,3 @@ class SubmitForm(OnceForm):
 
 def _digest_of(text: str) -> str:
     return digest(text.strip())[:16]
-
-
-def _endings(language: Language) -> list[str]:
-    return [*dict.fromkeys([*language.extensions, Path(language.source).suffix])]

@@ -10,6 +10,7 @@ from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from msgspec import Struct
 
+from grader.app.serving.editing import EditorFile
 from grader.model.errors import InputError
 from grader.model.limits import MIB
 from grader.model.messages import msg
@@ -81,6 +82,23 @@ def file_set_of(uploads: Sequence["UploadedFile[bytes]"]) -> FileSet:
     if len(tops) == 1 and all("/" in path for path in files):
         files = {path.partition("/")[2]: data for path, data in files.items()}
     return FileSet(_shortened(", ".join(sorted(tops))), files)
+
+
+def edited_files(encoded: str) -> Upload | FileSet:
+    """Read the editor's tabs, from JSON. A lone text is a file of code, and the rest a project."""
+    try:
+        tabs = msgspec.json.decode(encoded, type=list[EditorFile])
+    except (ValueError, RecursionError):
+        raise InputError(msg("The editor's files could not be read.")) from None
+    if len(tabs) == 1 and (text := tabs[0].text) is not None:
+        name = _clean(tabs[0].name).rpartition("/")[2][-_LONGEST_NAME:]
+        return Upload(name, text.encode(), text)
+    return file_set_from(tabs)
+
+
+def file_set_from(tabs: Iterable[EditorFile]) -> FileSet:
+    files = _by_path((each.name, each.content) for each in tabs)
+    return FileSet(_shortened(", ".join(sorted({path.split("/")[0] for path in files}))), files)
 
 
 def _by_path(files: Iterable[tuple[str, bytes]]) -> dict[str, bytes]:

@@ -1,4 +1,4 @@
-"""Submitting, and asking for an explanation."""
+"""Submitting, and asking for a run on one's own input or for an explanation."""
 
 import math
 from datetime import timedelta
@@ -6,6 +6,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from grader.app.serving.admission import Admitted
+from grader.app.serving.judges import StoredProgram
 from grader.model.messages import msg
 from grader.model.results import Result
 from grader.storage.files import digest
@@ -13,6 +14,7 @@ from grader.web.access import ContestAccess, submission_for
 from grader.web.errors import HttpError
 from grader.web.limits import SUBMISSIONS_A_MINUTE
 from grader.web.models import SubmissionRecord, Waiting
+from grader.web.own_runs import AskedRun
 from grader.web.site import Site
 from grader.web.stored import fingerprint_in, fingerprint_of, result_in, store_program
 
@@ -58,6 +60,32 @@ def submit(
         record.save()
         store_program(record, admitted, uploaded)
     return record
+
+
+def ask_for_run(
+    site: Site, access: ContestAccess, problem: str, admitted: Admitted, uploaded: bytes, text: str
+) -> AskedRun:
+    """Queue a run of admitted code on the student's own input."""
+    if not access.may_submit:
+        raise HttpError(403, msg("Your time is over, so this was not run."))
+    program = StoredProgram(
+        name=admitted.name,
+        data=uploaded or admitted.text.encode(),
+        files=admitted.files,
+        language=admitted.language,
+        samples_only=False,
+    )
+    run = AskedRun(
+        account=access.account.pk,
+        contest=access.contest.pk,
+        problem=problem,
+        program=program,
+        files=[*admitted.texts] or [admitted.name],
+        input=text if not text or text.endswith("\n") else f"{text}\n",
+    )
+    site.runs.add(run)
+    site.changes.changed()
+    return run
 
 
 def may_explain(access: ContestAccess, submission: SubmissionRecord, result: Result | None) -> bool:

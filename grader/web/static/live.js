@@ -1,5 +1,5 @@
 // Keeps each [data-live] part fresh. Its address gives the part alone, and X-Again says when to ask
-// again. A part fires "renewed" when it has changed.
+// again. A part fires "renewed" when it has changed, and "refused" if it may no longer be read.
 {
   const RETRY_S = 3;
   const parts = new WeakMap();
@@ -30,6 +30,7 @@
         if (turn !== turns) return; // A later request has overtaken it.
         offline.hidden = reply.status < 500;
         isStalled = !reply.ok; // As when signed out, which another tab may mend.
+        if (isStalled && reply.status < 500) part.dispatchEvent(new Event("refused", { bubbles: true }));
         if (reply.status < 500) againS = reply.ok ? Number(reply.headers.get("X-Again")) : 0;
         if (reply.ok && (known !== address + html || !part.hasChildNodes())) show(part, html);
         if (reply.ok) known = address + html;

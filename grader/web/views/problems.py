@@ -3,64 +3,67 @@
 from pathlib import PurePosixPath
 from typing import IO
 
-from django.http import FileResponse, HttpResponse
+from django.http import FileResponse, HttpResponse, HttpResponseRedirect
 
-from grader.app.serving.admission import Admission
-from grader.app.serving.loading import LoadedProblem
-from grader.model.messages import reader_language
-from grader.web.access import ContestAccess, submissions_for
+from grader.web.access import ContestAccess
+from grader.web.drafts import Code
 from grader.web.errors import HttpError, not_found
-from grader.web.forms.base import bound
 from grader.web.forms.submitting import SubmitForm
-from grader.web.forms.uploads import FileSet
-from grader.web.models import SubmissionRecord
-from grader.web.multipart import is_too_large, takes_too_large
+from grader.web.multipart import takes_too_large
+from grader.web.pages import url
 from grader.web.request_context import RequestContext, go_to
 from grader.web.services import submissions as service
-from grader.web.stored import fingerprint_in, fingerprint_of
-
-_RECENT = 10
+from grader.web.stored import fingerprint_of
+from grader.web.terms import terms_of
+from grader.web.views.drafts import as_json
+from grader.web.views.problem_page import (
+    code_of,
+    code_sent_in,
+    loaded_for,
+    problem_page,
+    recent_values,
+    submit_form,
+)
 
 
 def problem(context: RequestContext, access: ContestAccess, name: str) -> HttpResponse:
-    own = SubmissionRecord.objects.filter(account=context.account).order_by("-pk")
-    language = own.values_list("language", flat=True).first()
-    form = submit_form(context, access, name, language=language or "")
-    return _page(context, access, name, form, form.status)
+    """Show the page. Its live part is the list of the account's submissions."""
+    if context.wants_part:
+        values = recent_values(context, access, name)
+        return context.contest_page(access, "parts/recent.html", 200, **values)
+    return problem_page(context, access, name)
+
+
+def terms(context: RequestContext, access: ContestAccess, name: str) -> HttpResponse:
+    """Give the live part beside the Submit button."""
+    if name not in access.problems:
+        raise not_found()
+    found = terms_of(access, name)
+    return context.contest_page(access, "parts/terms.html", 200, terms=found, again=found.again)
 
 
 @takes_too_large
 def submit(context: RequestContext, access: ContestAccess, name: str) -> HttpResponse:
-    """Take a submission. The reply is sent only once it is on the disk."""
-    if not (form := submit_form(context, access, name)).is_valid():
-        return _page(context, access, name, form, form.status)
-    taken, trial = form.admitted, "trial" in context.request.POST
-    content = (
-        access.contest.pk,
-        trial,
-        name,
-        taken.language,
-        fingerprint_of(taken.text, taken.files),
-    )
-    try:
-        record = service.submit(
-            context.site,
-            access,
-            name,
-            taken,
-            trial=trial,
-            uploaded=form.uploaded,
-            ticket=form.cleaned_data["ticket"],
-            receipt=form.receipt(context.account.pk, *content),
-        )
-    except HttpError as error:
-        form.refuse(error.message)
-        return _page(context, access, name, form, error.status)
-    return go_to("submission", access.contest.pk, record.pk)
+    """Take a submission, or a run. The reply to a submission is sent only once it is on the disk.
+
+    The page's script gets JSON: a `fault`, or else the address of the `outcome`."""
+    status = 400
+    if (form := submit_form(context, access, name)).is_valid():
+        try:
+            if (text := form.own_input) is not None:
+                return _run(context, access, name, form, text)
+            return _judge(context, access, name, form)
+        except HttpError as error:
+            form.refuse(error.message)
+            status = error.status
+    if context.wants_part:
+        faults = (str(fault) for each in form.errors.values() for fault in each)
+        return as_json({"fault": " ".join(faults)}, status)
+    return problem_page(context, access, name, refused=form, status=status)
 
 
 def download(context: RequestContext, access: ContestAccess, name: str, file: str) -> FileResponse:
-    loaded = _loaded(context, access, name)
+    loaded = loaded_for(context, access, name)
     if not loaded or not (content := loaded.open_public(file)):
         raise not_found()
     return as_download(content, file)
@@ -75,61 +78,41 @@ def as_download(content: IO[bytes], name: str) -> FileResponse:
     )
 
 
-def submit_form(
-    context: RequestContext,
-    access: ContestAccess,
-    name: str,
-    language: str = "",
-    sent: str | FileSet | None = None,
-) -> SubmitForm:
-    """Make the form, with what was `sent` or else the starter code. It takes a submission even
-    while its problem cannot be read."""
-    site, loaded = context.site, _loaded(context, access, name)
-
-    def sent_from(ticket: str) -> list[str]:
-        own = submissions_for(access).filter(account=context.account, problem=name, ticket=ticket)
-        recent = own.select_related("details").order_by("-pk")[:_RECENT]
-        return [fingerprint_in(each.details) for each in recent]
-
-    rules = Admission(loaded, site.languages, site.settings)
-    language = rules.language_to_suggest(language)
-    text = rules.starters.get(language, "") if sent is None else sent
-    return bound(
-        SubmitForm,
-        context.request,
-        initial={"language": language, "text": text if isinstance(text, str) else ""},
-        admission=rules,
-        sent_from=sent_from,
-        offered_again=sent if isinstance(sent, FileSet) else None,
-        is_too_large=is_too_large(context.request),
-    )
-
-
-def _loaded(context: RequestContext, access: ContestAccess, name: str) -> LoadedProblem | None:
-    if name not in access.problems:
-        raise not_found()
-    return context.site.registry.get(name).loaded
-
-
-def _page(
-    context: RequestContext, access: ContestAccess, name: str, form: SubmitForm, status: int
+def _judge(
+    context: RequestContext, access: ContestAccess, name: str, form: SubmitForm
 ) -> HttpResponse:
-    loaded = _loaded(context, access, name)
-    own = submissions_for(access).filter(account=context.account, problem=name)
-    if form.is_bound:
-        form.prepare_to_resend()
-    return context.contest_page(
+    taken, trial = form.admitted, "trial" in context.request.POST
+    fingerprint = fingerprint_of(taken.text, taken.files)
+    content = (access.contest.pk, trial, name, taken.language, fingerprint)
+    record = service.submit(
+        context.site,
         access,
-        "problem.html",
-        status,
-        name=name,
-        titles=context.titles(access),
-        problem=loaded and loaded.snapshot.problem,
-        statement=loaded and loaded.handout.statements.get(reader_language()),
-        files=list(loaded.handout.files) if loaded else [],
-        provided=list(loaded.handout.provided) if loaded else [],
-        inputs=list(loaded.handout.inputs) if loaded else [],
-        samples=loaded.samples if loaded else {},
-        form=form,
-        submissions=own.order_by("-pk")[:_RECENT],
+        name,
+        taken,
+        trial=trial,
+        uploaded=form.uploaded,
+        ticket=form.cleaned_data["ticket"],
+        receipt=form.receipt(context.account.pk, *content),
     )
+    if not context.wants_part:
+        return go_to("submission", access.contest.pk, record.pk)
+    is_upload = context.request.FILES and not form.admission.takes_answers
+    sent = code_sent_in(context, record) if is_upload else None
+    return _taken(url("reopen", access.contest.pk, record.pk), sent)
+
+
+def _run(
+    context: RequestContext, access: ContestAccess, name: str, form: SubmitForm, text: str
+) -> HttpResponse:
+    run = service.ask_for_run(context.site, access, name, form.admitted, form.uploaded, text)
+    address = url("run", access.contest.pk, name, run.token)
+    if not context.wants_part:
+        return HttpResponseRedirect(address, status=303)
+    return _taken(
+        address, code_of(context, run.program, run.files) if context.request.FILES else None
+    )
+
+
+def _taken(outcome: str, uploaded: Code | None) -> HttpResponse:
+    """Reply to the script. Files that were uploaded go back to it, for the editor to open."""
+    return as_json({"outcome": outcome, "uploaded": uploaded})

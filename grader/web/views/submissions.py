@@ -7,6 +7,7 @@ from django.http import FileResponse, HttpResponse
 
 from grader.app.serving.loading import LoadedProblem
 from grader.feedback.disclosure import for_contestant, for_teacher
+from grader.feedback.line_notes import notes_of
 from grader.feedback.listing import listings_of
 from grader.feedback.shown import Shown
 from grader.model.results import Result
@@ -15,17 +16,16 @@ from grader.web.accounts import by_name
 from grader.web.errors import not_found
 from grader.web.forms.filtering import FilterForm
 from grader.web.forms.uploads import FileSet
-from grader.web.models import ContestKind
+from grader.web.models import ContestKind, SubmissionRecord
 from grader.web.request_context import RequestContext, go_to
 from grader.web.scores.standings import is_full
 from grader.web.services.submissions import ask_for_explanation, may_explain
 from grader.web.stored import files_in, program_in, result_in, text_in, texts_in
-from grader.web.views.problems import as_download, submit_form
+from grader.web.views.polling import again_after, list_again
+from grader.web.views.problem_page import Opened, code_sent_in, problem_page, submit_form
+from grader.web.views.problems import as_download
 
 _ON_A_PAGE = 50
-_LIST_AGAIN_S = 5
-# A page that waits for a verdict asks again after a fifth of the wait so far, within these bounds.
-_SOONEST_S, _LATEST_S = 1, 15
 
 
 def listing(context: RequestContext, access: ContestAccess) -> HttpResponse:
@@ -36,7 +36,6 @@ def listing(context: RequestContext, access: ContestAccess) -> HttpResponse:
     shown, query = list(found.order_by("-pk")[: _ON_A_PAGE + 1]), context.request.GET.copy()
     if more := len(shown) > _ON_A_PAGE:
         query["before"] = str(shown[_ON_A_PAGE - 1].pk)
-    is_live = access.is_staff or any(each.waiting for each in shown)
     return context.contest_page(
         access,
         "parts/submissions.html" if context.wants_part else "submissions.html",
@@ -44,38 +43,21 @@ def listing(context: RequestContext, access: ContestAccess) -> HttpResponse:
         titles=titles,
         submissions=shown[:_ON_A_PAGE],
         older=f"?{query.urlencode()}" if more else "",
-        again=_LIST_AGAIN_S if is_live else 0,
+        again=list_again(shown, is_busy=access.is_staff),
     )
 
 
 def one(context: RequestContext, access: ContestAccess, number: int) -> HttpResponse:
     submission = submission_for(access, number)
-    result = result_in(submission.details)
-    loaded = context.site.registry.get(submission.problem).loaded
-    is_explaining = access.sees_explanations and bool(submission.explanation_wanted)
-    waited_s = (context.now - submission.received).total_seconds()
-    is_live = submission.waiting or is_explaining or not loaded
-    shown = _shown(access, result, loaded, submission.trial) if result and loaded else None
-    details, name = submission.details, submission.problem
-    is_listed = not context.wants_part or (shown and shown.repair)
-    texts = texts_in(details, submission.file_name) if is_listed else {}
-    values = {
-        "submission": submission,
-        "shown": shown,
-        "listings": listings_of(texts, submission.language),
-        "is_outdated": loaded and submission.edition not in ("", loaded.snapshot.content_key),
-        "is_full": is_full(submission.score, submission.max_score),
-        "samples": loaded.samples if loaded else {},
-        "is_explaining": is_explaining,
-        "may_explain": may_explain(access, submission, result),
-        "again": min(max(waited_s // 5, _SOONEST_S), _LATEST_S) if is_live else 0,
-    }
+    values = _verdict(context, access, submission)
     if context.wants_part:
         return context.contest_page(access, "parts/verdict.html", 200, **values)
+    details, name = submission.details, submission.problem
     files, form = files_in(details), None
-    if access.may_submit and submission.account == context.account and name in access.problems:
+    if access.may_submit and _may_reopen(access, submission):
         sent = FileSet(submission.file_name, files) if files else text_in(details)
         form = submit_form(context, access, name, submission.language, sent)
+    values["listings"] = listings_of(texts_in(details, submission.file_name), submission.language)
     return context.contest_page(
         access,
         "submission.html",
@@ -85,6 +67,18 @@ def one(context: RequestContext, access: ContestAccess, number: int) -> HttpResp
         form=form,
         **values,
     )
+
+
+def reopen(context: RequestContext, access: ContestAccess, number: int) -> HttpResponse:
+    """Show the problem's page with this submission in the editor. Its live part is the verdict."""
+    submission = submission_for(access, number)
+    if not _may_reopen(access, submission):
+        raise not_found()
+    values = _verdict(context, access, submission)
+    if context.wants_part:
+        return context.contest_page(access, "parts/outcome.html", 200, **values)
+    opened = Opened(code_sent_in(context, submission), "parts/outcome.html", values)
+    return problem_page(context, access, submission.problem, opened=opened)
 
 
 def download(context: RequestContext, access: ContestAccess, number: int) -> FileResponse:
@@ -105,6 +99,34 @@ def explain(context: RequestContext, access: ContestAccess, number: int) -> Http
         raise not_found()
     ask_for_explanation(context.site, access, number)
     return go_to("submission", access.contest.pk, number)
+
+
+def _may_reopen(access: ContestAccess, submission: SubmissionRecord) -> bool:
+    return submission.account == access.account and submission.problem in access.problems
+
+
+def _verdict(
+    context: RequestContext, access: ContestAccess, submission: SubmissionRecord
+) -> dict[str, object]:
+    """Gather the values of parts/verdict.html."""
+    result = result_in(submission.details)
+    loaded = context.site.registry.get(submission.problem).loaded
+    is_explaining = access.sees_explanations and bool(submission.explanation_wanted)
+    is_live = submission.waiting or is_explaining or not loaded
+    shown = _shown(access, result, loaded, submission.trial) if result and loaded else None
+    texts = texts_in(submission.details, submission.file_name) if shown else {}
+    return {
+        "submission": submission,
+        "shown": shown,
+        "notes": notes_of(shown, result.breaches, [*texts]) if shown and result else [],
+        "listings": listings_of(texts, submission.language) if shown and shown.repair else {},
+        "is_outdated": loaded and submission.edition not in ("", loaded.snapshot.content_key),
+        "is_full": is_full(submission.score, submission.max_score),
+        "samples": loaded.samples if loaded else {},
+        "is_explaining": is_explaining,
+        "may_explain": may_explain(access, submission, result),
+        "again": again_after((context.now - submission.received).total_seconds()) if is_live else 0,
+    }
 
 
 def _shown(

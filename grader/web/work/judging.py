@@ -7,11 +7,13 @@ from itertools import count
 from django.db.models import Min
 from msgspec import Struct
 
+from grader.app.run import OwnRun
 from grader.app.serving.judges import ServerJudges
 from grader.app.serving.loading import LoadedProblem
 from grader.model.errors import JudgeError
-from grader.model.results import Judgement
+from grader.model.results import Judgement, Verdict
 from grader.web.models import SubmissionRecord, Waiting
+from grader.web.own_runs import AskedRun
 from grader.web.services.submissions import want_explanation
 from grader.web.site import Site
 from grader.web.stored import program_in, store_judgement
@@ -27,7 +29,9 @@ class Dispatcher:
     """Hands the queue's submissions to the judges, and stores their results.
 
     Each account has at most one submission with the judges, and the one that was served longest
-    ago goes next. So whoever floods the queue delays only themselves."""
+    ago goes next. So whoever floods the queue delays only themselves. What never counts
+    gives way: tries on the samples go after new submissions and fill at most half the places, and
+    no run on a student's own input starts while a new submission waits for a place."""
 
     def __init__(self, judges: ServerJudges, site: Site, stopping: threading.Event) -> None:
         self._judges, self._stopping = judges, stopping
@@ -35,6 +39,8 @@ class Dispatcher:
         self._running: dict[int, _Running] = {}  # By account.
         self._served: dict[int, int] = {}  # Each account's last turn.
         self._turns = count(1)
+        self._runs, self._progress = site.runs, site.progress
+        self._own_runs: dict[int, tuple[AskedRun, Future[OwnRun]]] = {}  # By account.
 
     def step(self) -> None:
         capacity = self._judges.connect().capacity
@@ -48,28 +54,60 @@ class Dispatcher:
             self._running.clear()
             self._judges.disconnect()
             raise
-        for submission in self._next(capacity - len(self._running)):
+        chosen, is_behind = self._next(capacity)
+        self._step_own_runs(may_start=not is_behind)
+        for submission in chosen:
             if loaded := self._registry.get(submission.problem).loaded:
                 self._served[submission.account_id] = next(self._turns)
                 future = self._judges.submit(loaded, program_in(submission))
                 future.add_done_callback(lambda _: self._changes.changed())
                 self._running[submission.account_id] = _Running(submission, loaded, future)
 
-    def _next(self, room: int) -> list[SubmissionRecord]:
-        """Choose at most `room` submissions to judge now, each of another account."""
-        if room <= 0:
-            return []
+    def _next(self, capacity: int) -> tuple[list[SubmissionRecord], bool]:
+        """Choose the submissions to judge now, each of another account. Also tell whether a new
+        one that counts is left waiting for a place."""
         queue = SubmissionRecord.objects.filter(waiting__in=Waiting.values)
-        heads = list(queue.values("waiting", "account", "problem").annotate(first=Min("id")))
+        idle = queue.exclude(account__in=[*self._running])
+        if (room := capacity - len(self._running)) <= 0:
+            return [], idle.filter(waiting=Waiting.FOR_JUDGING, trial=False).exists()
+        heads = list(
+            idle.values("waiting", "trial", "account", "problem").annotate(first=Min("id"))
+        )
         ready = {name for name in {h["problem"] for h in heads} if self._registry.get(name).ready}
-        heads.sort(key=lambda h: (h["waiting"], self._served.get(h["account"], 0), h["first"]))
+        heads = [head for head in heads if head["problem"] in ready]
+        served = self._served
+        heads.sort(
+            key=lambda h: (h["waiting"], h["trial"], served.get(h["account"], 0), h["first"])
+        )
+        trials = max(1, capacity // 2) - sum(r.submission.trial for r in self._running.values())
         chosen: dict[int, int] = {}
         for head in heads:
-            if head["problem"] in ready and head["account"] not in self._running:
-                chosen.setdefault(head["account"], head["first"])
+            if head["account"] not in chosen and (trials > 0 or not head["trial"]):
+                chosen[head["account"]] = head["first"]
+                trials -= head["trial"]
+        new = {
+            h["account"] for h in heads if h["waiting"] == Waiting.FOR_JUDGING and not h["trial"]
+        }
         numbers = [*chosen.values()][:room]
         found = SubmissionRecord.objects.select_related("details", "contest").in_bulk(numbers)
-        return [found[number] for number in numbers if number in found]
+        return [found[number] for number in numbers if number in found], len(new) > room
+
+    def _step_own_runs(self, *, may_start: bool) -> None:
+        for account, (run, future) in list(self._own_runs.items()):
+            if future.done() and not self._stopping.is_set():
+                del self._own_runs[account]
+                run.outcome = future.result()
+                if run.outcome.result.verdict is Verdict.JE:  # The student is not told why.
+                    self._progress.warn(run.outcome.result.message)
+        for run in self._runs.waiting():
+            if not may_start or len(self._own_runs) >= self._judges.own_runs_at_once:
+                return
+            entry = self._registry.get(run.problem)
+            if entry.ready and entry.loaded and run.account not in self._own_runs:
+                run.is_started = True
+                future = self._judges.run_own(entry.loaded, run.program, run.input)
+                future.add_done_callback(lambda _: self._changes.changed())
+                self._own_runs[run.account] = run, future
 
     def _finish(self, running: _Running) -> None:
         submission, loaded, judgement = running.submission, running.loaded, running.future.result()

@@ -2,16 +2,16 @@
 editorLibraries.look = (({ EditorView, HighlightStyle, syntaxHighlighting, tags }) => [
   EditorView.theme({
     "&": {
-      height: "var(--editor-height, auto)", maxHeight: "var(--editor-height, 75vh)",
+      maxHeight: "var(--editor-most, 75vh)",
       color: "var(--ink)", background: "var(--paper)", fontSize: "var(--editor-font)",
     },
     "&.cm-focused": { outline: "none" },
     ".cm-scroller": {
       fontFamily: 'ui-monospace, "Cascadia Mono", Menlo, Consolas, monospace', lineHeight: "1.45",
-      overflow: "auto", flexGrow: "1",
+      overflow: "auto",
     },
     ".cm-content": { caretColor: "var(--ink)" },
-    ".cm-content, .cm-gutter": { minHeight: "max(100%, var(--editor-least))" },
+    ".cm-content, .cm-gutter": { minHeight: "var(--editor-least, var(--editor-rows))" },
     ".cm-gutters": { color: "var(--quiet)", background: "var(--panel)", borderColor: "var(--rule)" },
     ".cm-activeLine, .cm-activeLineGutter": { background: "none" },
     "&.cm-focused .cm-activeLine, &.cm-focused .cm-activeLineGutter": { background: "#8881" },

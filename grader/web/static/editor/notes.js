@@ -1,9 +1,13 @@
-// Errors and hints, each under its line. One moves with its line, and goes when that is edited.
+// Errors and hints, each under its line.
 editorLibraries.notes = (({ Decoration, EditorView, StateEffect, StateField, WidgetType }) => {
   class NoteWidget extends WidgetType {
     constructor(note) {
       super();
       this.note = note;
+    }
+
+    eq({ note }) {
+      return note.kind === this.note.kind && note.text === this.note.text;
     }
 
     toDOM() {
@@ -12,27 +16,18 @@ editorLibraries.notes = (({ Decoration, EditorView, StateEffect, StateField, Wid
   }
 
   const set = StateEffect.define(); // Takes a list of {line, kind, text}.
+  const decorationsOf = (notes, doc) => Decoration.set(
+    notes.filter(({ line }) => line >= 1 && line <= doc.lines).flatMap((note) => [
+      Decoration.line({ class: note.kind }).range(doc.line(note.line).from),
+      Decoration.widget({ widget: new NoteWidget(note), block: true, side: 1 }).range(doc.line(note.line).to),
+    ]), true);
   const field = StateField.define({
-    create: () => [],
+    create: () => Decoration.none,
     update(placed, change) {
-      const { doc } = change.state;
-      const given = change.effects.find((effect) => effect.is(set))?.value;
-      if (given) {
-        return given.filter(({ line }) => line >= 1 && line <= doc.lines)
-          .map((note) => ({ widget: new NoteWidget(note), line: doc.line(note.line) }));
-      }
-      if (!change.docChanged) return placed;
-      return placed.flatMap(({ widget, line }) => {
-        const places = [change.changes.mapPos(line.from, 1), change.changes.mapPos(line.from, -1)];
-        const now = places.map((at) => doc.lineAt(at)).find(({ text }) => text === line.text);
-        return now ? { widget, line: now } : [];
-      });
+      const given = change.effects.find((effect) => effect.is(set));
+      return given ? decorationsOf(given.value, change.state.doc) : placed.map(change.changes);
     },
-    provide: (self) => EditorView.decorations.from(self, (placed) => Decoration.set(
-      placed.flatMap(({ widget, line }) => [
-        Decoration.line({ class: widget.note.kind }).range(line.from),
-        Decoration.widget({ widget, block: true, side: 1 }).range(line.to),
-      ]), true)),
+    provide: (self) => EditorView.decorations.from(self),
   });
   return { set, field };
 })(editorLibraries);

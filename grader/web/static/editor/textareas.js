@@ -8,7 +8,23 @@
   const settings = new cm.Compartment();
   const MODIFIERS = ["Shift", "Control", "Alt", "Meta"];
 
+  // Chromium gives text that is typed over a selection an inline style, which the content policy
+  // blocks and reports. So the editor makes that change itself.
+  function typeOverSelection(event, view) {
+    const selection = view.root.getSelection?.(), range = selection?.rangeCount && selection.getRangeAt(0), text = event.data;
+    if (event.inputType !== "insertText" || !event.cancelable || !text || !range || range.collapsed || view.state.readOnly) return false;
+    const [from, to] = [view.posAtDOM(range.startContainer, range.startOffset), view.posAtDOM(range.endContainer, range.endOffset)];
+    const { main } = view.state.selection;
+    // A selection may reach past the lines that are drawn.
+    if (from < main.from || to > main.to) view.dispatch({ selection: { anchor: from, head: to } });
+    const chosen = view.state.selection.main;
+    const typing = () => view.state.update(view.state.replaceSelection(text), { userEvent: "input.type", scrollIntoView: true });
+    if (!view.state.facet(EditorView.inputHandler).some((handle) => handle(view, chosen.from, chosen.to, text, typing))) view.dispatch(typing());
+    return true;
+  }
+
   const common = [
+    EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
     cm.look, cm.notes.field, cm.lineNumbers(), cm.history(), cm.indentOnInput(), cm.bracketMatching(),
     cm.highlightActiveLine(), cm.highlightActiveLineGutter(), cm.highlightSelectionMatches(), cm.search({ top: true }),
     cm.highlightSpecialChars({ addSpecialChars: /\u00a0/ }), // It comes with code from a PDF, and compilers refuse it.
@@ -41,7 +57,7 @@
       const root = frame.attachShadow({ mode: "open" });
       const keys = grader.element("p", { className: "quiet editor-keys" }, grader.say("Tab indents. To leave, press Esc and then Tab."));
       this.element = grader.element("div", { className: "editor" }, frame, keys);
-      this.element.style.setProperty("--editor-least", `${textarea.rows * 1.45}em`);
+      this.element.style.setProperty("--editor-rows", `${textarea.rows * 1.45}em`);
       const hadFocus = document.activeElement === textarea;
       textarea.after(this.element);
       this.view = new EditorView({ root, parent: root, state: this.stateOf(textarea.value) });
@@ -64,10 +80,18 @@
 
     // Gives a state these notes, in place of those it had.
     annotated(state, notes) {
+      if (!notes.length && !state.field(cm.notes.field).size) return state;
       const change = { effects: cm.notes.set.of(notes) };
       if (state !== this.view.state) return state.update(change).state;
       this.view.dispatch(change);
       return this.view.state;
+    }
+
+    // Scrolls the editor alone to a line. The focus and the cursor stay where they are.
+    reveal(line) {
+      const { view } = this, { scrollTop, clientHeight } = view.scrollDOM;
+      const { top, bottom } = view.lineBlockAt(view.state.doc.line(Math.min(line, view.state.doc.lines)).from);
+      if (top < scrollTop || bottom + 40 > scrollTop + clientHeight) view.scrollDOM.scrollTop = top - clientHeight / 2;
     }
 
     goTo(line) {
