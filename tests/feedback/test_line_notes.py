@@ -13,14 +13,23 @@ LOGS = {
         "a.c:2:8: note: reported once\n/usr/include/stdio.h:9:1: error: not ours\n",
         "error: 'c' undeclared",
     ),
-    "b.py": ('  File "b.py", line 2\n    if x\n        ^\nSyntaxError: no colon', "SyntaxError: no colon"),
-    "Main.java": ("Main.java:2: error: cannot find symbol\nint x=y;\n", "error: cannot find symbol"),
+    "b.py": (
+        '  File "b.py", line 2\n    if x\n        ^\nSyntaxError: no colon',
+        "SyntaxError: no colon",
+    ),
+    "Main.java": (
+        "Main.java:2: error: cannot find symbol\nint x=y;\n",
+        "error: cannot find symbol",
+    ),
     "b.js": ("b.js:2\nlet (\n \n\nSyntaxError: Unexpected end\n", "SyntaxError: Unexpected end"),
     "a.pas": (
         'a.pas(2,1) Error: No "x"\na.pas(3,4) Fatal: There were 1 errors compiling module\n',
         'Error: No "x"',
     ),
-    "a.rs": ("error[E0308]: mismatched types\n --> a.rs:2:11\n  |\n", "error[E0308]: mismatched types"),
+    "a.rs": (
+        "error[E0308]: mismatched types\n --> a.rs:2:11\n  |\n",
+        "error[E0308]: mismatched types",
+    ),
     "a.go": ("# command-line-arguments\n./a.go:2:1: x is not used\n", "x is not used"),
     "a.cs": ("a.cs(2,5): error CS1002: ; expected\n", "error CS1002: ; expected"),
 }
@@ -52,4 +61,8 @@ def test_breaches_advice_and_a_repair_keep_their_files_and_a_secret_line_is_drop
     )
     breaches = [Breach(verbatim("no goto"), 3, "b.c"), Breach(verbatim("no recursion is used"))]
     found = notes(["a.c", "b.c"], "", breaches, explanation.for_student())
-    assert [each[:3] for each in found] == [("b.c", 3, "error"), ("a.c", 4, "hint"), ("b.c", 6, "hint")]
+    assert [each[:3] for each in found] == [
+        ("b.c", 3, "error"),
+        ("a.c", 4, "hint"),
+        ("b.c", 6, "hint"),
+    ]

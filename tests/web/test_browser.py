@@ -95,15 +95,15 @@ def test_a_contest_from_first_start_to_grades(workspace, stack, browser):
     student.get_by_label("Linguagem").select_option("python")
     press(student, "Testar nos exemplos")
     expect(student.locator(".outcome")).to_contain_text("Aceito", **PATIENT)
-    student.get_by_role("textbox", name="Seu código").fill(f"import time\ntime.sleep(0.2)\n{PYTHON_SUM}")
+    student.get_by_role("textbox", name="Seu código").fill(
+        f"import time\ntime.sleep(0.2)\n{PYTHON_SUM}"
+    )
     press(student, "Enviar")
     expect(student.get_by_role("status")).to_contain_text("100 / 100", **PATIENT)
     press(student, "Problemas", "link")
     press(student, "A. Sum", "link")
     student.get_by_label("Linguagem").select_option("c")
-    student.get_by_label("um ou mais arquivos").set_input_files(
-        write("partes.py", only_for(2))
-    )
+    student.get_by_label("um ou mais arquivos").set_input_files(write("partes.py", only_for(2)))
     press(student, "Enviar")
     expect(student.locator(".outcome")).to_contain_text("30 / 100", **PATIENT)
     press(student, "Envios", "link")
@@ -182,7 +182,9 @@ def test_back_and_reload_send_no_old_code_and_void_no_password(school, browser, 
     student.goto(f"{home}{contest}problems/soma?again")
     box.fill("print('fifth')")
     student.goto(home + contest)
-    student.context.add_cookies([{"name": k, "value": v, "url": home} for k, v in bia.cookies.items()])
+    student.context.add_cookies(
+        [{"name": k, "value": v, "url": home} for k, v in bia.cookies.items()]
+    )
     student.go_back()
     assert student.locator("[name=text]").input_value() == ""
 

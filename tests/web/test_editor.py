@@ -18,7 +18,9 @@ def test_work_in_the_editor_is_judged_in_place_and_never_lost(school, browser):
 
     def enter(student):
         context.clear_cookies()
-        context.add_cookies([{"name": k, "value": v, "url": home} for k, v in student.cookies.items()])
+        context.add_cookies(
+            [{"name": k, "value": v, "url": home} for k, v in student.cookies.items()]
+        )
         page.goto(contest + "problems/soma")
 
     def press(name, where=page):

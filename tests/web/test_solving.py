@@ -63,7 +63,8 @@ def test_tabs_are_judged_as_a_project_and_open_again(contest, pair):
 def test_a_crash_has_its_line_on_a_sample_and_not_on_a_secret_test(contest, pair):
     ana, code = pair[0], "a, b = map(int, input().split())\nassert a {} 1\nprint(a + b)"
     on_sample, on_secret = (
-        settled(ana, sent(ana, contest, {"a.py": code.format(sign)})["outcome"]) for sign in ("!=", "==")
+        settled(ana, sent(ana, contest, {"a.py": code.format(sign)})["outcome"])
+        for sign in ("!=", "==")
     )
     assert notes_in(on_sample) == [("a.py", "2", "error")]
     assert ("Run-time error" in on_secret, notes_in(on_secret)) == (True, [])
@@ -107,7 +108,9 @@ def test_a_draft_is_never_put_over_work_that_its_editor_has_not_seen(contest, pa
         codes = [{"language": "python", "files": tabs({"main.py": text})}]
         change = {"version": {"id": text, "language": "python", "codes": codes}, "bases": bases}
         draft = as_script(ana, address, {"change": json.dumps(change)})["draft"]
-        return [code["files"][0]["text"] for code in (*draft["current"]["codes"], *draft["earlier"])]
+        return [
+            code["files"][0]["text"] for code in (*draft["current"]["codes"], *draft["earlier"])
+        ]
 
     assert (save("first"), save("at home", "first")) == (["first"], ["at home"])
     assert save("in the lab", "first") == ["at home", "in the lab"]

@@ -107,6 +107,6 @@ def test_a_student_sees_the_example_s_failure_and_nothing_of_a_secret_test(schoo
     if name == "funcao":
         form = form_in(page, "ticket")
         assert form["text"][0].startswith("def grita(texto")
-        [in_c] = re.findall(r'>Starter code in C<.*?<textarea.*?>(.*?)</', page.text, re.S)
+        [in_c] = re.findall(r">Starter code in C<.*?<textarea.*?>(.*?)</", page.text, re.S)
         unedited = form | {"text": html.unescape(in_c)}  # No question: it is not the student's.
         assert verdict_of(ana, ana.post(to, unedited, Chosen({"a.py": SOLUTION})).location) == "AC"

@@ -12,6 +12,7 @@ from grader.app.serving.admission import Admission
 from grader.app.serving.editing import files_to_edit
 from grader.app.serving.judges import StoredProgram
 from grader.app.serving.loading import LoadedProblem
+from grader.model.errors import InputError
 from grader.model.language import ANSWERS, Language
 from grader.model.messages import reader_language
 from grader.web.access import ContestAccess, submissions_for
@@ -157,7 +158,10 @@ def _as_sent(code: Code) -> str | FileSet:
     """Give code as a page without its script holds it."""
     if len(code.files) == 1 and (text := code.files[0].text) is not None:
         return text
-    return file_set_from({each.name: each for each in code.files}.values())
+    try:
+        return file_set_from(code.files)
+    except InputError:  # Two have one name. The editor still opens them, for the student to mend.
+        return ""
 
 
 def _described(language: Language) -> dict[str, object]:
