@@ -47,6 +47,12 @@ class Context:
             self._toolchains[language] = find_toolchain(language)
         return self._toolchains[language]
 
+    def in_spare_time(self) -> Self:
+        """Return a copy whose work gives way to all other work in the sandboxes."""
+        other = copy.copy(self)
+        other._started = [self.pool.behind_the_rest()]
+        return other
+
     def with_progress(self, progress: Progress) -> Self:
         """Return a copy that reports to `progress`, and shares everything else."""
         other = copy.copy(self)

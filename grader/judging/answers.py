@@ -1,6 +1,7 @@
 """An exercise's answers, which its solution gives."""
 
 from collections.abc import Sequence
+from concurrent.futures import wait
 from functools import partial
 from pathlib import Path
 
@@ -68,8 +69,11 @@ def _run_solution(context: Context, problem: Problem, exercise: Exercise, origin
         context.pool.submit(partial(_answer, built, original, test, case))
         for test, case in zip(exercise.tests, suite.cases, strict=True)
     ]
-    for run in runs:
-        run.result()
+    try:
+        for run in runs:
+            run.result()
+    finally:  # A solution that never ends would hold every core for all its other tests.
+        wait([run for run in runs if not run.cancel()])
     _refuse_silence(exercise, suite.cases, original)
     answers = [Path(case.answer).read_bytes() for case in suite.cases]
     if cause := judge.task_type.why_answers_are_void(answers, original.name):

@@ -1,8 +1,10 @@
 """Workers, each a thread with its own sandbox."""
 
 import contextlib
+import copy
 import itertools
 import queue
+import sys
 import threading
 from collections.abc import Callable, Collection
 from concurrent.futures import Future
@@ -27,7 +29,8 @@ class Pool:
         self._sandboxes = [first, *(first.sibling() for _ in range(jobs - 1))]
         self._queue: queue.PriorityQueue[tuple[_Rank, int, _Job | None]] = queue.PriorityQueue()
         self._order = itertools.count()
-        self._is_closed = False
+        self._closed = threading.Event()
+        self._rank_first: _Rank = ()
         self._threads = [
             threading.Thread(target=self._work, args=(sandbox,), daemon=True)
             for sandbox in self._sandboxes
@@ -42,7 +45,7 @@ class Pool:
         self.close()
 
     def close(self) -> None:
-        if self._is_closed:
+        if self._closed.is_set():
             return
         for _thread in self._threads:
             self._queue.put(((), next(self._order), None))
@@ -50,13 +53,20 @@ class Pool:
             sandbox.interrupt()
         for thread in self._threads:
             thread.join()
-        self._is_closed = True
+        self._closed.set()
         self._cancel_the_rest()
+
+    def behind_the_rest(self) -> Self:
+        """Return a view of the pool whose work is started only when no other is waiting. It has
+        one job, so that a submission which is judged there holds one sandbox."""
+        view = copy.copy(self)
+        view.jobs, view._rank_first = 1, (sys.maxsize,)
+        return view
 
     def submit(self, work: Callable[[Sandbox], _T], rank: _Rank = (0,)) -> Future[_T]:
         future: Future[_T] = Future()
-        self._queue.put((rank, next(self._order), (work, future)))
-        if self._is_closed:
+        self._queue.put((self._rank_first + rank, next(self._order), (work, future)))
+        if self._closed.is_set():
             self._cancel_the_rest()
         return future
 

@@ -11,7 +11,7 @@ from grader.app.library.entries import LibraryEntry, entry_named
 from grader.app.library.exercise_changes import ExerciseEdit
 from grader.app.library.stored_exercise import stored_exercise
 from grader.app.library.written import WrittenTest
-from grader.app.serving.advice import REWORDED
+from grader.app.serving.advice import IN_THE_FORM, REWORDED
 from grader.model.progress import Progress
 from grader.problem.exercises.misreadings import refuse_misreadings
 from grader.workspace.folders import open_workspace
@@ -93,9 +93,18 @@ def test_what_a_form_cannot_hold_is_left_to_the_files(tmp_path):
 
 def test_each_reworded_message_still_exists():
     sources = (p for p in Path(grader.__file__).parent.rglob("*.py") if p.name != "advice.py")
-    wanted = ("--", "grader ", "{option}", "those options", ".cases", "apt ")
+    wanted = (
+        "--",
+        "grader ",
+        "{option}",
+        "those options",
+        ".cases",
+        "apt ",
+        "this test ",
+        "tests' code",
+    )
     texts = (text for path in sources if "msg(" in (text := path.read_text()))
     trees = (ast.parse(text) for text in texts if any(each in text for each in wanted))
     constants = (n.value for tree in trees for n in ast.walk(tree) if isinstance(n, ast.Constant))
     everything = "\0".join(map(str, constants))
-    assert [part for part in REWORDED if part not in everything] == []
+    assert [part for part in REWORDED | IN_THE_FORM if part not in everything] == []

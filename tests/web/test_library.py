@@ -280,6 +280,54 @@ def test_an_edit_to_a_generated_test_is_explained(school, _sound):
     assert "was undone" not in teacher.get(manage).text
 
 
+def test_saving_a_plan_records_its_tests(school, _sound):
+    folder = shutil.copytree(_sound, school.workspace / "problems/replanned")
+    before, plan = (folder / "generators/tests.sha256").read_text(), "generators/plan.yaml"
+    text = (folder / plan).read_text().replace("seed: 2", "seed: 3")
+    page = f"{LIBRARY}replanned/file?path={plan}"
+    assert school.teacher.post(page, {"text": text}).status == 303
+    assert (folder / "generators/tests.sha256").read_text() != before
+    assert "tests differ" not in settled(school.teacher, f"{LIBRARY}replanned/")
+
+
+def test_files_are_added_and_removed_together_and_never_replaced_unasked(school):
+    teacher, page = school.teacher, f"{LIBRARY}filed/files"
+    folder = make_problem(school.workspace / "problems/filed")
+    school.contest(problems=["filed"])
+    both, into = {"new.in": "4 4\n", "new.ans": "8\n"}, {"folder": "data/secret"}
+    assert "cannot be saved" in teacher.post(page, into, Chosen({"new.in": "4 4\n"})).text
+    assert teacher.post(page, into, Chosen(both)).status == 303
+    assert "already exists" in teacher.post(page, into, Chosen(both)).text
+    assert teacher.post(page, {"folder": "../soma"}, Chosen(both)).status == 400
+    assert teacher.post(page, {"remove": [f"data/secret/{name}" for name in both]}).status == 303
+    assert not [*folder.rglob("new.*")]
+
+
+def test_a_lone_list_is_edited_in_the_form_and_names_no_other_problems_file(school):
+    problems, address = school.workspace / "problems", f"{LIBRARY}lone:a/"
+    write(problems / "lone.yaml", "exercises:\n  a:\n    tests: [{input: 1 2, output: 3}]\n")
+    write(problems / "decoy/grader.yaml", "tests: [input: 1 2]")
+    write(problems / "decoy/s.py", SUM)
+    form = opened(school.teacher, address) | {"solution": SUM, "starter_c": "int main() {}"}
+    assert school.teacher.post(address + "edit", form).status == 303
+    assert {path.name for path in problems.glob("lone/a/*")} == {"solution.py", "starter.c"}
+    text = (problems / "lone.yaml").read_text().replace("lone/a/solution.py", "decoy/s.py")
+    page = address + "file?path=lone.yaml"
+    assert school.teacher.post(page, {"text": text, "do": "anyway"}).status == 400
+    copy = school.teacher.post(address + "duplicate").location.removesuffix("edit")
+    assert opened(school.teacher, copy)["starter_c"] == ["int main() {}"]
+    assert school.teacher.post(address + "delete").status == 303
+    assert [path.name for path in problems.glob("lone*")] == ["lone-c1"]
+
+
+def test_the_form_works_without_a_script(school):
+    reply = try_new(school.teacher, "Plain", statement="$x^2$ ![](/etc/a.png)", do="preview")
+    assert "<math" in reply.text
+    assert "outside the problem's folder" in text_of(reply)
+    assert "tests-3-input" in form_in(try_new(school.teacher, "Plain", do="more"), "version")
+    assert "Type one, or write a solution" in try_new(school.teacher, "Plain", solution="").text
+
+
 def test_writing_an_exercise_in_chromium(school, browser):
     page, errors = browser.new_page(), []
     page.on("pageerror", lambda error: errors.append(error))

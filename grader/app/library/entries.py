@@ -73,10 +73,13 @@ class LibraryEntry(Struct, frozen=True, kw_only=True):
 
     def generated(self) -> set[str]:
         """Name the files that its plan makes. An edit to one would be undone."""
-        if self.is_lone_file or not has_plan(self.top):
-            return set()
-        made = {*read_state(self.top).files, *(read_manifest(self.top) or ()), STATE_FILE}
-        return {MANIFEST, *(f"data/{name}" for name in made)}
+        found: set[str] = set()
+        folders = () if self.is_lone_file else (self.top, *self.top.glob("[!.]*/"))
+        for folder in filter(has_plan, folders):
+            made = {*read_state(folder).files, *(read_manifest(folder) or ()), STATE_FILE}
+            names = (MANIFEST, *(f"data/{name}" for name in made))
+            found |= {os.path.relpath(folder / name, self.top) for name in names}
+        return found
 
     def checked_name(self, given: str) -> str:
         """Return the name under which a file may be written. Raises InputError."""

@@ -13,6 +13,7 @@ from grader.app.library.written import (
     WrittenKind,
 )
 from grader.app.library.written_tests import FieldError, items_for
+from grader.app.serving.advice import for_the_form
 from grader.model.errors import InputError
 from grader.model.messages import Message
 from grader.problem.functions.signature import Signature, parse_signature
@@ -63,6 +64,7 @@ class ExerciseEdit:
         is_here = given.keys() == _AT_A_LINE and str(given["path"]).endswith(stored.file)
         if not (is_here and isinstance(line, int) and isinstance(cause, Message)):
             return "", fault
+        cause = for_the_form(cause)
         try:
             node = parse_yaml(self._text, Path())
         except InputError:  # It passes the limits.

@@ -1,6 +1,6 @@
 """Judging a problem's own solutions, as a student's program would be."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice
@@ -29,19 +29,13 @@ class SolutionJudge:
     def __init__(self, session: Session) -> None:
         self._session = session
 
-    def failures(
-        self,
-        snapshot: ProblemSnapshot,
-        most: int | None = None,
-        before_each: Callable[[], None] = lambda: None,
-    ) -> Iterator[Message]:
+    def failures(self, snapshot: ProblemSnapshot, most: int | None = None) -> Iterator[Message]:
         """Say how each of the first `most` solutions that should be accepted is not."""
         for name, program in islice(self._programs(snapshot.problem), most):
             files = (part for file in sorted(program.files.items()) for part in file)
             key = digest(__version__, snapshot.content_key, repr(program.language), *files)
             if (record := self._session.cache / _PASSED / key[:32]).exists():
                 continue
-            before_each()
             task = JudgeTask(snapshot=snapshot, submission=program, in_turns=True)
             if (result := self._backend.submit(task).result().result).verdict is Verdict.AC:
                 write_atomically(record, b"")

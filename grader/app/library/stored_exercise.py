@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -64,6 +65,14 @@ class StoredExercise:
         shown = _SHOWN | {above or key for key, above in SETTINGS.items()}
         return [key for key in self.own.entries() if key not in shown]
 
+    def usual(self, defaults: Node) -> dict[str, str]:
+        """Return what its list, or else config.yaml's `defaults`, gives each setting."""
+        found = dict.fromkeys(SETTINGS, "")
+        for node in (defaults, self.root) if self.member else (defaults,):
+            with suppress(InputError):  # Trying the exercise tells of it.
+                found |= {key: text for key in SETTINGS if (text := _setting(node, key))}
+        return found
+
     def own_entries(self) -> dict[str, str]:
         entries = entries_of(self.text)
         for key in (EXERCISES, self.member) if self.member else ():
@@ -101,13 +110,9 @@ class StoredExercise:
             language=self.language_of(self.solution_file),
             starters=starters,
             languages=tuple(keys.get(w, w) for w in own["languages"].words() if w != "all"),
-            settings={key: self._setting(key, above) for key, above in SETTINGS.items()},
+            settings={key: _setting(own, key) for key in SETTINGS},
             tests=rows,
         )
-
-    def _setting(self, key: str, above: str) -> str:
-        node = self.own[above][key] if above else self.own[key]
-        return ", ".join(node.one_or_more_texts()) if key in WORD_LISTS else node.as_typed().strip()
 
     def _statements(self, folder: ExerciseFolder) -> dict[str, str]:
         """Read those that are text. A PDF is left out."""
@@ -151,6 +156,11 @@ class StoredExercise:
         if name not in self.files or (text := text_in(self.files[name])) is None:
             raise InputError(NO_MESSAGE)
         return text
+
+
+def _setting(settings: Node, key: str) -> str:
+    node = settings[SETTINGS[key]][key] if SETTINGS[key] else settings[key]
+    return ", ".join(node.one_or_more_texts()) if key in WORD_LISTS else node.as_typed().strip()
 
 
 def stored_exercise(

@@ -37,6 +37,11 @@ class Trial(Struct, frozen=True):
     def is_worse_than(self, other: "Trial") -> bool:
         return (self.can_be_judged, not self.fault) < (other.can_be_judged, not other.fault)
 
+    @property
+    def cause(self) -> object:
+        """The fault without its line, which any edit above it moves."""
+        return self.fault.arguments.get("cause", self.fault)
+
 
 class TrialCopy:
     """An entry's files at `path`, which may be the entry itself."""

@@ -1,9 +1,12 @@
 """Rewording faults and warnings for a teacher who has only a browser."""
 
+import re
+
 from msgspec import structs
 
 from grader.app.session import Session
 from grader.model.messages import Message, msg
+from grader.storage.entries import ARCHIVES
 
 _ASK = msg("Tell whoever runs this server.")
 # By a part of the message that each replaces. A blank is filled from that message's own.
@@ -54,6 +57,27 @@ REWORDED = {
         "meant for PyPy. Give Python more time under 'allowances' in grader.yaml"
     ),
 }
+# The same for the exercise's form, which has no keys and no YAML.
+IN_THE_FORM = {
+    "the exercise needs a test that is worth points": msg(
+        "Give at least one test some points. Examples are worth nothing."
+    ),
+    "this test has no answer, and the exercise has no solution": msg(
+        "This test has no answer. Type one, or write a solution that gives it."
+    ),
+    "this test gives only part of its answer": msg(
+        "This is only part of the answer. Type what the function returns and, on lines such as "
+        "v = [3], each argument that it changes. Or leave it all to the solution."
+    ),
+    "the tests' code must be in one language": msg(
+        "The tests' code must be in one language, which is the solution's: Python, C, C++, Java "
+        "or JavaScript. Choose it, and accept no other under 'Limits and languages'."
+    ),
+}
+
+
+def for_the_form(cause: Message) -> Message:
+    return next((new for part, new in IN_THE_FORM.items() if part in cause.template), cause)
 
 
 def for_browser(message: Message, session: Session | None = None) -> Message:
@@ -65,6 +89,9 @@ def for_browser(message: Message, session: Session | None = None) -> Message:
     message = structs.replace(message, arguments=arguments)
     if other := next((new for part, new in REWORDED.items() if part in message.template), None):
         message = Message(other.template, arguments | other.arguments)
-    for folder in (session.cache, session.workspace.folder) if session else ():
+    if not session:
+        return message
+    unpacked = re.findall(f"{re.escape(str(session.cache / ARCHIVES))}/[^/]+", str(message))
+    for folder in (*unpacked, session.cache, session.workspace.folder):
         message = message.replacing(f"{folder}/", "")
     return message

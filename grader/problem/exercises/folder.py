@@ -27,7 +27,7 @@ class ExerciseFolder:
         self._total = 0
 
     def has(self, name: str) -> bool:
-        return os.path.isfile(self._path_of(name))
+        return os.path.isfile(path := self._path_of(name)) and self._holds(path)
 
     def find(self, node: Node, *, or_folder: bool = False) -> Path:
         """Return the file that a value names, or with `or_folder`, a folder below this one."""

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import msgspec
 from django import forms
@@ -62,6 +61,7 @@ class ExerciseForm(EditForm, OnceForm):
         data: QueryDict | None,
         stored: WrittenExercise,
         offered: Mapping[str, Language],
+        usual: Mapping[str, str],
         *,
         is_new: bool,
     ) -> None:
@@ -69,30 +69,33 @@ class ExerciseForm(EditForm, OnceForm):
             data = data.copy()
             data["rows"] = _encoded(_rows_in(data))
         super().__init__(data)
-        self.stored, self.row_faults = stored, dict[str, Message]()
+        self.stored, self._is_new, self.row_faults = stored, is_new, dict[str, Message]()
         self.saved_meanwhile: dict[str, str] = {}  # The stored texts that conflict with those sent.
         self.statements = {f"statement_{c}".rstrip("_"): c for c in stored.statements}
         own = {stored.language, *stored.starters}
         sources = {key: each.name for key, each in offered.items() if each.extensions}
         sources |= {key: key for key in own - {"", *sources}}
         self.starters = {f"starter_{key}": name for key, name in sources.items()}
+        # With no solution, the tests' code is in the one language that is accepted.
+        first = next((key for key in (*stored.languages, "python", *sources) if key in sources), "")
         self.initial = {
             **{name: stored.statements[code] for name, code in self.statements.items()},
             **{f"starter_{key}": text for key, text in stored.starters.items()},
             **stored.settings,
             "title": stored.title,
             "solution": stored.solution,
-            "language": stored.language
-            or min(sources, key=lambda key: key != "python", default=""),
+            "language": stored.language or first,
             "languages": [*stored.languages],
             "rows": _encoded(stored.tests),
         }
-        self._add_fields(sources, {key: each.name for key, each in offered.items()}, is_new)
+        self._add_fields(sources, {key: each.name for key, each in offered.items()}, usual)
 
-    def _add_fields(self, sources: dict[str, str], offered: dict[str, str], is_new: bool) -> None:
+    def _add_fields(
+        self, sources: dict[str, str], offered: dict[str, str], usual: Mapping[str, str]
+    ) -> None:
         stored, fields = self.stored, self.fields
         if stored.title is not None:
-            fields["title"] = forms.CharField(max_length=LONGEST_NAME, required=is_new)
+            fields["title"] = forms.CharField(max_length=LONGEST_NAME, required=self._is_new)
         fields |= {name: TextField(10, "markdown") for name in self.statements}
         if stored.solution is not None:
             fields["language"] = forms.ChoiceField(choices=[*sources.items()])
@@ -111,7 +114,8 @@ class ExerciseForm(EditForm, OnceForm):
         for key, choices in (("compare", COMPARISONS), ("credit", _CREDITS)):
             if key in fields:
                 value = stored.settings.get(key, "")
-                labels: dict[str, Any] = {value: value, "": msg("As usual"), **choices}
+                default = choices.get(usual[key], next(iter(choices.values())))
+                labels = {value: value, "": msg("{choice} (default)", choice=default), **choices}
                 fields[key] = forms.ChoiceField(choices=[*labels.items()], required=False)
 
     @property
@@ -126,6 +130,10 @@ class ExerciseForm(EditForm, OnceForm):
     def written(self) -> WrittenExercise:
         values, stored = self.cleaned_data, self.stored
         settings = {key: values[key] for key in SETTINGS if key in values}
+        languages = tuple(values["languages"])
+        lost_its_solution = values.get("solution") == "" and (self._is_new or stored.solution)
+        if stored.kind is WrittenKind.CODE and lost_its_solution:  # It told the code's language.
+            languages = languages or (values["language"],)
         return structs.replace(
             stored,
             title=values.get("title"),
@@ -133,7 +141,7 @@ class ExerciseForm(EditForm, OnceForm):
             solution=values.get("solution"),
             language=values.get("language", "") if values.get("solution") else "",
             starters={name.removeprefix("starter_"): values[name] for name in self.starters},
-            languages=tuple(values["languages"]),
+            languages=languages,
             settings={k: v.replace(",", ".") if k in _NUMBERS else v for k, v in settings.items()},
             tests=self.shown_rows,
         )

@@ -1,6 +1,7 @@
 """Checking in the background that problems can be read, and that their own solutions pass.
 
-Only those that a teacher's page asks about are checked, one at a time."""
+Only those that a teacher's page asks about are checked, one at a time, and behind
+students' submissions."""
 
 import threading
 import time
@@ -19,11 +20,9 @@ from grader.app.session import Session
 from grader.model.errors import InputError
 from grader.model.messages import NO_MESSAGE, Message, in_languages, msg
 from grader.web.database import describe
-from grader.web.models import SubmissionRecord, Waiting
 from grader.web.problems.ownership import entry_of
 from grader.workspace.folders import problem_named
 
-_FOR_THE_QUEUE_S = 10  # A submission may wait for ever, if its problem cannot be read.
 _BETWEEN_POLLS_S = 0.05
 _BETWEEN_TRIES_S = 300  # A failure may pass with no change to the files.
 
@@ -46,8 +45,8 @@ class _Finished(Struct, frozen=True):
 
 class ProblemChecks:
     def __init__(self, session: Session, in_use: Callable[[str], LoadedProblem | None]) -> None:
-        self._session, self._in_use = session, in_use
-        self.judge = SolutionJudge(session)
+        self._session, self._in_use = session.in_spare_time(), in_use
+        self._judge = SolutionJudge(self._session)
         self._finished: dict[str, _Finished] = {}
         self._wanted: dict[str, None] = {}  # In order. The one being checked is still here.
         self._lock = threading.Lock()
@@ -105,9 +104,8 @@ class ProblemChecks:
             if not (loaded := self._in_use(name)):
                 if not (folder := problem_named(session.workspace, name)):
                     raise InputError(msg("problems/{name} is gone. Put it back.", name=name))
-                self._give_way()
                 loaded = load_problem(session, name, folder)
-            failures = [*self.judge.failures(loaded.snapshot, before_each=self._give_way)]
+            failures = [*self._judge.failures(loaded.snapshot)]
         except Exception as error:
             return ProblemCheck(done=True, fault=for_browser(describe(error), session))
         titles = loaded.snapshot.problem.titles
@@ -117,13 +115,3 @@ class ProblemChecks:
             failures=tuple(for_browser(each, session) for each in failures),
             warnings=tuple(for_browser(each, session) for each in loaded.warnings),
         )
-
-    def _give_way(self) -> None:
-        """Let students' submissions go first, for a while."""
-        queue = SubmissionRecord.objects.filter(waiting=Waiting.FOR_JUDGING)
-        until = time.monotonic() + _FOR_THE_QUEUE_S
-        while time.monotonic() < until:
-            waited_for = queue.values_list("problem", flat=True).distinct()
-            if not any(map(self._in_use, waited_for)):
-                return
-            time.sleep(10 * _BETWEEN_POLLS_S)

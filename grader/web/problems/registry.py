@@ -10,6 +10,7 @@ from django.db import connection
 from msgspec import Struct, structs
 
 from grader.app.library.entries import LibraryEntry, entry_named
+from grader.app.library.own_solutions import SolutionJudge
 from grader.app.serving.advice import for_browser
 from grader.app.serving.loading import LoadedProblem, load_problem
 from grader.app.serving.stamps import Stamps, stamp_of, stamps_of
@@ -55,6 +56,7 @@ class ProblemRegistry:
         self._lock = threading.Lock()
         self._editing: dict[str, threading.Lock] = {}
         self.checks, self.uploads = ProblemChecks(session, self._in_use), RecentUploads()
+        self.solution_judge = SolutionJudge(session)  # For a teacher who is waiting.
 
     def folders(self) -> dict[str, Path]:
         known = known_problems(self._workspace.folder).items()

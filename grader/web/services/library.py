@@ -1,8 +1,10 @@
 """Adding problems to a course's library, using them, and taking them out."""
 
+import shutil
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from grader.app.library.entries import LibraryEntry
@@ -16,6 +18,7 @@ from grader.web.problems.ownership import entry_of, give_to, owners_among_course
 from grader.web.problems.uses import lists_by_problem
 from grader.web.site import Site
 
+_ABANDONED_S = 7 * 24 * 60 * 60
 _PREVIEWED = 20  # A contest's pages keep all its problems in memory.
 
 
@@ -29,6 +32,10 @@ def hidden_folder(site: Site) -> Iterator[Path]:
     """Give a folder in which to make a problem, from which `place` can move it in one step."""
     with plain_errors():
         (problems := problems_folder(site)).mkdir(exist_ok=True)
+        for old in problems.glob(".new-*"):  # left by a server that was killed
+            with suppress(OSError):
+                if time.time() - old.stat().st_mtime > _ABANDONED_S:
+                    shutil.rmtree(old)
         with tempfile.TemporaryDirectory(prefix=".new-", dir=problems) as folder:
             yield Path(folder).resolve()
 

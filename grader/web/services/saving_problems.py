@@ -32,7 +32,7 @@ class SaveOutcome(Struct, frozen=True, kw_only=True):
 
 
 def tried_as_it_is(site: Site, entry: LibraryEntry, name: str) -> Trial:
-    return TrialCopy(site.session, site.registry.checks.judge, entry.name, entry.path).tried(name)
+    return TrialCopy(site.session, site.registry.solution_judge, entry.name, entry.path).tried(name)
 
 
 def create(
@@ -40,7 +40,7 @@ def create(
 ) -> SaveOutcome:
     # Under the name that it will have, its answers are made only once.
     name = new_name(access.course, title, problems_folder(site))
-    with changed_copy(site.session, site.registry.checks.judge, name, None, files) as copy:
+    with changed_copy(site.session, site.registry.solution_judge, name, None, files) as copy:
         trial = copy.tried(name)
     if mode is SaveMode.TRY or (trial.fault and mode is SaveMode.SAVE):
         faults = {name: trial.fault} if trial.fault else {}
@@ -56,7 +56,7 @@ def save(
 ) -> SaveOutcome:
     """Try changes, and make them. `only` names the one problem of a list that they concern. Hold
     the registry's `editing` lock since the files were read."""
-    judge, before = site.registry.checks.judge, _digests(entry, changes)
+    judge, before = site.registry.solution_judge, _digests(entry, changes)
     present = TrialCopy(site.session, judge, entry.name, entry.path)
     with changed_copy(site.session, judge, entry.name, entry, changes) as copy:
         names = [only] if only else [*copy.problems]
@@ -64,13 +64,16 @@ def save(
         gone = present.problems.keys() - copy.problems.keys()
     faults = {name: each.fault for name, each in trials.items() if each.fault}
     used = lists_by_problem()
-    new = {name for name in faults if trials[name].is_worse_than(present.tried(name))}
+    earlier = {name: present.tried(name) for name in faults}
+    worse = {name for name in faults if trials[name].is_worse_than(earlier[name])}
     if len(names) > 1:  # An exercise that was at fault before stops no edit of another.
-        faults = {name: faults[name] for name in faults if name in new}
+        faults = {
+            name: faults[name] for name in faults if trials[name].cause != earlier[name].cause
+        }
     if lost := sorted(gone & used.keys()):
         why = msg("A list or contest has {name}, so that name must stay.", name=lost[0])
         faults = faults or {lost[0]: why}
-    is_in_use = bool(lost or new & used.keys())
+    is_in_use = bool(lost or worse & faults.keys() & used.keys())
     # A lone file's paths start at problems/, where one that fails here may find another's files.
     may_force = bool(faults) and not is_in_use and not entry.is_lone_file
     answers = trials[only].answers if only else {}

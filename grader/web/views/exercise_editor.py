@@ -48,7 +48,8 @@ def _editor(
     action = data.get("do", "save") if data is not None else ""
     if context.wants_part:
         return context.page("parts/previews.html", previews=_previews(context, stored))
-    form = ExerciseForm(data, stored.written, site.languages, is_new=not item)
+    usual = stored.usual(site.settings.exercises)
+    form = ExerciseForm(data, stored.written, site.languages, usual, is_new=not item)
     outcome = SaveOutcome()
     if action in _MODES and form.is_valid():
         outcome = _carry_out(context, access, stored, item, form, _MODES[action])
@@ -69,6 +70,7 @@ def _editor(
         "spare": _SPARE_ROWS if action == "more" else 0,
         "comparisons": COMPARISONS,
         "previews": _previews(context, stored) if action == "preview" else [],
+        "usual": usual,
         "limits": site.settings.limits,
     }
     status = form.status if is_refused else 200

@@ -1,5 +1,7 @@
 """Finding the problem that a page of the library is about, and what all those pages show of it."""
 
+from pathlib import Path
+
 from django.http import HttpResponse
 from msgspec import Struct
 
@@ -22,6 +24,7 @@ class LibraryItem(Struct, frozen=True, kw_only=True):
     """A problem that a teacher may use."""
 
     name: str
+    path: Path
     entry: LibraryEntry  # What holds it.
     members: list[str]  # All the problems in that.
     may_edit: bool
@@ -41,7 +44,8 @@ class LibraryItem(Struct, frozen=True, kw_only=True):
 def item_named(context: RequestContext, name: str, *, to_edit: bool = False) -> LibraryItem:
     """Find a problem. A list's own name, or one that it no longer has, stands for its first."""
     usable = usable_by(context.account, [entry_of(name)])
-    members = [each for each in context.site.registry.folders() if entry_of(each) in usable]
+    folders = context.site.registry.folders()
+    members = [each for each in folders if entry_of(each) in usable]
     if not members or not (entry := context.site.registry.entry_named(usable[0])):
         raise not_found()
     is_editable = may_edit(context.account, name) and not entry.is_shipped
@@ -52,7 +56,9 @@ def item_named(context: RequestContext, name: str, *, to_edit: bool = False) -> 
     if name not in members and to_edit and context.request.method == "POST" and ":" in name:
         raise not_found()  # What was typed for one exercise must not replace another.
     name = name if name in members else members[0]
-    return LibraryItem(name=name, entry=entry, members=members, may_edit=is_editable)
+    return LibraryItem(
+        name=name, path=folders[name], entry=entry, members=members, may_edit=is_editable
+    )
 
 
 def item_page(
@@ -75,7 +81,7 @@ def item_page(
         item=item,
         check=check,
         uses=uses,
-        undone=undone_edits(item.entry.path),
+        undone=undone_edits(item.path),
         ticket=OnceForm()["ticket"],
         is_saved="saved" in context.request.GET and context.request.method == "GET",
         again=0 if is_settled else AGAIN_S,

@@ -85,9 +85,9 @@ def undone(context: RequestContext, access: CourseAccess, name: str) -> HttpResp
     """Download an edit to a generated test, or dismiss them all."""
     item = item_named(context, name, to_edit=True)
     if context.request.method == "POST":
-        dismiss_edits(item.entry.path)
+        dismiss_edits(item.path)
         return go_to("exercise", access.course.pk, item.name)
-    if not (path := undone_edits(item.entry.path).get(context.request.GET.get("path", ""))):
+    if not (path := undone_edits(item.path).get(context.request.GET.get("path", ""))):
         raise not_found()
     return _download(path.open("rb"), path.name)
 
