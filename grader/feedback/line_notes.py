@@ -3,6 +3,7 @@ they name no line that a secret test chose."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct, structs
@@ -12,7 +13,7 @@ from grader.model.explanation import Explanation
 from grader.model.messages import Message, msg
 from grader.model.results import Breach, Verdict
 
-MOST_NOTES = 20
+_MOST_NOTES = 20
 _LOG_LINES = 2000
 _CHARACTERS = 500
 _PLACES = tuple(
@@ -73,7 +74,7 @@ def line_notes(
         if name := _own_file(note.file, files):
             placed = structs.replace(note, file=name, text=note.text[:_CHARACTERS])
             notes.setdefault((name, note.line, note.kind), placed)
-    return [*notes.values()][:MOST_NOTES]
+    return [*notes.values()][:_MOST_NOTES]
 
 
 def _own_file(named: str, files: Sequence[str]) -> str:
@@ -102,9 +103,12 @@ def _in_crash(message: Message) -> Iterator[LineNote]:
     if "exception" in blanks and str(blanks.get("line")).isdecimal():
         file, line = str(blanks.get("file", "")), int(str(blanks["line"])[:9])
         yield LineNote(file, line, "error", str(blanks["exception"]))
-    for inner in blanks.values():
-        if isinstance(inner, Message):
-            yield from _in_crash(inner)
+    parts = [each for each in blanks.values() if isinstance(each, Message)]
+    for said, place in pairwise(parts):  # A unit test's exception, and then where it came from.
+        if isinstance(at := place.arguments.get("line"), int) and "name" in place.arguments:
+            yield LineNote(str(place.arguments["name"]), at, "error", str(said))
+    for part in parts:
+        yield from _in_crash(part)
 
 
 def _in_explanation(explanation: Explanation) -> Iterator[LineNote]:

@@ -37,6 +37,7 @@ def test_work_in_the_editor_is_judged_in_place_and_never_lost(school, browser):
     page.get_by_role("tab", name="main.py").click()
     press("Try on the samples")
     expect(box.locator(".cm-line.error")).to_have_text("    return a + c", **PATIENT)
+    assert "NameError" in box.locator(".error").get_attribute("data-note")
     press("conta.py, line 2")
     keys.press("Backspace")
     keys.type("b")

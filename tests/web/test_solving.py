@@ -7,7 +7,7 @@ import pytest
 
 from grader.web.limits import RUNS_A_MINUTE
 from serving import PROJECT, SECRET_ANSWER, SECRET_INPUT, Chosen, form_in, send, settled
-from support import PYTHON_SUM, make_exercise
+from support import PYTHON_SUM, make_exercise, write
 
 
 @pytest.fixture(scope="module")
@@ -91,6 +91,20 @@ def test_a_function_is_run_on_a_call(contest, pair):
     assert "\n42" in settled(pair[0], run("mais(6, 7)")["outcome"])
     assert "is not a call of" in run("mais(6, ")["fault"]
     assert run("mais('a', 7)")["fault"] == "'a' is not of the type int."
+
+
+def test_no_run_could_print_the_teacher_s_files(school, pair):
+    problems, code = school.workspace / "problems", "def mais(a, b):\n    return a + b\n"
+    unit = make_exercise(problems / "unidade", "unit_tests: test_a.py\nvisible: [test_a]", code)
+    write(unit / "test_a.py", "from solucao import mais\ndef test_a(): assert mais(1, 2) == 3\n")
+    settings = "support_files: a.txt\ntests: [{input: 1 2, output: '3'}]"
+    write(make_exercise(problems / "apoio", settings, None) / "a.txt", "whispered")
+    ana, contest = pair[0], school.contest(problems=["unidade", "apoio"])
+    files = {"main.py": code.replace("+ b", "+ c")}
+    for name in ("unidade", "apoio"):
+        assert "cannot be run on an input" in sent(ana, contest, files, name, run="")["fault"]
+    visible = settled(ana, sent(ana, contest, files, "unidade")["outcome"])
+    assert notes_in(visible) == [("main.py", "2", "error")]
 
 
 def test_runs_are_limited_and_leave_submitting_free(school, contest):

@@ -14,6 +14,7 @@ from grader.languages.toolchain import MissingToolchainError, is_installed
 from grader.model.errors import InputError, LanguageNotAllowedError, SourceTooLargeError
 from grader.model.language import Language
 from grader.model.messages import msg
+from grader.problem.exercises.kinds.code import PRELUDE
 from grader.problem.functions.calls import parse_call
 from grader.problem.functions.signature import spec_in
 from grader.problem.package import allows
@@ -48,7 +49,7 @@ class Admission:
         self.limit_kib = problem.limits.code if problem else settings.limits.code
         self.total_kib = max(MAX_CODE_KIB, self.limit_kib)
         self.has_samples = not loaded or bool(loaded.snapshot.samples and not self.takes_answers)
-        self.takes_input = bool(problem and problem.task.takes_input and not self.takes_answers)
+        self.takes_input = bool(loaded and _may_run_on_own_input(loaded))
         self.takes_calls = bool(problem and problem.task.takes_calls)
         self.is_interactive = bool(problem and problem.task.hides_input)
         starters = problem.exercise.starters if problem and problem.exercise else {}
@@ -130,6 +131,16 @@ class Admission:
                 languages=", ".join(each.name for each in self.languages.values()),
             )
         )
+
+
+def _may_run_on_own_input(loaded: LoadedProblem) -> bool:
+    """A program can print the problem's files that lie beside it. Where no sample shows its output,
+    a run must not become the way to read those that students are not given."""
+    problem = loaded.snapshot.problem
+    beside = {name for files in problem.included.files.values() for name in files}
+    has_unseen = bool(beside - loaded.handout.provided.keys()) or PRELUDE in problem.task_files
+    is_runnable = problem.task.takes_input and not problem.task.takes_answers
+    return is_runnable and bool(loaded.snapshot.samples or not has_unseen)
 
 
 def installed(languages: Mapping[str, Language]) -> dict[str, Language]:

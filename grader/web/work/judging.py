@@ -30,7 +30,7 @@ class Dispatcher:
 
     Each account has at most one submission with the judges, and the one that was served longest
     ago goes next. So whoever floods the queue delays only themselves. What never counts
-    gives way: tries on the samples go after new submissions and fill at most half the places, and
+    gives way: tries on the samples go after new submissions and fill a quarter of the places, and
     no run on a student's own input starts while a new submission waits for a place."""
 
     def __init__(self, judges: ServerJudges, site: Site, stopping: threading.Event) -> None:
@@ -79,7 +79,7 @@ class Dispatcher:
         heads.sort(
             key=lambda h: (h["waiting"], h["trial"], served.get(h["account"], 0), h["first"])
         )
-        trials = max(1, capacity // 2) - sum(r.submission.trial for r in self._running.values())
+        trials = max(1, capacity // 4) - sum(r.submission.trial for r in self._running.values())
         chosen: dict[int, int] = {}
         for head in heads:
             if head["account"] not in chosen and (trials > 0 or not head["trial"]):

@@ -26,12 +26,13 @@ editorLibraries.look = (({ EditorView, HighlightStyle, syntaxHighlighting, tags 
     ".cm-panel.cm-search [name=close]": { color: "inherit", fontSize: "1.2rem" },
     ".cm-line.error, &.cm-focused .cm-line.error": { background: "var(--bad-wash)" },
     ".cm-line.hint, &.cm-focused .cm-line.hint": { background: "var(--doubt-wash)" },
-    ".note": {
-      boxSizing: "border-box", maxWidth: "calc(100cqw - 4rem)", padding: ".1rem .5rem .2rem",
+    "[data-note]::after": {
+      content: "attr(data-note)", display: "block", boxSizing: "border-box", maxWidth: "calc(100cqw - 4rem)",
+      padding: ".1rem .5rem .2rem",
       borderLeft: "3px solid", font: ".85rem/1.35 system-ui, sans-serif", whiteSpace: "pre-wrap", overflowWrap: "anywhere",
     },
-    ".note.error": { color: "var(--bad)" },
-    ".note.hint": { color: "var(--doubt)" },
+    ".error::after": { color: "var(--bad)" },
+    ".hint::after": { color: "var(--doubt)" },
   }),
   syntaxHighlighting(HighlightStyle.define([
     { tag: [tags.keyword, tags.meta, tags.processingInstruction], color: "var(--fault)" },

@@ -1,26 +1,17 @@
-// Errors and hints, each under its line.
-editorLibraries.notes = (({ Decoration, EditorView, StateEffect, StateField, WidgetType }) => {
-  class NoteWidget extends WidgetType {
-    constructor(note) {
-      super();
-      this.note = note;
-    }
+// Errors and hints, each under its line. The style sheet draws a note from an attribute: as an
+// element, one under the last line would break the browser's own Select all.
+editorLibraries.notes = (({ Decoration, EditorView, StateEffect, StateField }) => {
+  const set = StateEffect.define(); // Takes a list of {line, kind, text}, with the errors first.
 
-    eq({ note }) {
-      return note.kind === this.note.kind && note.text === this.note.text;
-    }
-
-    toDOM() {
-      return grader.element("div", { className: `note ${this.note.kind}` }, this.note.text);
-    }
+  function decorationsOf(notes, doc) {
+    const lines = new Set(notes.map(({ line }) => line).filter((line) => line >= 1 && line <= doc.lines));
+    return Decoration.set([...lines].map((line) => {
+      const own = notes.filter((note) => note.line === line);
+      const attributes = { "data-note": own.map(({ text }) => text).join("\n") };
+      return Decoration.line({ class: own[0].kind, attributes }).range(doc.line(line).from);
+    }), true);
   }
 
-  const set = StateEffect.define(); // Takes a list of {line, kind, text}.
-  const decorationsOf = (notes, doc) => Decoration.set(
-    notes.filter(({ line }) => line >= 1 && line <= doc.lines).flatMap((note) => [
-      Decoration.line({ class: note.kind }).range(doc.line(note.line).from),
-      Decoration.widget({ widget: new NoteWidget(note), block: true, side: 1 }).range(doc.line(note.line).to),
-    ]), true);
   const field = StateField.define({
     create: () => Decoration.none,
     update(placed, change) {
