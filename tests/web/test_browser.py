@@ -148,11 +148,14 @@ def test_back_and_reload_send_no_old_code_and_void_no_password(school, browser, 
         with page.expect_navigation():
             page.get_by_role("button", name=name, exact=True).click()
 
+    def is_reply_to_submit(reply):
+        return reply.request.method == "POST" and reply.url.endswith("/soma")
+
     def submitted(last):
         if scripts:
-            with student.expect_response("**/edit") as outcome:
+            with student.expect_response(is_reply_to_submit) as reply:
                 student.get_by_role("button", name="Submit").click()
-            return ana.get(outcome.value.url.removeprefix(home).replace("/edit", "/download")).text
+            return ana.get(reply.value.json()["outcome"].replace("/edit", "/download")).text
         press(student, "Submit")
         if student.get_by_text("Which is your code?").count():
             student.get_by_role("radio", name=last).check()

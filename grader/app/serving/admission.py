@@ -79,7 +79,8 @@ class Admission:
                 if "type" not in error.message.arguments:
                     raise
                 # Its own words are for the teacher, who could also change the signature.
-                why = msg("{value} is not of the type {type}.", **error.message.arguments)
+                value, wanted = (error.message.arguments[key] for key in ("value", "type"))
+                why = msg("{value} is not of the type {type}.", value=value, type=wanted)
                 raise InputError(why) from None
 
     def is_starter(self, text: str) -> bool:
