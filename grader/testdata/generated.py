@@ -23,7 +23,6 @@ from grader.testdata.state import STATE_FILE, GenerationState, encode_state, rea
 from grader.workspace.folders import INSTALLED_COPIES
 
 STAGING = ".staging"
-MADE_AGAIN = msg("{path} had been edited, and was made again. The edit is in {copy}.")
 
 
 class GeneratedData(Struct, frozen=True, kw_only=True):
@@ -137,4 +136,10 @@ def _protect(
     copy = context.cache / "replaced" / checksum[:16] / path.name
     copy.parent.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(path, copy)
-    context.progress.warn(Message(MADE_AGAIN.template, {"path": str(path), "copy": str(copy)}))
+    context.progress.warn(made_again(path, copy))
+
+
+def made_again(path: Path, copy: Path) -> Message:
+    return msg(
+        "{path} had been edited, and was made again. The edit is in {copy}.", path=path, copy=copy
+    )

@@ -11,7 +11,8 @@ from grader.app.library.entries import LibraryEntry, entry_named
 from grader.app.library.exercise_changes import ExerciseEdit
 from grader.app.library.stored_exercise import stored_exercise
 from grader.app.library.written import WrittenTest
-from grader.app.serving.advice import IN_THE_FORM, REWORDED
+from grader.app.serving.advice import IN_THE_FORM, REWORDED, for_browser
+from grader.model.messages import msg
 from grader.model.progress import Progress
 from grader.problem.exercises.misreadings import refuse_misreadings
 from grader.workspace.folders import open_workspace
@@ -89,6 +90,12 @@ def test_an_edit_changes_one_line_of_a_shipped_list(tmp_path):
 def test_what_a_form_cannot_hold_is_left_to_the_files(tmp_path):
     for text in ("tests: [&a {input: 1}, *a]", "unit_tests: t.py", "tests: [", "compare: words"):
         assert stored_in(entry_with(tmp_path, text)) is None
+
+
+def test_advice_names_no_option():
+    cause = msg("it has no '{key}'. Add it, or pass {option}.", key="time", option="--time-limit")
+    shown = for_browser(msg("{path}: {cause}", path="task.yaml", cause=cause)).render("en")
+    assert shown == "task.yaml: it has no 'time'. Give the limits when you upload it."
 
 
 def test_each_reworded_message_still_exists():

@@ -343,6 +343,8 @@ def test_writing_an_exercise_in_chromium(school, browser):
     page.get_by_role("textbox", name="Solution").fill("print(int(input()) ** 2)")
     page.get_by_role("button", name="Add a test").click()
     page.keyboard.type("12")
+    page.fill("#tests-1-input", "3")
+    page.locator("#tests-2").get_by_role("button", name="Move up").click()
     page.get_by_role("button", name="Save").click()
     assert page.locator("#tests-0 .given pre").inner_text().strip() == "144"
     page.get_by_role("button", name="Try it as a student").click()

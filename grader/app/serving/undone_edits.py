@@ -7,7 +7,7 @@ from pathlib import Path
 from grader.model.messages import Message
 from grader.model.progress import Progress
 from grader.storage.files import replacing
-from grader.testdata.generated import MADE_AGAIN
+from grader.testdata.generated import made_again
 
 _KEPT = ".edited"
 
@@ -19,12 +19,12 @@ class EditKeeper(Progress):
         self._folder, self._progress = folder.resolve(), progress
 
     def warn(self, warning: Message) -> None:
-        if warning.template != MADE_AGAIN.template:
-            return self._progress.warn(warning)
-        name = Path(str(warning.arguments["path"])).relative_to(self._folder)
-        with replacing(self._folder / _KEPT / name) as partial:
-            shutil.copyfile(str(warning.arguments["copy"]), partial)
-        return None
+        path, copy = (Path(str(warning.arguments.get(key, ""))) for key in ("path", "copy"))
+        if warning == made_again(path, copy):
+            with replacing(self._folder / _KEPT / path.relative_to(self._folder)) as partial:
+                shutil.copyfile(copy, partial)
+        else:
+            self._progress.warn(warning)
 
 
 def undone_edits(folder: Path) -> dict[str, Path]:

@@ -171,10 +171,10 @@ def _encoded(rows: _Rows) -> str:
 
 
 def _rows_in(data: QueryDict) -> _Rows:
-    """Gather the rows, but for those to remove and the spare ones that were left blank."""
+    """Gather the rows as they were ordered, but for those to remove and the blank spare ones."""
     rows: dict[str, list[WrittenTest]] = {section: [] for section in SECTIONS}
     found = [(each[1], each[2]) for each in map(_ROW_FIELD.fullmatch, data) if each]
-    for section, number in sorted(found, key=lambda each: int(each[1])):
+    for section, number in found:
         sent = {
             key: data.get(f"{section}-{number}-{key}", "").replace("\r\n", "\n")
             for key in WrittenTest.__struct_fields__

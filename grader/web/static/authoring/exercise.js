@@ -39,6 +39,17 @@ for (const form of document.querySelectorAll("form#exercise")) {
     });
   }
 
+  // The server takes the rows in the order in which they are sent.
+  form.classList.add("scripted");
+  form.addEventListener("click", ({ target }) => {
+    const row = target.matches("[data-moves-up]") && target.closest(".test-row");
+    if (!row || !row.previousElementSibling) return;
+    row.after(row.previousElementSibling); // Moving the row itself would take the focus from it.
+    row.parentNode.querySelectorAll("[data-number]").forEach((each, index) => (each.textContent = index + 1));
+    row.scrollIntoView({ block: "nearest" });
+    row.dispatchEvent(new Event("input", { bubbles: true }));
+  });
+
   // A fault is what the teacher must see next, wherever the button was.
   form.querySelector(".fault[role=alert]")?.scrollIntoView({ block: "center" });
 
