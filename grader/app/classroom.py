@@ -11,6 +11,7 @@ from grader.app.options import explaining_budget, require_cluster_for
 from grader.app.session import Session
 from grader.classroom import outputs
 from grader.classroom.admitting import texts_of
+from grader.classroom.bundle import write_bundle
 from grader.classroom.explanations import Explanations
 from grader.classroom.handed_in import Intake
 from grader.classroom.intake.mapping import MAPPING, note_unsettled
@@ -125,6 +126,7 @@ def grade_class(args: ClassOptions, progress: Progress) -> ClassSummary:
         with outputs.writing_privately():
             outputs.remove_filled_sheets(out, progress)
             outputs.write_results(book, out)
+            write_bundle(book, policy, out)
             sheets = write_sheets(book, out, args.gradebook, progress)
             note_unsettled(mapping_file, book.skipped, [*snapshots])
             matches = matches_in(session, book, problems, starters)

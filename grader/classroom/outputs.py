@@ -10,6 +10,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from grader.classroom.bundle import BUNDLE
 from grader.classroom.intake.mapping import MAPPING
 from grader.classroom.store import STORE, Grades
 from grader.grading.gradebook import Gradebook
@@ -25,7 +26,7 @@ _WORKBOOK = "grades.xlsx"
 _FILLED = tuple(f"{lms}.csv" for lms in Lms)
 _WRITTEN = (
     *(RESULTS, "index.html", "grades.csv", _WORKBOOK, *_FILLED),
-    *("students", "alike", "feedback", "feedback.zip"),
+    *(BUNDLE, "students", "alike", "feedback", "feedback.zip"),
 )
 _OTHERS_ACCESS = stat.S_IRWXG | stat.S_IRWXO
 _ONE_RUN_S = 5  # Files that were written within this time are taken to be of one run.

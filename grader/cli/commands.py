@@ -39,6 +39,7 @@ _IN_MODULES = (
     "starter",
     "statement",
     "stress",
+    "term",
     "verify",
     "worker",
 )

@@ -17,6 +17,8 @@ class Origin(Struct, frozen=True, kw_only=True):
     time: datetime | None = None  # With no time zone where its source gives none.
     later_attempts: int = 0  # Where attempts are numbered, how many came after this one.
 
+    kept: float | None = None  # If it is settled that it was late, the share that this leaves.
+
     # The signs of lateness and order that a download may give.
     stamped: bool = False  # The LMS wrote `time` into the download's names.
     not_after: datetime | None = None  # With no `time`, the latest that it can have come.
@@ -36,6 +38,7 @@ class Attempt(Struct, frozen=True, kw_only=True):
     problem: str
     origin: Origin
     key: str  # What its whole result is stored under.
+    number: int = 0  # On the server, a later submission has a higher one.
     language: str
     verdict: Verdict
     score: float

@@ -102,17 +102,23 @@ def best(attempts: Sequence[Attempt], rule: AttemptRule) -> tuple[float, list[At
     return points, counted
 
 
+def adds_up(attempt: Attempt) -> bool:
+    """Whether its score is the sum of its subtasks'."""
+    return math.isclose(sum(g.score for g in attempt.groups), attempt.score, abs_tol=1e-3)
+
+
+def layout_of(attempt: Attempt) -> tuple[tuple[str, float], ...]:
+    return tuple((group.name, group.max_score) for group in attempt.groups)
+
+
 def _best_of_each(attempts: Sequence[Attempt]) -> tuple[float, list[Attempt]]:
     """Add up each subtask's best points. It gives none unless every score is a sum of subtasks."""
-    if not all(
-        math.isclose(sum(g.score for g in each.groups), each.score, abs_tol=1e-3)
-        for each in attempts
-    ):
+    if not all(map(adds_up, attempts)):
         return 0, []
     # A problem's groups may have changed between two results, which then cannot be mixed.
     layouts: dict[object, dict[str, tuple[float, Attempt]]] = {}
     for attempt in attempts:
-        best = layouts.setdefault(tuple((g.name, g.max_score) for g in attempt.groups), {})
+        best = layouts.setdefault(layout_of(attempt), {})
         for group in attempt.groups:
             if (points := group.score * attempt.kept) > best.get(group.name, (0,))[0]:
                 best[group.name] = points, attempt

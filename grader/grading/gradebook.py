@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from grader.grading.attempts import Attempt
 from grader.grading.doubts import SkippedFile
+from grader.grading.reviews import Review, Rubric
 from grader.grading.students import Student
 from grader.model.messages import Message
 from grader.model.results import Result
@@ -20,6 +21,7 @@ class Column(Struct, frozen=True, kw_only=True):
     max_score: float = FULL_SCORE
     suite: Suite = Suite(groups=())  # Its tests, for the feedback pages.
     hides_input: bool = False
+    rubric: Rubric = ()
 
 
 class Override(Struct, frozen=True):
@@ -38,6 +40,13 @@ class Mark(Struct, frozen=True, kw_only=True):
     adjustment: float = 0  # The teacher's. It is already in the points.
     withheld: tuple[Message, ...] = ()  # What to settle before there can be points.
     remarks: tuple[Message, ...] = ()  # About points that stand, but deserve a look.
+    tests_points: float | None = None  # What the tests and lateness gave, before any marking.
+    review: Review | None = None
+
+    @property
+    def marked_attempt(self) -> Attempt | None:
+        """The attempt that a marker reads: the newest of those that count."""
+        return next((each for each in reversed(self.attempts) if each.counts), None)
 
     @property
     def is_late(self) -> bool:

@@ -1,6 +1,5 @@
 """From attempts to grades, by the policy. Nothing here does input or output."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
@@ -8,7 +7,8 @@ from msgspec import structs
 
 from grader.grading.attempts import Attempt
 from grader.grading.doubts import Doubt, Holds, SkippedFile
-from grader.grading.gradebook import Column, Gradebook, Mark, Row
+from grader.grading.finishing import finished, max_total, total_of
+from grader.grading.gradebook import Column, Gradebook, Row
 from grader.grading.lateness import DeadlineTerms, Lateness
 from grader.grading.marks import StudentWork, mark_of
 from grader.grading.policy import TOTAL, Exceptions, Policy
@@ -18,8 +18,6 @@ from grader.judging.snapshot import ProblemSnapshot
 from grader.model.messages import msg
 from grader.model.results import Result
 from grader.problem.package import title_of
-
-_DECIMALS = 2
 
 
 def column_of(snapshot: ProblemSnapshot) -> Column:
@@ -100,29 +98,12 @@ def grade_rows(
             attempts=attempts_of[student.key],
             unsettled=[each for each in skipped_of[student.key] if each.unsettled],
             doubts=[] if exceptions.accepted else [*doubts_of[student.key], *ownerless],
-            terms=_terms(student, exceptions, policy.late),
+            terms=terms_of(student, exceptions, policy.late),
         )
         row = _row(work, columns, policy, exceptions)
         own = (_with_overrides_applied(each, columns, policy) for each in skipped_of[student.key])
         rows.append(structs.replace(row, skipped=tuple(own)))
     return tuple(rows)
-
-
-def max_total(columns: Sequence[Column], policy: Policy) -> float:
-    return _rounded(_total([column.max_score for column in columns], columns, policy)) or 0
-
-
-def _total(
-    points: Sequence[float | None], columns: Sequence[Column], policy: Policy
-) -> float | None:
-    """Add up a row. On a scale, a problem counts by its weight alone, whatever its maximum."""
-    total, weights = 0.0, [policy.weights.get(column.name, 1) for column in columns]
-    for each, column, weight in zip(points, columns, weights, strict=True):
-        if weight and each is None:
-            return None
-        if weight and each:
-            total += weight * each / ((column.max_score or 1) if policy.scale else 1)
-    return total * policy.scale / sum(weights) if policy.scale else total
 
 
 def _with_overrides_applied(
@@ -150,7 +131,7 @@ def _ownerless(skipped: Sequence[SkippedFile], columns: Sequence[Column]) -> lis
     return [doubt] if problems else []
 
 
-def _terms(student: Student, exceptions: Exceptions, rule: Lateness) -> DeadlineTerms:
+def terms_of(student: Student, exceptions: Exceptions, rule: Lateness) -> DeadlineTerms:
     extra_time = student.extra_time if exceptions.extra_time is None else exceptions.extra_time
     return DeadlineTerms(
         rule=structs.replace(rule, penalty=0, per_day=0) if exceptions.excused else rule,
@@ -164,36 +145,12 @@ def _terms(student: Student, exceptions: Exceptions, rule: Lateness) -> Deadline
 def _row(
     work: StudentWork, columns: Sequence[Column], policy: Policy, exceptions: Exceptions
 ) -> Row:
-    marks = tuple(_overridden(mark_of(work, c, policy.attempts), c, exceptions) for c in columns)
-    override, adjustment = exceptions.points.get(TOTAL), exceptions.adjustments.get(TOTAL, 0)
-    total = override.points if override else _total([m.points for m in marks], columns, policy)
+    marks = tuple(finished(mark_of(work, c, policy.attempts), c, exceptions) for c in columns)
     return Row(
         student=work.student,
         marks=marks,
-        total=_adjusted(total, adjustment, max_total(columns, policy)),
-        override=override,
-        adjustment=adjustment,
+        total=total_of([mark.points for mark in marks], columns, policy, exceptions),
+        override=exceptions.points.get(TOTAL),
+        adjustment=exceptions.adjustments.get(TOTAL, 0),
         note="" if exceptions.points else exceptions.note,
     )
-
-
-def _overridden(mark: Mark, column: Column, exceptions: Exceptions) -> Mark:
-    if override := exceptions.points.get(column.name):
-        return Mark(points=_rounded(override.points), attempts=mark.attempts, override=override)
-    adjustment = exceptions.adjustments.get(column.name, 0)
-    points = _adjusted(mark.points, adjustment, column.max_score)
-    return structs.replace(mark, points=points, adjustment=adjustment)
-
-
-def _adjusted(points: float | None, adjustment: float, most: float) -> float | None:
-    if points is not None and adjustment:
-        points = min(max(points + adjustment, 0), most)
-    return _rounded(points)
-
-
-def _rounded(points: float | None) -> float | None:
-    """Round to two decimals. A half rounds up, as a teacher would have it."""
-    if points is None or math.isinf(points):
-        return points
-    rounded = math.floor(round(points * 10**_DECIMALS, 4) + 0.5) / 10**_DECIMALS
-    return int(rounded) if rounded.is_integer() else rounded

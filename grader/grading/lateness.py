@@ -50,6 +50,8 @@ class DeadlineTerms(Struct, frozen=True, kw_only=True):
     days_late: int | None = None  # The teacher's word, which outranks every time.
 
     def share(self, origin: Origin) -> Share:
+        if origin.kept is not None:
+            return Share(origin.kept, origin.kept, True)
         fewest, most = self._days(origin)
         return Share(self._kept(most), self._kept(fewest), fewest > 0)
 

@@ -3,14 +3,16 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from enum import StrEnum
 from zoneinfo import ZoneInfo
 
+import yaml
 from msgspec import Struct
 
 from grader.grading.gradebook import Override
 from grader.grading.lateness import AMOUNT_OF_TIME, Lateness, duration_in
+from grader.grading.reviews import Review
 from grader.grading.students import Student, plain_name
 from grader.model.errors import suggestion
 from grader.model.messages import msg
@@ -48,6 +50,7 @@ class Exceptions(Struct, frozen=True, kw_only=True):
     accepted: bool = False  # Grade what the download has, whatever the lists and the LMS say.
     excused: bool = False  # Lateness costs nothing.
     note: str = ""
+    reviews: Mapping[str, Review] = {}  # By problem. They come from the server, not from the file.
 
 
 class Policy(Struct, frozen=True, kw_only=True):
@@ -116,6 +119,17 @@ def blank_policy(problems: Sequence[str], usual: AttemptRule = AttemptRule.LAST)
         f"#     note: {msg('Shown to the student.')}",
     )
     return "\n".join(lines) + "\n"
+
+
+def lasting_policy(root: Node, shift: timedelta) -> str:
+    """Write a class.yaml again for another term: with no overrides, and its deadline moved."""
+    kept: dict[str, object] = {key: root[key].text() for key in ("scale", "attempts") if root[key]}
+    for key in (key for key in ("weights", "late") if root[key]):
+        values = {name: each.text() for name, each in root[key].entries().items() if each}
+        if key == "late" and (deadline := values.get("deadline")):
+            values["deadline"] = f"{date.fromisoformat(deadline[:10]) + shift}{deadline[10:]}"
+        kept[key] = values
+    return yaml.safe_dump({"format": FORMAT} | kept, allow_unicode=True) if kept else ""
 
 
 def _number(node: Node, low: float, high: float) -> float:

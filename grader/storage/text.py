@@ -40,6 +40,14 @@ def decoded(data: bytes) -> tuple[str, Encoding]:
     return data.decode(errors="replace"), Encoding(damaged=True)
 
 
+def decoded_list(data: bytes) -> tuple[str, Encoding]:
+    """Like `decoded`, for a list of names, which Excel also saves as "CSV (MS-DOS)"."""
+    if (usual := decoded(data))[1] not in (Encoding(CP1252), Encoding(damaged=True)):
+        return usual
+    fits = from_bytes(data, cp_isolation=[CP1252, "cp850"], threshold=math.inf)
+    return (str(fit), Encoding(fit.encoding)) if (fit := fits.best()) else usual
+
+
 def decode(data: bytes) -> str:
     return decoded(data)[0]
 

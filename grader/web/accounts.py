@@ -1,16 +1,13 @@
-"""Matching a roster to accounts, and making those that it lacks."""
+"""Names of accounts and classes, and new passwords."""
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from itertools import count
 
-from grader.grading.students import Student, plain_name
-from grader.model.errors import InputError
-from grader.model.messages import msg
-from grader.web.limits import LONGEST_NAME, LONGEST_USERNAME
-from grader.web.models import Account, Course, Group, Membership
+from grader.grading.students import plain_id, plain_name
+from grader.web.limits import LONGEST_USERNAME
+from grader.web.models import Account, Course, Group
 from grader.web.passwords import new_password
 from grader.web.slips import PasswordSlip
 
@@ -32,41 +29,19 @@ def with_new_password(account: Account) -> PasswordSlip:
     return PasswordSlip(account, password)
 
 
-def enrol(
-    people: Sequence[Student], group_name: str, spare: list[PasswordSlip]
-) -> tuple[list[PasswordSlip], int]:
-    """Make the accounts that a roster lacks, in a transaction. Returns their slips, and how many
-    had an account already. Those keep their passwords."""
-    known, unknown = match_accounts(people, group_name)
-    taken, slips = set(Account.objects.values_list("username", flat=True)), []
-    for account, person in known.items():
-        if person.id and not account.roster_id:
-            account.roster_id = person.id[:LONGEST_NAME]
-            account.save(update_fields=["roster_id"])
-    for person in unknown:
-        slips.append(slip := spare.pop() if spare else with_new_password(Account()))
-        account = slip.account
-        account.name, account.roster_id = person.name[:LONGEST_NAME], person.id[:LONGEST_NAME]
-        account.username = free_username(account, taken)
-        account.save()
-        taken.add(account.username)
-    for each in slips:
-        Membership.objects.create(course=Course.objects.earliest("pk"), account=each.account)
-    if group_name:
-        group_named(group_name).members.add(*known, *(slip.account for slip in slips))
-    return slips, len(known)
-
-
-def account_like(name: str, roster_id: str) -> Account | None:
+def account_like(among: Iterable[Account], name: str, roster_id: str) -> Account | None:
     """Find an account with this name and this id, or this name and no id if none is given."""
-    wanted = _identity(name, roster_id)
-    same = (a for a in Account.objects.all() if _identity(a.name, a.roster_id) == wanted)
-    return next(same, None)
+    wanted = plain_name(name), plain_id(roster_id)
+    return next((a for a in among if (plain_name(a.name), plain_id(a.roster_id)) == wanted), None)
 
 
-def group_named(name: str) -> Group:
-    same = (group for group in Group.objects.all() if plain_name(group.name) == plain_name(name))
-    return next(same, None) or Group.objects.create(name=name, course=Course.objects.earliest("pk"))
+def class_key(name: str) -> str:
+    """Return a class's name for comparing, so that `Turma A` is `a`."""
+    return re.sub(r"^(turma|class|section) (?=.)", "", plain_name(name))
+
+
+def class_named(course: Course, name: str) -> Group | None:
+    return next((g for g in course.group_set.all() if class_key(g.name) == class_key(name)), None)
 
 
 def free_username(account: Account, taken: Collection[str]) -> str:
@@ -81,70 +56,3 @@ def free_username(account: Account, taken: Collection[str]) -> str:
 
 def _ascii(text: str) -> str:
     return unicodedata.normalize("NFKD", plain_name(text)).encode("ascii", "ignore").decode()
-
-
-def match_accounts(
-    people: Sequence[Student], group_name: str
-) -> tuple[dict[Account, Student], list[Student]]:
-    """Split a roster into those who have an account and those who have none.
-
-    An id counts only with the name, since two lists may both number from 1. A name alone counts
-    only within the class."""
-    free: dict[tuple[str, str], list[Account]] = {}
-    classmates = set()
-    students = Account.objects.filter(is_instructor=False).prefetch_related("groups")
-    for account in students.order_by("-pk"):
-        if plain_name(group_name) in ({plain_name(g.name) for g in account.groups.all()} or {""}):
-            classmates.add(account)
-        if account.roster_id or account in classmates:
-            free.setdefault(_identity(account.name, account.roster_id), []).append(account)
-    known, unknown = {}, []
-    for person in people:
-        if same := free.get(_identity(person.name, person.id)):
-            known[same.pop()] = person
-        else:
-            unknown.append(person)
-    _refuse_a_second_account(unknown, classmates.difference(known))
-    namesakes = _by_name_alone(unknown, classmates.difference(known))
-    return known | namesakes, [each for each in unknown if each not in namesakes.values()]
-
-
-def _by_name_alone(
-    people: Sequence[Student], accounts: Collection[Account]
-) -> dict[Account, Student]:
-    """Pair a row with a classmate's account where only one of the two has an id, as when a roster
-    comes again with a column of ids. The name must fit no other row or account."""
-    rows = Counter(plain_name(each.name) for each in people)
-    named: dict[str, list[Account]] = {}
-    for account in accounts:
-        named.setdefault(plain_name(account.name), []).append(account)
-    return {
-        same[0]: person
-        for person in people
-        if len(same := named.get(name := plain_name(person.name), [])) == rows[name] == 1
-        and not (person.id and same[0].roster_id)
-    }
-
-
-def _identity(name: str, roster_id: str) -> tuple[str, str]:
-    return plain_name(name[:LONGEST_NAME]), _bare(roster_id)
-
-
-def _bare(roster_id: str) -> str:
-    """Drop an id's first zeros, as a spreadsheet does."""
-    return re.sub("^0+(?=.)", "", roster_id[:LONGEST_NAME])
-
-
-def _refuse_a_second_account(unknown: Iterable[Student], unlisted: Iterable[Account]) -> None:
-    by_id = {_bare(each.roster_id): each for each in unlisted if each.roster_id}
-    for person in unknown:
-        if account := by_id.get(_bare(person.id)):
-            raise InputError(
-                msg(
-                    "The id {id} is {new}'s here, but already {old}'s. If they are one student, "
-                    "change the account's name first. If not, give this list a class of its own.",
-                    id=person.id,
-                    new=person.name,
-                    old=account.name,
-                )
-            )

@@ -6,6 +6,7 @@ from django.contrib.auth.hashers import Argon2PasswordHasher
 
 from grader.web.limits import SHORTEST_PASSWORD
 
+_CODE_LENGTH = 8
 _UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
@@ -18,4 +19,12 @@ class Hasher(Argon2PasswordHasher):
 
 
 def new_password() -> str:
-    return "".join(secrets.choice(_UNMISTAKABLE) for _ in range(SHORTEST_PASSWORD))
+    return _random_word(SHORTEST_PASSWORD)
+
+
+def new_join_code() -> str:
+    return _random_word(_CODE_LENGTH)
+
+
+def _random_word(length: int) -> str:
+    return "".join(secrets.choice(_UNMISTAKABLE) for _ in range(length))

@@ -15,6 +15,7 @@ from grader.web.models import Account, Announcement
 from grader.web.namesakes import Namesakes
 from grader.web.pages import url
 from grader.web.site import RECEIVED, SITE, Site
+from grader.web.slips import SlipBatch
 
 NEWS_AGAIN_S = 20
 
@@ -57,6 +58,15 @@ class RequestContext(Struct, frozen=True):
         """Return the title of each problem that the account may see, by name."""
         loaded = {name: self.site.registry.get(name).loaded for name in access.problems}
         return {name: each.title if each else name for name, each in loaded.items()}
+
+    def recent_slips(self) -> list[SlipBatch]:
+        """List the slips that the account made a short while ago, the newest first."""
+        batches = self.site.slips.of(self.account, self.now).values()
+        return [each for each in reversed(batches) if each.slips]
+
+    def site_link(self) -> str:
+        """Return the address to give to students."""
+        return self.site.link or self.request.build_absolute_uri("/")
 
     def transaction(self) -> AbstractContextManager[None]:
         """Begin a POST's transaction, for a form that must be checked and saved in one step."""

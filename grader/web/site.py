@@ -10,6 +10,7 @@ from grader.model.language import Language
 from grader.model.progress import Progress
 from grader.web.changes import ChangeNotifier
 from grader.web.own_runs import RunQueue
+from grader.web.held_files import HeldFiles
 from grader.web.problems.registry import ProblemRegistry
 from grader.web.scores.boards import BoardCache
 from grader.web.slips import RecentSlips
@@ -39,4 +40,5 @@ class Site(Struct, frozen=True, kw_only=True):
     runs: RunQueue = field(default_factory=RunQueue)
     throttle: Throttle = field(default_factory=Throttle)
     reporting: threading.Lock = field(default_factory=threading.Lock)  # One zip is made at a time.
+    held: HeldFiles = field(default_factory=HeldFiles)
     slips: RecentSlips = field(default_factory=RecentSlips)

@@ -25,6 +25,7 @@ class SlipBatch(Struct, frozen=True):
     made: datetime
     slips: Sequence[PasswordSlip]
     known: int = 0  # How many on a roster had an account already.
+    course: int | None = None  # The one that they were made in.
 
 
 class RecentSlips:
@@ -47,7 +48,9 @@ class RecentSlips:
 
 def still_valid(batch: SlipBatch) -> list[PasswordSlip]:
     """Return the slips whose passwords still work, with the accounts' present names."""
-    accounts = Account.objects.in_bulk([slip.account.pk for slip in batch.slips])
+    accounts = Account.objects.prefetch_related("groups").in_bulk(
+        [slip.account.pk for slip in batch.slips]
+    )
     return [
         PasswordSlip(account, slip.password)
         for slip in batch.slips

@@ -7,7 +7,7 @@ import msgspec
 from grader.app.serving.admission import Admitted
 from grader.app.serving.judges import StoredProgram
 from grader.model.explanation import Explanation
-from grader.model.results import GroupResult, Judgement, Result
+from grader.model.results import GroupResult, Judgement, Result, Verdict
 from grader.storage.files import digest
 from grader.web.models import Change, Details, SubmissionRecord
 
@@ -30,13 +30,7 @@ def store_judgement(submission: SubmissionRecord, judgement: Judgement, edition:
     same = SubmissionRecord.objects.filter(pk=submission.pk, round=submission.round)
     if not same.exclude(waiting=None).update(
         waiting=None,
-        language=result.language,  # Files may have come before their problem could tell it.
-        verdict=result.verdict.value,
-        score=result.score,
-        max_score=result.max_score,
-        groups=msgspec.msgpack.encode(result.groups),
-        failed_sample=result.full_score_with_failed_sample,
-        edition=edition,
+        **result_fields(result, edition),
         kept_for="",
         worker=judgement.worker,
         explanation_wanted=None,
@@ -50,6 +44,28 @@ def store_judgement(submission: SubmissionRecord, judgement: Judgement, edition:
             verdict_after=result.verdict.value, score_after=result.score
         )
     return True
+
+
+def result_fields(result: Result, edition: str) -> dict[str, object]:
+    """Return what a submission's own row holds of its result."""
+    return {
+        "language": result.language,  # Files may have come before their problem could tell it.
+        "verdict": result.verdict.value,
+        "score": result.score,
+        "max_score": result.max_score,
+        "groups": msgspec.msgpack.encode(result.groups),
+        "failed_sample": result.full_score_with_failed_sample,
+        "edition": edition,
+        "failure": _failure_of(result, edition),
+    }
+
+
+def _failure_of(result: Result, edition: str) -> str:
+    """Return what is equal for programs that fail the same tests with the same outputs."""
+    if result.is_right or result.verdict is Verdict.JE:
+        return ""
+    tests = [(each.name, each.verdict.value, each.output_digest) for each in result.tests]
+    return digest(edition, result.verdict.value, repr((result.score, tests)))[:24]
 
 
 def store_explanation(submission: SubmissionRecord, explanation: Explanation) -> None:

@@ -66,8 +66,9 @@ class People:
         self._moved: dict[str, str] = {}  # the key into which each one was merged
         self._index: dict[str, list[str]] | None = None
 
-    def add_list(self, people: Sequence[Person], reserved: Collection[str]) -> None:
-        """Merge a list's people with the students. Only the mapping may match `reserved` keys."""
+    def add_list(self, people: Sequence[Person], reserved: Collection[str]) -> list[str]:
+        """Merge a list's people with the students, and return each one's key. Only the mapping may
+        match `reserved` keys."""
         tied, alike = self._matches(people, reserved)
         keys = [self._enter(person, tied.get(at)) for at, person in enumerate(people)]
         for key, found in alike.items():
@@ -78,6 +79,7 @@ class People:
             self._teams.setdefault(person.group, []).append(key)
         self._lists += 1
         self._index = None
+        return keys
 
     def _matches(
         self, people: Sequence[Person], reserved: Collection[str]

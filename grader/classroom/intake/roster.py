@@ -11,7 +11,8 @@ from grader.grading.students import Lms
 from grader.model.errors import InputError
 from grader.model.limits import MIB
 from grader.model.messages import msg
-from grader.storage.text import read_text
+from grader.storage.files import read_capped
+from grader.storage.text import decoded_list, tidied
 
 _WHO = ("aluno", "aluno a", "aluna", "estudante", "discente", "participante", "competidor")
 _FULL = (
@@ -34,6 +35,15 @@ _LOGINS = (
     *("identificacao de usuario", "endereco de correio eletronico", "andrew id", "netid"),
 )
 _NAMES = (*_FULL, *_FIRST, *_PERSON)
+_CLASSES = ("turma", "turmas", "class", "classe", "section", "secao", "turma do aluno")
+_CLASS_TITLE = re.compile(r"(?:^|[-\u2013|/] )(?:turma|class|section)\b\s*[:-]?\s*(\S+)", re.I)
+_UNNAMED_SHEET = re.compile(r"(planilha|plan|folha|sheet|pagina|hoja|table|tabela) ?\d*")
+# Lines under a printed list, for somebody to sign or fill in.
+_SIGNING = re.compile(
+    r"(assinaturas?|ass|visto|rubrica|signature|signed|prof|profa|professora?|docente|teacher"
+    r"|instructor|coordenadora?|coordenacao|secretaria|diretora?|data|date|local e data|obs"
+    r"|observac(ao|oes)|notes?|legenda|emitido|gerado|impresso|pagina|page)\b.*"
+)
 _FOOTER = re.compile(
     r"(total|media|average|points possible|pontos possiveis)( (de|geral|of|\d)\b.*| \d+)?"
 )
@@ -50,33 +60,53 @@ class Person(Struct, frozen=True, kw_only=True):
     group: str = ""  # their team
 
 
+class RosterRow(Struct, frozen=True):
+    """A row of a roster that has something in its column of names or of ids."""
+
+    person: Person
+    class_name: str = ""
+    is_student: bool = True  # False for a total, or a line to sign.
+    sheet: int = 0
+
+
 def read_roster(path: Path) -> list[Person]:
-    known = (*_NAMES, *_LAST, *_IDS, *_LOGINS)
-    tables = read_tables(path, known, lambda top: not top.isdisjoint(_NAMES))
-    if not tables:
-        return _bare_names(path)
+    """List the students, each once, however many sheets have them."""
     people: dict[object, Person] = {}
-    for table in tables:
-        seen = Counter[Person]()
-        for person in _people(path, table):
-            # With nothing to tell them by, two rows of one name in one sheet are two people.
-            seen[person] += 1
-            key = (heading(person.name), person.id or person.aliases or seen[person])
-            people.setdefault(key, person)
-    if not people:
-        raise InputError(
-            msg("{path} lists no student. Check that it is the right file.", path=path)
-        )
+    seen = Counter[tuple[int, Person]]()
+    for row in (row for row in read_rows(path) if row.is_student):
+        # With nothing to tell them by, two rows of one name in one sheet are two people.
+        seen[place := (row.sheet, person := row.person)] += 1
+        key = (heading(person.name), person.id or person.aliases or seen[place])
+        people.setdefault(key, person)
     return list(people.values())
 
 
-def _people(path: Path, table: Table) -> list[Person]:
+def read_rows(path: Path) -> list[RosterRow]:
+    """List every row. Its class comes from its column, a title above it, or its sheet's name."""
+    known = (*_NAMES, *_LAST, *_IDS, *_LOGINS, *_CLASSES)
+    tables = read_tables(path, known, lambda top: not top.isdisjoint(_NAMES), decoded_list)
+    if not tables:
+        return _bare_names(path)
+    rows = []
+    for number, table in enumerate(tables):
+        is_named = tables[1:] and not _UNNAMED_SHEET.fullmatch(heading(table.title))
+        rows += _rows(path, table, number, table.title if is_named else "")
+    if not any(row.is_student for row in rows):
+        raise InputError(
+            msg("{path} lists no student. Check that it is the right file.", path=path)
+        )
+    return rows
+
+
+def _rows(path: Path, table: Table, sheet: int, class_name: str) -> list[RosterRow]:
     full, first, last = map(table.column, (_FULL, _FIRST, _LAST))
     if full is not None or first is None:
         first, last = (full if full is not None else table.column(_PERSON)), None
-    number = table.column(_IDS)
+    number, classes = table.column(_IDS), table.column(_CLASSES)
+    for row in table.rows[: table.header]:
+        class_name = class_name or _class_in(row)
     others = [at for at, name in enumerate(table.headings) if name in (*_IDS, *_LOGINS)]
-    people = []
+    rows = []
     for line, row in enumerate(table.rows[table.header + 1 :], table.header + 2):
         name, own = f"{cell(row, first)} {cell(row, last)}".strip(), as_id(cell(row, number))
         if re.fullmatch(r"\d[.,]\d+E\+\d+", own):
@@ -92,16 +122,30 @@ def _people(path: Path, table: Table) -> list[Person]:
         raw = (row[at] for at in (first, last, number) if at is not None and at < len(row))
         if any(re.search(r"[\r\n]", text) and table.delimiter in text for text in raw):
             raise open_quote(path, line)
-        is_footer = any(_FOOTER.fullmatch(heading(text)) for text in (name, own))
-        is_person = heading(name) or own.isdigit()
-        if is_person and heading(cell(row, first)) not in _NAMES and not is_footer:
+        has_id = any(map(str.isdigit, own)) and not _is_footer(own)
+        if not (has_id and name) and _CLASS_TITLE.match(name or own):
+            class_name = _class_in([name or own])
+        elif (heading(name) or own.isdigit()) and heading(cell(row, first)) not in _NAMES:
             aliases = filter(None, (as_id(cell(row, at)) for at in others))
-            people.append(Person(name=name or own, id=own, aliases=tuple(aliases)))
-    return people
+            person = Person(name=name or own, id=own, aliases=tuple(aliases))
+            is_total = any(_FOOTER.fullmatch(heading(text)) for text in (name, own))
+            is_student = not is_total and (has_id or not (_is_footer(name) or _is_footer(own)))
+            rows.append(RosterRow(person, cell(row, classes) or class_name, is_student, sheet))
+    return rows
 
 
-def _bare_names(path: Path) -> list[Person]:
-    text = read_text(path, 32 * MIB)
+def _is_footer(text: str) -> bool:
+    return any(each.fullmatch(heading(text)) for each in (_FOOTER, _SIGNING))
+
+
+def _class_in(title: list[str]) -> str:
+    """Find the class in a title row such as `Algoritmos - Turma: A`."""
+    found = _CLASS_TITLE.search(" | ".join(filter(None, (cell([each], 0) for each in title))))
+    return found[1].strip("|") if found else ""
+
+
+def _bare_names(path: Path) -> list[RosterRow]:
+    text = tidied(decoded_list(read_capped(path, 32 * MIB))[0])
     if not text.strip() or re.search(r"[\d,;:\t|\0]", text):
         raise InputError(
             msg(
@@ -110,4 +154,5 @@ def _bare_names(path: Path) -> list[Person]:
                 path=path,
             )
         )
-    return [Person(name=name) for line in text.splitlines() if (name := cell([line], 0))]
+    names = (name for line in text.splitlines() if heading(name := cell([line], 0)))
+    return [RosterRow(Person(name=name), is_student=not _is_footer(name)) for name in names]

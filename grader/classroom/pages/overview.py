@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from grader.classroom.pages.mistakes import Mistakes
+from grader.feedback.mistakes import Mistakes
 from grader.grading.gradebook import Column, Gradebook, Mark, Row, withheld_in
 from grader.model.messages import Message
 from grader.model.results import Result, Verdict

@@ -14,6 +14,7 @@ from grader.feedback.samples import sample_texts
 from grader.feedback.shown import Shown
 from grader.grading.attempts import Attempt
 from grader.grading.gradebook import Gradebook, Mark, Row
+from grader.grading.sheets.final import review_lines
 from grader.grading.students import Student
 from grader.model.messages import reader_language
 from grader.model.results import Result
@@ -70,6 +71,7 @@ class PageRenderer:
         self._for_all = {
             "columns": book.columns,
             "hides_grades": False,
+            "review_lines": review_lines,
             "max_total": book.max_total,
             "samples": [sample_texts(c.suite, hides_input=c.hides_input) for c in book.columns],
             "style": inline(pages, "feedback.css", "student.css"),

@@ -1,20 +1,25 @@
 """The teacher's own sheet, with the grades in it."""
 
+import html
 import math
+import re
+from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
 
 from msgspec import structs
 
-from grader.grading.gradebook import Gradebook, Row
+from grader.grading.sheets.final import FinalGrade, FinalGrades
 from grader.grading.sheets.lms import EXCUSED, NOT_ASSIGNED, LmsRow, LmsSheet
 from grader.grading.sheets.tables import Table, as_text
+from grader.grading.students import Lms
 from grader.model.messages import Message, msg
 from grader.model.progress import Progress
 
 _NAMES_SHOWN = 20
+_OUR_FEEDBACK = re.compile(r'<div class="grader">.*?</div>', re.DOTALL)
 
 
-def filled(sheet: LmsSheet, book: Gradebook, name: str, progress: Progress) -> Table:
+def filled(sheet: LmsSheet, book: FinalGrades, name: str, progress: Progress) -> Table:
     """Put the grades into the sheet. A cell that gets none stays as it was."""
     own = {
         row.student.id: row
@@ -34,8 +39,19 @@ def filled(sheet: LmsSheet, book: Gradebook, name: str, progress: Progress) -> T
         else:
             cells.extend([""] * (sheet.grade + 1 - len(cells)))
             cells[sheet.grade] = _written(grade, sheet.decimal_comma)
+            if (feedback := own[entry.id].feedback) and sheet.feedback is not None:
+                cells.extend([""] * (sheet.feedback + 1 - len(cells)))
+                cells[sheet.feedback] = _with_feedback(cells[sheet.feedback], feedback)
+    if sheet.lms is Lms.MOODLE and sheet.feedback is None and any(r.feedback for r in book.rows):
+        progress.warn(
+            msg(
+                "{path} has no column for comments, so they were left out. In Moodle, turn on "
+                "'Feedback comments', and download the worksheet again.",
+                path=name,
+            )
+        )
     placed = {own[entry.id].student.key for entry in sheet.entries if entry.id in own}
-    outside = [r.student.name for r in book.rows if r.student.key not in placed and _took_part(r)]
+    outside = [r.student.name for r in book.rows if r.student.key not in placed and r.took_part]
     for what, names in (*left.values(), (msg("there is no row for"), outside)):
         if names:
             progress.warn(
@@ -46,13 +62,13 @@ def filled(sheet: LmsSheet, book: Gradebook, name: str, progress: Progress) -> T
     return structs.replace(sheet.table, rows=rows)
 
 
-def _grade(entry: LmsRow, row: Row | None, book: Gradebook) -> float | Message:
+def _grade(entry: LmsRow, row: FinalGrade | None, book: FinalGrades) -> float | Message:
     """Return the grade on the LMS's scale, or why there is none."""
-    if entry.grade == NOT_ASSIGNED or (entry.grade == EXCUSED and not (row and row.override)):
+    if entry.grade == NOT_ASSIGNED or (entry.grade == EXCUSED and not (row and row.is_set)):
         return msg("EX or N/A stays for")
     if row is None or row.total is None:
         return msg("no grade is filled in for those who are ungraded")
-    if entry.has_points and not _took_part(row):
+    if entry.has_points and not row.took_part:
         return msg("the grade that was there stays for those who handed in nothing")
     if entry.maximum and 0 < book.max_total < math.inf:
         return row.total * entry.maximum / book.max_total
@@ -63,7 +79,7 @@ def _grade(entry: LmsRow, row: Row | None, book: Gradebook) -> float | Message:
             "it has no Points Possible, so set 'scale' in class.yaml. Until then no grade is "
             "filled in for"
         )
-    if (row.override or not row.total) and row.total <= entry.maximum:
+    if (row.is_set or not row.total) and row.total <= entry.maximum:
         return row.total
     return msg(
         "a score with no maximum cannot be scaled, so override the total, within the sheet's "
@@ -84,9 +100,11 @@ def some_of(names: list[str]) -> Message | str:
     return msg("{names} and {count} others", names=shown, count=more) if more > 0 else shown
 
 
-def _took_part(row: Row) -> bool:
-    marked = any(mark.attempts or mark.override or mark.adjustment for mark in row.marks)
-    return marked or bool(row.override or row.adjustment) or row.unsettled
+def _with_feedback(before: str, lines: Sequence[str]) -> str:
+    """Write a cell of Moodle's comments, which is HTML. What the teacher wrote there stays, and
+    what an earlier upload of ours put there goes."""
+    ours = "<br>".join(html.escape(line).replace("\n", "<br>") for line in lines)
+    return f'{as_text(_OUR_FEEDBACK.sub("", before))}<div class="grader">{ours}</div>'
 
 
 def _written(grade: float, decimal_comma: bool) -> str:

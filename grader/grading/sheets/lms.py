@@ -1,6 +1,7 @@
 """The teacher's own Moodle worksheet or Canvas gradebook."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -27,6 +28,7 @@ _GRADED_EN, _GRADED_BR, _GRADED_PT = (
     "Última modificação (nota)",
     "Última atualização (avaliação)",
 )
+_FEEDBACK = ("feedback comments", "comentarios de feedback", "comentario de feedback")
 _PASTED = ("online text", "texto online")
 _STUDENT = ("student", "student name", "aluno", "estudante")
 _LAST_NAME, _FIRST_NAME = "lastname", "firstname"
@@ -71,10 +73,40 @@ class LmsSheet(Struct, frozen=True, kw_only=True):
     grade: int  # The column to fill in.
     typed: tuple[int | None, ...]  # The columns whose text a student chooses.
     decimal_comma: bool
+    feedback: int | None = None  # Moodle's column of comments.
     missing_heading: str = ""  # Of a column that an upload needs, if the sheet lacks it.
+
+    @property
+    def title(self) -> str:
+        return cell(self.table.rows[self.table.header], self.grade)
+
+    def is_called(self, title: str) -> bool:
+        """Whether the assignment has this title, whatever its case, accents and Canvas's id."""
+        return bool(title) and heading(re.sub(r"\(\d+\)$", "", self.title)) == heading(title)
 
 
 def read_lms_sheet(path: Path) -> LmsSheet:
+    """Read a sheet that is for one assignment."""
+    return sheet_for(path, read_assignments(path), "")
+
+
+def sheet_for(path: Path, sheets: Sequence[LmsSheet], title: str) -> LmsSheet:
+    """Choose a file's only assignment, or else the one that has this title."""
+    found = [each for each in sheets if not sheets[1:] or each.is_called(title)]
+    if len(found) != 1:
+        raise InputError(
+            msg(
+                "{path} has several assignments: {names}. Delete the columns of all but the one "
+                "to fill in. Canvas keeps the grades of those that an import leaves out.",
+                path=path,
+                names=", ".join(each.title for each in sheets),
+            )
+        )
+    return found[0]
+
+
+def read_assignments(path: Path) -> list[LmsSheet]:
+    """Read a sheet once for each of its assignments. A Moodle worksheet has only one."""
     tables = read_tables(path, _KNOWN, lambda top: _is_moodle(top) or _is_canvas(top))
     if not tables:
         raise InputError(
@@ -85,12 +117,13 @@ def read_lms_sheet(path: Path) -> LmsSheet:
                 path=path,
             )
         )
-    sheet = (_moodle if _is_moodle(set(tables[0].headings)) else _canvas)(path, tables[0])
-    if not sheet.entries:
+    table = tables[0]
+    sheets = [_moodle(path, table)] if _is_moodle(set(table.headings)) else _canvas(path, table)
+    if not sheets[0].entries:
         raise InputError(
             msg("{path} lists no student. Check that it is the right file.", path=path)
         )
-    return sheet
+    return sheets
 
 
 def _is_moodle(headings: set[str]) -> bool:
@@ -142,6 +175,7 @@ def _moodle(path: Path, table: Table) -> LmsSheet:
         entries=tuple(entries),
         grade=grade,
         typed=(name, pasted),
+        feedback=table.column(_FEEDBACK),
         decimal_comma=_has_decimal_comma(numbers, "grade" not in table.headings),
         missing_heading=_missing_heading(table.headings),
     )
@@ -155,13 +189,17 @@ def _missing_heading(headings: list[str]) -> str:
     return _GRADED_EN if "grade" in headings else _GRADED_PT if "estado" in headings else _GRADED_BR
 
 
-def _canvas(path: Path, table: Table) -> LmsSheet:
+def _canvas(path: Path, table: Table) -> list[LmsSheet]:
+    tops = (row for _, row in _body(table) if not cell(row, table.column(["id"])))
+    points = next((row for row in tops if any(heading(text) in _POINTS for text in row)), [])
+    columns = _assignments(path, table.rows[table.header], points)
+    return [_canvas_assignment(table, points, column) for column in columns]
+
+
+def _canvas_assignment(table: Table, points: list[str], grade: int) -> LmsSheet:
     name, first_name, identifier, school_id = map(
         table.column, ((*_STUDENT, _LAST_NAME), [_FIRST_NAME], ["id"], _SCHOOL_ID)
     )
-    tops = (row for _, row in _body(table) if not cell(row, identifier))
-    points = next((row for row in tops if any(heading(text) in _POINTS for text in row)), [])
-    grade = _assignment(path, table.rows[table.header], points)
     aliases, entries = _alias_columns(table), []
     for number, row in _body(table):
         own = as_id(cell(row, identifier))
@@ -190,8 +228,8 @@ def _canvas(path: Path, table: Table) -> LmsSheet:
     )
 
 
-def _assignment(path: Path, header: list[str], points: list[str]) -> int:
-    """Find the column of the one assignment.
+def _assignments(path: Path, header: list[str], points: list[str]) -> list[int]:
+    """Find the assignments' columns.
 
     A grading period's totals, such as `Current Score (2030)`, end as an assignment's name does, but
     have no Points Possible, or have `(read only)` there, in any language."""
@@ -213,16 +251,7 @@ def _assignment(path: Path, header: list[str], points: list[str]) -> int:
                 path=path,
             )
         )
-    if len(found) > 1:
-        raise InputError(
-            msg(
-                "{path} has several assignments: {names}. Delete the columns of all but the one "
-                "to fill in. Canvas keeps the grades of those that an import leaves out.",
-                path=path,
-                names=", ".join(cell(header, at) for at in found),
-            )
-        )
-    return found[0]
+    return found
 
 
 def _body(table: Table) -> list[tuple[int, list[str]]]:

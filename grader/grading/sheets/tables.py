@@ -34,6 +34,7 @@ class Table(Struct, frozen=True, kw_only=True):
 
     rows: list[list[str]]
     header: int = 0  # The index of that row.
+    title: str = ""  # A workbook's name for the sheet.
     delimiter: str = ","
     newline: str = "\r\n"
     preamble: str = ""  # Excel's `sep=;` line.
@@ -74,8 +75,15 @@ def as_text(text: str) -> str:
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) and text != "-" else text
 
 
+def as_number(points: float | None) -> str:
+    return "" if points is None else f"{points:.6f}".rstrip("0").rstrip(".")
+
+
 def read_tables(
-    path: Path, known: Collection[str], is_header: Callable[[set[str]], bool]
+    path: Path,
+    known: Collection[str],
+    is_header: Callable[[set[str]], bool],
+    decode: Callable[[bytes], tuple[str, Encoding]] = decoded,
 ) -> list[Table]:
     """Read each sheet that has a header. A CSV's delimiter is the one that shows most of the
     `known` headings."""
@@ -84,7 +92,7 @@ def read_tables(
         raise _unreadable(path)
     is_workbook = data.startswith(b"PK\x03\x04")
     found = []
-    for table in _sheets(path, data) if is_workbook else _readings(path, data):
+    for table in _sheets(path, data) if is_workbook else _readings(path, *decode(data)):
         tops = [set(map(heading, row)) for row in table.rows[:_TITLE_ROWS]]
         counts = [
             (sum(name in known for name in top), len(top - {""}), -number)
@@ -110,8 +118,7 @@ def csv_bytes(table: Table) -> bytes:
     return table.encoding.encode(table.preamble + text.getvalue())
 
 
-def _readings(path: Path, data: bytes) -> Iterator[Table]:
-    text, encoding = decoded(data)
+def _readings(path: Path, text: str, encoding: Encoding) -> Iterator[Table]:
     preamble = found[0] if (found := re.match(r'"?sep=(.)"?\r?\n', text)) else ""
     newline = end[0] if (end := re.search(r"\r\n|\n|\r", text)) else "\r\n"
     body = text[len(preamble) :].rstrip("\x1a")
@@ -175,10 +182,10 @@ def _sheets(path: Path, data: bytes) -> list[Table]:
                     sheet.reset_dimensions()  # Many writers misstate them.
                     rows = (row[:_MAX_COLUMNS] for row in sheet.iter_rows())
                     filled = (texts for row in rows if any(texts := [*map(_shown, row)]))
-                    sheets.append(list(islice(filled, MAX_ROWS + 1)))
+                    sheets.append((sheet.title, list(islice(filled, MAX_ROWS + 1))))
     except Exception:  # openpyxl lets through whatever its zip and XML readers raise.
         raise _unreadable(path) from None
-    return [Table(rows=within_limit(path, rows)) for rows in sheets]
+    return [Table(rows=within_limit(path, rows), title=title) for title, rows in sheets]
 
 
 def _shown(source: Any) -> str:

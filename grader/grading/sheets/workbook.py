@@ -7,7 +7,7 @@ import xlsxwriter  # type: ignore[import-untyped]
 from grader.grading.gradebook import Gradebook, Override, Row
 from grader.model.messages import Message, msg
 
-_RED, _YELLOW, _BLUE = "#F8D7DA", "#FFF3CD", "#DBE9FA"
+RED, YELLOW, BLUE = "#F8D7DA", "#FFF3CD", "#DBE9FA"
 _WIDEST = 50
 
 
@@ -23,20 +23,20 @@ def workbook_bytes(book: Gradebook) -> bytes:
 
 def _add_grades(workbook: xlsxwriter.Workbook, book: Gradebook) -> None:
     names = [column.name for column in book.columns]
-    sheet = _new_sheet(
+    sheet = new_sheet(
         workbook,
         msg("Grades"),
         [str(msg("Student")), "ID", *names, str(msg("Total")), str(msg("Notes"))],
         [
-            _width([row.student.name for row in book.rows]),
-            _width([row.student.id for row in book.rows]),
-            *(_width([name]) for name in names),
-            _width([]),
+            width_for([row.student.name for row in book.rows]),
+            width_for([row.student.id for row in book.rows]),
+            *(width_for([name]) for name in names),
+            width_for([]),
             90,
         ],
         len(book.rows),
     )
-    fills = {c: workbook.add_format({"bg_color": c}) for c in (_RED, _YELLOW, _BLUE)}
+    fills = {c: workbook.add_format({"bg_color": c}) for c in (RED, YELLOW, BLUE)}
     for at, row in enumerate(book.rows, 1):
         sheet.write_string(at, 0, row.student.name)
         sheet.write_string(at, 1, row.student.id)
@@ -46,9 +46,9 @@ def _add_grades(workbook: xlsxwriter.Workbook, book: Gradebook) -> None:
         cells.append((row.total, row.override or row.adjustment, row.unsettled))
         for column, (points, override, flagged) in enumerate(cells, 2):
             if points is None:
-                sheet.write_blank(at, column, None, fills[_RED])
+                sheet.write_blank(at, column, None, fills[RED])
             else:
-                fill = fills[_BLUE] if override else fills[_YELLOW] if flagged else None
+                fill = fills[BLUE] if override else fills[YELLOW] if flagged else None
                 sheet.write_number(at, column, points, fill)
         if notes := _notes(row, names):
             sheet.write_string(at, len(cells) + 2, "; ".join(map(str, notes)))
@@ -57,11 +57,11 @@ def _add_grades(workbook: xlsxwriter.Workbook, book: Gradebook) -> None:
 
 def _add_skipped(workbook: xlsxwriter.Workbook, book: Gradebook) -> None:
     names = {row.student.key: row.student.name for row in book.rows}
-    sheet = _new_sheet(
+    sheet = new_sheet(
         workbook,
         msg("Files not judged"),
         [*map(str, (msg("Student"), msg("File"), msg("To settle"), msg("Why")))],
-        [_width([*names.values()]), _width([each.path for each in book.skipped]), 14, 90],
+        [width_for([*names.values()]), width_for([each.path for each in book.skipped]), 14, 90],
         len(book.skipped),
     )
     yes, reasons = str(msg("yes")), dict[str, str]()
@@ -74,7 +74,7 @@ def _add_skipped(workbook: xlsxwriter.Workbook, book: Gradebook) -> None:
             sheet.write_string(at, column, text)
 
 
-def _new_sheet(
+def new_sheet(
     workbook: xlsxwriter.Workbook, title: Message, header: list[str], widths: list[int], rows: int
 ) -> xlsxwriter.worksheet.Worksheet:
     sheet = workbook.add_worksheet(str(title))
@@ -87,7 +87,7 @@ def _new_sheet(
     return sheet
 
 
-def _width(texts: list[str]) -> int:
+def width_for(texts: list[str]) -> int:
     return min(_WIDEST, max([7, *map(len, texts)]) + 4)
 
 

@@ -4,8 +4,9 @@ from pathlib import Path
 
 from grader.grading.gradebook import Gradebook
 from grader.grading.sheets.filling import filled
+from grader.grading.sheets.final import FinalGrades, final_grades
 from grader.grading.sheets.lms import LmsSheet, read_lms_sheet
-from grader.grading.sheets.tables import Table, as_text, csv_bytes
+from grader.grading.sheets.tables import Table, as_number, as_text, csv_bytes
 from grader.grading.sheets.workbook import workbook_bytes
 from grader.model.progress import Progress
 from grader.storage.files import write_atomically
@@ -18,13 +19,13 @@ def write_sheets(
     write_atomically(written[0], csv_bytes(_grades(book)))
     write_atomically(written[1], workbook_bytes(book))
     if gradebook:
-        written.append(write_filled(read_lms_sheet(gradebook), book, out, progress))
+        written.append(write_filled(read_lms_sheet(gradebook), final_grades(book), out, progress))
     return written
 
 
-def write_filled(sheet: LmsSheet, book: Gradebook, out: Path, progress: Progress) -> Path:
+def write_filled(sheet: LmsSheet, grades: FinalGrades, out: Path, progress: Progress) -> Path:
     path = out / f"{sheet.lms}.csv"
-    write_atomically(path, csv_bytes(filled(sheet, book, path.name, progress)))
+    write_atomically(path, csv_bytes(filled(sheet, grades, path.name, progress)))
     return path
 
 
@@ -34,13 +35,9 @@ def _grades(book: Gradebook) -> Table:
         [
             as_text(row.student.name),
             as_text(row.student.id),
-            *(_number(mark.points) for mark in row.marks),
-            _number(row.total),
+            *(as_number(mark.points) for mark in row.marks),
+            as_number(row.total),
         ]
         for row in book.rows
     ]
     return Table(rows=[header, *rows], newline="\n")
-
-
-def _number(points: float | None) -> str:
-    return "" if points is None else f"{points:.6f}".rstrip("0").rstrip(".")

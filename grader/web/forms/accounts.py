@@ -9,10 +9,12 @@ from django.db.models import QuerySet
 
 from grader.model.messages import msg
 from grader.web.accounts import account_like, as_username
+from grader.web.course_access import accounts_managed_by, taught_by
 from grader.web.forms.base import BaseForm, OnceForm, invalid, one_class_or_all
+from grader.web.forms.courses import ROLE_NAMES
 from grader.web.forms.editing import EditForm
 from grader.web.limits import LONGEST_NAME, LONGEST_PASSWORD, LONGEST_USERNAME
-from grader.web.models import Account, Group
+from grader.web.models import Account, Course, Group, Membership, Role
 
 _AS_TYPED = {"autocapitalize": "none", "spellcheck": "false", "autocomplete": "username"}
 
@@ -63,51 +65,99 @@ class PasswordForm(_NewPassword):
 class SetupForm(_NewPassword):
     name = forms.CharField(max_length=LONGEST_NAME)
     username = _username()
+    course = forms.CharField(max_length=LONGEST_NAME, required=False)
 
     def clean_username(self) -> str:
         return _free_username(self.cleaned_data["username"], None)
 
 
-class RosterForm(OnceForm):
-    file = forms.FileField()
-    group = forms.CharField(
-        max_length=LONGEST_NAME, required=False, widget=forms.TextInput({"list": "groups"})
+class JoinForm(BaseForm):
+    code = forms.CharField(
+        max_length=32, widget=forms.TextInput(_AS_TYPED | {"autocomplete": "off"})
     )
 
 
-class AccountForm(EditForm):
+class JoinWithAccountForm(JoinForm, _NewPassword):
+    name = forms.CharField(max_length=LONGEST_NAME)
+    roster_id = forms.CharField(max_length=LONGEST_NAME, required=False)
+
+
+class _AccountFields(BaseForm):
     name = forms.CharField(max_length=LONGEST_NAME)
     username = _username(required=False)
     roster_id = forms.CharField(max_length=LONGEST_NAME, required=False)
-    groups = forms.MultipleChoiceField(
-        choices=lambda: Group.objects.order_by("name").values_list("pk", "name"),
-        required=False,
-        widget=forms.CheckboxSelectMultiple,
-    )
-    new_group = forms.CharField(max_length=LONGEST_NAME, required=False)
+
+    def offer_classes(self, classes: QuerySet[Group]) -> None:
+        self.fields["groups"] = forms.MultipleChoiceField(
+            choices=[
+                (each.pk, f"{each.name} · {each.course}")
+                for each in classes.select_related("course").order_by("-course", "name")
+            ],
+            required=False,
+            widget=forms.CheckboxSelectMultiple,
+        )
+
+
+class AccountForm(EditForm, _AccountFields):
     is_instructor = forms.BooleanField(required=False)
+    is_admin = forms.BooleanField(required=False)
     is_active = forms.BooleanField(required=False)
 
     def __init__(self, *data: Any, account: Account, editor: Account) -> None:
         super().__init__(*data)
-        kept = ("name", "username", "roster_id", "is_instructor", "is_active")
-        self.initial = {name: getattr(account, name) for name in kept}
-        self.initial["groups"] = account.pk and [each.pk for each in account.groups.all()]
-        self._own = account.pk
-        for name in ("is_instructor", "is_active"):  # So there is always one instructor.
+        self._account, rights = account, ("is_instructor", "is_admin", "is_active")
+        self.classes = Group.objects.filter(
+            course__in=taught_by(editor), course__membership__account=account
+        )
+        self.offer_classes(self.classes)
+        self.initial = {k: getattr(account, k) for k in ("name", "username", "roster_id", *rights)}
+        self.initial["groups"] = [each.pk for each in self.classes.filter(members=account)]
+        for name in rights:  # So there is always one administrator.
             self.fields[name].disabled = account == editor
-        self.fields["is_active"].disabled |= not account.pk
+        self.fields["is_admin"].disabled |= not editor.is_admin
 
     def clean_username(self) -> str:
-        return _free_username(self.cleaned_data["username"], self._own)
+        return _free_username(self.cleaned_data["username"], self._account.pk)
+
+    def clean(self) -> None:
+        values = self.cleaned_data
+        if not values["is_instructor"] and (values["is_admin"] or taught_by(self._account)):
+            why = msg("An administrator, or a teacher of a course, must be an instructor.")
+            self.refuse(why, "is_instructor")
 
 
-class NewAccountForm(OnceForm, AccountForm):
+class NewAccountForm(OnceForm, _AccountFields):
+    """Makes a member of a course or, with the role INSTRUCTOR, one who will have their own."""
+
+    INSTRUCTOR = "instructor"
+    new_group = forms.CharField(max_length=LONGEST_NAME, required=False)
+
+    def __init__(self, *data: Any, course: Course) -> None:
+        super().__init__(*data)
+        self._course = course
+        self.offer_classes(Group.objects.filter(course=course))
+        roles = [(str(role.value), str(name)) for role, name in ROLE_NAMES.items()]
+        outside = str(msg("Not in this course: an instructor with courses of their own"))
+        self.fields["role"] = forms.ChoiceField(
+            choices=[*roles, (self.INSTRUCTOR, outside)],
+            initial=roles[0][0],
+            required=False,
+            widget=forms.RadioSelect,
+        )
+
+    def clean_username(self) -> str:
+        return _free_username(self.cleaned_data["username"], None)
+
+    def clean_role(self) -> Role | None:
+        chosen = self.cleaned_data["role"]
+        return None if chosen == self.INSTRUCTOR else Role(int(chosen or Role.STUDENT))
+
     def clean(self) -> None:
         values = self.cleaned_data
         if self.errors or values["username"]:
             return
-        if same := account_like(values["name"], values["roster_id"]):
+        members = Account.objects.filter(membership__course=self._course)
+        if same := account_like(members, values["name"], values["roster_id"]):
             why = msg(
                 "{account} already has an account. If this is another person, give them a user "
                 "name.",
@@ -119,19 +169,37 @@ class NewAccountForm(OnceForm, AccountForm):
 class PasswordsForm(OnceForm):
     """Asks for new passwords: for one account, or for many students, which must be confirmed."""
 
-    account = forms.ModelChoiceField(Account.objects.all(), required=False)
-    group = one_class_or_all()
     unused = forms.BooleanField(required=False, initial=True)
     sure = forms.BooleanField(required=False)
 
-    def clean_sure(self) -> None:
-        if not self.cleaned_data.get("account") and not self.cleaned_data["sure"]:
-            raise invalid(msg("Tick this to go on."))
+    def __init__(self, *data: Any, editor: Account, course: Course | None = None) -> None:
+        super().__init__(*data)
+        self.initial = {"course": course}
+        self._managed, self._courses = accounts_managed_by(editor), taught_by(editor)
+        self.fields["account"] = forms.ModelChoiceField(self._managed, required=False)
+        self.fields["course"] = forms.ModelChoiceField(
+            self._courses, required=False, widget=forms.HiddenInput
+        )
+        self.fields["group"] = one_class_or_all([course] if course else self._courses)
+
+    def clean(self) -> None:
+        if not self.errors and not self.cleaned_data["account"] and not self.cleaned_data["sure"]:
+            self.refuse(msg("Tick this to go on."), "sure")
+
+    @property
+    def course(self) -> Course | None:
+        values = self.cleaned_data
+        chosen: Course | None = values["group"].course if values["group"] else values["course"]
+        return chosen
 
     def accounts(self) -> QuerySet[Account]:
         values = self.cleaned_data
         if values["account"]:
             return Account.objects.filter(pk=values["account"].pk)
-        found = Account.objects.filter(is_instructor=False, is_active=True)
+        courses = [self.course] if self.course else self._courses
+        students = Membership.objects.filter(course__in=courses, role=Role.STUDENT)
+        found = self._managed.filter(
+            pk__in=students.values("account"), is_instructor=False, is_active=True
+        )
         found = found.filter(groups=values["group"]) if values["group"] else found
         return found.filter(last_login=None) if values["unused"] else found

@@ -2,7 +2,7 @@
 
 import secrets
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -10,15 +10,18 @@ from typing import Any, TypeVar
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
-from django.http import HttpRequest
-from django.utils.functional import lazystr
+from django.http import HttpRequest, QueryDict
 
 from grader.model.errors import InputError
 from grader.model.messages import Message, msg, verbatim
 from grader.storage.files import digest
-from grader.web.models import Group
+from grader.storage.text import tidied
+from grader.web.limits import LONGEST_COMMENT
+from grader.web.models import Course, Group
 
 _LONGEST_FILE_NAME = 60  # characters, which may have four bytes each
+_EVERYBODY = msg("All students")
+_PLAIN_NUMBER = str.maketrans(",\u2212", ".-")
 _YEARS = range(1971, 3000)
 
 
@@ -28,6 +31,10 @@ class BaseForm(forms.Form):
     @property
     def status(self) -> int:
         return 400 if self.is_bound else 200
+
+    def listed(self, name: str) -> list[str]:
+        """Return every value that was sent under a name."""
+        return self.data.getlist(name) if isinstance(self.data, QueryDict) else []
 
     def refuse(self, why: Message, field: str | None = None) -> None:
         self.add_error(field, str(why))
@@ -62,11 +69,37 @@ def invalid(why: Message) -> forms.ValidationError:
     return forms.ValidationError(str(why))
 
 
-def one_class_or_all() -> "forms.ModelChoiceField[Group]":
-    everybody = lazystr(msg("All students"))  # in each reader's language
-    return forms.ModelChoiceField(
-        Group.objects.order_by("name"), required=False, empty_label=everybody
-    )
+def one_class_or_all(
+    courses: Iterable[Course], otherwise: Message = _EVERYBODY
+) -> "forms.ModelChoiceField[Group]":
+    classes = Group.objects.filter(course__in=courses).order_by("name")
+    return forms.ModelChoiceField(classes, required=False, empty_label=str(otherwise))
+
+
+class NumberField(forms.FloatField):
+    """A number with a decimal point or comma, whatever the page's language."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(widget=forms.TextInput({"inputmode": "decimal", "size": 6}), **options)
+
+    def prepare_value(self, value: object) -> object:
+        if isinstance(value, int | float):
+            return str(msg("{number}", number=float(value)))
+        return value
+
+    def to_python(self, value: Any) -> Any:
+        return super().to_python(str(value or "").translate(_PLAIN_NUMBER).strip())
+
+
+class CommentField(forms.CharField):
+    """An optional text of several lines."""
+
+    def __init__(self, rows: int = 3, initial: str | None = None) -> None:
+        widget = forms.Textarea({"rows": rows})
+        super().__init__(required=False, max_length=LONGEST_COMMENT, initial=initial, widget=widget)
+
+    def to_python(self, value: Any) -> str:
+        return tidied(super().to_python(value) or "")
 
 
 class MomentField(forms.Field):
@@ -99,7 +132,8 @@ def as_file(upload: "UploadedFile[bytes]") -> Iterator[Path]:
     """Give an upload as a file, for readers that take paths. Their errors then name it as its
     sender knows it."""
     with tempfile.TemporaryDirectory(prefix="grader-") as folder:
-        (path := Path(folder, name_of(upload))).write_bytes(upload.read())
+        with (path := Path(folder, name_of(upload))).open("wb") as file:
+            file.writelines(upload.chunks())
         try:
             yield path
         except InputError as error:

@@ -7,8 +7,9 @@ from django import forms
 
 from grader.feedback.verdict_names import VERDICT_NAMES
 from grader.model.messages import msg
-from grader.web.forms.base import BaseForm
-from grader.web.models import Account
+from grader.web.access import lists_in
+from grader.web.forms.base import BaseForm, one_class_or_all
+from grader.web.models import Account, Course
 
 _LARGEST_KEY = 10**15
 
@@ -40,3 +41,25 @@ class FilterForm(BaseForm):
         return {
             lookups.get(name, name): value for name, value in self.cleaned_data.items() if value
         }
+
+
+class CourseFilterForm(BaseForm):
+    """Narrows a course's page to a class or a list. A condition that is not valid is left out."""
+
+    before = forms.IntegerField(required=False, min_value=0, max_value=_LARGEST_KEY)
+
+    def __init__(self, *data: Any, course: Course) -> None:
+        super().__init__(*data)
+        self.fields["group"] = one_class_or_all([course], msg("All classes"))
+        self.fields["list"] = forms.ModelChoiceField(
+            lists_in(course), required=False, empty_label=str(msg("All"))
+        )
+
+    def chosen(self, name: str) -> Any:
+        self.is_valid()
+        return self.cleaned_data.get(name)
+
+    def members(self) -> set[int] | None:
+        """Return the keys of the chosen class's accounts, or None if no class is chosen."""
+        group = self.chosen("group")
+        return {*group.members.values_list("pk", flat=True)} if group else None

@@ -50,6 +50,9 @@ class Contest(models.Model):
     category = models.ForeignKey(Category, models.RESTRICT, null=True)  # Only a preview has none.
     weight = models.FloatField(default=1)  # Within its category.
 
+    def __str__(self) -> str:
+        return f"{self.title} ({self.group})" if self.group else self.title
+
 
 class ExtraTime(models.Model):
     """A student's extension."""

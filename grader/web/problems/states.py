@@ -7,7 +7,8 @@ from grader.grading.gradebook import Column
 from grader.grading.grades import column_of
 from grader.model.results import Verdict
 from grader.web.course_access import students_in
-from grader.web.models import Contest, ProblemRecord, SubmissionRecord
+from grader.web.imported import columns_in
+from grader.web.models import Contest, ContestKind, ProblemRecord, SubmissionRecord
 from grader.web.problems.registry import ProblemRegistry, RegistryEntry
 
 
@@ -54,6 +55,9 @@ class ProblemState(Struct, frozen=True, kw_only=True):
 
 def states_of(contest: Contest, registry: ProblemRegistry, wait_s: float = 0) -> list[ProblemState]:
     """List a contest's problems. With `wait_s`, check their files now, and wait for any reading."""
+    if contest.kind == ContestKind.IMPORTED:
+        ready = RegistryEntry(ready=True)
+        return [ProblemState(column=each, edition="", entry=ready) for each in columns_in(contest)]
     names = contest.problems
     entries = registry.get_current(names, wait_s) if wait_s else map(registry.get, names)
     return [*map(state_of, names, entries)]

@@ -1,7 +1,7 @@
 """The addresses for following and running a list or contest."""
 
-from grader.web.routes.table import ASSISTANT, CONTEST, COURSE, STUDENT, TEACHER, Route
-from grader.web.views import contests, grades, managing
+from grader.web.routes.table import CONTEST, COURSE, STUDENT, TEACHER, Route
+from grader.web.views import contests, managing
 
 # fmt: off
 ROUTES = (
@@ -18,7 +18,5 @@ ROUTES = (
     Route(TEACHER, "retract", CONTEST + "announcements/<key:number>/remove", post=managing.retract),
     Route(TEACHER, "extra_time", CONTEST + "extra-time", post=managing.extra_time),
     Route(TEACHER, "freeze", CONTEST + "freeze", post=managing.freeze),
-    Route(ASSISTANT, "grades", CONTEST + "grades", grades.show, grades.download_or_save),
-    Route(TEACHER, "keep", CONTEST + "grades/keep", post=grades.keep),
 )
 # fmt: on

@@ -7,11 +7,13 @@ from datetime import timedelta
 from django.db.models import QuerySet
 
 from grader.grading.attempts import Attempt, Origin
+from grader.grading.lateness import Lateness
 from grader.grading.policy import AttemptRule
 from grader.grading.students import Student
-from grader.model.messages import NO_MESSAGE, Message
+from grader.model.messages import NO_MESSAGE, Message, msg
 from grader.model.results import Verdict
 from grader.web.models import Account, Contest, ContestKind, SubmissionRecord
+from grader.web.problems.states import ProblemState
 from grader.web.stored import groups_of
 
 
@@ -33,6 +35,28 @@ def student_of(account: Account, extra_time: timedelta | None = None) -> Student
     return Student(key=account.username, name=account.name, id=account.roster_id, extra_time=extra)
 
 
+def lateness_of(contest: Contest) -> Lateness | None:
+    """Return the rule of the list's late period, if it has one."""
+    if not contest.late_end:
+        return None
+    assert contest.end
+    deadline = contest.end.astimezone().replace(tzinfo=None)  # So days are this machine's.
+    return Lateness(deadline=deadline, penalty=contest.late_penalty, per_day=contest.late_per_day)
+
+
+def doubt_about(submission: SubmissionRecord, problem: ProblemState) -> Message:
+    """Say why its stored result, if it has one, cannot be used."""
+    if submission.waiting:
+        return msg("It has not been judged yet.")
+    if submission.verdict == Verdict.JE and problem.edition:
+        return msg("The judge failed. Mend the cause, and rejudge it under 'Manage'.")
+    if problem.is_being_read:
+        return msg("The problem is being read, and may have changed. Wait a moment.")
+    if problem.outdates(submission):
+        return msg("It was judged before the problem changed. Rejudge it.")
+    return NO_MESSAGE
+
+
 def attempts_of(
     submissions: Sequence[SubmissionRecord],
     accounts: Mapping[int, Account],
@@ -52,9 +76,11 @@ def attempts_of(
                 path=f"{username}/{each.pk}/{each.file_name}",
                 name=each.file_name,
                 time=each.received,
+                kept=each.kept_share,
                 later_attempts=later[each.account_id, each.problem],
             ),
             key=str(each.pk),
+            number=each.pk,
             language=each.language,
             verdict=Verdict.JE if doubt else Verdict(each.verdict),
             score=0 if doubt else each.score,

@@ -9,7 +9,7 @@ from grader.grading.gradebook import Gradebook
 from grader.model.messages import Message, msg
 from grader.web.access import extra_times_in
 from grader.web.course_access import students_in
-from grader.web.models import Contest
+from grader.web.models import Contest, ContestKind
 from grader.web.problems.states import ProblemState
 from grader.web.scores.attempts import counting_in
 
@@ -35,6 +35,8 @@ def grade_notices(book: Gradebook) -> list[GradeNotice]:
 
 def notices_about(contest: Contest, problems: Sequence[ProblemState]) -> Iterator[Message]:
     """Yield the warnings that concern many grades, and withhold none."""
+    if contest.kind == ContestKind.IMPORTED:
+        return
     for problem in problems:
         if problem.entry.fault:
             yield msg(
@@ -51,13 +53,13 @@ def notices_about(contest: Contest, problems: Sequence[ProblemState]) -> Iterato
     if outside := _outside_the_times(contest):
         yield msg(
             "Submissions taken at a time that has since been closed: {count}. They count. To "
-            "discount late ones, set a 'late' deadline.",
+            "discount late ones, give the list a late period.",
             count=outside,
         )
 
 
 def _outside_the_times(contest: Contest) -> int:
-    extra, end = extra_times_in(contest), contest.end
+    extra, end = extra_times_in(contest), contest.late_end or contest.end
     times = counting_in(contest).filter(account__in=students_in(contest.course_id))
     return sum(
         received < contest.start or bool(end and received >= end + extra.get(whose, timedelta()))

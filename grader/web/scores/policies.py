@@ -4,6 +4,7 @@ have changed since. A fault in one student's override then withholds only what i
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from django.db.models import Q
 from msgspec import structs
 
 from grader.grading.doubts import Doubt
@@ -13,9 +14,10 @@ from grader.model.errors import InputError
 from grader.model.messages import msg
 from grader.storage.yamlfile import Node, parse_yaml
 from grader.web.access import students_of
-from grader.web.models import Account, Contest
+from grader.web.course_access import students_in
+from grader.web.models import Account, Contest, ContestKind
 from grader.web.problems.states import ProblemState
-from grader.web.scores.attempts import rule_of, student_of
+from grader.web.scores.attempts import lateness_of, rule_of, student_of
 
 _MaxScores = Mapping[str, float]
 
@@ -23,7 +25,14 @@ _MaxScores = Mapping[str, float]
 def check_policy(contest: Contest, text: str, problems: Sequence[ProblemState]) -> None:
     """Raise an InputError unless all of `text` can be used as this contest's class.yaml."""
     students = [*map(student_of, students_of(contest))]
-    read_policy(parse_yaml(text, Path(POLICY)), _max_scores(problems), students)
+    read_policy(root := parse_yaml(text, Path(POLICY)), _max_scores(problems), students)
+    if root["late"] and (contest.late_end or contest.kind == ContestKind.IMPORTED):
+        raise root["late"].error(msg("this list already has a rule for late work. Remove 'late'."))
+
+
+def has_late_rule(contest: Contest) -> bool:
+    """Whether the saved class.yaml has a rule for late work."""
+    return bool(parse_yaml(contest.policy, Path(POLICY))["late"])
 
 
 def saved_policy(
@@ -35,10 +44,10 @@ def saved_policy(
     try:
         policy, doubts = read_policy(root, max_scores, students), list[Doubt]()
     except InputError:
-        policy, doubts = _read_in_parts(root, max_scores, students)
+        policy, doubts = _read_in_parts(contest, root, max_scores, students)
     if not root["attempts"]:
         policy = structs.replace(policy, attempts=rule_of(contest))
-    return policy, doubts
+    return structs.replace(policy, late=lateness_of(contest) or policy.late), doubts
 
 
 def _max_scores(problems: Sequence[ProblemState]) -> _MaxScores:
@@ -46,7 +55,7 @@ def _max_scores(problems: Sequence[ProblemState]) -> _MaxScores:
 
 
 def _read_in_parts(
-    root: Node, max_scores: _MaxScores, students: Sequence[Student]
+    contest: Contest, root: Node, max_scores: _MaxScores, students: Sequence[Student]
 ) -> tuple[Policy, list[Doubt]]:
     """Read each override alone. One that has a fault becomes a doubt about its student."""
 
@@ -56,7 +65,11 @@ def _read_in_parts(
 
     policy, doubts = read({}, []), []
     exceptions: dict[str, Exceptions] = {}
-    disabled = [*map(student_of, Account.objects.filter(is_active=False))]
+    # Those who were disabled, or removed after they had submitted.
+    had_part = Q(membership__course=contest.course) | Q(submissionrecord__contest=contest)
+    present = students_in(contest.course).filter(is_active=True)
+    former = Account.objects.filter(had_part).exclude(pk__in=present).distinct()
+    disabled = [*map(student_of, former)]
     for name, node in root["overrides"].entries().items():
         if not (whose := _students_named(name, students)) and _students_named(name, disabled):
             continue  # They have left the course.

@@ -1,19 +1,20 @@
 """The scoreboard's figures. Nothing here does input or output."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 
 from msgspec import Struct, structs
 
 from grader.grading.gradebook import Column
 from grader.grading.grades import grade_rows
+from grader.grading.lateness import Lateness
 from grader.grading.policy import Policy
 from grader.grading.students import plain_name
 from grader.model.results import UNBOUNDED, Verdict
 from grader.web.models import Account, Contest, ContestKind, SubmissionRecord
 from grader.web.problems.states import ProblemState
-from grader.web.scores.attempts import attempts_of, rule_of, student_of
+from grader.web.scores.attempts import attempts_of, lateness_of, rule_of, student_of
 
 _MINUTE = timedelta(minutes=1)
 
@@ -46,6 +47,7 @@ def standings(
     submissions: Iterable[SubmissionRecord],
     problems: Sequence[ProblemState],
     hidden_from: datetime | None,
+    extra_times: Mapping[int, timedelta],
 ) -> list[Standing]:
     """Rank the accounts. `submissions` are in the order of receipt. Ties share a rank."""
     own: dict[int, list[SubmissionRecord]] = {}
@@ -54,11 +56,14 @@ def standings(
             # A copy with no result, so that nothing below can depend on it.
             each = SubmissionRecord(account_id=each.account_id, problem=each.problem)
         own.setdefault(each.account_id, []).append(each)
-    standing_of = _by_penalty if contest.kind == ContestKind.ICPC else _by_points
     found = []
     for account in accounts:
         theirs = own.get(account.pk, [])
-        found.append(_with_outdated(standing_of(contest, account, theirs), theirs, problems))
+        if contest.kind == ContestKind.ICPC:
+            standing = _by_penalty(contest, account, theirs)
+        else:
+            standing = _by_points(contest, account, theirs, extra_times.get(account.pk))
+        found.append(_with_outdated(standing, theirs, problems))
     found.sort(key=lambda each: (_sort_key(each), plain_name(each.account.name), each.account.pk))
     ranks: dict[tuple[float, int, int], int] = {}
     return [
@@ -85,15 +90,20 @@ def is_full(points: float, most: float) -> bool:
     return most == UNBOUNDED or points > most or math.isclose(points, most)
 
 
-def _by_points(contest: Contest, account: Account, own: Sequence[SubmissionRecord]) -> Standing:
+def _by_points(
+    contest: Contest,
+    account: Account,
+    own: Sequence[SubmissionRecord],
+    extra_time: timedelta | None,
+) -> Standing:
     """Score a row as OBI does, with the same points as the grades."""
     known = [each for each in own if each.has_result]
     [row] = grade_rows(
-        [student_of(account)],
+        [student_of(account, extra_time)],
         attempts_of(known, {account.pk: account}),
         (),
         [Column(name=name, title=name) for name in contest.problems],
-        Policy(attempts=rule_of(contest)),
+        Policy(attempts=rule_of(contest), late=lateness_of(contest) or Lateness()),
     )
     cells = []
     for name, mark in zip(contest.problems, row.marks, strict=True):

@@ -3,89 +3,90 @@
 A `receipt` names a request, so that it is carried out once however often it is sent.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any
 
-from grader.grading.students import Student
 from grader.model.errors import InputError, suggestion
 from grader.model.messages import msg
 from grader.web.accounts import (
     as_username,
     by_name,
-    enrol,
+    class_named,
     free_username,
-    group_named,
-    match_accounts,
     with_new_password,
 )
+from grader.web.course_access import CourseAccess, accounts_managed_by, taught_by
 from grader.web.errors import HttpError, not_found
-from grader.web.models import Account, Category, Course, Membership, Receipt, Role, SubmissionRecord
+from grader.web.models import Account, Course, Group, Membership, Receipt, Role
+from grader.web.services import courses
+from grader.web.services.members import with_work_in
 from grader.web.site import Site
 from grader.web.slips import PasswordSlip, SlipBatch
 
-_FIELDS = ("name", "roster_id", "is_instructor", "is_active")
+_RIGHTS = ("is_instructor", "is_admin", "is_active")
 
 
-def create_first_instructor(site: Site, username: str, name: str, password: str) -> Account:
-    account = Account(username=username, name=name, is_instructor=True, is_admin=True)
-    account.set_password(password)
+def create_first_instructor(site: Site, values: Mapping[str, str]) -> Account:
+    """Make the administrator, with a first course."""
+    account = Account(
+        username=values["username"], name=values["name"], is_instructor=True, is_admin=True
+    )
+    account.set_password(values["password"])
     with site.changes.writing():
         if Account.objects.filter(is_instructor=True).exists():
             raise not_found()
         account.save()
-        course = Course.objects.create(name=str(msg("My course")))
-        Category.objects.create(course=course)
-        Membership.objects.create(course=course, account=account, role=Role.TEACHER)
+        courses.create(account, values["course"] or str(msg("My course")), "")
     return account
 
 
-def enrol_roster(
-    site: Site, by: Account, now: datetime, receipt: str, people: Sequence[Student], group: str
-) -> None:
-    # Hashing is slow, so the passwords are made before the transaction begins.
-    spare = [with_new_password(Account()) for _ in match_accounts(people, group)[1]]
-    with site.changes.writing():
-        if Receipt.add_if_new(receipt, now):
-            site.slips.add(SlipBatch(receipt, by.pk, now, *enrol(people, group, spare)))
-
-
 def create(
-    site: Site,
-    by: Account,
-    now: datetime,
-    receipt: str,
-    slip: PasswordSlip,
-    values: Mapping[str, Any],
+    site: Site, access: CourseAccess, receipt: str, slip: PasswordSlip, values: Mapping[str, Any]
 ) -> None:
     """Save the slip's new account, in the transaction in which its form was checked."""
-    if Receipt.add_if_new(receipt, now):
-        save(slip.account, values)
-        site.slips.add(SlipBatch(receipt, by.pk, now, [slip]))
+    if not Receipt.add_if_new(receipt, access.now):
+        return
+    account, course, role = slip.account, access.course, values["role"]
+    account.is_instructor = role in (None, Role.TEACHER)
+    _name(account, values)
+    account.save()
+    if role:
+        Membership.objects.create(course=course, account=account, role=role)
+        account.groups.add(*values["groups"])
+        if name := values["new_group"]:
+            group = class_named(course, name) or Group.objects.create(course=course, name=name)
+            group.members.add(account)
+    made_in = course.pk if role else None
+    site.slips.add(SlipBatch(receipt, access.account.pk, access.now, [slip], course=made_in))
 
 
-def save(account: Account, values: Mapping[str, Any]) -> None:
-    """Change an account, in the transaction in which its form was checked."""
-    for field in _FIELDS:
+def save(account: Account, values: Mapping[str, Any], classes: Iterable[Group]) -> None:
+    """Change an account and its place among `classes`, in the transaction of its form's check."""
+    for field in _RIGHTS:
         setattr(account, field, values[field])
+    _name(account, values)
+    account.save(update_fields=("name", "roster_id", "username", *_RIGHTS))
+    account.groups.remove(*classes)
+    account.groups.add(*values["groups"])
+
+
+def _name(account: Account, values: Mapping[str, Any]) -> None:
+    account.name, account.roster_id = values["name"], values["roster_id"]
     taken = set(Account.objects.exclude(pk=account.pk).values_list("username", flat=True))
     account.username = values["username"] or free_username(account, taken)
-    account.save(update_fields=(*_FIELDS, "username") if account.pk else None)
-    Membership.objects.get_or_create(
-        course=Course.objects.earliest("pk"),
-        account=account,
-        defaults={"role": 3 if account.is_instructor else 1},
-    )
-    new = [group_named(values["new_group"]).pk] if values["new_group"] else []
-    account.groups.set([*values["groups"], *new])
 
 
 def delete(site: Site, by: Account, number: int) -> None:
     with site.changes.writing():
-        if number == by.pk or SubmissionRecord.objects.filter(account=number).exists():
+        if not (account := accounts_managed_by(by).filter(pk=number).first()):
+            raise not_found()
+        if account == by or with_work_in(None).filter(pk=number).exists():
             why = msg("Your own account, or one with submissions, cannot be deleted.")
             raise HttpError(409, why)
-        Account.objects.filter(pk=number).delete()
+        if taught_by(account).exists():
+            raise HttpError(409, msg("They teach a course, so the account cannot be deleted."))
+        account.delete()
 
 
 def set_password(site: Site, account: Account, password: str) -> None:
@@ -95,7 +96,12 @@ def set_password(site: Site, account: Account, password: str) -> None:
 
 
 def reset_passwords(
-    site: Site, by: Account, now: datetime, receipt: str, accounts: Iterable[Account]
+    site: Site,
+    by: Account,
+    now: datetime,
+    receipt: str,
+    accounts: Iterable[Account],
+    course: Course | None,
 ) -> list[Account]:
     """Give these accounts new passwords. Return them, or none if that was already done."""
     slips = [with_new_password(account) for account in by_name(accounts)]
@@ -103,7 +109,7 @@ def reset_passwords(
         if not Receipt.add_if_new(receipt, now):
             return []
         Account.objects.bulk_update([slip.account for slip in slips], ["password"])
-        site.slips.add(SlipBatch(receipt, by.pk, now, slips))
+        site.slips.add(SlipBatch(receipt, by.pk, now, slips, course=course.pk if course else None))
     for slip in slips:
         site.throttle.clear(slip.account.username)
     return [slip.account for slip in slips]

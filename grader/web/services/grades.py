@@ -2,31 +2,38 @@
 
 import tempfile
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO
 
-from grader.app.serving.reports import write_lms_sheet, write_reports
+from grader.app.lms_sheets import filled_sheet
+from grader.app.serving.reports import write_reports
 from grader.grading.gradebook import Gradebook
+from grader.grading.sheets.final import FinalGrades, final_grades
+from grader.grading.sheets.lms import read_assignments, sheet_for
 from grader.grading.sheets.writing import write_sheets
 from grader.model.errors import InputError
 from grader.model.messages import msg
-from grader.model.progress import WarningCollector
+from grader.model.progress import Progress, WarningCollector
 from grader.storage.files import anonymous_file, write_atomically
+from grader.web import log
+from grader.web.access import ContestAccess
 from grader.web.models import Contest
 from grader.web.problems.states import ProblemState, states_of
 from grader.web.scores.gradebooks import gradebook_of
 from grader.web.scores.notices import grade_notices, notices_about
 from grader.web.scores.policies import check_policy
+from grader.web.scores.rules import rules_of
 from grader.web.site import Site
 
 # How long to wait for a problem that is being read.
-PAGE_WAIT_S, _DOWNLOAD_WAIT_S = 3, 30
+PAGE_WAIT_S, DOWNLOAD_WAIT_S = 3, 30
 
 
-def save_policy(contest: Contest, text: str, problems: Sequence[ProblemState]) -> None:
+def save_policy(access: ContestAccess, text: str, problems: Sequence[ProblemState]) -> None:
     """Save class.yaml, in the transaction in which its form was checked. Raises InputError."""
-    check_policy(contest, text, problems)
+    check_policy(contest := access.contest, text, problems)
+    log.record(access.course_access, [log.FieldChange("policy", contest.policy, text)], contest)
     contest.policy = text
     contest.save(update_fields=["policy"])
 
@@ -39,9 +46,7 @@ def keep_old_results(site: Site, contest: Contest, edition: str) -> None:
                 problem.results_to_keep(contest).update(kept_for=edition)
 
 
-def download(site: Site, contest: Contest, kind: str, lms_sheet: Path | None) -> IO[bytes]:
-    """Make the grades as "csv" or "xlsx", or all the reports as a "zip". Raises InputError."""
-    problems, collector = states_of(contest, site.registry, _DOWNLOAD_WAIT_S), WarningCollector()
+def require_read(problems: Iterable[ProblemState]) -> None:
     if reading := [each.name for each in problems if each.is_being_read]:
         raise InputError(
             msg(
@@ -50,11 +55,32 @@ def download(site: Site, contest: Contest, kind: str, lms_sheet: Path | None) ->
                 name=reading[0],
             )
         )
-    book = gradebook_of(contest, problems, site.settings.limits)
+
+
+def _current_grades(site: Site, contest: Contest) -> tuple[list[ProblemState], Gradebook]:
+    require_read(problems := states_of(contest, site.registry, DOWNLOAD_WAIT_S))
+    return problems, gradebook_of(rules_of(contest, problems), site.settings.limits)
+
+
+def final_grades_of(site: Site, contest: Contest) -> FinalGrades:
+    return final_grades(_current_grades(site, contest)[1])
+
+
+def fill_sheet(site: Site, contest: Contest, path: Path, progress: Progress) -> tuple[str, bytes]:
+    """Fill in an LMS's sheet, and return its LMS and content. Raises InputError."""
+    sheet = sheet_for(path, read_assignments(path), contest.title)
+    return sheet.lms, filled_sheet([(sheet, final_grades_of(site, contest))], progress)
+
+
+def download(site: Site, contest: Contest, kind: str, lms_sheet: Path | None) -> IO[bytes]:
+    """Make the grades as "csv" or "xlsx", or all the reports as a "zip". Raises InputError."""
+    (problems, book), collector = _current_grades(site, contest), WarningCollector()
     with tempfile.TemporaryDirectory(prefix="grader-") as folder:
         write_sheets(book, out := Path(folder), None, collector)
         if lms_sheet:
-            write_lms_sheet(book, lms_sheet, out, collector)
+            sheet = sheet_for(lms_sheet, read_assignments(lms_sheet), contest.title)
+            content = filled_sheet([(sheet, final_grades(book))], collector)
+            write_atomically(out / f"{sheet.lms}.csv", content)
         if kind != "zip":
             return (out / f"grades.{kind}").open("rb")
         with site.reporting:  # It takes seconds, and pages must still be served.

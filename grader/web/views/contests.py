@@ -4,30 +4,36 @@ from django.http import HttpResponse
 from markupsafe import Markup
 
 from grader.model.messages import reader_language
-from grader.web.access import ContestAccess, Phase, accesses_in, projected_freeze_of, students_of
-from grader.web.course_access import courses_of
+from grader.web.access import (
+    ContestAccess,
+    extra_times_in,
+    projected_freeze_of,
+    students_of,
+)
 from grader.web.errors import not_found
-from grader.web.models import Account
+from grader.web.models import ContestKind
+from grader.web.namesakes import Namesakes
 from grader.web.problems.states import states_of
-from grader.web.request_context import NEWS_AGAIN_S, RequestContext
+from grader.web.request_context import NEWS_AGAIN_S, RequestContext, go_to
 from grader.web.scores.attempts import counting_in
 from grader.web.scores.standings import standings
 
 _BOARD_AGAIN_S = 15
 
 
-def home(context: RequestContext) -> HttpResponse:
-    order = (Phase.OPEN, Phase.BEFORE, Phase.ENDED)
-    accesses = [a for c in courses_of(context.account, context.now) for a in accesses_in(c)]
-    accesses.sort(key=lambda access: order.index(access.phase))
-    no_students = not Account.objects.filter(is_instructor=False).exists()
-    return context.page("home.html", accesses=accesses, no_students=no_students)
-
-
 def overview(context: RequestContext, access: ContestAccess) -> HttpResponse:
+    if access.contest.kind == ContestKind.IMPORTED:
+        return go_to("marking" if access.is_staff else "own_marks", access.contest.pk)
     own = counting_in(access.contest).filter(account=context.account)
     problems = states_of(access.contest, context.site.registry)
-    [standing] = standings(access.contest, [context.account], own, problems, None)
+    [standing] = standings(
+        access.contest,
+        [context.account],
+        own,
+        problems,
+        None,
+        {context.account.pk: access.extra_time},
+    )
     titles = context.titles(access)
     return context.contest_page(access, "contest.html", titles=titles, standing=standing)
 
@@ -47,10 +53,19 @@ def scoreboard(context: RequestContext, access: ContestAccess) -> HttpResponse:
 
     def draw() -> Markup:
         students = students_of(contest).filter(is_active=True)
-        rows = standings(contest, students, counting_in(contest), problems, hidden_from)
+        rows = standings(
+            contest, students, counting_in(contest), problems, hidden_from, extra_times_in(contest)
+        )
         is_outdated = any(cell.outdated for row in rows for cell in row.cells)
         board = context.template("parts/board.html")
-        return Markup(board.render(contest=contest, rows=rows, is_outdated=is_outdated))
+        return Markup(
+            board.render(
+                contest=contest,
+                rows=rows,
+                who=Namesakes(contest.course).public_label,
+                is_outdated=is_outdated,
+            )
+        )
 
     editions = tuple((each.name, each.edition) for each in problems)
     key = contest.pk, contest.kind, editions, hidden_from, reader_language()

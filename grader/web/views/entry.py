@@ -21,11 +21,7 @@ def setup(context: RequestContext, token: str) -> HttpResponse:
         raise not_found()
     if not (form := bound(SetupForm, context.request)).is_valid():
         return context.page("setup.html", form.status, form=form)
-    values = form.cleaned_data
-    account = create_first_instructor(
-        context.site, values["username"], values["name"], values["password"]
-    )
-    auth.login(context.request, account)
+    auth.login(context.request, create_first_instructor(context.site, form.cleaned_data))
     return go_to("home")
 
 

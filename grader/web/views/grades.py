@@ -1,6 +1,7 @@
 """Seeing the grades, saving their policy, and downloading them."""
 
 from contextlib import nullcontext
+from functools import partial
 
 from django.http import FileResponse, HttpResponse, HttpResponseBase
 from django.utils.text import slugify
@@ -8,13 +9,22 @@ from django.utils.text import slugify
 from grader.model.errors import InputError
 from grader.model.messages import NO_MESSAGE, Message, msg
 from grader.web.access import ContestAccess
+from grader.web.errors import HttpError
 from grader.web.forms.base import as_file, bound
 from grader.web.forms.contests import DownloadForm, PolicyForm
 from grader.web.problems.states import states_of
 from grader.web.request_context import RequestContext, go_to
 from grader.web.scores.gradebooks import gradebook_of
 from grader.web.scores.notices import grade_notices, notices_about
-from grader.web.services.grades import PAGE_WAIT_S, download, keep_old_results, save_policy
+from grader.web.scores.rules import rules_of
+from grader.web.services.grades import (
+    PAGE_WAIT_S,
+    download,
+    fill_sheet,
+    keep_old_results,
+    save_policy,
+)
+from grader.web.views.sheets import give_back
 
 _AGAIN_S, _AGAIN_WHILE_READING_S = 15, 2
 
@@ -27,10 +37,11 @@ def show(
     no_download: Message = NO_MESSAGE,
 ) -> HttpResponse:
     """Show the grades by the saved policy, whatever `form` holds."""
-    contest, book, fault = access.contest, None, None
+    contest, book, fault, keys = access.contest, None, None, {}
     problems = states_of(contest, context.site.registry, PAGE_WAIT_S)
     try:
-        book = gradebook_of(contest, problems, context.site.settings.limits)
+        book = gradebook_of(rules := rules_of(contest, problems), context.site.settings.limits)
+        keys = {student.key: key for key, student in rules.students.items()}
     except InputError as error:
         fault = error.message
     is_reading = any(each.is_being_read for each in problems)
@@ -42,6 +53,7 @@ def show(
         download=DownloadForm(),
         no_download=no_download,
         book=book,
+        keys=keys,
         fault=fault,
         grade_notices=grade_notices(book) if book else [],
         notices=list(notices_about(contest, problems)),
@@ -58,6 +70,8 @@ def download_or_save(context: RequestContext, access: ContestAccess) -> HttpResp
     """Take the page's form. A download saves nothing, and uses no policy that comes with it."""
     if "download" in context.request.POST:
         return _download(context, access)
+    if not access.is_teacher:
+        raise HttpError(403, msg("This page is for the course's teachers."))
     if "policy" not in context.request.POST:
         return go_to("grades", access.contest.pk)
     return _save(context, access)
@@ -75,7 +89,7 @@ def _save(context: RequestContext, access: ContestAccess) -> HttpResponse:
         access = context.access(access.contest.pk)  # It may have been saved while we waited.
         if (form := bound(PolicyForm, context.request, contest=access.contest)).is_valid():
             try:
-                save_policy(access.contest, form.cleaned_data["policy"], problems)
+                save_policy(access, form.cleaned_data["policy"], problems)
                 return go_to("grades", access.contest.pk)
             except InputError as error:
                 form.refuse(msg("Nothing was saved. {why}", why=error.message))
@@ -88,6 +102,9 @@ def _download(context: RequestContext, access: ContestAccess) -> HttpResponseBas
         return show(context, access, form.status, no_download=why)
     kind, upload = form.cleaned_data["download"], form.cleaned_data["gradebook"]
     try:
+        if kind == "sheet":
+            fill = partial(fill_sheet, context.site, access.contest)
+            return give_back(context, access.course_access, upload, access.contest.title, fill)
         with as_file(upload) if upload else nullcontext() as lms_sheet:
             file = download(context.site, access.contest, kind, lms_sheet)
     except InputError as error:

@@ -5,16 +5,17 @@ from datetime import datetime, timedelta
 
 from django.http import HttpResponse
 
-from grader.web.access import ContestAccess, extra_times_in, projected_freeze_of, students_of
+from grader.web.access import ContestAccess, projected_freeze_of, students_of
 from grader.web.accounts import by_name
 from grader.web.course_access import CourseAccess
 from grader.web.errors import HttpError
 from grader.web.forms.base import bound
-from grader.web.forms.contests import AnnouncementForm, ContestForm, ExtraTimeForm
+from grader.web.forms.contests import AnnouncementForm, ContestForm, ExtraTimeForm, ImportedListForm
 from grader.web.forms.filtering import FilterForm
-from grader.web.models import Account, Category, Contest, ContestKind, Rejudge
+from grader.web.models import Category, Contest, ContestKind, ExtraTime, Rejudge
 from grader.web.problems.health import health_of
 from grader.web.problems.ownership import usable_by
+from grader.web.problems.states import states_of
 from grader.web.request_context import RequestContext, go_to
 from grader.web.services import contests as service
 
@@ -47,25 +48,30 @@ def _settings(
     known = usable_by(context.account, context.site.registry.folders())
     with context.transaction():
         contest = stored()
-        if (form := bound(ContestForm, context.request, contest=contest, known=known)).is_valid():
-            service.save(contest, form.settings(), context.now)
+        form: ContestForm | ImportedListForm
+        if contest.kind == ContestKind.IMPORTED:
+            form = bound(ImportedListForm, context.request, contest=contest)
+        else:
+            form = bound(ContestForm, context.request, contest=contest, known=known)
+        if form.is_valid():
+            service.save(access, contest, form.settings())
     if not form.is_valid():
         return context.course_page(access, "settings.html", form.status, form=form, contest=contest)
-    for name in contest.problems:  # So that their tests are ready by the start.
-        context.site.registry.get(name)
+    states_of(contest, context.site.registry)  # So that their tests are ready by the start.
     return go_to("manage", contest.pk)
 
 
 def delete(context: RequestContext, access: ContestAccess) -> HttpResponse:
     service.delete(context.site, access.contest)
-    return go_to("home")
+    return go_to("course", access.contest.course_id)
 
 
 def manage(
     context: RequestContext, access: ContestAccess, status: int = 200, **refused: object
 ) -> HttpResponse:
     """Show the 'Manage' page. `refused` has any form that failed, to show in place of a new one."""
-    contest = access.contest
+    if (contest := access.contest).kind == ContestKind.IMPORTED:
+        return go_to("marking", contest.pk)
     problems = health_of(contest, context.site.registry, context.now)
     if context.wants_part:
         return context.contest_page(access, "parts/health.html", problems=problems, again=_AGAIN_S)
@@ -76,7 +82,8 @@ def manage(
         problems=problems,
         again=_AGAIN_S,
         announcement=refused.get("announcement") or AnnouncementForm(),
-        extra=refused.get("extra") or ExtraTimeForm(students=by_name(students_of(contest))),
+        extra=refused.get("extra")
+        or ExtraTimeForm(contest=contest, students=by_name(students_of(contest))),
         extra_refused=refused.get("extra_refused"),
         extra_times=_extra_times(contest),
         which=FilterForm(titles=context.titles(access), students=[]),
@@ -98,19 +105,21 @@ def retract(context: RequestContext, access: ContestAccess, number: int) -> Http
 
 
 def extra_time(context: RequestContext, access: ContestAccess) -> HttpResponse:
-    form = bound(ExtraTimeForm, context.request, students=by_name(students_of(access.contest)))
-    if not form.is_valid():
+    contest = access.contest
+    students = by_name(students_of(contest))
+    if not (
+        form := bound(ExtraTimeForm, context.request, contest=contest, students=students)
+    ).is_valid():
         return manage(context, access, form.status, extra=form)
-    values, receipt = form.cleaned_data, form.receipt(access.contest.pk, form.cleaned_data)
-    student, minutes, replaces = int(values["student"]), values["minutes"], values["replaces"]
+    receipt, new = form.receipt(contest.pk, form.cleaned_data), form.extension()
     try:
-        service.grant_extra_time(context.site, access, receipt, student, minutes, replaces)
+        service.grant_extra_time(context.site, access, receipt, int(form.data["student"]), new)
     except HttpError as error:
-        if replaces is not None:  # Its minutes do not belong under "Add".
+        if new.replaces is not None:  # Its minutes do not belong under "Add".
             return manage(context, access, error.status, extra_refused=error.message)
         form.refuse(error.message, "minutes")
         return manage(context, access, error.status, extra=form)
-    return go_to("manage", access.contest.pk, anchor="extra-time")
+    return go_to("manage", contest.pk, anchor="extra-time")
 
 
 def freeze(context: RequestContext, access: ContestAccess) -> HttpResponse:
@@ -118,10 +127,12 @@ def freeze(context: RequestContext, access: ContestAccess) -> HttpResponse:
     return go_to("manage", access.contest.pk, anchor="freeze")
 
 
-def _extra_times(contest: Contest) -> list[tuple[Account, int, datetime | None]]:
-    """List each student who has extra time, with its minutes and their own end."""
-    given = extra_times_in(contest)
+def _extra_times(contest: Contest) -> list[tuple[ExtraTime, datetime | None]]:
+    """List each extension, with its student's own end."""
+    given = {
+        e.account: e for e in ExtraTime.objects.filter(contest=contest).select_related("account")
+    }
     return [
-        (each, given[each.pk] // timedelta(minutes=1), contest.end and contest.end + given[each.pk])
-        for each in by_name(Account.objects.filter(pk__in=given))
+        (given[each], contest.end and contest.end + timedelta(minutes=given[each].minutes))
+        for each in by_name(given)
     ]

@@ -25,7 +25,7 @@ def explain_next(judges: ServerJudges, site: Site, stopping: threading.Event) ->
     for submission in wanted.order_by("explanation_wanted"):
         entry = site.registry.get(submission.problem)
         if entry.ready and entry.loaded and (result := result_in(submission.details)):
-            accepted = _accepted(submission.problem, entry.loaded.snapshot.content_key)
+            accepted = _accepted(submission, entry.loaded.snapshot.content_key)
             explanation = judges.explain(entry.loaded, program_in(submission), result, accepted)
             if entry.loaded.is_current(for_judging=True) and not stopping.is_set():
                 with site.changes.writing():
@@ -33,11 +33,12 @@ def explain_next(judges: ServerJudges, site: Site, stopping: threading.Event) ->
             return
 
 
-def _accepted(problem: str, edition: str) -> list[StoredProgram]:
-    """Return the first accepted program of each of the first students to solve a problem. Those
-    of a contest with a freeze are left out, since a hint could give away that there are any."""
+def _accepted(wrong: SubmissionRecord, edition: str) -> list[StoredProgram]:
+    """Return the first accepted program of each of the course's first students to solve a problem.
+    Those of a contest with a freeze are left out: a hint could give away that there are any."""
     right = SubmissionRecord.objects.filter(
-        problem=problem,
+        contest__course=wrong.contest.course_id,
+        problem=wrong.problem,
         edition=edition,
         verdict=Verdict.AC,
         score__gte=F("max_score"),

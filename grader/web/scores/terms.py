@@ -1,0 +1,121 @@
+"""A course's grades over all its lists."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from msgspec import Struct
+
+from grader.grading.finishing import max_total
+from grader.grading.gradebook import Override
+from grader.grading.term import ListGrade, TermBook, TermCategory, TermList, TermRules
+from grader.model.errors import InputError
+from grader.model.messages import NO_MESSAGE, msg
+from grader.web.access import lists_in, students_of
+from grader.web.course_access import students_in
+from grader.web.models import Account, Contest, ContestKind, Course, SubmissionRecord, TotalOverride
+from grader.web.problems.registry import ProblemRegistry
+from grader.web.problems.states import ProblemState, states_of
+from grader.web.scores.rules import CourseStudents, ListRules, course_students, rules_of
+from grader.web.scores.summaries import RowSummary, summaries_of
+
+_MAY_HAND_IN = msg("They have handed in nothing so far, and still may.")
+
+
+class CourseTerm(Struct, frozen=True):
+    book: TermBook
+    contests: list[Contest]  # One for each of its lists.
+    accounts: list[Account]  # One for each of its rows.
+    is_being_read: bool  # Some problem is, so its grades will soon appear.
+
+
+def term_of(
+    course: Course, registry: ProblemRegistry, now: datetime, wait_s: float, only: int | None = None
+) -> CourseTerm:
+    """Work out the term, for all students or `only` one. Wait at most `wait_s` for problems."""
+    contests, everybody = [*lists_in(course)], course_students(course)
+    in_workspace = (each for each in contests if each.kind != ContestKind.IMPORTED)
+    registry.get_current([*{name for each in in_workspace for name in each.problems}], wait_s)
+    states = [states_of(each, registry) for each in contests]
+    categories = [*course.category_set.order_by("pk")]
+    lists, columns = [], []
+    for contest, problems in zip(contests, states, strict=True):
+        most, grades = _grades_on(contest, problems, everybody, now, only)
+        columns.append(grades)
+        lists.append(
+            TermList(
+                title=_title(contest, contests),
+                max_total=most,
+                weight=contest.weight,
+                category=[each.pk for each in categories].index(contest.category_id or 0),
+                is_due=_is_due(contest, now),
+            )
+        )
+    rules = TermRules(
+        lists=lists,
+        categories=[TermCategory(each.name, each.weight, each.drop_lowest) for each in categories],
+        scale=course.scale,
+    )
+    overrides = {
+        each.account_id: Override((each.share or 0) * course.scale, each.reason)
+        for each in TotalOverride.objects.filter(course=course, contest=None)
+    }
+    keys = [
+        key
+        for key, account in everybody.accounts.items()
+        if only in (None, key) and (account.is_active or any(key in each for each in columns))
+    ]
+    rows = [
+        rules.row(everybody.students[key], [each.get(key) for each in columns], overrides.get(key))
+        for key in keys
+    ]
+    is_being_read = any(each.is_being_read for problems in states for each in problems)
+    accounts = [everybody.accounts[key] for key in keys]
+    return CourseTerm(TermBook(rules, rows), contests, accounts, is_being_read)
+
+
+def _title(contest: Contest, among: Sequence[Contest]) -> str:
+    """Add the class to a title that another list has too."""
+    is_shared = any(each.title == contest.title and each != contest for each in among)
+    return str(contest) if is_shared else contest.title
+
+
+def _is_due(contest: Contest, now: datetime) -> bool:
+    """Whether its deadline has passed or, if it has none, it has begun. A hidden list that no
+    student has used is a draft."""
+    if now < (contest.end or contest.start):
+        return False
+    used = SubmissionRecord.objects.filter(contest=contest, account__in=students_in(contest.course))
+    return not contest.is_hidden or used.exists()
+
+
+def _grades_on(
+    contest: Contest,
+    problems: Sequence[ProblemState],
+    everybody: CourseStudents,
+    now: datetime,
+    only: int | None,
+) -> tuple[float, dict[int, ListGrade]]:
+    """Return a list's highest grade, and that of each student whom it is for."""
+    try:
+        rules = rules_of(contest, problems, everybody, only=only, with_texts=False)
+    except InputError as error:
+        keys = students_of(contest).values_list("pk", flat=True)
+        return 1, dict.fromkeys(keys, ListGrade(None, error.message))
+    grades = {key: _grade(rules, key, row, now) for key, row in summaries_of(rules).items()}
+    return max_total(rules.columns, rules.policy), grades
+
+
+def _grade(rules: ListRules, key: int, row: RowSummary, now: datetime) -> ListGrade:
+    if key in rules.excused:
+        return ListGrade(None, is_excused=True)
+    why, is_late, is_missing, is_changed = NO_MESSAGE, False, True, row.is_set
+    for cell in row.cells:
+        grade = cell.grade
+        why = grade.why if grade.points is None and not why else why
+        is_late, is_changed = is_late or grade.is_late, is_changed or grade.is_changed
+        is_missing = is_missing and not cell.tries and grade.points is not None
+    last_moment = rules.contest.late_end or rules.contest.end
+    is_open = bool(last_moment and now - rules.students[key].extra_time < last_moment)
+    if is_open and is_missing and not is_changed:
+        return ListGrade(None, _MAY_HAND_IN, is_open=True)
+    return ListGrade(row.total, why, is_late, is_missing, is_changed, is_open=is_open)

@@ -1,0 +1,51 @@
+"""Importing a roster: the file, its preview, and undoing it."""
+
+from django.http import HttpResponse
+
+from grader.model.messages import msg
+from grader.web.course_access import CourseAccess
+from grader.web.forms.base import bound
+from grader.web.forms.rosters import RosterForm
+from grader.web.models import Receipt
+from grader.web.request_context import RequestContext, go_to
+from grader.web.roster_plan import plan_roster
+from grader.web.services import rosters as service
+from grader.web.views.people import people
+
+
+def upload(context: RequestContext, access: CourseAccess) -> HttpResponse:
+    """Show a roster's plan or, once it is confirmed, carry it out."""
+    if not (form := bound(RosterForm, context.request)).is_valid():
+        return context.course_page(
+            access, "people/roster.html", form.status, form=form, recent=context.recent_slips()
+        )
+    key = form.receipt(access.course.pk, form.students)
+    if Receipt.objects.filter(key=key).exists() and "preview" not in form.data:
+        return go_to("slips", key)
+    if form.settle(plan := plan_roster(access, form.students)):
+        spare = service.passwords_for(plan)
+        with context.transaction():
+            if Receipt.objects.filter(key=key).exists():
+                return go_to("slips", key)
+            if form.settle(plan := plan_roster(access, form.students)):
+                Receipt.add_if_new(key, context.now)
+                name = form.cleaned_data["file_name"]
+                service.carry_out(context.site, access, plan, spare, receipt=key, file_name=name)
+                return go_to("slips", key)
+    return context.course_page(
+        access,
+        "people/roster_preview.html",
+        400 if form.errors else 200,
+        form=form,
+        plan=plan,
+    )
+
+
+def undo(context: RequestContext, access: CourseAccess, number: int) -> HttpResponse:
+    if staying := service.undo(context.site, access, number):
+        told = msg(
+            "The import was undone. These stay, since they have begun to work: {names}.",
+            names=", ".join(map(str, staying)),
+        )
+        return people(context, access, told=told)
+    return go_to("people", access.course.pk)
