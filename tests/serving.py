@@ -1,5 +1,6 @@
 """A school on a real server: an instructor, students, and small problems."""
 
+import copy
 import re
 import sqlite3
 from contextlib import closing
@@ -9,7 +10,7 @@ from itertools import count
 
 from benchmarks.online import Server, passwords_in
 from forking import ForkedCommand
-from support import LANGUAGES, make_problem, need, wait_for, write
+from support import LANGUAGES, PYTHON_SUM, make_problem, need, wait_for, write
 
 SECRET_INPUT, SECRET_ANSWER = "70707 10101", "80808"
 TESTS = {"sample/1": ("1 2\n", "3\n"), "secret/trick": (f"{SECRET_INPUT}\n", f"{SECRET_ANSWER}\n")}
@@ -61,9 +62,33 @@ class School:
         self.server = (Server if fresh else ForkedServer)(workspace, *options, **more)
         self.workspace, self._numbers, self._settings = workspace, count(1), {}
         self.teacher = self.server.first_instructor()
+        self.course = "/courses/1/"
 
     def close(self):
         self.server.close()
+
+    def colleague(self, course="Sample course"):
+        """The same school as a new instructor sees it. `course` is then their course's address."""
+        other, fields = copy.copy(self), {"name": f"Sample Colleague {next(self._numbers)}"}
+        made = self.teacher.post("/accounts/new", fields | {"role": "instructor"})
+        other.teacher = self.server.visitor()
+        other.teacher.username, password = self.passwords_from(made).popitem()
+        other.teacher.name = fields["name"]
+        other.teacher.sign_in(other.teacher.username, password)
+        other.course = other.teacher.post("/courses/new", {"name": course}).location
+        return other
+
+    def exercise(self, title, **fields):
+        """The name of a new exercise that adds numbers."""
+        given = {"title": title, "statement": "Add.", "language": "python", "solution": PYTHON_SUM}
+        made = self.teacher.post(self.course + "exercises/new", given | {"tests-0-input": "5 6"} | fields)
+        return made.location.split("/")[-2]
+
+    def assistant(self):
+        [visitor] = self.students(1)
+        fields = {"account": self.key_of(visitor), "role": 2}
+        assert self.teacher.post(self.course + "people/role", fields).status == 303
+        return visitor
 
     def students(self, how_many, group=""):
         """Signed in. Each has a `username`, a `password` and a `name`."""

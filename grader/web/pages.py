@@ -7,7 +7,7 @@ from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
-from django.urls import get_resolver, reverse
+from django.urls import reverse
 from jinja2 import Environment
 
 from grader.app.serving.handout import LANGUAGES, statement_style
@@ -53,7 +53,6 @@ def environments(assets: Mapping[str, bytes]) -> dict[str, Environment]:
     for language, pages in found.items():
         pages.filters.update(moment=partial(_moment, _DAYS[language]), letter=letter, zone=_zone)
         pages.globals.update(url=url, asset={name.partition(".")[2]: name for name in assets})
-        pages.globals.update(has_route=lambda name: name in get_resolver().reverse_dict)
         pages.globals.update(shortest_password=SHORTEST_PASSWORD, slips_minutes=SLIPS_MINUTES)
         pages.globals.update(request_bytes=REQUEST_BYTES, request_files=REQUEST_FILES)
     return found

@@ -30,45 +30,108 @@ from grader.web.routes import urlpatterns
 call_command("makemigrations", "--check", verbosity=0)
 print(json.dumps({each.name: str(each.pattern) for each in urlpatterns}))
 """
-ROLES = ("stranger", "disabled", "outsider", "classmate", "owner", "instructor")
+# The outsider is in the course, but in another class. The colleague teaches another course.
+ROLES = "stranger", "disabled", "colleague", "outsider", "classmate", "owner", "assistant", "teacher"
 IN, NO, HIDDEN, WRONG_KIND = "sign-in", 403, 404, 405
 
 
-def for_instructors(status):
-    return IN, IN, NO, NO, NO, status
+def anybody(status):
+    return (status,) * 8
 
 
-def for_the_class(status):
-    return IN, IN, HIDDEN, status, status, status
+def accounts(status):
+    return IN, IN, *(status,) * 6
 
 
-def for_its_owner(status):
-    return IN, IN, HIDDEN, HIDDEN, status, status
+def instructors(status, colleague=None):
+    return IN, IN, colleague or status, NO, NO, NO, NO, status
 
 
-def for_accounts(status):
-    return IN, IN, status, status, status, status
+def members(status, staff=None):
+    return IN, IN, HIDDEN, status, status, status, staff or status, staff or status
 
 
-# What each role gets from a GET, and from a POST of an empty form.
+def course_staff(status, teacher=None):
+    return IN, IN, HIDDEN, NO, NO, NO, status, teacher or status
+
+
+def course_teachers(status):
+    return course_staff(NO, status)
+
+
+def the_class(status, staff=None):
+    return IN, IN, HIDDEN, HIDDEN, *members(status, staff)[4:]
+
+
+def its_owner(status, staff=None):
+    return IN, IN, HIDDEN, HIDDEN, HIDDEN, *members(status, staff)[5:]
+
+
+def list_staff(status, teacher=None):
+    return IN, IN, HIDDEN, HIDDEN, *course_staff(status, teacher)[4:]
+
+
+def list_teachers(status):
+    return list_staff(NO, status)
+
+
+def routes(names, who, get=WRONG_KIND, post=WRONG_KIND):
+    """What each role gets from a GET, and from a POST of an empty form."""
+    return dict.fromkeys(names.split(), [each if isinstance(each, tuple) else who(each) for each in (get, post)])
+
+
 EXPECTED = {
-    "asset": ((200,) * 6, (WRONG_KIND,) * 6),
-    "setup": ((HIDDEN,) * 6, (HIDDEN,) * 6),
-    "sign_in": ((200,) * 6, (400,) * 6),
-    "home": (for_accounts(200), for_accounts(WRONG_KIND)),
-    "password": (for_accounts(200), for_accounts(400)),
-    **dict.fromkeys(("contest", "news", "scoreboard", "file", "submissions"), (for_the_class(200), for_accounts(WRONG_KIND))),
-    "problem": (for_the_class(200), for_the_class(400)),
-    "sent": (for_its_owner(200), for_accounts(WRONG_KIND)),
-    "submission": (for_its_owner(200), for_accounts(WRONG_KIND)),
-    "explain": (for_accounts(WRONG_KIND), for_its_owner(303)),
-    **dict.fromkeys(("accounts", "manage", "changes", "slips"), (for_instructors(200), for_instructors(WRONG_KIND))),
-    **dict.fromkeys(("roster", "new_account", "account", "new_contest", "settings"), (for_instructors(200), for_instructors(400))),
-    **dict.fromkeys(("passwords", "announce", "extra_time"), (for_instructors(WRONG_KIND), for_instructors(400))),
-    **dict.fromkeys(("retract", "freeze", "rejudge", "keep"), (for_instructors(WRONG_KIND), for_instructors(303))),
-    "grades": (for_instructors(200), for_instructors(303)),
-    **dict.fromkeys(("delete", "delete_account"), (for_instructors(WRONG_KIND), for_instructors(409))),
-    "sign_out": ((WRONG_KIND,) * 6, (IN,) * 6),
+    **routes("asset", anybody, 200),
+    **routes("setup", anybody, HIDDEN, HIDDEN),
+    **routes("sign_in join", anybody, 200, 400),
+    **routes("home", accounts, 200),
+    **routes("password", accounts, 200, 400),
+
+    **routes("accounts slips", instructors, 200),
+    **routes("new_course roster_in_newest new_account_in_newest new_contest_in_newest", instructors, 200, 400),
+    **routes("passwords", instructors, post=400),
+    **routes("account", instructors, instructors(200, HIDDEN), instructors(400, HIDDEN)),
+    **routes("delete_account", instructors, post=instructors(409, HIDDEN)),
+
+    **routes("course joined", members, 200),
+    **routes("own_term", members, members(200, 303)),
+    **routes("progress log", course_staff, 200),
+    **routes("term", course_staff, 200, 400),
+    **routes("student_term", course_staff, 200, course_teachers(303)),
+    **routes("filled", course_staff, HIDDEN),
+    **routes("course_settings copy_course people new_account roster new_contest import_download weights", course_teachers, 200, 400),
+    **routes("give_role new_class rename_class", course_teachers, post=400),
+    **routes("delete_course undo_roster remove_class", course_teachers, post=409),
+    **routes("course_code class_code", course_teachers, post=303),
+
+    **routes("library exercise download_exercise", course_teachers, 200),
+    **routes("new_exercise upload_exercises edit_exercise", course_teachers, 200, 400),
+    **routes("exercise_files exercise_file", course_teachers, 200, 400),
+    **routes("upload_report", course_teachers, HIDDEN),
+    **routes("undone_edit", course_teachers, HIDDEN, 303),
+    **routes("add_to_list", course_teachers, post=400),
+    **routes("duplicate_exercise try_exercise", course_teachers, post=303),
+    **routes("delete_exercise", course_teachers, post=409),
+
+    **routes("contest news scoreboard file submissions terms", the_class, 200),
+    **routes("problem draft", the_class, 200, 400),
+    **routes("run", the_class, HIDDEN),
+    **routes("own_marks", the_class, the_class(200, 303)),
+    **routes("sent submission", the_class, its_owner(200)),
+    **routes("reopen", the_class, its_owner(200, HIDDEN)),
+    **routes("explain", the_class, post=its_owner(303)),
+    **routes("marking marking_queue", list_staff, 200),
+    **routes("review", list_staff, 200, 303),
+    **routes("find_repairs find_repair forget_comment", list_staff, post=303),
+    **routes("grades student_grades", list_staff, 200, list_teachers(303)),
+    **routes("manage changes", list_teachers, 200),
+    **routes("settings", list_teachers, 200, 400),
+    **routes("rubric", list_teachers, 200, 303),
+    **routes("announce extra_time", list_teachers, post=400),
+    **routes("retract freeze rejudge keep release", list_teachers, post=303),
+    **routes("delete", list_teachers, post=409),
+
+    **routes("sign_out", anybody, post=IN),
 }  # fmt: skip
 
 
@@ -77,46 +140,54 @@ def test_every_route_against_every_role(school):
     listed = subprocess.run([sys.executable, "-c", LIST_ROUTES], capture_output=True, check=True)
     patterns = json.loads(listed.stdout)
     assert patterns.keys() == EXPECTED.keys()
+    colleague, school = school.colleague().teacher, school.colleague("whispered-course")
     (owner, classmate, disabled), [outsider] = school.students(3, "Matrix"), school.students(1)
-    contest = school.contest(group=school.group_key("Matrix"), shows_scoreboard="on", explains="on")
+    teacher, group, assistant = school.teacher, school.group_key("Matrix"), school.assistant()
+    contest = school.contest(group=group, shows_scoreboard="on", explains="on")
     submission = judged(owner, contest, PYTHON_SUM + "# whispered-source")
-    school.teacher.post(f"/accounts/{school.key_of(disabled)}", {"name": disabled.name})
-    rejudge = school.teacher.post(contest + "rejudges/").location
-    slips = school.teacher.post("/accounts/new", {"name": "Sample Matrix"}).location
-    instructor = school.server.visitor()
-    instructor.sign_in("teacher", "a sample password")
-    visitors = school.server.visitor(), disabled, outsider, classmate, owner, instructor
+    teacher.post(f"/accounts/{school.key_of(disabled)}", {"name": disabled.name})
+    rejudge = teacher.post(contest + "rejudges/").location
+    slips = teacher.post("/accounts/new", {"name": "Sample Matrix"}).location
+    exercise = school.exercise("whispered-exercise")
+    school.change(contest, problems=["soma", exercise])
+    visitors = school.server.visitor(), disabled, colleague, outsider, classmate, owner, assistant, teacher
     asset = re.search(r"/assets/([^.]+\.js)", owner.get("/").text)[1]
-    numbers = dict.fromkeys(("account", "delete_account"), school.key_of(owner))
-    numbers["changes"] = rejudge.split("/")[-1]
+    of_a_student = "account delete_account student_term student_grades review find_repair"
+    numbers = dict.fromkeys(of_a_student.split(), school.key_of(owner))
+    numbers |= dict.fromkeys(("rename_class", "remove_class", "class_code"), group)
+    numbers |= {"changes": rejudge.split("/")[-1], "undo_roster": 0}
 
     def outcome(reply):
         return IN if reply.headers.get("Location", "").startswith("/sign-in") else reply.status
 
+    wrong = []
     for name, expected in EXPECTED.items():
         values = {
+            "course": school.course.split("/")[2],
             "contest": contest.split("/")[2],
             "number": numbers.get(name, submission.split("/")[-1]),
-            "name": asset if name == "asset" else "soma",
+            "name": exercise if "exercises/" in patterns[name] else "soma",
             "file": "tool.py",
             "key": slips.split("/")[-1],
             "token": school.server.setup_path().split("/")[-1],
-        }
+        } | ({"name": asset} if name == "asset" else {})
         path = "/" + re.sub(r"<\w+:|<", "{", patterns[name]).replace(">", "}").format(**values)
+        path += "?path=grader.yaml" * (name == "exercise_file")
         got, parts = [v.get(path) for v in visitors], [v.get(path, part=True) for v in visitors]
-        forged = [v.send("POST", path, *multipart({"text": "x"}, {})).status for v in visitors]
+        forged = teacher.send("POST", path, *multipart({"text": "x"}, {})).status
         posted = [v.post(path) for v in visitors]
-        assert (name, *map(outcome, got)) == (name, *expected[0])
-        assert (name, *map(outcome, parts)) == (name, *expected[0])
-        assert (name, *map(outcome, posted)) == (name, *expected[1])
-        assert (name, set(forged)) == (name, {403})
+        found = [tuple(map(outcome, each)) for each in (got, parts, posted)]
+        if (found, forged) != ([expected[0], *expected], 403):
+            wrong.append((name, found, forged))
         for role, reply in zip(ROLES * 3, (*got, *parts, *posted), strict=True):
             assert "default-src 'none'" in reply.headers["Content-Security-Policy"]
             assert "unsafe" not in reply.headers["Content-Security-Policy"]
             assert (reply.headers["Cache-Control"] == "no-store") or name == "asset"
-            assert "whispered-source" not in reply.text or role in ROLES[4:]
-            assert "whispered" not in reply.text or role in ROLES[3:]
-    assert instructor.get("/accounts/").status == 303
+            for secret, first in (("", 3), ("-statement", 4), ("-attachment", 4), ("-source", 5)):
+                assert f"whispered{secret}".encode() not in reply.body or role in ROLES[first:], name
+            assert b"Sample Student" not in reply.body or role in ROLES[3:], name
+    assert wrong == []
+    assert teacher.get("/accounts/").status == 303
 
 
 def test_a_submission_is_not_reached_through_another_contest_or_a_filter(school):

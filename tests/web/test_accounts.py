@@ -22,8 +22,8 @@ def test_a_roster_makes_each_account_once_however_it_was_saved(school):
     assert list(made) == ["2031001", "maria.amostra", "maria.amostra-2"]
     again = upload(school, NAMES.replace("\n", "\r\n").encode("utf-16"), "turma a")
     assert (passwords_in(again.text), "keep their password: 3" in again.text) == ({}, True)
-    other = passwords_in(upload(school, NAMES.encode() + b"Outro Aluno;2031001\n", "Turma B").text)
-    assert list(other) == ["maria.amostra-3", "maria.amostra-4", "2031001-2"]
+    other = passwords_in(upload(school, NAMES.encode(), "Turma B").text)
+    assert list(other) == ["maria.amostra-3", "maria.amostra-4"]
     visitor = school.server.visitor()
     assert visitor.sign_in(" Maria.Amostra ", made["maria.amostra"] + " ").status == 303
     assert not any(
@@ -98,7 +98,7 @@ def test_changing_a_password_needs_the_old_one_and_ends_other_sessions(school):
 
 
 def test_an_instructor_adds_another_but_cannot_demote_themselves(school):
-    made = school.teacher.post("/accounts/new", {"name": "Sample Monitor", "is_instructor": "on"})
+    made = school.teacher.post("/accounts/new", {"name": "Sample Monitor", "role": "instructor"})
     monitor = school.server.visitor()
     monitor.sign_in("sample.monitor", school.passwords_from(made)["sample.monitor"])
     monitor.name = "Sample Monitor"

@@ -51,11 +51,12 @@ def test_a_contest_from_first_start_to_grades(workspace, stack, browser):
     ):
         teacher.get_by_label(label, exact=True).fill(text)
     press(teacher, "Create")
-    press(teacher, "Make accounts from a roster", "link")
+    press(teacher, "Import a roster", "link")
     teacher.get_by_label("The class list").set_input_files(
         write("turma.csv", "nome;ra\nAluna Exemplo;11\nAluno Ausente;12\n")
     )
-    teacher.get_by_role("button", name="Create").evaluate(
+    press(teacher, "See what it will do")
+    teacher.get_by_role("button", name="Import").evaluate(
         "b => { b.click(); setTimeout(() => b.click(), 10) }"
     )
     expect(teacher.get_by_role("button", name="Print")).to_be_visible()

@@ -9,6 +9,7 @@ import signal
 import socket
 import ssl
 import subprocess
+import sys
 import tempfile
 from contextlib import closing
 from pathlib import Path
@@ -42,6 +43,14 @@ def test_a_cluster_judges_and_the_queue_waits_for_its_worker(own_school, stack, 
     started(stack, [*GRADER, "worker", address, "--name=sample-worker", "-j1"], env=own_cache)
     assert [verdict_of(ana, each) for each in (*sent, trial, project)] == ["AC", "WA", "AC", "AC"]
     assert "Judged on sample-worker." in school.teacher.get(sent[0]).text
+
+
+AS_RELEASED = """
+import pathlib, sys
+from grader.web import database as d
+d.set_up_django(d.database_at(pathlib.Path(), sys.argv[1]))
+d.call_command("migrate", "web", "0001", verbosity=0, skip_checks=True)
+"""
 
 
 def test_postgresql_holds_a_contest_through_its_own_restart_and_a_backup(own_school, stack):
@@ -132,9 +141,7 @@ def test_postgresql_holds_a_contest_through_its_own_restart_and_a_backup(own_sch
     assert verdicts("postgres") == "AC\nWA\n"
     assert len([*school.workspace.glob("server/before-restore-*/postgresql.dump")]) == 1
 
-    psql("postgres", "ALTER TABLE web_details DROP files, DROP texts")  # As they were released.
-    psql("postgres", "DELETE FROM django_migrations WHERE name >= '0004' AND app = 'web'")
-    psql("postgres", "ALTER TABLE web_contest DROP shares_repairs")
+    subprocess.run([sys.executable, "-c", AS_RELEASED, url + "postgres"], check=True)
     kept = "SELECT source, uploaded, result FROM web_details ORDER BY submission_id"
     before = psql("postgres", kept)
     ForkedServer(school.workspace, f"--database={url}postgres").close()

@@ -17,7 +17,7 @@ def test_every_form_that_makes_passwords_makes_them_once(school):
     for tab in tabs:
         tab.cookies = teacher.cookies
     for page, to, fields, files in (
-        ("/accounts/roster", "/accounts/roster", {}, roster),
+        ("/accounts/roster", "/accounts/roster", {"preview": []}, roster),
         ("/accounts/new", "/accounts/new", {"name": "Sample Single"}, {}),
         ("/accounts/", "/accounts/passwords", whole_class, {}),
         (f"/accounts/{school.key_of(ana)}", "/accounts/passwords", {}, {}),
@@ -43,7 +43,7 @@ def test_every_form_that_makes_passwords_makes_them_once(school):
 
 def test_slips_are_their_maker_s_alone_and_a_form_resent_later_voids_none(own_school):
     school = own_school()
-    form = {"name": "Sample Monitor", "is_instructor": "on", "ticket": "a"}
+    form = {"name": "Sample Monitor", "role": "instructor", "ticket": "a"}
     made, monitor = school.teacher.post("/accounts/new", form), school.server.visitor()
     monitor.sign_in(*school.passwords_from(made).popitem())
     assert passwords_in(monitor.get(made.location).text) == {}
@@ -94,7 +94,9 @@ def test_a_stale_page_of_an_account_neither_enables_it_nor_drops_its_class(schoo
     [ana], teacher = school.students(1), school.teacher
     to = f"/accounts/{school.key_of(ana)}"
     stale = form_in(teacher.get(to), "version")
-    assert teacher.post(to, stale | {"is_active": [], "new_group": "Joined"}).status == 303
+    teacher.post(school.course + "classes/", {"name": "Joined"})
+    changes = {"is_active": [], "groups": school.group_key("Joined")}
+    assert teacher.post(to, stale | changes).status == 303
     refused = teacher.post(to, stale | {"roster_id": "4711"})
     assert refused.status == 409
     assert teacher.post(to, form_in(refused, "version")).status == 303
