@@ -113,9 +113,8 @@ EXPECTED = {
     **routes("duplicate_exercise try_exercise", course_teachers, post=303),
     **routes("delete_exercise", course_teachers, post=409),
 
-    **routes("contest news scoreboard file submissions terms", the_class, 200),
+    **routes("contest news scoreboard file submissions terms run", the_class, 200),
     **routes("problem draft", the_class, 200, 400),
-    **routes("run", the_class, HIDDEN),
     **routes("own_marks", the_class, the_class(200, 303)),
     **routes("sent submission", the_class, its_owner(200)),
     **routes("reopen", the_class, its_owner(200, HIDDEN)),

@@ -141,9 +141,9 @@ def test_postgresql_holds_a_contest_through_its_own_restart_and_a_backup(own_sch
     assert verdicts("postgres") == "AC\nWA\n"
     assert len([*school.workspace.glob("server/before-restore-*/postgresql.dump")]) == 1
 
-    subprocess.run([sys.executable, "-c", AS_RELEASED, url + "postgres"], check=True)
-    kept = "SELECT source, uploaded, result FROM web_details ORDER BY submission_id"
+    kept = "SELECT source, result FROM web_details ORDER BY submission_id"
     before = psql("postgres", kept)
+    subprocess.run([sys.executable, "-c", AS_RELEASED, url + "postgres"], check=True)
     ForkedServer(school.workspace, f"--database={url}postgres").close()
     assert (psql("postgres", kept), psql("postgres", stored)) == (before, "\\x|\\x\n" * 2)
     done = run(

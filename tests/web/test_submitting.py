@@ -121,8 +121,9 @@ def test_users_text_stays_text_on_every_page(school):
     [ana] = school.students(1)
     school.teacher.post(
         f"/accounts/{school.key_of(ana)}",
-        {"name": HOSTILE, "username": ana.username, "is_active": "on", "new_group": HOSTILE},
+        {"name": HOSTILE, "username": ana.username, "is_active": "on"},
     )
+    school.teacher.post(school.course + "classes/", {"name": HOSTILE})
     contest = school.contest(title=HOSTILE, shows_scoreboard="on")
     school.teacher.post(contest + "announcements/", {"text": HOSTILE})
     source = f"import sys\nprint('{HOSTILE}')\nprint('{HOSTILE}', file=sys.stderr)\n"
@@ -179,7 +180,7 @@ def test_a_contest_s_form_says_what_is_wrong_and_keeps_the_order(school):
     assert school.teacher.get(contest).text.index("problems/soma") < school.teacher.get(
         contest
     ).text.index("problems/partes")
-    assert school.teacher.post(contest + "delete").location == "/"
+    assert school.teacher.post(contest + "delete").location == school.course
     assert school.teacher.get(contest).status == 404
 
 

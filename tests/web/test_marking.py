@@ -1,0 +1,210 @@
+"""Deadlines, marks, the term, and a graded download."""
+
+import csv
+import html
+import io
+import re
+from pathlib import Path
+
+import pytest
+
+from serving import WRONG, form_in, judged, minutes_from_now, only_for, rows_of, send, settled
+from support import PYTHON_SUM, run, write
+
+DAY = 24 * 60
+MOODLE = "Identifier,Full name,ID number,Grade,Maximum Grade,Feedback comments\n"
+
+
+@pytest.fixture
+def own(school):
+    return school.colleague()
+
+
+def sheet_of(reply):
+    return [*csv.reader(io.StringIO(reply.text))]
+
+
+def totals(own, address):
+    """From a list's address, or the gradebook's."""
+    to = address if address.endswith("gradebook/") else address + "grades"
+    return [row[-1] for row in sheet_of(own.teacher.post(to, {"download": "csv"}))[1:]]
+
+
+def term_cells(own):
+    return [row[2:] for row in sheet_of(own.teacher.post(own.course + "gradebook/", {"download": "csv"}))[1:]]  # fmt: skip
+
+
+def give_rubric(own, contest, problem="soma"):
+    lines = {"title-new0": "Style", "worth-new0": "20"}
+    assert own.teacher.post(f"{contest}marking/{problem}/rubric", lines).status == 303
+
+
+def mark(marker, page, style=None, **fields):
+    form = form_in(marker.get(page), "last_seen")
+    earned = {name: style for name in form if name.startswith("criterion") and style is not None}
+    return marker.post(page.partition("?")[0], form | earned | fields)
+
+
+def test_late_work_loses_its_penalty_and_an_extension_moves_both_ends(own):
+    ana, bia, caio = own.students(3)
+    late = {"late_end": minutes_from_now(9), "late_penalty": 20, "late_per_day": "2,5"}
+    contest = own.contest(start=minutes_from_now(-3 * DAY), end=minutes_from_now(-DAY - 9), **late)
+    extension = {"student": own.key_of(bia), "until": minutes_from_now(5)}
+    assert own.teacher.post(contest + "extra-time", extension).status == 303
+    for each in (ana, bia):
+        judged(each, contest, PYTHON_SUM)
+    assert totals(own, contest) == ["75", "100", "0"]
+    assert term_cells(own) == [["75", "7.5"], ["100", "10"], ["", ""]]  # Caio may still hand in.
+    assert rows_of(ana.get(contest).text)[0].endswith("75")
+    own.change(contest, late_end=minutes_from_now(-1))
+    assert [send(each, contest, WRONG).status for each in (caio, bia)] == [403, 303]
+    assert term_cells(own)[2] == ["0", "0"]
+    assert own.teacher.post(contest + "grades", {"policy": "late: {penalty: 5}"}).status == 400
+    for fault in ({"late_end": ""}, {"end": ""}, {"kind": "obi"}, {"late_penalty": 101}):
+        form = form_in(own.teacher.get(contest + "settings"), "version")
+        assert own.teacher.post(contest + "settings", form | fault).status == 400
+
+
+def test_attempts_are_limited_but_samples_and_compile_errors_are_free(own):
+    [ana], contest = own.students(1), own.contest(most_attempts=1)
+    judged(ana, contest, "(")
+    judged(ana, contest, WRONG)
+    refused = send(ana, contest, PYTHON_SUM)
+    assert (refused.status, "no attempts left" in refused.text) == (403, True)
+    assert send(ana, contest, PYTHON_SUM, trial="").status == 303
+    own.teacher.post(contest + "extra-time", {"student": own.key_of(ana), "attempts": 1})
+    assert [send(ana, contest, PYTHON_SUM + end).status for end in ("", "#")] == [303, 403]
+
+
+def test_a_mark_is_hidden_until_released_outlasts_a_rejudge_and_goes_to_moodle(own):
+    (ana, _), assistant, teacher = own.students(2), own.assistant(), own.teacher
+    contest = own.contest()
+    submission = judged(ana, contest, PYTHON_SUM)
+    give_rubric(own, contest)
+    assert totals(own, contest) == ["", "0"]
+    page = f"{contest}marking/soma/{own.key_of(ana)}"
+    said = {"comment": "whispered <b>\nTwo", "new_line": 1, "new_text": "whispered line", "keep": "on"}
+    for fault in ({"style": 21}, {"adjustment": -5}, {"new_line": 9}, {"points": "+5", "reason": "x"}):  # fmt: skip
+        refused = mark(assistant, page, **said | fault)
+        assert (refused.status, "whispered line" in refused.text) == (400, True)
+    stale = form_in(teacher.get(page), "last_seen")
+    assert mark(assistant, page, "12,5", adjustment="\u22122", reason="whispered why", **said).status == 303  # fmt: skip
+    assert teacher.post(page, stale | {"comment": "Mine"}).status == 409
+    seen = contest, contest + "marks", submission, own.course + "grades", contest + "submissions/"
+    assert not any(re.search(r"whispered[ <]|90\.5", ana.get(each).text) for each in seen)
+
+    settled(teacher, teacher.post(contest + "rejudges/").location)
+    teacher.post(contest + "release", {"release": ""})
+    shown = ana.get(contest + "marks").text
+    assert all(each in shown for each in ("90.5 / 100", "whispered &lt;b&gt;", "whispered line", "whispered why"))  # fmt: skip
+    log = " ".join(rows_of(teacher.get(own.course + "gradebook/log").text))
+    assert re.search(rf"{assistant.name}.*{ana.name}.*Rubric \(Style\): \S → 12.5", log)
+
+    sheet = f"{MOODLE}Participant 1,{ana.name},{ana.username},,10,<p>Mine</p>\n".encode()
+    for _ in range(2):  # The second time, it has our comments already.
+        reply = teacher.post(contest + "grades", {"download": "sheet"}, {"gradebook": ("a.csv", sheet)})  # fmt: skip
+        sheet = reply.body
+        assert sheet_of(reply)[1][3:6:2] == [
+            "9.05",
+            '<p>Mine</p><div class="grader">Sum:<br>Style: 12.5 / 20<br>Adjusted by -2: whispered why<br>'
+            "whispered &lt;b&gt;<br>Two<br>solution.py, line 1: whispered line</div>",
+        ]
+    assert teacher.get(contest + "marking/").text.count("/remove") == 2
+
+    judged(ana, contest, PYTHON_SUM + "# newer")
+    assert (totals(own, contest)[0], term_cells(own)[0]) == ("", ["", ""])
+    assert "not a zero" in ana.get(contest + "marks").text
+
+
+def test_one_mark_goes_to_those_ticked_who_fail_alike(own):
+    students, contest = own.students(4), own.contest(problems=["partes"])
+    for each, source in zip(students, (only_for(2), only_for(2, 9), only_for(2, 8), only_for(5)), strict=True):  # fmt: skip
+        judged(each, contest, source, "partes")
+    queue = own.teacher.get(contest + "marking/partes/").text
+    [page] = re.findall(r'href="([^"]*\?alike)">Mark these 3', queue)
+    stale = form_in(own.teacher.get(page), "last_seen")
+    judged(students[2], contest, only_for(2, 7), "partes")
+    given = {"adjustment": "+10", "reason": "Nearly.", "next": ""}
+    assert own.teacher.post(page, stale | given).status == 400
+    following = mark(own.teacher, page, **given).location
+    assert following.endswith(f"/{own.key_of(students[3])}")
+    assert totals(own, contest) == ["40", "40", "40", "70"]
+    progress = own.teacher.get(own.course + "progress").text
+    assert re.search(r"<b>3</b> Wrong answer on: secret/b/1.*?" + students[1].name, progress, re.S)
+
+
+def test_the_term_has_weights_drops_excuses_and_overrides_and_fills_in_canvas(own):
+    (ana, bia), [caio], teacher = own.students(2, "A"), own.students(1, "B"), own.teacher
+    first, second = own.contest(title="Lista 1"), own.contest(title="Lista 2", group=own.group_key("A"))  # fmt: skip
+    exam = own.contest(title="Prova", problems=["partes"])
+    own.contest(title="Later", end=minutes_from_now(60))
+    for student, contest in ((ana, first), (bia, second), (caio, first)):
+        judged(student, contest, PYTHON_SUM)
+    judged(ana, exam, only_for(2), "partes")
+    book = own.course + "gradebook/"
+    assert totals(own, book) == ["4.33", "3.33", "5"]
+    form = form_in(teacher.get(book + "weights"), "version")
+    drop = next(name for name in form if name.startswith("drop"))
+    changes = {drop: 1, "name-new": "Provas", "weight-new": 3, f"category-of-{exam.split('/')[2]}": "new"}  # fmt: skip
+    assert teacher.post(book + "weights", form | changes).status == 303
+    excuse = {"is_excused": "on", "reason": "Ill."}
+    assert teacher.post(f"{exam}grades/{own.key_of(bia)}", excuse).status == 303
+    assert [teacher.post(book + own.key_of(caio), {"points": "6,5", "reason": why}).status for why in ("", "Oral.")] == [400, 303]  # fmt: skip
+    assert term_cells(own) == [
+        ["100", "0", "30", "", "4.75"], ["0", "100", "EX", "", "10"], ["100", "N/A", "0", "", "6.5"],
+    ]  # fmt: skip
+    assert rows_of(teacher.get(book).text)[1].endswith("A 10 0 missing dropped 100 excused still open")
+    assert "Provas the mean of the percentages, by their weights · weight 3 30%" in rows_of(teacher.get(book + own.key_of(ana)).text)  # fmt: skip
+
+    canvas = "Student,ID,SIS User ID,Lista 1 (7),Quiz (8),Total (9)\nPoints Possible,,,5,5,100\n"
+    canvas += f"{ana.name},1,{ana.username},,3,\n"
+    page = teacher.post(book, {"download": "sheet"}, {"sheet": ("a.csv", canvas.encode())}).text
+    assert ("Quiz (8) is left as it was" in page, f"no row for: {bia.name}" in page) == (True, True)
+    filled = teacher.get(re.search(r'href="([^"]*/sheets/\w+)"', page)[1])
+    assert sheet_of(filled)[2][3:] == ["5.00", "3", "47.50"]
+
+    teacher.post(own.course + "settings", {"name": "C", "scale": 10, "shows_term": "on"})
+    for contest in (first, second, exam):
+        assert "4.75" not in ana.get(own.course + "grades").text
+        teacher.post(contest + "release", {"release": ""})
+    assert "4.75 / 10" in ana.get(own.course + "grades").text
+
+
+def test_a_graded_download_comes_in_with_the_same_grades_and_can_be_marked(own):
+    (ana, bia, caio, _), teacher = own.students(4), own.teacher
+    for who, files in {
+        ana.name: {"soma.py": PYTHON_SUM, "partes.py": only_for(2)},
+        bia.name.upper(): {"soma.py": PYTHON_SUM, "partes.rar": "Rar!"},
+        "caiozinho": {"partes.py": only_for(5)},
+        "Sample Newcomer": {"soma.py": WRONG},
+    }.items():
+        for name, text in files.items():
+            write(f"turma/{who}/{name}", text)
+    overrides = f"{ana.name}: {{days_late: 1, adjust: 0.5}}, caiozinho: {{soma: 40, note: Oral.}}"
+    write("class.yaml", f"scale: 10\nweights: {{soma: 3}}\nlate: {{penalty: 10}}\noverrides: {{{overrides}}}\n")  # fmt: skip
+    problems = (f"--problem={own.workspace}/problems/{name}" for name in ("soma", "partes"))
+    assert run("class", "turma", *problems, "--out=notas", "--policy=class.yaml").returncode == 0
+    graded = {row[0].lower(): row[2:] for row in csv.reader(Path("notas/grades.csv").read_text().splitlines())}  # fmt: skip
+
+    to, fields = own.course + "downloads/", {"title": "Moodle 1", "preview": ""}
+    assert "not a graded class" in teacher.post(to, fields, {"file": ("a.zip", b"PK")}).text
+    shown = teacher.post(to, fields, {"file": ("marking.zip", Path("notas/marking.zip").read_bytes())})  # fmt: skip
+    answers = form_in(shown, "plan") | {"row-0": own.key_of(caio), "row-1": "new"}
+    contest = teacher.post(to, answers).location.removesuffix("marking/")
+    assert teacher.post(to, answers).location == own.course
+    here = {row[0].lower(): row[2:] for row in sheet_of(teacher.post(contest + "grades", {"download": "csv"}))}  # fmt: skip
+    graded[caio.name.lower()] = graded.pop("caiozinho")
+    assert {name: here[name] for name in graded} == graded
+    assert (graded[ana.name.lower()], graded[bia.name.lower()]) == (["90", "27", "7.93"], ["100", "", ""])  # fmt: skip
+
+    page = f"{contest}marking/partes/{own.key_of(bia)}"
+    assert "partes.rar was not judged" in html.unescape(teacher.get(page).text)
+    mark(teacher, page, points=100, reason="Opened by hand.")
+    mark(teacher, f"{contest}marking/partes/{own.key_of(ana)}", new_line=2, new_text="Why only 2?")
+    teacher.post(contest + "release", {"release": ""})
+    assert "10 / 10" in bia.get(contest + "marks").text
+    shown = ana.get(ana.get(contest).location).text
+    assert ("Why only 2?" in shown, "Wrong answer" in shown, "secret/" in shown) == (True, True, False)
+    assert send(ana, contest, PYTHON_SUM).status == 404
+    assert teacher.post(contest + "grades", {"download": "zip"}).body.startswith(b"PK")
+    assert teacher.post(contest + "delete").status == 409
