@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.term import fill_course
 from serving import WRONG, form_in, judged, minutes_from_now, only_for, rows_of, send, settled
 from support import PYTHON_SUM, run, write
 
@@ -208,3 +209,20 @@ def test_a_graded_download_comes_in_with_the_same_grades_and_can_be_marked(own):
     assert send(ana, contest, PYTHON_SUM).status == 404
     assert teacher.post(contest + "grades", {"download": "zip"}).body.startswith(b"PK")
     assert teacher.post(contest + "delete").status == 409
+
+
+def test_the_term_s_quick_grades_equal_each_list_s_own_under_every_rule(own):
+    """The gradebook leaves attempts out, and shares work between students. A list's page does not."""
+    rules = ("last", "best", "best-of-each-subtask")
+    lists = fill_course(own.workspace, own.teacher, [["quick-a", "quick-b"]] * 3, 40, 900)
+    course = own.course.split("/")[2]
+    for contest, rule in zip(lists, rules, strict=True):
+        overrides = f"t{course}-1: {{days_late: 2}}, t{course}-2: {{late: false, quick-a: 7}}, t{course}-3: {{deadline: 2000-01-01, adjust: 1}}"  # fmt: skip
+        policy = f"attempts: {rule}\nweights: {{quick-b: 2}}\noverrides: {{{overrides}}}\n"
+        assert own.teacher.post(contest + "grades", {"policy": policy}).status == 303
+    own.sql("UPDATE web_submission SET verdict = 'JE' WHERE problem = 'quick-a' AND id % 37 = 0")
+    own.sql("UPDATE web_submission SET edition = 'old' WHERE problem = 'quick-b' AND id % 41 = 0")
+    expected = [*map(list, zip(*(totals(own, each) for each in lists), strict=True))]
+    assert [row[:-1] for row in term_cells(own)] == expected
+    assert 50 < len({cell for row in expected for cell in row})
+    assert any("" in row for row in expected)
