@@ -28,7 +28,9 @@ _RESULT = "language, file_name, trial, ticket, round, verdict, score, max_score,
 
 
 def write_problem(folder: Path) -> None:
-    files = {"problem.yaml": "problem_format_version: 2025-09\ntype: scoring\nlimits: {time_limit: 5}\n"}
+    files = {
+        "problem.yaml": "problem_format_version: 2025-09\ntype: scoring\nlimits: {time_limit: 5}\n"
+    }
     files["statement/problem.en.md"] = "Print the input.\n"
     for name, points in _SUBTASKS.items():
         files[f"data/secret/{name}/test_group.yaml"] = f"max_score: {points}\n"
@@ -50,17 +52,27 @@ def fill_course(
     for number, names in enumerate(lists, 1):
         for name in names:
             write_problem(workspace / "problems" / name)
-        own = {"title": f"Lista {number}", "kind": "practice", "problems": names, "late_per_day": 10}
-        addresses.append(teacher.post("/contests/new", fields | own).location.removesuffix("manage"))
+        own = {
+            "title": f"Lista {number}",
+            "kind": "practice",
+            "problems": names,
+            "late_per_day": "10",
+        }
+        addresses.append(
+            teacher.post("/contests/new", fields | own).location.removesuffix("manage")
+        )
         for name in names[::2]:
-            rubric = {"title-new0": "Style", "worth-new0": 20}
+            rubric = {"title-new0": "Style", "worth-new0": "20"}
             assert teacher.post(f"{addresses[-1]}marking/{name}/rubric", rubric).location
     judged = [_judge(teacher, f"{addresses[0]}problems/{lists[0][0]}", each) for each in _PROGRAMS]
     for address in addresses:
         while "Being prepared" in teacher.get(address + "manage", part=True).text:
             time.sleep(0.05)
     keys = [int(each.split("/")[2]) for each in addresses]
-    with closing(sqlite3.connect(workspace / "server/judge.sqlite", timeout=30)) as database, database:
+    with (
+        closing(sqlite3.connect(workspace / "server/judge.sqlite", timeout=30)) as database,
+        database,
+    ):
         cells = [(key, name) for key, names in zip(keys, lists, strict=True) for name in names]
         accounts = _add_students(database, keys[0], students)
         _copy_submissions(database, judged, cells, accounts, count, end.astimezone(UTC))
@@ -101,14 +113,17 @@ def _copy_submissions(
     count: int,
     end: datetime,
 ) -> None:
-    draw, editions = random.Random(1), dict(database.execute("SELECT name, edition FROM web_problemrecord"))
+    draw, editions = (
+        random.Random(1),
+        dict(database.execute("SELECT name, edition FROM web_problemrecord")),
+    )
     for days in sorted(draw.uniform(-9, 1) for _ in range(count)):
         (contest, name), model = draw.choice(cells), draw.choice(judged)
         received = str(end.replace(tzinfo=None) + timedelta(days=days * (3 if days > 0 else 1)))
         [key] = database.execute(
-            "INSERT INTO web_submission (account_id, contest_id, problem, edition, received, receipt,"
-            f" {_RESULT}) SELECT ?, ?, ?, ?, ?, hex(randomblob(16)), {_RESULT} FROM web_submission"
-            " WHERE id = ? RETURNING id",
+            "INSERT INTO web_submission (account_id, contest_id, problem, edition, received,"
+            f" receipt, {_RESULT}) SELECT ?, ?, ?, ?, ?, hex(randomblob(16)), {_RESULT}"
+            " FROM web_submission WHERE id = ? RETURNING id",
             [draw.choice(accounts), contest, name, editions[name], received, model],
         ).fetchone()
         parts = "source, uploaded, files, texts, result, explanation"
@@ -133,8 +148,15 @@ def _add_marks(database: sqlite3.Connection, contests: Sequence[int]) -> None:
         if (contest != contests[-1] or draw.random() < 0.9) and contest in contests:
             database.execute(
                 "INSERT INTO web_reviewrecord (contest_id, problem, account_id, last_seen, shares,"
-                " adjustment, reason, comment) VALUES (?, ?, ?, ?, ?, ?, 'A reason.', 'A comment.')",
-                [contest, name, account, last - (draw.random() < 0.01), shares, draw.choice([0] * 9 + [-5])],
+                " adjustment, reason, comment) VALUES (?, ?, ?, ?, ?, ?, 'Reason.', 'Comment.')",
+                [
+                    contest,
+                    name,
+                    account,
+                    last - (draw.random() < 0.01),
+                    shares,
+                    draw.choice([0] * 9 + [-5]),
+                ],
             )
 
 

@@ -81,7 +81,9 @@ class School:
     def exercise(self, title, **fields):
         """The name of a new exercise that adds numbers."""
         given = {"title": title, "statement": "Add.", "language": "python", "solution": PYTHON_SUM}
-        made = self.teacher.post(self.course + "exercises/new", given | {"tests-0-input": "5 6"} | fields)
+        made = self.teacher.post(
+            self.course + "exercises/new", given | {"tests-0-input": "5 6"} | fields
+        )
         return made.location.split("/")[-2]
 
     def assistant(self):

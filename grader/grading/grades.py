@@ -48,13 +48,8 @@ def make_gradebook(
     # Each member of a group has its files. They are listed once, as unsettled if any member's is.
     once = {(each.path, repr(each.why)): each for each in files}
     once |= {(each.path, repr(each.why)): each for each in files if each.unsettled}
-    titles = Counter(each.title for each in columns)
     return Gradebook(
-        # Problems that share a title, as copies of one package do, go by their names.
-        columns=tuple(
-            structs.replace(each, title=each.name) if titles[each.title] > 1 else each
-            for each in columns
-        ),
+        columns=tuple(with_distinct_titles(columns)),
         rows=rows,
         max_total=max_total(columns, policy),
         skipped=tuple(once.values()),
@@ -62,6 +57,12 @@ def make_gradebook(
         texts_of=texts_of,
         scaled=bool(policy.scale),
     )
+
+
+def with_distinct_titles(columns: Sequence[Column]) -> list[Column]:
+    """Let problems that share a title, as copies of one package do, go by their names."""
+    titles = Counter(each.title for each in columns)
+    return [structs.replace(c, title=c.name) if titles[c.title] > 1 else c for c in columns]
 
 
 def grade_rows(

@@ -134,7 +134,7 @@ def _unknown_times(
 ) -> Iterator[Message]:
     """Withhold the points if they depend on a time of submission that is not known."""
     worst = [structs.replace(each, kept=terms.share(each.origin).least) for each in known]
-    if best(worst, rule)[0] >= points - _SLACK:
+    if worst == known or best(worst, rule)[0] >= points - _SLACK:
         return
     if any(each.late for each in known):
         yield msg(

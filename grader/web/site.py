@@ -9,8 +9,8 @@ from grader.app.session import Session
 from grader.model.language import Language
 from grader.model.progress import Progress
 from grader.web.changes import ChangeNotifier
-from grader.web.own_runs import RunQueue
 from grader.web.held_files import HeldFiles
+from grader.web.own_runs import RunQueue
 from grader.web.problems.registry import ProblemRegistry
 from grader.web.scores.boards import BoardCache
 from grader.web.slips import RecentSlips

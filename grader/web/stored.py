@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import msgspec
 
 from grader.app.serving.admission import Admitted
+from grader.app.serving.advice import for_browser
 from grader.app.serving.judges import StoredProgram
 from grader.model.explanation import Explanation
 from grader.model.results import GroupResult, Judgement, Result, Verdict
@@ -81,6 +82,8 @@ def result_in(details: Details) -> Result | None:
     if not details.result:
         return None
     result = msgspec.msgpack.decode(details.result, type=Result)
+    if result.verdict is Verdict.JE:
+        result = msgspec.structs.replace(result, message=for_browser(result.message))
     if not details.explanation:
         return result
     explanation = msgspec.msgpack.decode(details.explanation, type=Explanation)

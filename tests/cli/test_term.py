@@ -17,7 +17,9 @@ def folder(name, scores, moodle_from=0, **options):
         f"{who}_{moodle_from + n}_assignsubmission_file/soma.py" if moodle_from else f"{who}/soma.py": score
         for n, (who, score) in enumerate(scores.items())
     }  # fmt: skip
-    book = structs.replace(graded(files, **options), result_of=lambda _: None, texts_of=lambda _: {})
+    book = structs.replace(
+        graded(files, **options), result_of=lambda _: None, texts_of=lambda _: {}
+    )
     Path(name).mkdir()
     write_bundle(book, Policy(), Path(name))
     return name

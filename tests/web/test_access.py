@@ -31,7 +31,16 @@ call_command("makemigrations", "--check", verbosity=0)
 print(json.dumps({each.name: str(each.pattern) for each in urlpatterns}))
 """
 # The outsider is in the course, but in another class. The colleague teaches another course.
-ROLES = "stranger", "disabled", "colleague", "outsider", "classmate", "owner", "assistant", "teacher"
+ROLES = (
+    "stranger",
+    "disabled",
+    "colleague",
+    "outsider",
+    "classmate",
+    "owner",
+    "assistant",
+    "teacher",
+)
 IN, NO, HIDDEN, WRONG_KIND = "sign-in", 403, 404, 405
 
 
@@ -77,7 +86,8 @@ def list_teachers(status):
 
 def routes(names, who, get=WRONG_KIND, post=WRONG_KIND):
     """What each role gets from a GET, and from a POST of an empty form."""
-    return dict.fromkeys(names.split(), [each if isinstance(each, tuple) else who(each) for each in (get, post)])
+    both = tuple(each if isinstance(each, tuple) else who(each) for each in (get, post))
+    return dict.fromkeys(names.split(), both)
 
 
 EXPECTED = {
@@ -113,7 +123,7 @@ EXPECTED = {
     **routes("duplicate_exercise try_exercise", course_teachers, post=303),
     **routes("delete_exercise", course_teachers, post=409),
 
-    **routes("contest news scoreboard file submissions terms run", the_class, 200),
+    **routes("contest news scoreboard file submissions conditions run", the_class, 200),
     **routes("problem draft", the_class, 200, 400),
     **routes("own_marks", the_class, the_class(200, 303)),
     **routes("sent submission", the_class, its_owner(200)),
@@ -149,7 +159,16 @@ def test_every_route_against_every_role(school):
     slips = teacher.post("/accounts/new", {"name": "Sample Matrix"}).location
     exercise = school.exercise("whispered-exercise")
     school.change(contest, problems=["soma", exercise])
-    visitors = school.server.visitor(), disabled, colleague, outsider, classmate, owner, assistant, teacher
+    visitors = (
+        school.server.visitor(),
+        disabled,
+        colleague,
+        outsider,
+        classmate,
+        owner,
+        assistant,
+        teacher,
+    )
     asset = re.search(r"/assets/([^.]+\.js)", owner.get("/").text)[1]
     of_a_student = "account delete_account student_term student_grades review find_repair"
     numbers = dict.fromkeys(of_a_student.split(), school.key_of(owner))
@@ -183,7 +202,9 @@ def test_every_route_against_every_role(school):
             assert "unsafe" not in reply.headers["Content-Security-Policy"]
             assert (reply.headers["Cache-Control"] == "no-store") or name == "asset"
             for secret, first in (("", 3), ("-statement", 4), ("-attachment", 4), ("-source", 5)):
-                assert f"whispered{secret}".encode() not in reply.body or role in ROLES[first:], name
+                assert f"whispered{secret}".encode() not in reply.body or role in ROLES[first:], (
+                    name
+                )
             assert b"Sample Student" not in reply.body or role in ROLES[3:], name
     assert wrong == []
     assert teacher.get("/accounts/").status == 303

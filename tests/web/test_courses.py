@@ -52,7 +52,9 @@ def test_a_roster_sent_again_with_ids_or_classes_adds_them_and_each_import_can_b
     assert (undo(own).status, people(own)) == (303, plain)
     assert "Turma" not in own.teacher.get("/contests/new").text
     assert (undo(own).status, people(own)) == (303, [])
-    assert own.sql("SELECT 1 FROM web_account WHERE name LIKE '% Exemplo' AND roster_id = 'c3'") == []
+    assert (
+        own.sql("SELECT 1 FROM web_account WHERE name LIKE '% Exemplo' AND roster_id = 'c3'") == []
+    )
 
 
 def test_undoing_spares_whoever_has_begun_to_work(own):
@@ -72,7 +74,9 @@ def test_the_teacher_must_say_who_a_namesake_or_a_renamed_student_is(own):
     assert [row[:2] for row in people(own)] == [("Eva Exemplo", "d2"), ("Eva Exemplo", "d1"), ("Ivo Exemplo Filho", "d9")]  # fmt: skip
     contest = own.contest(shows_scoreboard="on")
     for page in (own.course + "gradebook/", contest + "marking/soma/", contest + "scoreboard", contest + "grades"):  # fmt: skip
-        namesakes = [row.lstrip("1 ") for row in rows_of(own.teacher.get(page).text) if "Eva" in row]
+        namesakes = [
+            row.lstrip("1 ") for row in rows_of(own.teacher.get(page).text) if "Eva" in row
+        ]
         assert len({*namesakes}) == 2, page
 
 
@@ -118,7 +122,10 @@ def test_a_class_is_renamed_or_removed_and_a_removed_student_s_work_is_kept(own)
     assert (teacher.post(to + "remove").status, bia.get(contest).status) == (303, 200)
     key = own.key_of(ana)
     teacher.post(own.course + "people/", {"members": key, "remove": ""})
-    assert (ana.get(contest).status, ana.name in teacher.get(contest + "grades").text) == (404, False)
+    assert (ana.get(contest).status, ana.name in teacher.get(contest + "grades").text) == (
+        404,
+        False,
+    )
     teacher.post(own.course + "code", {"open": ""})
     ana.post("/join", {"code": re.search(r'join-code">([^<]*)', teacher.get(own.course + "people/").text)[1]})  # fmt: skip
     assert "Wrong answer" in ana.get(contest + "submissions/").text
@@ -134,7 +141,7 @@ def test_a_copy_has_the_lists_with_their_dates_moved_and_none_of_the_people(own)
     fields = {"name": "Next", "first_day": date(2030, 8, 5).isoformat(), "ticket": "once"}
     own.course, again = (teacher.post(own.course + "copy", fields).location for _ in range(2))
     page = teacher.get(own.course).text
-    copied = re.search(r'/contests/\d+/', page)[0]
+    copied = re.search(r"/contests/\d+/", page)[0]
     settings = form_in(teacher.get(copied + "settings"), "version")
     assert [settings[name][0] for name in (*times, "late_penalty")] == [
         "2030-08-05T08:00", "2030-08-12T23:59", "2030-08-13T23:59", "12.5",

@@ -84,7 +84,12 @@ def test_a_mark_is_hidden_until_released_outlasts_a_rejudge_and_goes_to_moodle(o
     give_rubric(own, contest)
     assert totals(own, contest) == ["", "0"]
     page = f"{contest}marking/soma/{own.key_of(ana)}"
-    said = {"comment": "whispered <b>\nTwo", "new_line": 1, "new_text": "whispered line", "keep": "on"}
+    said = {
+        "comment": "whispered <b>\nTwo",
+        "new_line": 1,
+        "new_text": "whispered line",
+        "keep": "on",
+    }
     for fault in ({"style": 21}, {"adjustment": -5}, {"new_line": 9}, {"points": "+5", "reason": "x"}):  # fmt: skip
         refused = mark(assistant, page, **said | fault)
         assert (refused.status, "whispered line" in refused.text) == (400, True)
@@ -154,7 +159,9 @@ def test_the_term_has_weights_drops_excuses_and_overrides_and_fills_in_canvas(ow
     assert term_cells(own) == [
         ["100", "0", "30", "", "4.75"], ["0", "100", "EX", "", "10"], ["100", "N/A", "0", "", "6.5"],
     ]  # fmt: skip
-    assert rows_of(teacher.get(book).text)[1].endswith("A 10 0 missing dropped 100 excused still open")
+    assert rows_of(teacher.get(book).text)[1].endswith(
+        "A 10 0 missing dropped 100 excused still open"
+    )
     assert "Provas the mean of the percentages, by their weights · weight 3 30%" in rows_of(teacher.get(book + own.key_of(ana)).text)  # fmt: skip
 
     canvas = "Student,ID,SIS User ID,Lista 1 (7),Quiz (8),Total (9)\nPoints Possible,,,5,5,100\n"
@@ -205,7 +212,11 @@ def test_a_graded_download_comes_in_with_the_same_grades_and_can_be_marked(own):
     teacher.post(contest + "release", {"release": ""})
     assert "10 / 10" in bia.get(contest + "marks").text
     shown = ana.get(ana.get(contest).location).text
-    assert ("Why only 2?" in shown, "Wrong answer" in shown, "secret/" in shown) == (True, True, False)
+    assert ("Why only 2?" in shown, "Wrong answer" in shown, "secret/" in shown) == (
+        True,
+        True,
+        False,
+    )
     assert send(ana, contest, PYTHON_SUM).status == 404
     assert teacher.post(contest + "grades", {"download": "zip"}).body.startswith(b"PK")
     assert teacher.post(contest + "delete").status == 409
@@ -224,5 +235,5 @@ def test_the_term_s_quick_grades_equal_each_list_s_own_under_every_rule(own):
     own.sql("UPDATE web_submission SET edition = 'old' WHERE problem = 'quick-b' AND id % 41 = 0")
     expected = [*map(list, zip(*(totals(own, each) for each in lists), strict=True))]
     assert [row[:-1] for row in term_cells(own)] == expected
-    assert 50 < len({cell for row in expected for cell in row})
+    assert len({cell for row in expected for cell in row}) > 50
     assert any("" in row for row in expected)

@@ -150,5 +150,5 @@ def test_attempts_and_the_cost_of_lateness_stand_beside_submit(school, pair):
     for address in ("problems/soma", "submissions/"):
         assert ana.get(contest + address, part=True).headers["X-Again"] != "0"
     send(ana, contest, PYTHON_SUM)
-    assert "no attempts left" in ana.get(contest + "problems/soma/terms").text
+    assert "no attempts left" in ana.get(contest + "problems/soma/conditions").text
     assert "outcome" in sent(ana, contest, {"a.py": PYTHON_SUM}, trial="")

@@ -71,7 +71,9 @@ class RosterForm(PlanForm):
             return self.refuse(error.message, "file")
         except msgspec.DecodeError:
             raise invalid(msg("Choose a file.")) from None
-        self.students = [structs.replace(r, class_name=r.class_name or values["group"]) for r in rows]
+        self.students = [
+            structs.replace(r, class_name=r.class_name or values["group"]) for r in rows
+        ]
 
     @property
     def held(self) -> str:

@@ -7,7 +7,7 @@ _PROBLEM, _SUBMISSION = CONTEST + "problems/<name>", CONTEST + "submissions/<key
 ROUTES = (
     Route(STUDENT, "problem", _PROBLEM, problems.problem, problems.submit),
     Route(STUDENT, "file", _PROBLEM + "/files/<path:file>", problems.download),
-    Route(STUDENT, "terms", _PROBLEM + "/terms", problems.terms),
+    Route(STUDENT, "conditions", _PROBLEM + "/conditions", problems.conditions),
     Route(STUDENT, "draft", _PROBLEM + "/draft", drafts.read, drafts.save),
     Route(STUDENT, "run", _PROBLEM + "/runs/<token>", runs.one),
     Route(STUDENT, "submissions", CONTEST + "submissions/", submissions.listing),

@@ -16,7 +16,7 @@ from grader.web.stored import result_in, texts_in
 
 def gradebook_of(rules: ListRules, default_limits: Limits) -> Gradebook:
     contest, states = rules.contest, {each.name: each for each in rules.problems}
-    submissions = list(counting_for(rules))
+    submissions = sorted(counting_for(rules), key=lambda each: each.pk)
     attempts = attempts_of(
         submissions, rules.accounts, lambda each: doubt_about(each, states[each.problem])
     )

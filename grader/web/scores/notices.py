@@ -1,17 +1,19 @@
 """What an instructor should know before using a contest's grades."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
 
+from django.db.models import Q
 from msgspec import Struct
 
-from grader.grading.gradebook import Gradebook
 from grader.model.messages import Message, msg
 from grader.web.access import extra_times_in
 from grader.web.course_access import students_in
 from grader.web.models import Contest, ContestKind
 from grader.web.problems.states import ProblemState
 from grader.web.scores.attempts import counting_in
+from grader.web.scores.rules import ListRules
+from grader.web.scores.summaries import RowSummary
 
 
 class GradeNotice(Struct, frozen=True):
@@ -22,14 +24,15 @@ class GradeNotice(Struct, frozen=True):
     cells: list[str]
 
 
-def grade_notices(book: Gradebook) -> list[GradeNotice]:
+def grade_notices(rules: ListRules, rows: Mapping[int, RowSummary]) -> list[GradeNotice]:
     """List one notice for each reason, those for empty grades first."""
     found: dict[str, GradeNotice] = {}
-    for row, column, mark in book.cells():
-        who = f"{row.student.name} {row.student.id}".strip()
-        for why in (*mark.withheld, *mark.remarks):
-            notice = found.setdefault(repr(why), GradeNotice(why, mark.points is None, []))
-            notice.cells.append(f"{who} ({column.name})")
+    for key, row in rows.items():
+        who = f"{rules.students[key].name} {rules.students[key].id}".strip()
+        for column, cell in zip(rules.columns, row.cells, strict=True):
+            for why in (*cell.grade.withheld, *cell.grade.remarks):
+                new = GradeNotice(why, cell.grade.points is None, [])
+                found.setdefault(repr(why), new).cells.append(f"{who} ({column.name})")
     return sorted(found.values(), key=lambda each: not each.is_withheld)
 
 
@@ -60,7 +63,8 @@ def notices_about(contest: Contest, problems: Sequence[ProblemState]) -> Iterato
 
 def _outside_the_times(contest: Contest) -> int:
     extra, end = extra_times_in(contest), contest.late_end or contest.end
-    times = counting_in(contest).filter(account__in=students_in(contest.course_id))
+    outside = Q(received__lt=contest.start) | (Q(received__gte=end) if end else Q())
+    times = counting_in(contest).filter(outside, account__in=students_in(contest.course_id))
     return sum(
         received < contest.start or bool(end and received >= end + extra.get(whose, timedelta()))
         for whose, received in times.values_list("account", "received")

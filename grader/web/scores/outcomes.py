@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 
 from django.db.models import Q, QuerySet
 from msgspec import Struct, structs
@@ -18,7 +19,16 @@ from grader.web.scores.attempts import doubt_about
 from grader.web.scores.rules import ListRules, counting_for
 from grader.web.stored import groups_of
 
-_RESULT = ("problem", "verdict", "score", "groups", "waiting", "edition", "kept_for")
+_RESULT = (
+    "problem",
+    "verdict",
+    "score",
+    "groups",
+    "failed_sample",
+    "waiting",
+    "edition",
+    "kept_for",
+)
 
 
 class Outcome(Struct, eq=False):
@@ -35,12 +45,16 @@ def outcomes_in(rules: ListRules) -> dict[str, dict[int, Sent]]:
     states, late = {each.name: each for each in rules.problems}, _late_shares(rules)
     sent = {name: defaultdict[int, Sent](list) for name in states}
     known: dict[tuple[object, ...], Outcome] = {}
-    for row in _submissions(rules).values_list("pk", "account", *_RESULT):
+
+    @cache
+    def on_time(*result: object) -> Attempt:
+        record = SubmissionRecord(**dict(zip(_RESULT, result, strict=True)))
+        return _attempt(record, doubt_about(record, states[record.problem]))
+
+    for row in sorted(_submissions(rules).values_list("pk", "account", *_RESULT)):
         result = (*row[2:], late[row[0]]) if row[0] in late else row[2:]
         if not (outcome := known.get(result)):
-            record = SubmissionRecord(**dict(zip(_RESULT, row[2:], strict=True)))
-            doubt = doubt_about(record, states[record.problem])
-            outcome = known[result] = _outcome(record, doubt, late.get(row[0]))
+            outcome = known[result] = _outcome(on_time(*row[2:]), late.get(row[0]))
         sent[row[2]][row[1]].append((row[0], outcome))
     return {name: dict(each) for name, each in sent.items()}
 
@@ -49,19 +63,24 @@ def _submissions(rules: ListRules) -> QuerySet[SubmissionRecord]:
     return counting_for(rules).filter(problem__in=[each.name for each in rules.columns])
 
 
-def _outcome(record: SubmissionRecord, doubt: Message, kept: float | None) -> Outcome:
-    attempt = Attempt(
+def _attempt(record: SubmissionRecord, doubt: Message) -> Attempt:
+    return Attempt(
         student="",
         problem=record.problem,
-        origin=Origin(path="", name="", kept=kept),
+        origin=Origin(path="", name=""),
         key="",
         language="",
         verdict=Verdict.JE if doubt else Verdict(record.verdict),
         score=0 if doubt else record.score,
         groups=() if doubt else groups_of(record),
         worker="",
+        failed_sample=record.failed_sample and not doubt,
         doubt=doubt,
     )
+
+
+def _outcome(on_time: Attempt, kept: float | None) -> Outcome:
+    attempt = structs.replace(on_time, origin=structs.replace(on_time.origin, kept=kept))
     share, layout = 1 if kept is None else kept, hash(layout_of(attempt))
     parts = [((layout, g.name), g.score * share) for g in attempt.groups if g.score * share > 0]
     rank = attempt.score * share, attempt.verdict is not Verdict.CE
@@ -86,7 +105,7 @@ def _late_shares(rules: ListRules) -> dict[int, float]:
     }
     shares = {}
     rows = found.filter(may_be_late).values_list("pk", "account", "received", "kept_share")
-    for key, account, received, kept in rows.order_by():
+    for key, account, received, kept in rows:
         if kept is not None:
             shares[key] = kept
         elif account in terms:

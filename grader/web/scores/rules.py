@@ -1,14 +1,18 @@
 """What turns a list's results into grades: its students, its policy, and the teachers' marks."""
 
+import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 from msgspec import Struct, structs
 
 from grader.grading.doubts import Doubt
 from grader.grading.finishing import max_total
 from grader.grading.gradebook import Column, Override
+from grader.grading.grades import with_distinct_titles
 from grader.grading.policy import TOTAL, Exceptions, Policy
 from grader.grading.reviews import CommentOnLine, Review, Rubric, RubricLine
 from grader.grading.students import Student, plain_name
@@ -60,6 +64,7 @@ class ListRules(Struct, frozen=True, kw_only=True):
     policy: Policy
     doubts: list[Doubt]
     excused: set[int]
+    is_for_all: bool  # It has all the list's students.
 
     def exceptions_of(self, student: Student) -> Exceptions:
         return self.policy.exceptions.get(student.key, _NO_EXCEPTIONS)
@@ -70,10 +75,10 @@ def rules_of(
     problems: Sequence[ProblemState],
     everybody: CourseStudents | None = None,
     *,
-    only: int | None = None,
+    only: Collection[int] | None = None,
     with_texts: bool = True,
 ) -> ListRules:
-    """Gather them, for all students or `only` one. Without `with_texts`, the marks have no
+    """Gather them, for all students or `only` some. Without `with_texts`, the marks have no
     comments. Raises InputError for a class.yaml that cannot be used."""
     everybody = everybody or course_students(contest.course)
     taking_part = {*students_of(contest).values_list("pk", flat=True)}
@@ -82,7 +87,7 @@ def rules_of(
         if key in students:
             students[key] = structs.replace(students[key], extra_time=extra)
     policy, doubts = saved_policy(contest, problems, [*students.values()])
-    students = {key: each for key, each in students.items() if only in (None, key)}
+    students = {key: each for key, each in students.items() if only is None or key in only}
     rubrics = rubrics_of(contest)
     columns = [structs.replace(p.column, rubric=rubrics.get(p.name, ())) for p in problems]
     exceptions, excused = dict(policy.exceptions), set()
@@ -109,20 +114,21 @@ def rules_of(
     return ListRules(
         contest=contest,
         problems=problems,
-        columns=columns,
+        columns=with_distinct_titles(columns),
         accounts={key: everybody.accounts[key] for key in students},
         students=students,
         policy=structs.replace(policy, exceptions=exceptions),
         doubts=[*doubts, *_imported_doubts(contest, students)],
         excused=excused,
+        is_for_all=only is None,
     )
 
 
 def counting_for(rules: ListRules) -> QuerySet[SubmissionRecord]:
-    """Select the submissions that count, in the order of receipt. Unless the rules are for one
-    student, there may be others' among them."""
-    found = counting_in(rules.contest)
-    return found.filter(account__in=rules.accounts) if len(rules.accounts) <= 1 else found
+    """Select the submissions that count. Some may be of nobody in `rules`. Sort them by key
+    afterwards: asked to do that, SQLite passes over the index of accounts."""
+    found = counting_in(rules.contest).order_by()
+    return found if rules.is_for_all else found.filter(account__in=rules.accounts)
 
 
 def rubrics_of(contest: Contest) -> dict[str, Rubric]:
@@ -133,17 +139,20 @@ def rubrics_of(contest: Contest) -> dict[str, Rubric]:
     return rubrics
 
 
-def _reviews(contest: Contest, only: int | None, with_texts: bool) -> dict[int, dict[str, Review]]:
+def _reviews(
+    contest: Contest, only: Collection[int] | None, with_texts: bool
+) -> dict[int, dict[str, Review]]:
     """Read the marks, by account and problem."""
     records = ReviewRecord.objects.filter(contest=contest)
     comments = LineComment.objects.filter(submission__contest=contest)
-    if only:
-        records, comments = records.filter(account=only), comments.filter(submission__account=only)
-    reviews = defaultdict[int, dict[str, Review]](dict)
-    numbers = "account", "problem", "last_seen", "shares", "adjustment", "points"
+    if only is not None:
+        records = records.filter(account__in=only)
+        comments = comments.filter(submission__account__in=only)
+    reviews, decode = defaultdict[int, dict[str, Review]](dict), cache(json.loads)
+    numbers = "account", "problem", "last_seen", Cast("shares", TextField()), "adjustment", "points"
     for account, problem, last_seen, shares, adjustment, points in records.values_list(*numbers):
         reviews[account][problem] = Review(
-            last_seen=last_seen, shares=shares, adjustment=adjustment, points=points
+            last_seen=last_seen, shares=decode(shares), adjustment=adjustment, points=points
         )
     if with_texts:
         on_lines = _line_comments(comments)

@@ -15,7 +15,7 @@ from grader.grading.lateness import DeadlineTerms, Lateness
 from grader.grading.marks import StudentWork, mark_of
 from grader.grading.policy import TOTAL, AttemptRule, Exceptions
 from grader.grading.students import Student
-from grader.model.messages import NO_MESSAGE, Message
+from grader.model.messages import Message
 from grader.web.scores.outcomes import Outcome, Sent, attempts_like, deciding, outcomes_in
 from grader.web.scores.rules import ListRules
 
@@ -28,7 +28,8 @@ class CellGrade(Struct, frozen=True):
 
     points: float | None
     tests_points: float | None
-    why: Message  # The first reason why it is withheld.
+    withheld: tuple[Message, ...]
+    remarks: tuple[Message, ...]
     needs_marking: bool
     is_late: bool
     is_changed: bool
@@ -111,7 +112,8 @@ class _CellGrader:
         return CellGrade(
             mark.points,
             mark.tests_points,
-            mark.withheld[0] if mark.withheld else NO_MESSAGE,
+            mark.withheld,
+            mark.remarks,
             needs_marking(mark, self._column),
             mark.is_late,
             bool(mark.override or mark.adjustment),

@@ -1,6 +1,6 @@
 """A course's grades over all its lists."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 
 from msgspec import Struct
@@ -29,9 +29,13 @@ class CourseTerm(Struct, frozen=True):
 
 
 def term_of(
-    course: Course, registry: ProblemRegistry, now: datetime, wait_s: float, only: int | None = None
+    course: Course,
+    registry: ProblemRegistry,
+    now: datetime,
+    wait_s: float,
+    only: Collection[int] | None = None,
 ) -> CourseTerm:
-    """Work out the term, for all students or `only` one. Wait at most `wait_s` for problems."""
+    """Work out the term, for all students or `only` some. Wait at most `wait_s` for problems."""
     contests, everybody = [*lists_in(course)], course_students(course)
     in_workspace = (each for each in contests if each.kind != ContestKind.IMPORTED)
     registry.get_current([*{name for each in in_workspace for name in each.problems}], wait_s)
@@ -59,11 +63,7 @@ def term_of(
         each.account_id: Override((each.share or 0) * course.scale, each.reason)
         for each in TotalOverride.objects.filter(course=course, contest=None)
     }
-    keys = [
-        key
-        for key, account in everybody.accounts.items()
-        if only in (None, key) and (account.is_active or any(key in each for each in columns))
-    ]
+    keys = [key for key in graded_in(course, everybody) if only is None or key in only]
     rows = [
         rules.row(everybody.students[key], [each.get(key) for each in columns], overrides.get(key))
         for key in keys
@@ -71,6 +71,16 @@ def term_of(
     is_being_read = any(each.is_being_read for problems in states for each in problems)
     accounts = [everybody.accounts[key] for key in keys]
     return CourseTerm(TermBook(rules, rows), contests, accounts, is_being_read)
+
+
+def graded_in(course: Course, everybody: CourseStudents) -> list[int]:
+    """List the keys of the students who have a row: all but disabled ones who never submitted."""
+    disabled = [key for key, each in everybody.accounts.items() if not each.is_active]
+    sent = SubmissionRecord.objects.filter(
+        contest__course=course, account__in=disabled, trial=False
+    )
+    idle = {*disabled} - {*sent.values_list("account", flat=True).distinct()}
+    return [key for key in everybody.accounts if key not in idle]
 
 
 def _title(contest: Contest, among: Sequence[Contest]) -> str:
@@ -93,7 +103,7 @@ def _grades_on(
     problems: Sequence[ProblemState],
     everybody: CourseStudents,
     now: datetime,
-    only: int | None,
+    only: Collection[int] | None,
 ) -> tuple[float, dict[int, ListGrade]]:
     """Return a list's highest grade, and that of each student whom it is for."""
     try:
@@ -111,7 +121,7 @@ def _grade(rules: ListRules, key: int, row: RowSummary, now: datetime) -> ListGr
     why, is_late, is_missing, is_changed = NO_MESSAGE, False, True, row.is_set
     for cell in row.cells:
         grade = cell.grade
-        why = grade.why if grade.points is None and not why else why
+        why = grade.withheld[0] if grade.withheld and why is NO_MESSAGE else why
         is_late, is_changed = is_late or grade.is_late, is_changed or grade.is_changed
         is_missing = is_missing and not cell.tries and grade.points is not None
     last_moment = rules.contest.late_end or rules.contest.end

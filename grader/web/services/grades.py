@@ -23,7 +23,8 @@ from grader.web.problems.states import ProblemState, states_of
 from grader.web.scores.gradebooks import gradebook_of
 from grader.web.scores.notices import grade_notices, notices_about
 from grader.web.scores.policies import check_policy
-from grader.web.scores.rules import rules_of
+from grader.web.scores.rules import ListRules, rules_of
+from grader.web.scores.summaries import summaries_of
 from grader.web.site import Site
 
 # How long to wait for a problem that is being read.
@@ -57,9 +58,10 @@ def require_read(problems: Iterable[ProblemState]) -> None:
         )
 
 
-def _current_grades(site: Site, contest: Contest) -> tuple[list[ProblemState], Gradebook]:
+def _current_grades(site: Site, contest: Contest) -> tuple[ListRules, Gradebook]:
     require_read(problems := states_of(contest, site.registry, DOWNLOAD_WAIT_S))
-    return problems, gradebook_of(rules_of(contest, problems), site.settings.limits)
+    rules = rules_of(contest, problems)
+    return rules, gradebook_of(rules, site.settings.limits)
 
 
 def final_grades_of(site: Site, contest: Contest) -> FinalGrades:
@@ -74,7 +76,7 @@ def fill_sheet(site: Site, contest: Contest, path: Path, progress: Progress) -> 
 
 def download(site: Site, contest: Contest, kind: str, lms_sheet: Path | None) -> IO[bytes]:
     """Make the grades as "csv" or "xlsx", or all the reports as a "zip". Raises InputError."""
-    (problems, book), collector = _current_grades(site, contest), WarningCollector()
+    (rules, book), collector = _current_grades(site, contest), WarningCollector()
     with tempfile.TemporaryDirectory(prefix="grader-") as folder:
         write_sheets(book, out := Path(folder), None, collector)
         if lms_sheet:
@@ -84,19 +86,19 @@ def download(site: Site, contest: Contest, kind: str, lms_sheet: Path | None) ->
         if kind != "zip":
             return (out / f"grades.{kind}").open("rb")
         with site.reporting:  # It takes seconds, and pages must still be served.
-            readable = [each.entry.loaded for each in problems if each.entry.loaded]
+            readable = [each.entry.loaded for each in rules.problems if each.entry.loaded]
             write_reports(
                 site.session, book, readable, out, collector, shares_repairs=contest.shares_repairs
             )
-            if lines := [*_warnings(contest, problems, book), *map(str, collector.warnings)]:
+            if lines := [*_warnings(rules), *map(str, collector.warnings)]:
                 write_atomically(out / "warnings.txt", "".join(f"{w}\n" for w in lines).encode())
             return _zipped(out)
 
 
-def _warnings(contest: Contest, problems: Sequence[ProblemState], book: Gradebook) -> Iterator[str]:
+def _warnings(rules: ListRules) -> Iterator[str]:
     """Yield what the page says above the table."""
-    yield from map(str, notices_about(contest, problems))
-    for notice in grade_notices(book):
+    yield from map(str, notices_about(rules.contest, rules.problems))
+    for notice in grade_notices(rules, summaries_of(rules)):
         yield from (f"{cell}: {notice.why}" for cell in notice.cells)
 
 

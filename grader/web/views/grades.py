@@ -14,9 +14,9 @@ from grader.web.forms.base import as_file, bound
 from grader.web.forms.contests import DownloadForm, PolicyForm
 from grader.web.problems.states import states_of
 from grader.web.request_context import RequestContext, go_to
-from grader.web.scores.gradebooks import gradebook_of
 from grader.web.scores.notices import grade_notices, notices_about
 from grader.web.scores.rules import rules_of
+from grader.web.scores.summaries import summaries_of
 from grader.web.services.grades import (
     PAGE_WAIT_S,
     download,
@@ -37,13 +37,13 @@ def show(
     no_download: Message = NO_MESSAGE,
 ) -> HttpResponse:
     """Show the grades by the saved policy, whatever `form` holds."""
-    contest, book, fault, keys = access.contest, None, None, {}
+    contest, rules, fault = access.contest, None, None
     problems = states_of(contest, context.site.registry, PAGE_WAIT_S)
     try:
-        book = gradebook_of(rules := rules_of(contest, problems), context.site.settings.limits)
-        keys = {student.key: key for key, student in rules.students.items()}
+        rules = rules_of(contest, problems, with_texts=False)
     except InputError as error:
         fault = error.message
+    rows = summaries_of(rules) if rules else {}
     is_reading = any(each.is_being_read for each in problems)
     return context.contest_page(
         access,
@@ -52,10 +52,10 @@ def show(
         form=form or PolicyForm(contest=contest),
         download=DownloadForm(),
         no_download=no_download,
-        book=book,
-        keys=keys,
+        rules=rules,
+        rows=rows,
         fault=fault,
-        grade_notices=grade_notices(book) if book else [],
+        grade_notices=grade_notices(rules, rows) if rules else [],
         notices=list(notices_about(contest, problems)),
         changed=[
             (each, count, each.results_to_keep(contest).exists())

@@ -27,7 +27,9 @@ def list_rules(
     """Gather a list's rules, or refuse the page if its class.yaml cannot be used."""
     problems = states_of(access.contest, context.site.registry, PAGE_WAIT_S)
     try:
-        rules = rules_of(access.contest, problems, only=only, with_texts=bool(only))
+        rules = rules_of(
+            access.contest, problems, only=[only] if only else None, with_texts=bool(only)
+        )
     except InputError as error:
         why = msg(
             "There are no grades until class.yaml is mended, under Grades. {why}", why=error.message

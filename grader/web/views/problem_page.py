@@ -26,7 +26,7 @@ from grader.web.multipart import is_too_large
 from grader.web.request_context import RequestContext
 from grader.web.services.drafts import draft_of
 from grader.web.stored import fingerprint_in, program_in, texts_in
-from grader.web.terms import terms_of
+from grader.web.submit_conditions import conditions_of
 from grader.web.views.drafts import secret_for
 from grader.web.views.polling import list_again
 
@@ -89,7 +89,7 @@ def problem_page(
         form=form,
         start=msgspec.to_builtins(start),
         draft=current and current.code,
-        terms=terms_of(access, name),
+        conditions=conditions_of(access, name),
         outcome=outcome,
         outcome_again=opened.values["again"] if opened else 0,
         **recent_values(context, access, name),

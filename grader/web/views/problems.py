@@ -14,7 +14,7 @@ from grader.web.pages import url
 from grader.web.request_context import RequestContext, go_to
 from grader.web.services import submissions as service
 from grader.web.stored import fingerprint_of
-from grader.web.terms import terms_of
+from grader.web.submit_conditions import conditions_of
 from grader.web.views.drafts import as_json
 from grader.web.views.problem_page import (
     code_of,
@@ -34,12 +34,14 @@ def problem(context: RequestContext, access: ContestAccess, name: str) -> HttpRe
     return problem_page(context, access, name)
 
 
-def terms(context: RequestContext, access: ContestAccess, name: str) -> HttpResponse:
+def conditions(context: RequestContext, access: ContestAccess, name: str) -> HttpResponse:
     """Give the live part beside the Submit button."""
     if name not in access.problems:
         raise not_found()
-    found = terms_of(access, name)
-    return context.contest_page(access, "parts/terms.html", 200, terms=found, again=found.again)
+    found = conditions_of(access, name)
+    return context.contest_page(
+        access, "parts/conditions.html", 200, conditions=found, again=found.again
+    )
 
 
 @takes_too_large

@@ -94,7 +94,7 @@ def review(context: RequestContext, access: ContestAccess, name: str, number: in
 def _work(
     context: RequestContext, access: ContestAccess, rules: ListRules, name: str, student: int
 ) -> _Work:
-    own = rules_of(access.contest, rules.problems, only=student)
+    own = rules_of(access.contest, rules.problems, only=[student])
     [row], column = gradebook_of(own, context.site.settings.limits).rows, column_named(own, name)
     mark = row.marks[own.columns.index(column)]
     sent = SubmissionRecord.objects.filter(contest=access.contest, account=student, problem=name)

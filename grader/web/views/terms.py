@@ -3,9 +3,9 @@
 import io
 from functools import partial
 
+from django.core.paginator import Paginator
 from django.http import FileResponse, HttpResponse, HttpResponseBase
 from django.utils.text import slugify
-from msgspec import structs
 
 from grader.grading.sheets.term import term_csv, term_xlsx
 from grader.model.errors import InputError
@@ -19,7 +19,8 @@ from grader.web.forms.terms import SheetForm, TotalForm, WeightsForm
 from grader.web.log import lines_of
 from grader.web.models import LogEntry, TotalOverride
 from grader.web.request_context import RequestContext, go_to
-from grader.web.scores.terms import CourseTerm, term_of
+from grader.web.scores.rules import course_students
+from grader.web.scores.terms import CourseTerm, graded_in, term_of
 from grader.web.services import terms as service
 from grader.web.services.grades import DOWNLOAD_WAIT_S, PAGE_WAIT_S
 from grader.web.views.sheets import give_back
@@ -33,13 +34,19 @@ def gradebook(
     context: RequestContext, access: CourseAccess, refusal: Message = NO_MESSAGE
 ) -> HttpResponse:
     filters = CourseFilterForm(context.request.GET, course=access.course)
-    term = _of_class(_term(context, access, PAGE_WAIT_S), filters)
+    keys = graded_in(access.course, course_students(access.course))
+    members = filters.members()
+    pages = Paginator([key for key in keys if members is None or key in members], _ON_A_PAGE)
+    page = pages.get_page(context.request.GET.get("page"))
+    term = term_of(access.course, context.site.registry, context.now, PAGE_WAIT_S, {*page})
     return context.course_page(
         access,
         "term/table.html" if context.wants_part else "term/gradebook.html",
         400 if refusal else 200,
         term=term,
         rows=rows_of(term, access.course),
+        page=page,
+        group=filters.chosen("group"),
         filters=filters,
         sheet=SheetForm(lists=term.contests),
         refusal=refusal,
@@ -51,40 +58,32 @@ def download(context: RequestContext, access: CourseAccess) -> HttpResponseBase:
     """Send the gradebook as a spreadsheet, or fill in the LMS's."""
     request, kind = context.request, context.request.POST.get("download")
     filters = CourseFilterForm(request.GET, course=access.course)
-    term = _term(context, access, DOWNLOAD_WAIT_S)
+    term = term_of(
+        access.course, context.site.registry, context.now, DOWNLOAD_WAIT_S, filters.members()
+    )
     if term.is_being_read:
         return gradebook(
             context, access, msg("Some problems are still being read. Try again soon.")
         )
     if kind in ("csv", "xlsx"):
-        content = (term_csv if kind == "csv" else term_xlsx)(_of_class(term, filters).book)
+        content = (term_csv if kind == "csv" else term_xlsx)(term.book)
         name = f"{slugify(str(access.course)) or 'grades'}.{kind}"
         return FileResponse(io.BytesIO(content), as_attachment=True, filename=name)
     if not (form := bound(SheetForm, request, lists=term.contests)).is_valid():
         why = msg("The gradebook is empty, or the request could not be read. Try again.")
         return gradebook(context, access, why)
-    fill = partial(service.fill_sheet, context.site, _of_class(term, filters), form.source)
+    fill = partial(service.fill_sheet, context.site, term, form.source)
     try:
         return give_back(context, access, form.cleaned_data["sheet"], str(access.course), fill)
     except InputError as error:
         return gradebook(context, access, error.message)
 
 
-def _term(
-    context: RequestContext, access: CourseAccess, wait_s: float, only: int | None = None
-) -> CourseTerm:
-    term = term_of(access.course, context.site.registry, context.now, wait_s, only)
-    if only and not term.accounts:
+def _term_of_one(context: RequestContext, access: CourseAccess, student: int) -> CourseTerm:
+    term = term_of(access.course, context.site.registry, context.now, PAGE_WAIT_S, [student])
+    if not term.accounts:
         raise not_found()
     return term
-
-
-def _of_class(term: CourseTerm, filters: CourseFilterForm) -> CourseTerm:
-    if (members := filters.members()) is None:
-        return term
-    kept = [at for at, each in enumerate(term.accounts) if each.pk in members]
-    book = structs.replace(term.book, rows=[term.book.rows[at] for at in kept])
-    return structs.replace(term, book=book, accounts=[term.accounts[at] for at in kept])
 
 
 def weights(context: RequestContext, access: CourseAccess) -> HttpResponse:
@@ -101,7 +100,7 @@ def weights(context: RequestContext, access: CourseAccess) -> HttpResponse:
 def of_student(context: RequestContext, access: CourseAccess, number: int) -> HttpResponse:
     if context.request.method == "POST" and not access.is_teacher:
         raise HttpError(403, msg("This page is for the course's teachers."))
-    term, course = _term(context, access, PAGE_WAIT_S, number), access.course
+    term, course = _term_of_one(context, access, number), access.course
     with context.transaction():
         stored = TotalOverride.objects.filter(course=course, contest=None, account=number).first()
         form = bound(TotalForm, context.request, stored=stored, most=course.scale, of_list=False)
@@ -123,7 +122,7 @@ def own(context: RequestContext, access: CourseAccess) -> HttpResponse:
     """Show a student the grades that are released, and the term's if all that count in it are."""
     if access.is_staff:
         return go_to("term", access.course.pk)
-    term = _term(context, access, PAGE_WAIT_S, context.account.pk)
+    term = _term_of_one(context, access, context.account.pk)
     [row] = term.book.rows
     counting = (at for each in row.categories for at in (*each.counted, *each.dropped))
     is_whole = access.course.shows_term and all(term.contests[at].marks_released for at in counting)

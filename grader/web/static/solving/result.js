@@ -11,7 +11,7 @@ class ResultPane {
     this.#part.addEventListener("renewed", () => {
       this.place();
       if (this.#isWanted) this.#reveal();
-      for (const part of root.querySelectorAll(".terms, #recent")) grader.renew(part);
+      for (const part of root.querySelectorAll(".conditions, #recent")) grader.renew(part);
     });
     // The page moves to the result only while the student does nothing else.
     for (const act of ["keydown", "pointerdown", "wheel", "touchmove"]) {
