@@ -86,6 +86,7 @@ def test_obi_adds_the_best_of_each_subtask_and_gives_the_files_of_grader_class(s
     assert archive.read("grades.csv") == Path("notas/grades.csv").read_bytes()
     assert {*files_under(Path("notas"))} - {*archive.namelist()} <= {
         "results.sqlite",
+        "marking.zip",
         "mapping.yaml",
     }
     lines = [*map(json.loads, archive.read("results.jsonl").splitlines())]

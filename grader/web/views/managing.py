@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from datetime import datetime, timedelta
 
+from django.db.models import F
 from django.http import HttpResponse
 
 from grader.web.access import ContestAccess, projected_freeze_of, students_of
@@ -12,7 +13,7 @@ from grader.web.errors import HttpError
 from grader.web.forms.base import bound
 from grader.web.forms.contests import AnnouncementForm, ContestForm, ExtraTimeForm, ImportedListForm
 from grader.web.forms.filtering import FilterForm
-from grader.web.models import Category, Contest, ContestKind, ExtraTime, Rejudge
+from grader.web.models import Category, Contest, ContestKind, ExtraTime, ProblemRecord, Rejudge
 from grader.web.problems.health import health_of
 from grader.web.problems.ownership import usable_by
 from grader.web.problems.states import states_of
@@ -56,7 +57,11 @@ def _settings(
         if form.is_valid():
             service.save(access, contest, form.settings())
     if not form.is_valid():
-        return context.course_page(access, "settings.html", form.status, form=form, contest=contest)
+        read = ProblemRecord.objects.filter(name__in=known).exclude(title=F("name"))
+        titles = dict(read.values_list("name", "title"))
+        return context.course_page(
+            access, "settings.html", form.status, form=form, contest=contest, titles=titles
+        )
     states_of(contest, context.site.registry)  # So that their tests are ready by the start.
     return go_to("manage", contest.pk)
 
