@@ -24,7 +24,10 @@ from benchmarks.online import Server, Visitor
 TARGET_S = 1
 _SUBTASKS = {"a": 20, "b": 30, "c": 50}
 _PROGRAMS = ("abc", "ab", "bc", "a", "c", "", None)  # The subtasks that each solves, or a CE.
-_RESULT = "language, file_name, trial, ticket, round, verdict, score, max_score, groups, failed_sample, kept_for, worker, failure"
+_RESULT = (
+    "language, file_name, trial, ticket, round, verdict, score, max_score, groups, failed_sample,"
+    " kept_for, worker, failure"
+)
 
 
 def write_problem(folder: Path) -> None:
@@ -98,7 +101,8 @@ def _add_students(database: sqlite3.Connection, contest: int, count: int) -> lis
             [f"t{course}-{number}", f"Sample Student {number:04}", number],
         ).fetchone()
         database.execute(
-            "INSERT INTO web_membership (course_id, account_id, role, used_code) VALUES (?, ?, 1, 0)",
+            "INSERT INTO web_membership (course_id, account_id, role, used_code)"
+            " VALUES (?, ?, 1, 0)",
             [course, key],
         )
         keys.append(key)
