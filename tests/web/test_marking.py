@@ -237,3 +237,19 @@ def test_the_term_s_quick_grades_equal_each_list_s_own_under_every_rule(own):
     assert [row[:-1] for row in term_cells(own)] == expected
     assert len({cell for row in expected for cell in row}) > 50
     assert any("" in row for row in expected)
+
+
+def test_the_lms_gets_no_grade_for_who_is_excused_or_may_still_hand_in(own):
+    students, teacher = own.students(3), own.teacher
+    past = own.contest(title="Past", end=minutes_from_now(-1))
+    own.contest(title="Next", start=minutes_from_now(DAY))
+    _, extended, excused = map(own.key_of, students)
+    teacher.post(past + "extra-time", {"student": extended, "minutes": 60})
+    mark(teacher, f"{past}marking/soma/{excused}", points=50, reason="Oral.")
+    teacher.post(f"{past}grades/{excused}", {"is_excused": "on", "reason": "Ill."})
+    canvas = "Student,ID,SIS User ID,Past (7),Next (8)\nPoints Possible,,,5,5\n"
+    canvas += "".join(f"{each.name},{n},{each.username},,\n" for n, each in enumerate(students, 1))
+    for to, field in ((own.course + "gradebook/", "sheet"), (past + "grades", "gradebook")):
+        page = teacher.post(to, {"download": "sheet"}, {field: ("a.csv", canvas.encode())}).text
+        filled = teacher.get(re.search(r'href="([^"]*/sheets/\w+)"', page)[1])
+        assert [row[3:] for row in sheet_of(filled)[2:]] == [["0.00", ""], ["", ""], ["", ""]]

@@ -3,10 +3,12 @@
 from collections.abc import Collection, Sequence
 from datetime import datetime
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from grader.grading.finishing import max_total
-from grader.grading.gradebook import Override
+from grader.grading.gradebook import Gradebook, Override
+from grader.grading.sheets.final import FinalGrade, FinalGrades, final_grades
+from grader.grading.students import Student
 from grader.grading.term import ListGrade, TermBook, TermCategory, TermList, TermRules
 from grader.model.errors import InputError
 from grader.model.messages import NO_MESSAGE, msg
@@ -98,6 +100,26 @@ def _is_due(contest: Contest, now: datetime) -> bool:
     return not contest.is_hidden or used.exists()
 
 
+def _is_open(contest: Contest, student: Student, now: datetime) -> bool:
+    """Whether the list has a last moment, which is still to come for this student."""
+    last_moment = contest.late_end or contest.end
+    return bool(last_moment and now - student.extra_time < last_moment)
+
+
+def lms_grades(rules: ListRules, book: Gradebook, now: datetime) -> FinalGrades:
+    """Return a list's grades for the LMS, which would take any number as final. So there is none
+    for whoever is excused, or has handed in nothing and still may."""
+    grades, is_due = final_grades(book), _is_due(rules.contest, now)
+    excused = {rules.students[key].key for key in rules.excused}
+
+    def has_none(row: FinalGrade) -> bool:
+        still_may = not is_due or _is_open(rules.contest, row.student, now)
+        return row.student.key in excused or (still_may and not row.took_part)
+
+    rows = (structs.replace(row, total=None) if has_none(row) else row for row in grades.rows)
+    return structs.replace(grades, rows=tuple(rows))
+
+
 def _grades_on(
     contest: Contest,
     problems: Sequence[ProblemState],
@@ -124,8 +146,7 @@ def _grade(rules: ListRules, key: int, row: RowSummary, now: datetime) -> ListGr
         why = grade.withheld[0] if grade.withheld and why is NO_MESSAGE else why
         is_late, is_changed = is_late or grade.is_late, is_changed or grade.is_changed
         is_missing = is_missing and not cell.tries and grade.points is not None
-    last_moment = rules.contest.late_end or rules.contest.end
-    is_open = bool(last_moment and now - rules.students[key].extra_time < last_moment)
+    is_open = _is_open(rules.contest, rules.students[key], now)
     if is_open and is_missing and not is_changed:
         return ListGrade(None, _MAY_HAND_IN, is_open=True)
     return ListGrade(row.total, why, is_late, is_missing, is_changed, is_open=is_open)

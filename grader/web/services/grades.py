@@ -6,10 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO
 
+from django.utils import timezone
+
 from grader.app.lms_sheets import filled_sheet
 from grader.app.serving.reports import write_reports
 from grader.grading.gradebook import Gradebook
-from grader.grading.sheets.final import FinalGrades, final_grades
+from grader.grading.sheets.final import FinalGrades
 from grader.grading.sheets.lms import read_assignments, sheet_for
 from grader.grading.sheets.writing import write_sheets
 from grader.model.errors import InputError
@@ -25,6 +27,7 @@ from grader.web.scores.notices import grade_notices, notices_about
 from grader.web.scores.policies import check_policy
 from grader.web.scores.rules import ListRules, rules_of
 from grader.web.scores.summaries import summaries_of
+from grader.web.scores.terms import lms_grades
 from grader.web.site import Site
 
 # How long to wait for a problem that is being read.
@@ -65,7 +68,7 @@ def _current_grades(site: Site, contest: Contest) -> tuple[ListRules, Gradebook]
 
 
 def final_grades_of(site: Site, contest: Contest) -> FinalGrades:
-    return final_grades(_current_grades(site, contest)[1])
+    return lms_grades(*_current_grades(site, contest), timezone.now())
 
 
 def fill_sheet(site: Site, contest: Contest, path: Path, progress: Progress) -> tuple[str, bytes]:
@@ -81,7 +84,7 @@ def download(site: Site, contest: Contest, kind: str, lms_sheet: Path | None) ->
         write_sheets(book, out := Path(folder), None, collector)
         if lms_sheet:
             sheet = sheet_for(lms_sheet, read_assignments(lms_sheet), contest.title)
-            content = filled_sheet([(sheet, final_grades(book))], collector)
+            content = filled_sheet([(sheet, lms_grades(rules, book, timezone.now()))], collector)
             write_atomically(out / f"{sheet.lms}.csv", content)
         if kind != "zip":
             return (out / f"grades.{kind}").open("rb")
