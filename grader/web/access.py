@@ -15,8 +15,10 @@ from grader.web.models import (
     ContestKind,
     Course,
     ExtraTime,
+    ReviewRecord,
     Role,
     SubmissionRecord,
+    TotalOverride,
 )
 
 
@@ -195,5 +197,15 @@ def students_of(contest: Contest) -> QuerySet[Account]:
     may = Q(is_active=True)
     if contest.group_id:
         may &= Q(pk__in=Account.objects.filter(groups=contest.group_id))
-    own = SubmissionRecord.objects.filter(contest=contest, account=OuterRef("pk"), trial=False)
-    return students_in(contest.course_id).filter(may | Exists(own))
+    return students_in(contest.course_id).filter(may | took_part(contest=contest))
+
+
+def took_part(**lists: object) -> Q:
+    """Match the accounts that submitted to these lists, or were given points on them by hand.
+    `lists` is a lookup on `contest`."""
+    whose = {"account": OuterRef("pk"), **lists}
+    return Q(
+        Exists(SubmissionRecord.objects.filter(**whose, trial=False))
+        | Exists(ReviewRecord.objects.filter(**whose).exclude(points=None, adjustment=0))
+        | Exists(TotalOverride.objects.filter(**whose).exclude(share=None))
+    )

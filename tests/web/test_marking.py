@@ -253,3 +253,12 @@ def test_the_lms_gets_no_grade_for_who_is_excused_or_may_still_hand_in(own):
         page = teacher.post(to, {"download": "sheet"}, {field: ("a.csv", canvas.encode())}).text
         filled = teacher.get(re.search(r'href="([^"]*/sheets/\w+)"', page)[1])
         assert [row[3:] for row in sheet_of(filled)[2:]] == [["0.00", ""], ["", ""], ["", ""]]
+
+
+def test_points_given_by_hand_count_after_a_change_of_class_and_on_a_hidden_list(own):
+    keys = [*map(own.key_of, own.students(3, "A"))]
+    contest = own.contest(group=own.group_key("A"), is_hidden="on")
+    mark(own.teacher, f"{contest}marking/soma/{keys[0]}", points=70, reason="On paper.")
+    own.teacher.post(f"{contest}grades/{keys[1]}", {"points": 80, "reason": "On paper."})
+    assert own.teacher.post(own.course + "people/", {"members": keys, "group": ""}).status == 303
+    assert term_cells(own) == [["70", "7"], ["80", "8"], ["N/A", ""]]

@@ -12,9 +12,9 @@ from grader.grading.students import Student
 from grader.grading.term import ListGrade, TermBook, TermCategory, TermList, TermRules
 from grader.model.errors import InputError
 from grader.model.messages import NO_MESSAGE, msg
-from grader.web.access import lists_in, students_of
+from grader.web.access import lists_in, students_of, took_part
 from grader.web.course_access import students_in
-from grader.web.models import Account, Contest, ContestKind, Course, SubmissionRecord, TotalOverride
+from grader.web.models import Account, Contest, ContestKind, Course, TotalOverride
 from grader.web.problems.registry import ProblemRegistry
 from grader.web.problems.states import ProblemState, states_of
 from grader.web.scores.rules import CourseStudents, ListRules, course_students, rules_of
@@ -76,12 +76,10 @@ def term_of(
 
 
 def graded_in(course: Course, everybody: CourseStudents) -> list[int]:
-    """List the keys of the students who have a row: all but disabled ones who never submitted."""
+    """List the keys of the students who have a row: all but disabled ones who never took part."""
     disabled = [key for key, each in everybody.accounts.items() if not each.is_active]
-    sent = SubmissionRecord.objects.filter(
-        contest__course=course, account__in=disabled, trial=False
-    )
-    idle = {*disabled} - {*sent.values_list("account", flat=True).distinct()}
+    found = Account.objects.filter(took_part(contest__course=course), pk__in=disabled)
+    idle = {*disabled} - {*found.values_list("pk", flat=True)}
     return [key for key in everybody.accounts if key not in idle]
 
 
@@ -96,7 +94,7 @@ def _is_due(contest: Contest, now: datetime) -> bool:
     student has used is a draft."""
     if now < (contest.end or contest.start):
         return False
-    used = SubmissionRecord.objects.filter(contest=contest, account__in=students_in(contest.course))
+    used = students_in(contest.course).filter(took_part(contest=contest))
     return not contest.is_hidden or used.exists()
 
 
