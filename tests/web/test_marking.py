@@ -262,3 +262,13 @@ def test_points_given_by_hand_count_after_a_change_of_class_and_on_a_hidden_list
     own.teacher.post(f"{contest}grades/{keys[1]}", {"points": 80, "reason": "On paper."})
     assert own.teacher.post(own.course + "people/", {"members": keys, "group": ""}).status == 303
     assert term_cells(own) == [["70", "7"], ["80", "8"], ["N/A", ""]]
+
+
+def test_a_shared_mark_replaces_nobody_s_own(own):
+    students, contest = own.students(3), own.contest()
+    pages = [f"{contest}marking/soma/{own.key_of(each)}" for each in students]
+    mark(own.teacher, pages[2], points=90, reason="Oral.")
+    for each in students:
+        judged(each, contest, WRONG)
+    assert mark(own.teacher, pages[0] + "?alike", adjustment=10, reason="Nearly.").status == 303
+    assert totals(own, contest) == ["10", "10", "90"]

@@ -1,7 +1,7 @@
 """The students to mark on a problem, and which of them fail alike."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct, structs
 
@@ -31,7 +31,7 @@ class MarkingQueue(Struct, frozen=True):
         at = order.index(student) if student in order else len(order)
         return next((key for key in (*order[at + 1 :], *order[:at]) if key in wanted), None)
 
-    def failures(self) -> dict[int, str]:
+    def _failures(self) -> dict[int, str]:
         """Return how each student's work fails, for those whose work does."""
         owners = {cell.marked: key for key, cell in self.cells.items() if cell.marked}
         found = SubmissionRecord.objects.filter(pk__in=owners, waiting=None).exclude(failure="")
@@ -39,12 +39,23 @@ class MarkingQueue(Struct, frozen=True):
         return {key: failures[key] for key in self.cells if key in failures}
 
     def alike(self) -> list[list[int]]:
-        """Group the unmarked students who fail alike, the largest group first."""
+        """Group the untouched students who fail alike, the largest group first."""
+        groups = self._untouched_by(self._failures()).values()
+        return sorted((each for each in groups if each[1:]), key=len, reverse=True)
+
+    def like(self, student: int) -> list[int]:
+        """List the other untouched students who fail as this one does."""
+        failures = self._failures()
+        group = self._untouched_by(failures).get(failures.get(student, ""), [])
+        return [key for key in group if key != student]
+
+    def _untouched_by(self, failures: Mapping[int, str]) -> dict[str, list[int]]:
+        """Group those who have no mark at all, since a shared one would replace theirs."""
         groups = defaultdict[str, list[int]](list)
-        for key, failure in self.failures().items():
-            if self.cells[key].grade.needs_marking:
+        for key, failure in failures.items():
+            if not self.cells[key].has_review:
                 groups[failure].append(key)
-        return sorted((each for each in groups.values() if each[1:]), key=len, reverse=True)
+        return groups
 
 
 def queues_in(rules: ListRules, columns: Sequence[Column]) -> list[MarkingQueue]:

@@ -42,6 +42,7 @@ class CellSummary(Struct, frozen=True, gc=False):
     tries: int = 0
     marked: int = 0  # The key of the submission to mark.
     last: int = 0  # That of the last one.
+    has_review: bool = False  # Even an unfinished one, or one of older work.
 
 
 class RowSummary(Struct, frozen=True, gc=False):
@@ -93,7 +94,7 @@ class _CellGrader:
                 reviews = {name: renumbered} if renumbered else {}
                 known = self._finished(mark, structs.replace(own, reviews=reviews))
             grade = known if doubts else self._changed.setdefault(changes, known)
-        return CellSummary(grade, len(sent), marked, sent[-1][0] if sent else 0)
+        return CellSummary(grade, len(sent), marked, sent[-1][0] if sent else 0, review is not None)
 
     def _work_out(
         self, case: Sequence[Outcome], doubts: Sequence[Doubt]

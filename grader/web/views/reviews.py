@@ -56,10 +56,7 @@ def review(context: RequestContext, access: ContestAccess, name: str, number: in
         work = _work(context, access, rules, name, number)
         return context.contest_page(access, "marking/tests.html", 200, **_tests(access, work))
     queue = queue_for(rules, name)
-    failures = queue.failures()
-    alike = [
-        k for k in queue.unmarked if k != number and failures.get(k) == failures.get(number, "")
-    ]
+    alike = queue.like(number)
     with context.transaction():
         work = _work(context, access, rules, name, number)
         if (form := _form(context, work)).is_bound and _saved(
@@ -149,10 +146,8 @@ def _saved(
         return False
     others, name = _chosen(form), work.column.name
     marked = ReviewRecord.objects.filter(contest=access.contest, problem=name, account__in=others)
-    seen = dict(marked.values_list("account", "last_seen"))
-    if any(
-        key not in alike or queue.cells[key].marked != shown or seen.get(key, 0) >= shown
-        for key, shown in others.items()
+    if marked.exists() or any(
+        key not in alike or queue.cells[key].marked != shown for key, shown in others.items()
     ):
         form.refuse(
             msg(
