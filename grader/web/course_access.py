@@ -2,12 +2,21 @@
 
 from datetime import datetime
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from msgspec import Struct
 
 from grader.model.messages import msg
 from grader.web.errors import HttpError, not_found
-from grader.web.models import Account, Course, Membership, Role
+from grader.web.models import (
+    Account,
+    Course,
+    Draft,
+    Membership,
+    ReviewRecord,
+    Role,
+    SubmissionRecord,
+    TotalOverride,
+)
 
 
 class CourseAccess(Struct, frozen=True):
@@ -55,6 +64,26 @@ def taught_by(account: Account) -> QuerySet[Course]:
 
 def students_in(course: Course | int) -> QuerySet[Account]:
     return Account.objects.filter(membership__course=course, membership__role=Role.STUDENT)
+
+
+def with_work_in(course: Course | None) -> QuerySet[Account]:
+    """Select the accounts that have code or marks in a course or, with None, in any."""
+    has = Q()
+    for model, path in (
+        (SubmissionRecord, "contest__course"),
+        (Draft, "contest__course"),
+        (ReviewRecord, "contest__course"),
+        (TotalOverride, "course"),
+    ):
+        own = model._default_manager.filter(account=OuterRef("pk"))
+        has |= Q(Exists(own.filter(**{path: course}) if course else own))
+    return Account.objects.filter(has)
+
+
+def known_to(course: Course) -> QuerySet[Account]:
+    """Select the course's members, and those who were removed and left work in it."""
+    members = Membership.objects.filter(course=course).values("account")
+    return Account.objects.filter(Q(pk__in=members) | Q(pk__in=with_work_in(course)))
 
 
 def accounts_seen_by(instructor: Account) -> QuerySet[Account]:

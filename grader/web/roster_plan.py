@@ -10,7 +10,7 @@ from grader.grading.students import plain_id, plain_name
 from grader.model.messages import NO_MESSAGE, Message, msg
 from grader.storage.files import digest
 from grader.web.accounts import class_key
-from grader.web.course_access import CourseAccess, students_in, taught_by
+from grader.web.course_access import CourseAccess, students_in, taught_by, with_work_in
 from grader.web.limits import LONGEST_NAME
 from grader.web.models import Account, Group, Membership, Role
 
@@ -72,7 +72,8 @@ class RosterPlan(Struct, frozen=True):
 
 
 def plan_roster(access: CourseAccess, rows: Sequence[ListedStudent]) -> RosterPlan:
-    """Match a roster to the accounts of the course, and of the teacher's other courses."""
+    """Match a roster to the course's accounts, past and present, and to those of the teacher's
+    other courses."""
     course, students = access.course, _people(rows)
     members = [*Account.objects.filter(membership__course=course).order_by("pk")]
     classes = defaultdict[int, set[str]](set)
@@ -82,10 +83,11 @@ def plan_roster(access: CourseAccess, rows: Sequence[ListedStudent]) -> RosterPl
     others = Membership.objects.filter(course__in=taught_by(access.account), role=Role.STUDENT)
     elsewhere = Account.objects.filter(pk__in=others.values("account"), is_instructor=False)
     own = [*students_in(course).order_by("pk")]
+    removed = [*with_work_in(course).exclude(membership__course=course).order_by("pk")]
     matcher = _Matcher([each for each in students if each.choice != SKIP], classes)
-    matcher.by_name_and_id([*members, *elsewhere.exclude(membership__course=course)])
+    matcher.by_name_and_id([*members, *removed, *elsewhere.exclude(membership__course=course)])
     matcher.by_name_alone(own)
-    matcher.note_doubts(own)
+    matcher.note_doubts([*own, *removed])
     listed = {class_key(name) for each in students for name in each.classes}
     unlisted = [a for a in matcher.free(own) if not listed or listed & classes[a.pk]]
     known = {class_key(each.name) for each in Group.objects.filter(course=course)}

@@ -171,3 +171,18 @@ def test_a_request_that_is_too_large_or_unreadable_gets_a_page_in_the_reader_s_l
     assert all('<html lang="pt-BR">' in each.text for each in replies)
     assert all("default-src 'none'" in each.headers["Content-Security-Policy"] for each in replies)
     assert "8 MiB" in replies[0].text
+
+
+def test_a_removed_student_comes_back_to_their_work_and_gets_no_second_account(own):
+    [ana], contest, teacher = own.students(1), own.contest(), own.teacher
+    judged(ana, contest, WRONG)
+    key, who = own.key_of(ana), {"name": ana.name, "roster_id": ana.username}
+    for come_back in (
+        lambda: confirm(own, preview(own, f"name,id\n{ana.name},{ana.username}\n")),
+        lambda: confirm(own, preview(own, f"name\n{ana.name}\n"), row_0=key),
+        lambda: teacher.post(own.course + "people/role", {"account": key, "role": 1}),
+    ):
+        teacher.post(own.course + "people/", {"members": key, "remove": ""})
+        assert "already has an account" in teacher.post(own.course + "people/new", who).text
+        assert (come_back().status, len(people(own))) == (303, 1)
+        assert "Wrong answer" in ana.get(contest + "submissions/").text

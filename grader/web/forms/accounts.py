@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from grader.model.messages import msg
 from grader.web.accounts import account_like, as_username
-from grader.web.course_access import accounts_managed_by, taught_by
+from grader.web.course_access import accounts_managed_by, known_to, taught_by
 from grader.web.forms.base import BaseForm, OnceForm, invalid, one_class_or_all
 from grader.web.forms.courses import ROLE_NAMES
 from grader.web.forms.editing import EditForm
@@ -156,8 +156,7 @@ class NewAccountForm(OnceForm, _AccountFields):
         values = self.cleaned_data
         if self.errors or values["username"]:
             return
-        members = Account.objects.filter(membership__course=self._course)
-        if same := account_like(members, values["name"], values["roster_id"]):
+        if same := account_like(known_to(self._course), values["name"], values["roster_id"]):
             why = msg(
                 "{account} already has an account. If this is another person, give them a user "
                 "name.",

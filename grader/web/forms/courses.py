@@ -6,7 +6,7 @@ from django import forms
 from django.db.models import Q
 
 from grader.model.messages import msg
-from grader.web.course_access import CourseAccess, accounts_seen_by
+from grader.web.course_access import CourseAccess, accounts_seen_by, known_to
 from grader.web.forms.base import BaseForm, NumberField, OnceForm, invalid, one_class_or_all
 from grader.web.forms.editing import EditForm
 from grader.web.limits import LONGEST_NAME
@@ -62,6 +62,7 @@ class RoleForm(BaseForm):
     def __init__(self, *data: Any, access: CourseAccess) -> None:
         super().__init__(*data)
         known = Q(is_instructor=True) | Q(pk__in=accounts_seen_by(access.account))
+        known |= Q(pk__in=known_to(access.course))  # So one who was removed can come back.
         accounts = Account.objects.filter(known, is_active=True).exclude(pk=access.account.pk)
         self.fields["account"] = forms.ModelChoiceField(
             accounts.order_by("-is_instructor", "name"), empty_label=""

@@ -16,11 +16,10 @@ from grader.web.accounts import (
     free_username,
     with_new_password,
 )
-from grader.web.course_access import CourseAccess, accounts_managed_by, taught_by
+from grader.web.course_access import CourseAccess, accounts_managed_by, taught_by, with_work_in
 from grader.web.errors import HttpError, not_found
 from grader.web.models import Account, Course, Group, Membership, Receipt, Role
 from grader.web.services import courses
-from grader.web.services.members import with_work_in
 from grader.web.site import Site
 from grader.web.slips import PasswordSlip, SlipBatch
 

@@ -7,7 +7,7 @@ from grader.grading.policy import POLICY, lasting_policy
 from grader.model.messages import msg
 from grader.storage.yamlfile import parse_yaml
 from grader.web.access import lists_in
-from grader.web.course_access import CourseAccess
+from grader.web.course_access import CourseAccess, with_work_in
 from grader.web.errors import HttpError
 from grader.web.models import (
     Account,
@@ -23,7 +23,6 @@ from grader.web.models import (
     SavedComment,
 )
 from grader.web.problems.ownership import give_to, share_with
-from grader.web.services.members import with_work_in
 from grader.web.site import Site
 
 

@@ -2,42 +2,22 @@
 
 from collections.abc import Collection
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
-
 from grader.grading.students import plain_id, plain_name
 from grader.model.messages import msg
 from grader.web.accounts import class_named, free_username
-from grader.web.course_access import CourseAccess
+from grader.web.course_access import CourseAccess, known_to
 from grader.web.errors import HttpError, not_found
 from grader.web.limits import COURSE_MEMBERS
 from grader.web.models import (
     Account,
     Contest,
     Course,
-    Draft,
     Group,
     Membership,
-    ReviewRecord,
     Role,
-    SubmissionRecord,
-    TotalOverride,
 )
 from grader.web.passwords import new_join_code
 from grader.web.site import Site
-
-
-def with_work_in(course: Course | None) -> QuerySet[Account]:
-    """Select the accounts that have code or marks in a course or, with None, in any."""
-    has = Q()
-    for model, path in (
-        (SubmissionRecord, "contest__course"),
-        (Draft, "contest__course"),
-        (ReviewRecord, "contest__course"),
-        (TotalOverride, "course"),
-    ):
-        own = model._default_manager.filter(account=OuterRef("pk"))
-        has |= Q(Exists(own.filter(**{path: course}) if course else own))
-    return Account.objects.filter(has)
 
 
 def set_role(site: Site, access: CourseAccess, account: Account, role: Role) -> None:
@@ -133,7 +113,8 @@ def join(account: Account, course: Course, group: Group | None) -> None:
     if not (account.pk and members.filter(pk=account.pk).exists()):
         if members.count() >= COURSE_MEMBERS:
             raise HttpError(409, msg("The course is full. Tell your instructor."))
-        if any(_may_be(account, each) for each in members):
+        others = known_to(course).exclude(pk=account.pk or 0)
+        if any(_may_be(account, each) for each in others):
             why = msg(
                 "The course already has a student with that name or id. If it is you, sign in to "
                 "that account, or ask your instructor for its password."

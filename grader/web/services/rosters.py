@@ -6,11 +6,10 @@ from msgspec import Struct
 
 from grader.model.messages import msg
 from grader.web.accounts import class_key, free_username, with_new_password
-from grader.web.course_access import CourseAccess, accounts_managed_by
+from grader.web.course_access import CourseAccess, accounts_managed_by, with_work_in
 from grader.web.errors import HttpError
 from grader.web.models import Account, Course, Group, Membership, Role, RosterImport
 from grader.web.roster_plan import NEW, SKIP, RosterPlan
-from grader.web.services.members import with_work_in
 from grader.web.site import Site
 from grader.web.slips import PasswordSlip, SlipBatch
 
