@@ -49,3 +49,18 @@ def test_lines_to_sign_are_no_students_but_a_name_that_starts_alike_is():
     expected = ["Assis Exemplo", "Page Exemplo", "Datan Exemplo"]
     assert [name for name, _ in rows(text)] == expected
     assert [each.name for each in read_roster(Path("a.csv"))] == expected
+
+
+@pytest.mark.parametrize(
+    ("title", "name"),
+    [
+        ("Turma 3º Ano B;", "3º Ano B"),
+        ("Turma:;3º B", "3º B"),
+        ("Turma A, 2030;", "A"),
+        ("Disciplina: Algoritmos Turma: 02 Professor: Fulano;", "02"),
+        ("Turma: A - Algoritmos;", "A"),
+        ("Class list;", ""),
+    ],
+)
+def test_a_title_gives_the_whole_name_of_its_class_and_no_more(title, name):
+    assert rows(f"{title}\nnome;ra\nAna;1\n") == [("Ana", name)]

@@ -36,7 +36,12 @@ _LOGINS = (
 )
 _NAMES = (*_FULL, *_FIRST, *_PERSON)
 _CLASSES = ("turma", "turmas", "class", "classe", "section", "secao", "turma do aluno")
-_CLASS_TITLE = re.compile(r"(?:^|[-\u2013|/] )(?:turma|class|section)\b\s*[:-]?\s*(\S+)", re.I)
+# A class's name, such as `3º A`, runs to a separator or to the next label, such as `Professor:`.
+_CLASS_TITLE = re.compile(
+    r"(?:^|[-\u2013|/,] |: \S+ )(?:turma|class|section)\b(?! (?:list|roster)\b)\s*(?::[ |]*|-\s*)?"
+    r"([^\s|,;]+(?: (?![-\u2013/] |\S*:)[^\s|,;]+)*)",
+    re.I,
+)
 _UNNAMED_SHEET = re.compile(r"(planilha|plan|folha|sheet|pagina|hoja|table|tabela) ?\d*")
 # Lines under a printed list, for somebody to sign or fill in.
 _SIGNING = re.compile(
@@ -141,7 +146,7 @@ def _is_footer(text: str) -> bool:
 def _class_in(title: list[str]) -> str:
     """Find the class in a title row such as `Algoritmos - Turma: A`."""
     found = _CLASS_TITLE.search(" | ".join(filter(None, (cell([each], 0) for each in title))))
-    return found[1].strip("|") if found else ""
+    return found[1] if found else ""
 
 
 def _bare_names(path: Path) -> list[RosterRow]:
