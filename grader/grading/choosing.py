@@ -88,10 +88,11 @@ def is_a_backup(origin: Origin, among: Sequence[Origin]) -> bool:
 
 def best(attempts: Sequence[Attempt], rule: AttemptRule) -> tuple[float, list[Attempt]]:
     """Return the most points that the attempts give after their penalties, and the attempts that
-    give them. Of equals, it takes one that compiles, and then the later."""
+    give them. Of equals, it takes one that compiles, then the less late, since a rubric's points
+    lose the same share, and then the later."""
     one = max(
         reversed(attempts),
-        key=lambda a: (a.score * a.kept, a.verdict is not Verdict.CE),
+        key=lambda a: (a.score * a.kept, a.verdict is not Verdict.CE, a.kept),
         default=None,
     )
     points, counted = (one.score * one.kept, [one]) if one else (0.0, [])

@@ -272,3 +272,13 @@ def test_a_shared_mark_replaces_nobody_s_own(own):
         judged(each, contest, WRONG)
     assert mark(own.teacher, pages[0] + "?alike", adjustment=10, reason="Nearly.").status == 303
     assert totals(own, contest) == ["10", "10", "90"]
+
+
+def test_a_late_try_that_gains_nothing_costs_none_of_the_rubric(own):
+    [ana], contest = own.students(1), own.contest()
+    judged(ana, contest, WRONG)
+    give_rubric(own, contest)
+    mark(own.teacher, f"{contest}marking/soma/{own.key_of(ana)}", 20)
+    own.change(contest, end=minutes_from_now(0), late_end=minutes_from_now(9), late_penalty=50)
+    judged(ana, contest, WRONG + "# late")
+    assert (totals(own, contest), term_cells(own)) == (["20"], [["20", "2"]])

@@ -33,7 +33,7 @@ _RESULT = (
 
 class Outcome(Struct, eq=False):
     attempt: Attempt  # It has no student, key or time.
-    rank: tuple[float, bool]  # The best attempt has the highest.
+    rank: tuple[float, bool, float]  # The best attempt has the highest.
     parts: list[tuple[object, float]]  # Each subtask in which it scores, with those points.
 
 
@@ -83,7 +83,7 @@ def _outcome(on_time: Attempt, kept: float | None) -> Outcome:
     attempt = structs.replace(on_time, origin=structs.replace(on_time.origin, kept=kept))
     share, layout = 1 if kept is None else kept, hash(layout_of(attempt))
     parts = [((layout, g.name), g.score * share) for g in attempt.groups if g.score * share > 0]
-    rank = attempt.score * share, attempt.verdict is not Verdict.CE
+    rank = attempt.score * share, attempt.verdict is not Verdict.CE, share
     # One that is no sum of its subtasks stops all mixing, so it must stay.
     return Outcome(attempt, rank, [*parts] if adds_up(attempt) else [("no sum", 1)])
 
@@ -120,7 +120,7 @@ def deciding(sent: Sent, rule: AttemptRule) -> Sent:
     the first to reach the best points in each subtask, and any whose result is not known."""
     if rule is AttemptRule.LAST or len(sent) < 2:
         return sent[-1:]
-    best, top, kept = 0, (-math.inf, False), []
+    best, top, kept = 0, (-math.inf, False, 0.0), []
     firsts: dict[object, tuple[float, int]] = {}
     for at, (_, outcome) in enumerate(sent):
         if outcome.attempt.verdict is Verdict.JE:
