@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from grader.classroom.intake.people import People, people_of
+from grader.classroom.intake.person_matching import canvas_alias
 from grader.classroom.intake.roster import Person
-from grader.classroom.term import canvas_alias
 from grader.grading.sheets.filling import filled
 from grader.grading.sheets.final import FinalGrades
 from grader.grading.sheets.lms import LmsSheet

@@ -1,13 +1,12 @@
 """Finding the same student in several graded classes, and their grade in each."""
 
-import re
 from collections.abc import Sequence
 
 from msgspec import structs
 
 from grader.classroom.bundle import BundledRow, ClassGrades
 from grader.classroom.intake.people import People
-from grader.classroom.intake.person_matching import conflict
+from grader.classroom.intake.person_matching import canvas_alias, conflict, has_glued_name
 from grader.classroom.intake.roster import Person
 from grader.grading.sheets.filling import some_of
 from grader.grading.students import Lms, Student, plain_name
@@ -15,7 +14,6 @@ from grader.grading.term import ListGrade
 from grader.model.messages import msg
 from grader.model.progress import Progress
 
-_CANVAS = re.compile(r"canvas\d+")
 _OWNERLESS = ListGrade(
     None,
     msg(
@@ -23,11 +21,6 @@ _OWNERLESS = ListGrade(
     ),
 )
 _MISSING = ListGrade(0, is_missing=True)
-
-
-def canvas_alias(number: str) -> str:
-    """Write Canvas's id for a student as a login, so that it is not taken for the school's."""
-    return f"canvas{number}"
 
 
 def person_of(student: Student) -> Person:
@@ -46,18 +39,15 @@ def grades_by_student(
     Whoever is absent from a class handed in nothing, unless somebody there may be them."""
     people = People((), progress)
     listed = set(people.add_list(roster, ()) if roster else ())
-    rows: list[dict[str, BundledRow]] = []
-    for each in classes:
-        persons = [person_of(row.student) for row in each.rows]
-        keys = people.add_list(persons, ()) if persons else []
-        rows.append(dict(zip(keys, each.rows, strict=True)))
+    rows: dict[int, dict[str, BundledRow]] = {}
+    # Glued names come last, when the real ones are known.
+    is_glued = [any(has_glued_name(row.student) for row in each.rows) for each in classes]
+    for at in sorted(range(len(classes)), key=is_glued.__getitem__):
+        rows[at] = _add_class(people, classes[at].rows)
     students = people.students
 
     def may_be_one(one: Student, other: Student) -> bool:
-        if not one.lists.isdisjoint(other.lists):
-            return False
-        both_from_canvas = all(any(map(_CANVAS.fullmatch, e.aliases)) for e in (one, other))
-        return not both_from_canvas and not conflict(one, person_of(other))
+        return one.lists.isdisjoint(other.lists) and not conflict(one, person_of(other))
 
     def grade(student: Student, graded: ClassGrades, found: dict[str, BundledRow]) -> ListGrade:
         if row := found.get(student.key):
@@ -75,12 +65,30 @@ def grades_by_student(
 
     if listed and (unlisted := [each.name for key, each in students.items() if key not in listed]):
         progress.warn(msg("Not on the roster: {names}.", names=some_of(unlisted)))
-    pairs = [*zip(classes, rows, strict=True)]
+    pairs = [(each, rows[at]) for at, each in enumerate(classes)]
     ordered = sorted(students.values(), key=lambda each: (plain_name(each.name), each.key))
     return [
         (structs.replace(each, lists=frozenset()), [grade(each, *pair) for pair in pairs])
         for each in ordered
     ]
+
+
+def _add_class(people: People, rows: Sequence[BundledRow]) -> dict[str, BundledRow]:
+    """Merge a class with those who are known, who keep their names. Return its rows by key."""
+    known, students = dict(people.students), [row.student for row in rows]
+    if known and any(map(has_glued_name, students)):
+        named = People(students, Progress())
+        named.add_list([*map(person_of, known.values())], ())
+        students = [
+            structs.replace(each, name=named.students[each.key].name)
+            if has_glued_name(each)
+            else each
+            for each in students
+        ]
+    keys = people.add_list([*map(person_of, students)], ()) if rows else []
+    for key in known.keys() & keys:
+        people.students[key] = structs.replace(people.students[key], name=known[key].name)
+    return dict(zip(keys, rows, strict=True))
 
 
 def _grade_of(row: BundledRow) -> ListGrade:

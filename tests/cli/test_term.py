@@ -17,6 +17,10 @@ def folder(name, scores, moodle_from=0, **options):
         f"{who}_{moodle_from + n}_assignsubmission_file/soma.py" if moodle_from else f"{who}/soma.py": score
         for n, (who, score) in enumerate(scores.items())
     }  # fmt: skip
+    return bundled(name, files, **options)
+
+
+def bundled(name, files, **options):
     book = structs.replace(
         graded(files, **options), result_of=lambda _: None, texts_of=lambda _: {}
     )
@@ -37,12 +41,12 @@ def test_folders_are_averaged_with_weights_and_the_lowest_dropped():
         folder("l2", {"Bia Luz": 60, "Ana Sá": 50}, 1, policy="scale: 10"),
         folder("prova", {"ANA SA": 80}, 7),
     )
-    assert term(*lists)[0] == ["ANA SA,,100,5,80,7.67", "Bia Luz,,20,6,0,2.67"]
+    assert term(*lists)[0] == ["Ana Sá,,100,5,80,7.67", "Bia Luz,,20,6,0,2.67"]
     write("final.csv", "Identifier,Full name,Grade,Maximum Grade\nParticipant 1,Bia Luz,,100\n")
     rows, done = term(*lists, "--weight=prova/=2,0", "--drop-lowest=1", "--gradebook=final.csv")
     assert [row.split(",")[-1] for row in rows] == ["8.67", "4"]
     assert "Bia Luz,40.00" in Path("term-moodle.csv").read_text()
-    assert "no row for: ANA SA" in done.stderr
+    assert "no row for: Ana Sá" in done.stderr
     notes = [row[-1] for row in openpyxl.load_workbook("term.xlsx").active.values]
     assert notes[1:] == ["l2: dropped", "prova: handed in nothing; prova: dropped"]
 
@@ -75,3 +79,11 @@ def test_each_mistake_is_named_and_nothing_is_written():
         done = run("term", *arguments)
         assert (done.returncode, said in " ".join(done.stderr.split())) == (2, True), done.stderr
     assert not Path("term.csv").exists()
+
+
+def test_canvas_s_glued_names_find_the_real_ones_and_its_ids_keep_namesakes_apart():
+    first = bundled("c1", {"saana_11_901_soma.py": 100, "luzbia_12_902_soma.py": 20})
+    second = bundled("c2", {"saana_11_903_soma.py": 50, "luzbia_13_904_soma.py": 60})
+    assert term(first, second)[0] == ["luzbia,,20,0,1", "luzbia,,0,60,3", "saana,,100,50,7.5"]
+    named = folder("l1", {"Ana Sá": 80, "Bia Luz": 40})
+    assert term(first, named)[0] == ["Ana Sá,,100,80,9", "Bia Luz,,20,40,3"]

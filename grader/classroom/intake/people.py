@@ -9,6 +9,7 @@ from grader.classroom.intake.person_matching import (
     MATCH_KEYS,
     candidates,
     conflict,
+    has_glued_name,
     is_long_id,
     school_id_of,
     unique_pairs,
@@ -16,7 +17,7 @@ from grader.classroom.intake.person_matching import (
 from grader.classroom.intake.roster import Person
 from grader.grading.sheets.filling import some_of
 from grader.grading.sheets.lms import LmsSheet
-from grader.grading.students import Lms, Student, plain_name
+from grader.grading.students import Student, plain_name
 from grader.model.errors import suggestion
 from grader.model.messages import msg
 from grader.model.progress import Progress
@@ -216,7 +217,7 @@ class People:
             known = structs.replace(
                 known, name=person.name, id=person.id or known.id, lms=person.lms
             )
-        elif known.lms is Lms.CANVAS and not known.lists:
+        elif has_glued_name(known):
             known = structs.replace(known, name=person.name)
         self.students[key] = structs.replace(
             known,

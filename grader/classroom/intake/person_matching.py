@@ -11,6 +11,7 @@ from grader.grading.students import Lms, Student, plain_id, plain_name
 # Shorter numbers are often equal by chance: a place in the class, a year, an LMS's count.
 _LONG_ID = 6
 _DIGITS_OF_AN_ID = 3  # With fewer, as in `ana2`, it is a login.
+_CANVAS_ALIAS = re.compile(r"canvas\d+")
 _Keys = set[str]
 
 
@@ -27,6 +28,16 @@ def school_id_of(person: Person) -> str:
     return person.school_id if person.lms else person.id
 
 
+def canvas_alias(number: str) -> str:
+    """Write Canvas's id for a student as a login, so that it is not taken for the school's."""
+    return f"canvas{number}"
+
+
+def has_glued_name(student: Student) -> bool:
+    """Whether the name is only what Canvas puts in a file's, such as `silvamaria`."""
+    return student.lms is Lms.CANVAS and not student.lists
+
+
 def conflict(student: Student, person: Person) -> bool:
     """Tell whether their ids show that they are two people. A login counts as an id if it is a
     number of the same length as the other's id."""
@@ -34,6 +45,9 @@ def conflict(student: Student, person: Person) -> bool:
     own_logins, their_logins = _as_ids(student.aliases), _as_ids(person.aliases)
     if (own and own in {theirs, *their_logins}) or theirs in own_logins:
         return False
+    in_canvas = [{*filter(_CANVAS_ALIAS.fullmatch, each)} for each in (own_logins, their_logins)]
+    if all(in_canvas) and in_canvas[0].isdisjoint(in_canvas[1]):
+        return True
     if own and theirs:
         return own.isdigit() == theirs.isdigit() or _have_different_numbers(own, theirs)
     known, logins = (own, their_logins) if own else (theirs, own_logins)
@@ -92,8 +106,8 @@ def _logins(aliases: Iterable[str], side: str, other_side: str) -> _Keys:
 
 
 def _student_names(student: Student) -> _Keys:
-    is_glued = student.lms is Lms.CANVAS and not student.lists
-    return {f"canvas {name_key(student.name)}" if is_glued else name_key(student.name)}
+    name = name_key(student.name)
+    return {f"canvas {name}" if has_glued_name(student) else name}
 
 
 def _person_names(person: Person) -> _Keys:
