@@ -282,3 +282,13 @@ def test_a_late_try_that_gains_nothing_costs_none_of_the_rubric(own):
     own.change(contest, end=minutes_from_now(0), late_end=minutes_from_now(9), late_penalty=50)
     judged(ana, contest, WRONG + "# late")
     assert (totals(own, contest), term_cells(own)) == (["20"], [["20", "2"]])
+
+
+def test_a_hidden_list_with_a_grade_by_hand_is_neither_deleted_nor_named_to_its_student(own):
+    [ana], contest = own.students(1), own.contest(title="Whispered", is_hidden="on")
+    own.teacher.post(f"{contest}grades/{own.key_of(ana)}", {"points": 80, "reason": "On paper."})
+    assert own.teacher.post(contest + "delete").status == 409
+    own.teacher.post(contest + "release", {"release": ""})
+    own.teacher.post(own.course + "settings", {"name": "C", "scale": 10, "shows_term": "on"})
+    shown = ana.get(own.course + "grades").text
+    assert ("8 / 10" in shown, "Whispered" in shown) == (True, False)

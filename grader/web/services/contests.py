@@ -22,6 +22,7 @@ from grader.web.models import (
     Receipt,
     Role,
     SubmissionRecord,
+    TotalOverride,
 )
 from grader.web.problems.ownership import share_with
 from grader.web.site import Site
@@ -65,11 +66,9 @@ def delete(site: Site, contest: Contest) -> None:
             and sent.exclude(account__in=staff.values("account")).exists()
         ):
             raise HttpError(409, msg("Students have submitted to it, so it cannot be deleted."))
-        if (
-            LogEntry.objects.filter(contest=contest, student__isnull=False)
-            .exclude(problem="")
-            .exists()
-        ):
+        marks = LogEntry.objects.filter(contest=contest, student__isnull=False).exclude(problem="")
+        totals = TotalOverride.objects.filter(contest=contest).exclude(share=None)
+        if marks.exists() or totals.exists():
             raise HttpError(
                 409, msg("It has been marked, so it cannot be deleted. You can hide it.")
             )
