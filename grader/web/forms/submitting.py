@@ -1,164 +1,67 @@
-"""The form for sending a solution. It takes the code that the student gave last, or asks."""
+"""The form for sending a solution, to be judged or run."""
 
-import base64
-from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
 from django import forms
-from django.http import QueryDict
 
-from grader.app.serving.admission import Admission, Admitted
-from grader.app.serving.sent_files import is_packed
+from grader.app.serving.admission import Admitted
 from grader.model.errors import InputError
 from grader.model.language import Language
-from grader.model.limits import KIB, MIB
-from grader.model.messages import Message, msg
-from grader.storage.files import digest
-from grader.storage.text import clean_text, tidied
-from grader.web.forms.base import OnceForm, invalid, name_of
-from grader.web.forms.uploads import (
-    FileSet,
-    FilesField,
-    Upload,
-    edited_files,
-    file_set_of,
-    held_file_set,
-)
-from grader.web.limits import OWN_INPUT_KIB, REQUEST_BYTES, REQUEST_FILES
-
-_EDITOR = {
-    "rows": 14,
-    "class": "code",
-    "spellcheck": "false",
-    "autocapitalize": "none",
-    "wrap": "off",
-}
-_TEXT, _FILE = "text", "file"
+from grader.model.limits import KIB
+from grader.model.messages import msg
+from grader.storage.text import tidied
+from grader.web.forms.base import invalid
+from grader.web.forms.given_code import CODE_BOX, GivenCodeForm
+from grader.web.forms.uploads import FileSet, Upload
+from grader.web.limits import OWN_INPUT_KIB
 
 
-class SubmitForm(OnceForm):
-    """Takes a text, a file or a set of files. Once it is valid, `admitted` is what was sent.
+class SubmitForm(GivenCodeForm):
+    """Checks that the problem takes the code. Once it is valid, `admitted` is what was sent.
 
-    A form can come with both a text and a file, as when the browser restores the file on Back.
-    These hidden fields tell which came last:
-
-    - `shown` is the digest of the text that the page came with, so an edit can be told.
-    - `use` is set by the page's script, or by the student in answer to our question.
-    - `held` and `held_name` carry the file of a refused form, since no page can fill in a file
-      field. It is older than any edit of the text and any new file. `held_files` carries a set.
-
-    The editor sends its tabs as `project`, which takes the place of the text. `input` is read only
-    if the button was `run`.
-    """
+    `input` is read only if the button was `run`."""
 
     admitted: Admitted
-    text = forms.Field(required=False, widget=forms.Textarea(_EDITOR))
-    input = forms.Field(required=False, widget=forms.Textarea(_EDITOR | {"rows": 3}))
-    file = FilesField()
-    folder = FilesField(is_folder=True)
-    shown = forms.CharField(required=False, widget=forms.HiddenInput)
-    use = forms.CharField(required=False, widget=forms.HiddenInput)
-    held = forms.CharField(required=False, widget=forms.HiddenInput)
-    held_files = forms.CharField(required=False, widget=forms.HiddenInput)
-    held_name = forms.CharField(required=False, max_length=255, widget=forms.HiddenInput)
+    input = forms.Field(required=False, widget=forms.Textarea(CODE_BOX | {"rows": 3}))
 
-    def __init__(
-        self,
-        *data: Any,
-        initial: dict[str, str],
-        admission: Admission,
-        sent_from: Callable[[str], Collection[str]],
-        offered_again: FileSet | None = None,
-        is_too_large: bool = False,
-    ) -> None:
-        """`sent_from` gives the fingerprints of what was taken from the page with a given ticket.
-        With `is_too_large`, the request's files were dropped."""
-        super().__init__(*data)
-        self.initial = initial | {"shown": _digest_of(initial.get("text", ""))}
-        self._is_too_large = is_too_large
-        self.admission, languages = admission, admission.languages
-        self._sent_from = sent_from
-        self._choice: str | None = _TEXT
-        self.upload: Upload | FileSet | None = None
-        if offered_again and (held := offered_again.to_hold()).files:
-            self.upload = held
-            self.initial |= {"held_files": held.encoded(), "held_name": held.name}
-            self.fields["text"].widget.attrs["rows"] = 3  # The files' listings come after it.
-        self.replaced_text = ""
-        names = [(key, each.name) for key, each in languages.items()]
-        if not admission.takes_answers:
-            self.fields["text"].widget.attrs["data-editor"] = self.data.get(
-                "language", initial["language"]
-            )
+    def __init__(self, *data: Any, **options: Any) -> None:
+        super().__init__(*data, **options)
+        names = [(key, each.name) for key, each in self.admission.languages.items()]
+        if not self.admission.takes_answers:
+            language = self.data.get("language", self.initial["language"])
+            self.fields["text"].widget.attrs["data-editor"] = language
         self.fields["language"] = forms.ChoiceField(
-            required=False,
-            choices=[("", str(msg("By the file's name"))), *names],
+            required=False, choices=[("", str(msg("By the file's name"))), *names]
         )
-
-    @property
-    def uploaded(self) -> bytes:
-        """The file's own bytes, or none where the text was taken."""
-        is_taken = self._choice == _FILE
-        return self.upload.data if isinstance(self.upload, Upload) and is_taken else b""
 
     @property
     def own_input(self) -> str | None:
         """The input to run the code on, or None if it is to be judged."""
         return tidied(self.data.get("input", "")) if "run" in self.data else None
 
-    @property
-    def file_set(self) -> FileSet | None:
-        return self.upload if isinstance(self.upload, FileSet) else None
-
-    @property
-    def too_large(self) -> Message:
-        mend = msg(
-            "Send only your own files, without folders such as .git, node_modules or target."
-        )
-        if self.admission.takes_answers:
-            mend = msg("Send only the outputs, in a zip.")
-        return msg(
-            "Nothing was sent: the limit is {size} MiB and {count} files at a time. {mend}",
-            size=REQUEST_BYTES // MIB,
-            count=REQUEST_FILES,
-            mend=mend,
-        )
-
-    @property
-    def is_asking(self) -> bool:
-        """Whether the student must choose between the text and `upload`."""
-        return self._choice is None
-
     def clean(self) -> None:
-        values, text, admission = self.cleaned_data, self._typed(), self.admission
-        try:
-            self.upload = upload = self._read_upload()
-        except InputError as error:
-            self.upload, self._choice = FileSet("", {}), _FILE
-            raise invalid(error.message) from None
-        self._choice = self._last_given(text, upload) if upload else _TEXT
-        if self.is_asking:
-            raise invalid(
-                msg("Nothing was sent yet: there is both a file and a text. Which is your code?")
-            )
+        super().clean()
         if self.own_input is not None:
             self._check_input(self.own_input)
         if self.errors:
             return
-        if admission.takes_answers:
+        if self.admission.takes_answers:
             return self._admit_set(self.file_set or FileSet("", {}), None)
-        chosen = admission.languages.get(values["language"])
-        if isinstance(upload, FileSet):
-            if self._choice == _FILE:
-                return self._admit_set(upload, chosen)
-            upload = None
-        if upload and not chosen and self._choice == _TEXT:  # The text is a fix of that file.
-            chosen = admission.language_of(Path(upload.name))
-        if upload and self._choice == _FILE:
+        chosen = self.admission.languages.get(self.cleaned_data["language"])
+        if isinstance(upload := self.chosen_upload, FileSet):
+            return self._admit_set(upload, chosen)
+        self._admit_source(upload, chosen)
+
+    def _admit_source(self, upload: Upload | None, chosen: Language | None) -> None:
+        """Take a file, or with none, the text."""
+        admission = self.admission
+        if upload:
             data, text, path = upload.data, upload.text, Path(upload.name)
         else:
-            suffix = Path(chosen.source).suffix if chosen else ""
+            if not chosen and isinstance(self.upload, Upload):  # The text is a fix of that file.
+                chosen = admission.language_of(Path(self.upload.name))
+            text, suffix = self.typed, Path(chosen.source).suffix if chosen else ""
             data, path = text.encode(), Path(f"solution{suffix}")
         if not text.strip():
             raise invalid(msg("There is no code. Write it in the box, or choose its file."))
@@ -187,83 +90,3 @@ class SubmitForm(OnceForm):
             self.admitted = self.admission.admit_files(sent.name, sent.files, chosen)
         except InputError as error:
             raise invalid(error.message) from None
-
-    def prepare_to_resend(self) -> None:
-        """After a refusal, make the form hold the code that was refused, and no older code.
-
-        A file's text takes the place of the box's, which moves to `replaced_text`."""
-        assert isinstance(self.data, QueryDict)
-        self.data = data = self.data.copy()
-        text, upload = self._typed(), self.upload if self._choice != _TEXT else None
-        data["use"] = data["held"] = data["held_files"] = ""
-        if isinstance(upload, FileSet):  # It cannot go in the box, so a text there is asked about.
-            self.upload = kept = upload.to_hold()
-            self._choice = None if text.strip() else _FILE
-            data["shown"] = "" if self.is_asking else _digest_of(text)
-            data["held_files"], data["held_name"] = kept.encoded(), kept.name
-            return
-        # A file that cannot be a source is not held, so choosing it leaves no code to send.
-        most = self.admission.limit_kib * KIB
-        fits = upload and "\0" not in upload.text and len(upload.text) <= most
-        held = upload if upload and fits else Upload(upload.name if upload else "", b"", "")
-        if upload and self._choice == _FILE:
-            self.replaced_text = text if text.strip() != upload.text.strip() else ""
-            text = held.text
-        data["text"] = text
-        data["shown"] = "" if self.is_asking else _digest_of(text)
-        data["held"], data["held_name"] = base64.b64encode(held.data).decode(), held.name
-        self.upload = held if upload else None
-
-    def _typed(self) -> str:
-        return "" if self.admission.takes_answers else tidied(self.data.get("text", ""))
-
-    def _read_upload(self) -> Upload | FileSet | None:
-        """Read the new files, or else those that the page held. Raises InputError."""
-        values = self.cleaned_data
-        files, folder = values["file"], values["folder"]
-        if self._is_too_large:
-            raise InputError(self.too_large)
-        if files and folder:
-            raise InputError(
-                msg("Nothing was sent: there are both files and a folder. Choose only one of them.")
-            )
-        is_source = len(files) == 1 and not is_packed(name_of(files[0]))
-        if folder or (files and (self.admission.takes_answers or not is_source)):
-            return file_set_of(folder or files)
-        if files:
-            name, data = name_of(files[0]), files[0].read()
-        elif self.data.get("project"):
-            return edited_files(self.data["project"])
-        elif values.get("held_files"):
-            return held_file_set(values.get("held_name", ""), values["held_files"])
-        elif name := values.get("held_name", ""):
-            try:
-                data = base64.b64decode(values.get("held", ""))
-            except ValueError:
-                data = b""
-        else:
-            return None
-        return Upload(name, data, clean_text(data))
-
-    def _last_given(self, text: str, upload: Upload | FileSet) -> str | None:
-        """Tell which of the two the student gave last, or None where that cannot be known."""
-        values = self.cleaned_data
-        if self.data.get("project") and not values["file"] and not values["folder"]:
-            return _FILE
-        if (use := values.get("use")) in (_TEXT, _FILE):
-            return str(use)
-        if _digest_of(text) == values.get("shown") or text.strip() == upload.fingerprint.strip():
-            return _FILE
-        if not values["file"] and not values["folder"]:
-            return _TEXT if values.get("shown") else None
-        if not text.strip() or self.admission.is_starter(text):
-            return _FILE
-        # What this very page has sent before is older than what it has not.
-        sent = self._sent_from(values.get("ticket", ""))
-        if (upload.fingerprint in sent) != (text in sent):
-            return _FILE if text in sent else _TEXT
-        return None
-
-
-def _digest_of(text: str) -> str:
-    return digest(text.strip())[:16]
