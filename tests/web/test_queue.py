@@ -9,6 +9,7 @@ from itertools import count
 
 import psutil
 
+from grader.web.work.turns import NextTurn, QueueHead, next_turn
 from serving import WRONG, judged, rows_of, send, verdict_of
 from support import PYTHON_SUM, make_problem, run, wait_for, write
 
@@ -63,6 +64,22 @@ def test_a_kill_or_an_interrupt_loses_and_doubles_nothing_and_a_backup_restores(
     )
     done = run("serve", "--port=0", cwd=school.workspace)
     assert (done.returncode, "newer grader" in done.stderr) == (2, True)
+
+
+def test_submissions_go_before_runs_and_tries_and_those_before_rejudges():
+    heads = [
+        QueueHead(number=1, account=1, is_rejudge=True),
+        QueueHead(number=2, account=2, is_trial=True),
+        QueueHead(number=3, account=3, is_trial=True),
+        QueueHead(number=4, account=4, is_trial=True),
+        QueueHead(number=5, account=4),
+        QueueHead(number=6, account=5),
+    ]
+    turn = partial(next_turn, heads, {4: 1})  # Only that account has been served.
+    assert turn(room=1, room_for_trials=1) == NextTurn([6], may_run=False)
+    assert turn(room=2, room_for_trials=1) == NextTurn([6, 5], may_run=True)
+    assert turn(room=9, room_for_trials=1).numbers == [6, 5, 2, 1]
+    assert turn(room=9, room_for_trials=9).numbers == [6, 5, 2, 3, 1]
 
 
 def test_one_student_cannot_starve_the_queue_even_on_one_core(own_school):

@@ -17,6 +17,7 @@ from grader.web.own_runs import AskedRun
 from grader.web.services.submissions import want_explanation
 from grader.web.site import Site
 from grader.web.stored import program_in, store_judgement
+from grader.web.work.turns import NextTurn, QueueHead, next_turn
 
 
 class _Running(Struct, frozen=True):
@@ -54,43 +55,36 @@ class Dispatcher:
             self._running.clear()
             self._judges.disconnect()
             raise
-        chosen, is_behind = self._next(capacity)
-        self._step_own_runs(may_start=not is_behind)
-        for submission in chosen:
+        turn = self._next(capacity)
+        self._step_own_runs(may_start=turn.may_run)
+        found = SubmissionRecord.objects.select_related("details", "contest").in_bulk(turn.numbers)
+        for submission in (found[number] for number in turn.numbers if number in found):
             if loaded := self._registry.get(submission.problem).loaded:
                 self._served[submission.account_id] = next(self._turns)
                 future = self._judges.submit(loaded, program_in(submission))
                 future.add_done_callback(lambda _: self._changes.changed())
                 self._running[submission.account_id] = _Running(submission, loaded, future)
 
-    def _next(self, capacity: int) -> tuple[list[SubmissionRecord], bool]:
-        """Choose the submissions to judge now, each of another account. Also tell whether a new
-        one that counts is left waiting for a place."""
+    def _next(self, capacity: int) -> NextTurn:
         queue = SubmissionRecord.objects.filter(waiting__in=Waiting.values)
         idle = queue.exclude(account__in=[*self._running])
         if (room := capacity - len(self._running)) <= 0:
-            return [], idle.filter(waiting=Waiting.FOR_JUDGING, trial=False).exists()
-        heads = list(
-            idle.values("waiting", "trial", "account", "problem").annotate(first=Min("id"))
-        )
-        ready = {name for name in {h["problem"] for h in heads} if self._registry.get(name).ready}
-        heads = [head for head in heads if head["problem"] in ready]
-        served = self._served
-        heads.sort(
-            key=lambda h: (h["waiting"], h["trial"], served.get(h["account"], 0), h["first"])
-        )
+            is_behind = idle.filter(waiting=Waiting.FOR_JUDGING, trial=False).exists()
+            return NextTurn([], may_run=not is_behind)
+        rows = list(idle.values("waiting", "trial", "account", "problem").annotate(first=Min("id")))
+        ready = {name for name in {r["problem"] for r in rows} if self._registry.get(name).ready}
+        heads = [
+            QueueHead(
+                number=row["first"],
+                account=row["account"],
+                is_rejudge=row["waiting"] != Waiting.FOR_JUDGING,
+                is_trial=row["trial"],
+            )
+            for row in rows
+            if row["problem"] in ready
+        ]
         trials = max(1, capacity // 4) - sum(r.submission.trial for r in self._running.values())
-        chosen: dict[int, int] = {}
-        for head in heads:
-            if head["account"] not in chosen and (trials > 0 or not head["trial"]):
-                chosen[head["account"]] = head["first"]
-                trials -= head["trial"]
-        new = {
-            h["account"] for h in heads if h["waiting"] == Waiting.FOR_JUDGING and not h["trial"]
-        }
-        numbers = [*chosen.values()][:room]
-        found = SubmissionRecord.objects.select_related("details", "contest").in_bulk(numbers)
-        return [found[number] for number in numbers if number in found], len(new) > room
+        return next_turn(heads, self._served, room=room, room_for_trials=trials)
 
     def _step_own_runs(self, *, may_start: bool) -> None:
         for account, (run, future) in list(self._own_runs.items()):
