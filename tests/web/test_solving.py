@@ -83,6 +83,15 @@ def test_a_run_shows_its_output_to_its_student_alone_and_is_no_submission(school
     assert "No submissions" in bia.get(contest + "submissions/").text
 
 
+def test_a_new_student_gets_the_starter_code_in_the_solution_s_language(school):
+    solution = "def mais(a, b):\n    return a + b\n"
+    settings = "function: 'mais(a: int, b: int) -> int'\ntests: [{args: [1, 2]}]"
+    make_exercise(school.workspace / "problems/inicio", settings, solution)
+    [caio], contest = school.students(1), school.contest(problems=["inicio"])
+    form = form_in(caio.get(contest + "problems/inicio"), "ticket")
+    assert (form["language"], "def mais(" in form["text"][0]) == (["python"], True)
+
+
 def test_a_function_is_run_on_a_call(contest, pair):
     def run(call):
         files = {"main.py": "def mais(a, b):\n    return a * b"}

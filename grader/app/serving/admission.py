@@ -59,10 +59,15 @@ class Admission:
         return language_of(path, self.languages)
 
     def language_to_suggest(self, last_used: str) -> str:
-        """Return the language last used if the problem takes it, or else its only one, if any."""
+        """Return the language last used if the problem takes it. Or else return one that has
+        starter code, the solution's if possible, or the problem's only language, if any."""
         if last_used in self.languages:
             return last_used
         usual = [key for key, each in self.languages.items() if each.extensions]  # Not PyPy.
+        if started := [key for key in usual if key in self.starters]:
+            exercise = self._problem and self._problem.exercise
+            own = exercise and exercise.solution and self.language_of(exercise.solution)
+            return own.key if own and own.key in started else started[0]
         return usual[0] if len(usual) == 1 else ""
 
     def check_input(self, text: str) -> None:
