@@ -16,7 +16,8 @@ _PLAIN = re.compile(r"(?:\w|-\d)[\w .,+/()=*-]*(?<! )")
 _NULLS = ("null", "Null", "NULL")
 # What YAML would change, and what an exercise's reader takes for a slip unless it is escaped.
 _ESCAPED = re.compile(
-    "[\x00-\x09\x0b-\x1f\x7f-\xa0\xad\u2007\u200b\u2013\u2028\u2029\u202f\u2212\ufeff\ufffe\uffff]"
+    "[\x00-\x09\x0b-\x1f\x7f-\xa0\xad\u2007\u200b\u2013\u2028\u2029\u202f\u2212"
+    "\ud800-\udfff\ufeff\ufffe\uffff]"
 )
 _OTHER_BREAKS = re.compile("[\r\x85\u2028\u2029]")
 

@@ -11,6 +11,7 @@ from grader.app.library.entries import LibraryEntry, entry_named
 from grader.app.library.exercise_changes import ExerciseEdit
 from grader.app.library.stored_exercise import stored_exercise
 from grader.app.library.written import WrittenTest
+from grader.app.library.written_tests import FieldError
 from grader.app.serving.advice import IN_THE_FORM, REWORDED, for_browser
 from grader.model.messages import msg
 from grader.model.progress import Progress
@@ -73,6 +74,14 @@ def test_a_functions_answer_keeps_its_type(tmp_path, returns, answer):
     assert rewritten(entry, tests=tests).tests == tests
 
 
+def test_half_a_character_in_an_answer_is_a_fault_of_its_row(tmp_path):
+    entry = entry_with(tmp_path, "function: 'f(a) -> str'\ntests: []")
+    tests = {"examples": (), "tests": (WrittenTest(input="1", output=r"'\ud800'"),)}
+    with pytest.raises(FieldError) as caught:
+        rewritten(entry, tests=tests)
+    assert caught.value.field == "tests-0"
+
+
 def test_an_edit_changes_one_line_of_a_shipped_list(tmp_path):
     shipped = entry_named(open_workspace(tmp_path, Progress()), "lista1")
     shipped.copy_to(tmp_path)
@@ -90,6 +99,8 @@ def test_an_edit_changes_one_line_of_a_shipped_list(tmp_path):
 def test_what_a_form_cannot_hold_is_left_to_the_files(tmp_path):
     for text in ("tests: [&a {input: 1}, *a]", "unit_tests: t.py", "tests: [", "compare: words"):
         assert stored_in(entry_with(tmp_path, text)) is None
+    assert stored_in(entry_with(tmp_path, 'tests: [{input: "a\\r\\nb"}]')) is None
+    assert stored_in(entry_with(tmp_path, 'title: "a\\nb"\ntests: []')).written.title is None
 
 
 def test_advice_names_no_option():

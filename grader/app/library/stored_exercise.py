@@ -104,7 +104,7 @@ class StoredExercise:
         keys = {name: key for key, each in self.languages.items() for name in each.aliases}
         return WrittenExercise(
             kind=WrittenKind.FUNCTION if signature else kind,
-            title=None if own["title"].is_map else own["title"].as_typed().strip(),
+            title=_title(own["title"]),
             statements=self._statements(folder),
             solution=solution,
             language=self.language_of(self.solution_file),
@@ -156,6 +156,11 @@ class StoredExercise:
         if name not in self.files or (text := text_in(self.files[name])) is None:
             raise InputError(NO_MESSAGE)
         return text
+
+
+def _title(node: Node) -> str | None:
+    """None where a field of one line cannot hold it."""
+    return None if node.is_map or "\n" in (text := node.as_typed().strip()) else text
 
 
 def _setting(settings: Node, key: str) -> str:

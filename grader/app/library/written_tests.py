@@ -8,7 +8,7 @@ from msgspec import structs
 
 from grader.app.library.written import NO_EXTRAS, REGEX, SILENCE, TestExtras, WrittenTest
 from grader.model.errors import InputError
-from grader.model.messages import Message, msg
+from grader.model.messages import NO_MESSAGE, Message, msg
 from grader.problem.functions.calls import CallOutcome, of_type, parse_outcome
 from grader.problem.functions.literals import Value, shortened, spelt
 from grader.problem.functions.signature import ANY, NONE, Signature, ValueType
@@ -45,6 +45,8 @@ class StoredTest:
             points=node["points"].as_typed(),
             extras=digest(repr(unseen))[:12] if any(unseen) else NO_EXTRAS,
         )
+        if any("\r" in text for text in structs.astuple(self.row)):  # A browser would change it.
+            raise InputError(NO_MESSAGE)
 
 
 def items_for(
