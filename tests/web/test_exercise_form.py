@@ -96,6 +96,15 @@ def test_an_edit_changes_one_line_of_a_shipped_list(tmp_path):
         assert len(after) == len(before) + 1
 
 
+@pytest.mark.parametrize("spelling", ["s/é.py", "./s/é.py", "s\\é.py", "s/e\u0301.py", "s/"])
+def test_a_shared_solution_is_left_to_the_other_exercise(tmp_path, spelling):
+    members = f"a: {{solution: s/é.py, tests: []}}, b: {{solution: '{spelling}', tests: []}}"
+    entry = entry_with(tmp_path, f"exercises: {{{members}}}")
+    write(shared := tmp_path / "s/é.py", "print(1)")
+    assert rewritten(entry, "a", solution="print(2)").solution == "print(2)"
+    assert shared.read_text() == "print(1)"
+
+
 def test_what_a_form_cannot_hold_is_left_to_the_files(tmp_path):
     for text in ("tests: [&a {input: 1}, *a]", "unit_tests: t.py", "tests: [", "compare: words"):
         assert stored_in(entry_with(tmp_path, text)) is None

@@ -128,10 +128,10 @@ class ExerciseEdit:
         return stem + (self._stored.languages[language].extensions[0] if language else "")
 
     def _written(self, file: str, usual_name: str, text: str) -> str:
-        """Write or remove a text's file, and return its name. One that is named twice is left to
-        its other use."""
+        """Write or remove a text's file, and return its name. A shared one is left to its
+        other use."""
         stored = self._stored
-        is_own = file and stored.uses[file] <= 1
+        is_own = file and not stored.is_shared(file)
         if not text:
             self._changes |= {file: None} if is_own else {}
             return ""

@@ -1,6 +1,7 @@
 """An exercise's files, read into what a form holds."""
 
-from collections import Counter
+import posixpath
+import unicodedata
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
@@ -47,7 +48,6 @@ class StoredExercise:
         self.text = self._text_of(self.file) if entry else "format: 1\n"
         self.root = parse_yaml(self.text, Path(self.file))
         self.own = self.root[EXERCISES][member] if member else self.root
-        self.uses = Counter(scalars_in(self.root.plain()))  # How often each file is named.
         # The files that hold the form's texts, by name.
         self.statement_files: dict[str, str] = {}
         self.starter_files: dict[str, str] = {}
@@ -78,6 +78,14 @@ class StoredExercise:
         for key in (EXERCISES, self.member) if self.member else ():
             entries = entries_of(opened(entries[key])[1])
         return entries
+
+    def is_shared(self, file: str) -> bool:
+        """Tell whether a file is named twice, or is part of another exercise's solution."""
+        file, members = _as_path(file), self.root[EXERCISES].entries().values()
+        solutions = (each["solution"] for each in members if each.is_map)
+        folders = tuple(f"{_as_path(each.as_typed())}/" for each in solutions if each.is_text)
+        named = [*map(_as_path, scalars_in(self.root.plain()))]
+        return named.count(file) > 1 or file.startswith(folders)
 
     def language_of(self, name: str) -> str:
         ending = Path(name).suffix.lower()
@@ -156,6 +164,11 @@ class StoredExercise:
         if name not in self.files or (text := text_in(self.files[name])) is None:
             raise InputError(NO_MESSAGE)
         return text
+
+
+def _as_path(name: str) -> str:
+    """Give the many spellings of a file's name one form."""
+    return posixpath.normpath(unicodedata.normalize("NFC", name.strip().replace("\\", "/")))
 
 
 def _title(node: Node) -> str | None:
