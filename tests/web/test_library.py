@@ -229,6 +229,16 @@ def test_another_courses_teacher_reaches_nothing_of_it(school, stranger):
     assert "decoy-secret" in (folder_of(school, address) / "solution.py").read_text()
 
 
+def test_the_editor_tells_that_a_copied_course_shares_the_exercise(school):
+    other = school.colleague()
+    teacher, name = other.teacher, other.exercise("Copied")
+    other.contest(problems=[name])
+    warning, page = "Lists in other courses have it: 1.", f"exercises/{name}/edit"
+    assert warning not in teacher.get(other.course + page).text
+    copy = teacher.post(other.course + "copy", {"name": "Next", "first_day": "2030-03-01"}).location
+    assert warning in teacher.get(copy + page).text
+
+
 def test_a_deleted_exercises_name_is_not_used_again(school):
     address = new_exercise(school.teacher, "Brief")
     school.teacher.post(address + "try")

@@ -13,7 +13,7 @@ from grader.web.course_access import CourseAccess
 from grader.web.errors import HttpError, not_found
 from grader.web.forms.base import OnceForm
 from grader.web.problems.ownership import entry_of, may_edit, usable_by
-from grader.web.problems.uses import uses_of
+from grader.web.problems.uses import lists_by_problem, uses_of
 from grader.web.request_context import RequestContext
 
 AGAIN_S = 2
@@ -74,6 +74,7 @@ def item_page(
     uses = uses_of(item.members, context.account, registry)
     check = registry.checks.soon(item.name, 0 if context.wants_part else _FOR_THE_CHECK_S)
     is_settled = check.done and not any(each.problem.is_being_read for each in uses)
+    lists = lists_by_problem().get(item.name, ())
     return context.course_page(
         access,
         template,
@@ -81,6 +82,7 @@ def item_page(
         item=item,
         check=check,
         uses=uses,
+        in_other_courses=sum(each.course_id != access.course.pk for each in lists),
         undone=undone_edits(item.path),
         ticket=OnceForm()["ticket"],
         is_saved="saved" in context.request.GET and context.request.method == "GET",
