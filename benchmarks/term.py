@@ -26,7 +26,7 @@ _SUBTASKS = {"a": 20, "b": 30, "c": 50}
 _PROGRAMS = ("abc", "ab", "bc", "a", "c", "", None)  # The subtasks that each solves, or a CE.
 _RESULT = (
     "language, file_name, trial, ticket, round, verdict, score, max_score, groups, failed_sample,"
-    " kept_for, worker, failure"
+    " kept_for, worker, failure, mode, is_void, is_ruled"
 )
 
 
@@ -101,8 +101,8 @@ def _add_students(database: sqlite3.Connection, contest: int, count: int) -> lis
             [f"t{course}-{number}", f"Sample Student {number:04}", number],
         ).fetchone()
         database.execute(
-            "INSERT INTO web_membership (course_id, account_id, role, used_code)"
-            " VALUES (?, ?, 1, 0)",
+            "INSERT INTO web_membership (course_id, account_id, role, used_code, is_team,"
+            " institution, members, location) VALUES (?, ?, 1, 0, 0, '', '', '')",
             [course, key],
         )
         keys.append(key)

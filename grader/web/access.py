@@ -15,6 +15,8 @@ from grader.web.models import (
     ContestKind,
     Course,
     ExtraTime,
+    Mode,
+    Participation,
     ReviewRecord,
     Role,
     SubmissionRecord,
@@ -38,6 +40,7 @@ class ContestAccess(Struct, frozen=True):
     now: datetime
     extra_time: timedelta = timedelta()
     extra_attempts: int = 0
+    participation: Participation | None = None
 
     @property
     def course_access(self) -> CourseAccess:
@@ -53,9 +56,28 @@ class ContestAccess(Struct, frozen=True):
         return self.is_staff and self.role is Role.TEACHER
 
     @property
+    def is_virtual(self) -> bool:
+        return bool(self.participation and is_virtual(self.contest, self.participation))
+
+    @property
+    def started(self) -> datetime | None:
+        """When it started its own clock, in a window or virtually."""
+        part, contest = self.participation, self.contest
+        if not part or not part.started or self.is_staff:
+            return None
+        is_window = contest.window_minutes and not part.is_virtual and part.started >= contest.start
+        return part.started if is_window or self.is_virtual else None
+
+    @property
     def end(self) -> datetime | None:
         """Its own deadline."""
-        return self.contest.end and self.contest.end + self.extra_time
+        contest, started = self.contest, self.started
+        if not contest.end:
+            return None
+        length = timedelta(minutes=contest.window_minutes or 0) or contest.end - contest.start
+        if started and self.is_virtual:
+            return started + length
+        return min(started + length if started else contest.end, contest.end) + self.extra_time
 
     @property
     def late_end(self) -> datetime | None:
@@ -63,8 +85,36 @@ class ContestAccess(Struct, frozen=True):
         return self.contest.late_end and self.contest.late_end + self.extra_time
 
     @property
+    def may_start(self) -> bool:
+        """Whether it has yet to open its own window, and can."""
+        is_waiting = self.contest.window_minutes and not self.started and not self.is_staff
+        return bool(is_waiting and self.end and self.contest.start <= self.now < self.end)
+
+    @property
+    def is_over(self) -> bool:
+        """Whether everybody's official time has ended."""
+        if not self.contest.end or self.now < self.contest.end:
+            return False
+        return self.now >= (last_end_of(self.contest) or self.now)
+
+    @property
+    def may_go_virtual(self) -> bool:
+        """Whether it can play the contest now, which takes never having submitted to it."""
+        if self.is_staff or self.is_virtual or not self.contest.allows_virtual or not self.is_over:
+            return False
+        own = SubmissionRecord.objects.filter(contest=self.contest, account=self.account)
+        return self.contest.is_timed and not own.exists()
+
+    @property
+    def mode(self) -> Mode:
+        """How a submission that it made now would take part."""
+        if self.is_staff or self.phase is not Phase.ENDED:
+            return Mode.VIRTUAL if self.is_virtual and not self.is_staff else Mode.OFFICIAL
+        return Mode.UPSOLVING
+
+    @property
     def phase(self) -> Phase:
-        if self.now < self.contest.start:
+        if self.now < self.contest.start or self.may_start:
             return Phase.BEFORE
         if not self.end or self.now < self.end:
             return Phase.OPEN
@@ -79,16 +129,23 @@ class ContestAccess(Struct, frozen=True):
 
     @property
     def may_submit(self) -> bool:
-        return self.is_staff or self.phase in (Phase.OPEN, Phase.LATE)
+        if self.is_staff or self.phase in (Phase.OPEN, Phase.LATE):
+            return True
+        return self.contest.allows_upsolving and self.is_over
+
+    @property
+    def may_ask(self) -> bool:
+        is_running = self.phase is Phase.OPEN and not self.is_virtual
+        return self.contest.is_timed and is_running and not self.is_staff
 
     def attempts_left(self, problem: str) -> int | None:
         """Count the submissions that it may still make, or give None if there is no limit. A try on
-        the samples, a compile error and a judge error use none up."""
-        if self.is_staff or not self.contest.most_attempts:
+        the samples, a compile error, a judge error and a void run use none up."""
+        if self.is_staff or not self.contest.most_attempts or self.mode is Mode.UPSOLVING:
             return None
         own = SubmissionRecord.objects.filter(
             contest=self.contest, account=self.account, problem=problem, trial=False
-        )
+        ).filter(mode=self.mode, is_void=False)
         used = own.exclude(verdict__in=(Verdict.CE.value, Verdict.JE.value), waiting=None).count()
         return max(0, self.contest.most_attempts + self.extra_attempts - used)
 
@@ -99,7 +156,13 @@ class ContestAccess(Struct, frozen=True):
 
     @property
     def sees_explanations(self) -> bool:
-        return self.is_staff or self.contest.explains
+        return self.is_staff or (self.contest.explains and self.mode is not Mode.VIRTUAL)
+
+    @property
+    def sees_editorials(self) -> bool:
+        """Even once the jury opens them, nobody reads them while any official time runs."""
+        is_done = not self.contest.end or (self.is_over and self.phase is Phase.ENDED)
+        return self.is_staff or (self.contest.shows_editorials and is_done)
 
     @property
     def results_hidden_from(self) -> datetime | None:
@@ -108,8 +171,27 @@ class ContestAccess(Struct, frozen=True):
         is lifted."""
         if self.is_staff:
             return None
-        in_extra_time = self.contest.end and self.end and self.contest.end <= self.now < self.end
+        end = self.contest.end
+        in_extra_time = end and end <= self.now < end + self.extra_time
         return planned_freeze_of(self.contest) if in_extra_time else freeze_of(self.contest)
+
+
+def is_virtual(contest: Contest, part: Participation) -> bool:
+    """A virtual participation lapses if the contest is held again."""
+    return bool(part.is_virtual and part.started and contest.end and part.started >= contest.end)
+
+
+def last_end_of(contest: Contest) -> datetime | None:
+    """Return the last moment at which anybody can submit officially."""
+    end = contest.late_end or contest.end
+    return end and end + max(extra_times_in(contest).values(), default=timedelta())
+
+
+def public_contest(number: int) -> Contest:
+    found = Contest.objects.filter(pk=number, is_public=True, is_hidden=False)
+    if not (contest := found.select_related("course").first()):
+        raise not_found()
+    return contest
 
 
 def freeze_of(contest: Contest) -> datetime | None:
@@ -166,12 +248,15 @@ def _accesses(member: CourseAccess, contests: QuerySet[Contest]) -> list[Contest
         own = Q(group=None) | Q(group__in=account.groups.all())
         contests = contests.filter(own, is_hidden=False)
     extensions = {each.contest_id: each for each in ExtraTime.objects.filter(account=account)}
+    parts = {each.contest_id: each for each in Participation.objects.filter(account=account)}
     accesses = []
     for each in contests:
         given = extensions.get(each.pk) or ExtraTime(minutes=0)
         extra = timedelta(minutes=given.minutes)
         accesses.append(
-            ContestAccess(account, each, member.role, member.now, extra, given.attempts)
+            ContestAccess(
+                account, each, member.role, member.now, extra, given.attempts, parts.get(each.pk)
+            )
         )
     return accesses
 

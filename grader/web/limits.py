@@ -30,6 +30,7 @@ COURSE_MEMBERS = 10_000  # Past that, a code lets nobody in.
 LONGEST_COMMENT = 10_000
 HELD_FILES, HELD_MINUTES = 5, 60  # for one teacher
 STUCK_AFTER = 3  # submissions
+LONGEST_QUESTION, OPEN_QUESTIONS = 2000, 5  # for one competitor
 MOST_ATTEMPTS = 10_000
 RUBRIC_LINES = 30
 NEW_LINE_COMMENTS = 200  # in one save

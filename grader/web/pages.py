@@ -12,7 +12,6 @@ from jinja2 import Environment
 
 from grader.app.serving.handout import LANGUAGES, statement_style
 from grader.feedback.rendering import environment
-from grader.model.letters import letter
 from grader.storage.files import digest
 from grader.web.limits import REQUEST_BYTES, REQUEST_FILES, SHORTEST_PASSWORD, SLIPS_MINUTES
 from grader.web.script_words import words_in
@@ -51,7 +50,7 @@ def environments(assets: Mapping[str, bytes]) -> dict[str, Environment]:
     """Return the server's templates in each language, by the language's code."""
     found = {language: environment("grader.web", language) for language in LANGUAGES}
     for language, pages in found.items():
-        pages.filters.update(moment=partial(_moment, _DAYS[language]), letter=letter, zone=_zone)
+        pages.filters.update(moment=partial(_moment, _DAYS[language]), zone=_zone)
         pages.globals.update(url=url, asset={name.partition(".")[2]: name for name in assets})
         pages.globals.update(shortest_password=SHORTEST_PASSWORD, slips_minutes=SLIPS_MINUTES)
         pages.globals.update(request_bytes=REQUEST_BYTES, request_files=REQUEST_FILES)

@@ -9,15 +9,17 @@ from jinja2 import Template
 from msgspec import Struct
 
 from grader.model.messages import reader_language
-from grader.web.access import ContestAccess, access_to
+from grader.web.access import ContestAccess, Phase, access_to
 from grader.web.course_access import CourseAccess
+from grader.web.jury.questions import waiting_for
+from grader.web.labels import labels_of
 from grader.web.models import Account, Announcement
 from grader.web.namesakes import Namesakes
 from grader.web.pages import url
 from grader.web.site import RECEIVED, SITE, Site
 from grader.web.slips import SlipBatch
 
-NEWS_AGAIN_S = 20
+_NEWS_AGAIN_S, _IN_A_CONTEST_S = 20, 4
 
 
 class RequestContext(Struct, frozen=True):
@@ -55,9 +57,15 @@ class RequestContext(Struct, frozen=True):
         return access_to(contest, self.account, self.now)
 
     def titles(self, access: ContestAccess) -> dict[str, str]:
-        """Return the title of each problem that the account may see, by name."""
+        """Return the letter and title of each problem that the account may see, by name."""
         loaded = {name: self.site.registry.get(name).loaded for name in access.problems}
-        return {name: each.title if each else name for name, each in loaded.items()}
+        labels = labels_of(access.contest)
+        return {n: labels[n].with_title(each.title if each else n) for n, each in loaded.items()}
+
+    def news_again(self, access: ContestAccess) -> int:
+        """Return the seconds until a page asks for announcements and answers again."""
+        is_running = access.contest.is_timed and access.phase is Phase.OPEN
+        return _IN_A_CONTEST_S if is_running else _NEWS_AGAIN_S
 
     def recent_slips(self) -> list[SlipBatch]:
         """List the slips that the account made a short while ago, the newest first."""
@@ -95,7 +103,10 @@ class RequestContext(Struct, frozen=True):
     ) -> HttpResponse:
         """Render a template, with the values that every page of a contest needs."""
         news = Announcement.objects.filter(contest=access.contest).order_by("-pk")
-        values.update(access=access, contest=access.contest, news=news, news_again=NEWS_AGAIN_S)
+        values.update(
+            access=access, contest=access.contest, news=news, labels=labels_of(access.contest)
+        )
+        values.update(news_again=self.news_again(access), waiting=waiting_for(access).count)
         values.update(course=access.contest.course, who=Namesakes(access.contest.course).label)
         return self.page(template, status, languages=self.site.settings.languages, **values)
 

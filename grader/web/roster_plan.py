@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from msgspec import Struct
 
-from grader.app.serving.reports import ListedStudent
+from grader.app.serving.reports import ListedStudent, ListedTeam
 from grader.grading.students import plain_id, plain_name
 from grader.model.messages import NO_MESSAGE, Message, msg
 from grader.storage.files import digest
@@ -28,6 +28,7 @@ class PlannedStudent(Struct, kw_only=True):
     choice: str = NEW
     candidates: list[Account] = []  # The accounts that they are, or may be.
     doubt: Message = NO_MESSAGE
+    team: ListedTeam | None = None
 
     @property
     def account(self) -> Account | None:
@@ -85,7 +86,14 @@ def plan_roster(access: CourseAccess, rows: Sequence[ListedStudent]) -> RosterPl
     own = [*students_in(course).order_by("pk")]
     removed = [*with_work_in(course).exclude(membership__course=course).order_by("pk")]
     matcher = _Matcher([each for each in students if each.choice != SKIP], classes)
-    matcher.by_name_and_id([*members, *removed, *elsewhere.exclude(membership__course=course)])
+    # A team is never taken for a person of that name, nor the other way round.
+    teams = {*Membership.objects.filter(is_team=True).values_list("account", flat=True)}
+    are_teams, near = (
+        any(each.team for each in rows),
+        [*members, *elsewhere.exclude(membership__course=course)],
+    )
+    own, near = ([a for a in each if (a.pk in teams) == are_teams] for each in (own, near))
+    matcher.by_name_and_id([*near, *removed])
     matcher.by_name_alone(own)
     matcher.note_doubts([*own, *removed])
     listed = {class_key(name) for each in students for name in each.classes}
@@ -99,7 +107,7 @@ def _people(rows: Iterable[ListedStudent]) -> list[PlannedStudent]:
     people: dict[object, PlannedStudent] = {}
     for number, row in enumerate(rows):
         name, own = row.name[:LONGEST_NAME], row.id[:LONGEST_NAME]
-        new = PlannedStudent(name=name, id=own, classes=[])
+        new = PlannedStudent(name=name, id=own, classes=[], team=row.team)
         if not row.is_student:
             new.choice, new.doubt = SKIP, msg("This does not look like a student.")
         person = people.setdefault((plain_name(name), plain_id(own) or number), new)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 import msgspec
+from django.db.models import F
 
 from grader.app.serving.admission import Admitted
 from grader.app.serving.advice import for_browser
@@ -10,7 +11,7 @@ from grader.app.serving.judges import StoredProgram
 from grader.model.explanation import Explanation
 from grader.model.results import GroupResult, Judgement, Result, Verdict
 from grader.storage.files import digest
-from grader.web.models import Change, Details, SubmissionRecord
+from grader.web.models import Change, Details, RejudgeState, SubmissionRecord
 
 
 def store_program(submission: SubmissionRecord, admitted: Admitted, uploaded: bytes) -> None:
@@ -27,24 +28,59 @@ def store_program(submission: SubmissionRecord, admitted: Admitted, uploaded: by
 
 def store_judgement(submission: SubmissionRecord, judgement: Judgement, edition: str) -> bool:
     """Store a result, in a transaction. Return False if it is no longer wanted."""
-    result = judgement.result
     same = SubmissionRecord.objects.filter(pk=submission.pk, round=submission.round)
-    if not same.exclude(waiting=None).update(
-        waiting=None,
-        **result_fields(result, edition),
-        kept_for="",
-        worker=judgement.worker,
-        explanation_wanted=None,
-    ):
+    if not same.exclude(waiting=None).update(worker=judgement.worker):
         return False
-    Details.objects.filter(pk=submission.pk).update(
-        result=msgspec.msgpack.encode(result), explanation=b""
-    )
+    replace_result(submission.pk, judgement.result, edition)
     if submission.verdict:
-        Change.objects.filter(submission=submission, verdict_after="").update(
-            verdict_after=result.verdict.value, score_after=result.score
-        )
+        verdict, score = same.values_list("verdict", "score").get()
+        waiting = Change.objects.filter(submission=submission, verdict_after="")
+        applied = waiting.filter(rejudge__state=RejudgeState.APPLIED)
+        applied.update(verdict_after=verdict, score_after=score)
     return True
+
+
+def replace_result(number: int, result: Result, edition: str) -> None:
+    """Make this the judge's result for a submission, in a transaction. A judging that is under way
+    is then no longer wanted. A verdict that the jury set stands."""
+    row, fields = SubmissionRecord.objects.filter(pk=number), result_fields(result, edition)
+    if row.filter(is_ruled=True).exists():
+        fields = {name: fields[name] for name in ("language", "edition")}
+    row.update(**fields, waiting=None, kept_for="", explanation_wanted=None)
+    Details.objects.filter(pk=number).update(result=msgspec.msgpack.encode(result), explanation=b"")
+
+
+def store_preview(change: int, result: Result, edition: str) -> None:
+    """Store what a rejudge would give, in a transaction."""
+    row = Change.objects.filter(pk=change, rejudge__state=RejudgeState.PREVIEW)
+    row.update(
+        result_after=msgspec.msgpack.encode(result),
+        edition_after=edition,
+        verdict_after=result.verdict.value,
+        score_after=result.score,
+    )
+    ruled = row.filter(submission__is_ruled=True)
+    ruled.update(verdict_after=F("verdict_before"), score_after=F("score_before"))
+
+
+def set_ruling(number: int, ruling: tuple[Verdict, float, float] | None) -> None:
+    """Set a verdict, a score and its maximum, or go back to the judge's, in a transaction."""
+    row = SubmissionRecord.objects.filter(pk=number)
+    if ruling:
+        verdict, score, most = ruling
+        # With a group of its own, it is not mixed with other submissions' subtasks.
+        whole = GroupResult(name="", verdict=verdict, score=score, max_score=most, ran=True)
+        groups = msgspec.msgpack.encode((whole,))
+        row.update(is_ruled=True, verdict=verdict.value, score=score, max_score=most, groups=groups)
+        row.update(failed_sample=False, failure="")
+    elif result := result_in(Details.objects.get(pk=number)):
+        row.update(is_ruled=False, **result_fields(result, row.get().edition))
+    else:
+        row.update(is_ruled=False, verdict="", score=0, groups=b"")
+
+
+def decoded_result(encoded: bytes | memoryview) -> Result:
+    return msgspec.msgpack.decode(encoded, type=Result)
 
 
 def result_fields(result: Result, edition: str) -> dict[str, object]:
@@ -81,7 +117,7 @@ def result_in(details: Details) -> Result | None:
     """Decode the stored result, with its explanation if it has one."""
     if not details.result:
         return None
-    result = msgspec.msgpack.decode(details.result, type=Result)
+    result = decoded_result(details.result)
     if result.verdict is Verdict.JE:
         result = msgspec.structs.replace(result, message=for_browser(result.message))
     if not details.explanation:

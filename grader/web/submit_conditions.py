@@ -16,6 +16,7 @@ _AGAIN_S = 60
 
 class SubmitConditions(Struct, frozen=True, kw_only=True):
     attempts_left: int | None
+    is_withdrawn: bool
     is_late: bool
     late_cost: float  # In percent of the score.
     again: int  # Seconds until these may have changed.
@@ -29,6 +30,7 @@ def conditions_of(access: ContestAccess, problem: str) -> SubmitConditions:
     waits = [math.ceil((each - now).total_seconds()) for each in changes if each and each > now]
     return SubmitConditions(
         attempts_left=access.attempts_left(problem),
+        is_withdrawn=problem in access.contest.withdrawn,
         is_late=is_late,
         late_cost=100 - 100 * _kept_now(access) if is_late else 0,
         again=min([_AGAIN_S, *waits]),

@@ -140,6 +140,19 @@ EXPECTED = {
     **routes("retract freeze rejudge keep release", list_teachers, post=303),
     **routes("delete", list_teachers, post=409),
 
+    **routes("public_scoreboard", anybody, HIDDEN),
+    **routes("start", the_class, post=303),
+    **routes("editorial", the_class, the_class(HIDDEN)),
+    **routes("clarifications", the_class, 200, 400),
+    **routes("reveal feed", list_staff, 200),
+    **routes("balloons", list_staff, 200, 400),
+    **routes("answer", list_staff, HIDDEN, HIDDEN),
+    **routes("jury", list_staff, 200, list_teachers(303)),
+    **routes("labels import_teams competitor correct withdraw", list_teachers, 200, 400),
+    **routes("undo_act", list_teachers, post=HIDDEN),
+    **routes("apply_rejudge discard_rejudge", list_teachers, post=303),
+    **routes("import_contest", course_teachers, 200, 400),
+
     **routes("sign_out", anybody, post=IN),
 }  # fmt: skip
 
@@ -170,10 +183,12 @@ def test_every_route_against_every_role(school):
         teacher,
     )
     asset = re.search(r"/assets/([^.]+\.js)", owner.get("/").text)[1]
-    of_a_student = "account delete_account student_term student_grades review find_repair"
+    of_a_student = (
+        "account delete_account student_term student_grades review find_repair competitor"
+    )
     numbers = dict.fromkeys(of_a_student.split(), school.key_of(owner))
     numbers |= dict.fromkeys(("rename_class", "remove_class", "class_code"), group)
-    numbers |= {"changes": rejudge.split("/")[-1], "undo_roster": 0}
+    numbers |= {"changes": rejudge.split("/")[-1], "undo_roster": 0, "undo_act": 0, "answer": 0}
 
     def outcome(reply):
         return IN if reply.headers.get("Location", "").startswith("/sign-in") else reply.status

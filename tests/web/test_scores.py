@@ -38,8 +38,8 @@ def test_icpc_counts_problems_then_minutes_and_wrong_tries(school):
             address.split("/")[-1],
         )
     assert rows_of(davi.get(contest + "scoreboard").text) == [
-        f"1 {caio.name} 2 110 50 1 try 60 1 try",
-        f"2 {ana.name} 1 30 10 2 tries",
+        f"1 {caio.name} 2 110 50 1 try ★ 60 1 try",
+        f"2 {ana.name} 1 30 ★ 10 2 tries",
         f"3 {bia.name} 1 30 30 1 try \N{EN DASH} 1 try",
         f"4 {davi.name} 0 0",
     ]

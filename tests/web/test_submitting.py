@@ -212,8 +212,8 @@ def test_a_broken_problem_keeps_its_submissions_and_a_rejudge_shows_what_a_fix_c
     )
     assert "Judged again: 4 of 4. Changed: 2." in changes
     assert rows_of(changes) == [
-        f"{ana.name} Sum Wrong answer 0 → Accepted 100",
-        f"{bia.name} Sum Accepted 100 → Wrong answer 0",
+        f"{ana.name} A. Sum Wrong answer 0 → Accepted 100",
+        f"{bia.name} A. Sum Accepted 100 → Wrong answer 0",
     ]
     assert "problem changed" not in school.teacher.get(contest + "manage").text
 

@@ -6,34 +6,17 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from benchmarks.online import PASSWORD, passwords_in
+from browsing import PATIENT, Pages, fill, press
 from serving import ForkedServer, minutes_from_now
 from support import PYTHON_SUM, write
 
-PATIENT = {"timeout": 60_000}
 SUBTRACTS = "a, b = map(int, input().split())\nprint(a - b)\n"
 
 
-def press(page, name, role="button"):
-    page.get_by_role(role, name=name, exact=True).first.click()
-    page.wait_for_load_state()
-
-
-def fill(page, **texts):
-    for label, text in texts.items():
-        page.get_by_label(label.replace("_", " "), exact=True).first.fill(text)
-
-
 def test_a_term_from_first_start_to_the_final_sheet(workspace, stack, browser):
-    server, complaints = stack.enter_context(closing(ForkedServer(workspace))), []
-
-    def opened(path):
-        page = browser.new_page(locale="en")
-        page.on("console", lambda message: complaints.append(message.text))
-        page.on("pageerror", lambda error: complaints.append(error))
-        page.goto(f"http://127.0.0.1:{server.port}{path}")
-        return page
-
-    teacher = opened(server.setup_path())
+    server = stack.enter_context(closing(ForkedServer(workspace)))
+    pages = Pages(browser, server.port)
+    teacher = pages.open(server.setup_path())
     fill(teacher, Name="Sample Teacher", User_name="teacher", New_password=PASSWORD, The_same_again=PASSWORD, Your_first_course="Algorithms")  # fmt: skip
     press(teacher, "Create")
     press(teacher, "Import a roster", "link")
@@ -65,7 +48,7 @@ def test_a_term_from_first_start_to_the_final_sheet(workspace, stack, browser):
     teacher.get_by_label("a hint and the lines").uncheck()  # Finding them takes seconds.
     press(teacher, "Save")
 
-    ana, bia = opened("/"), opened("/join")
+    ana, bia = pages.open("/"), pages.open("/join")
     fill(ana, User_name="11", Password=password)
     press(ana, "Sign in")
     fill(bia, Code=code, Your_full_name="Aluna Nova", Your_student_id="13", New_password=PASSWORD, The_same_again=PASSWORD)  # fmt: skip
@@ -117,4 +100,4 @@ def test_a_term_from_first_start_to_the_final_sheet(workspace, stack, browser):
         press(teacher, "Fill it in")
     filled = Path(download.value.path()).read_text().splitlines()[1:]
     assert [line.split('"')[1] for line in filled] == ["90,00", "18,00", "0,00"]
-    assert complaints == []
+    assert pages.complaints == []

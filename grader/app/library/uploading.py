@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from grader.app.importing import import_with
+from grader.app.library.contest_package import ContestPackage, read_contest_package
 from grader.app.library.entries import LibraryEntry
 from grader.app.serving.advice import for_browser
 from grader.app.session import Session
@@ -51,6 +52,16 @@ def import_upload(
         lost=[*map(shown, lost)],
         left_out=[*map(shown, summary.left_out)],
     )
+
+
+def contest_in(session: Session, file: Path) -> ContestPackage:
+    """Read what an upload says of its contest. Raises InputError."""
+    with plain_errors():
+        unpacked = as_folder(file, session.cache)
+        try:
+            return read_contest_package(unpacked.folder)
+        except InputError as error:
+            raise InputError(error.message.replacing(str(unpacked.folder), file.name)) from None
 
 
 def _with_lone_list_in_a_folder(session: Session, file: Path) -> Path:

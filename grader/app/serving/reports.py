@@ -8,12 +8,15 @@ from msgspec import Struct
 from grader.app.serving.loading import LoadedProblem
 from grader.app.session import Session
 from grader.classroom.intake.roster import read_rows
+from grader.classroom.intake.teams import ListedTeam, read_teams
 from grader.classroom.outputs import write_results
 from grader.classroom.pages.writing import write_pages
 from grader.classroom.similar import matches_in, read_starters
 from grader.grading.gradebook import Gradebook
 from grader.grading.sheets.tables import within_limit
 from grader.model.progress import Progress
+
+__all__ = ["ListedStudent", "ListedTeam", "as_rows", "roster_rows", "team_rows", "write_reports"]
 
 
 class ListedStudent(Struct, frozen=True, array_like=True):
@@ -23,6 +26,7 @@ class ListedStudent(Struct, frozen=True, array_like=True):
     id: str = ""
     class_name: str = ""
     is_student: bool = True  # False for a total, or a line to sign.
+    team: ListedTeam | None = None
 
 
 def roster_rows(roster: Path, most: int) -> list[ListedStudent]:
@@ -31,6 +35,15 @@ def roster_rows(roster: Path, most: int) -> list[ListedStudent]:
         ListedStudent(row.person.name, row.person.id, row.class_name, row.is_student)
         for row in within_limit(roster, read_rows(roster), most)
     ]
+
+
+def team_rows(path: Path, most: int) -> list[ListedStudent]:
+    return as_rows(within_limit(path, read_teams(path), most), "")
+
+
+def as_rows(teams: Sequence[ListedTeam], class_name: str) -> list[ListedStudent]:
+    """Make a roster of teams. A team's login stands for its id."""
+    return [ListedStudent(each.name, each.login, class_name, team=each) for each in teams]
 
 
 def write_reports(

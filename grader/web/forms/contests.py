@@ -68,6 +68,7 @@ class ContestForm(EditForm):
     late_penalty = _percent()
     late_per_day = _percent()
     most_attempts = forms.IntegerField(min_value=1, max_value=MOST_ATTEMPTS, required=False)
+    window_minutes = forms.IntegerField(min_value=1, max_value=MOST_MINUTES, required=False)
     freeze_minutes = _minutes()
     penalty_minutes = _minutes()
     shows_scoreboard = forms.BooleanField(required=False)
@@ -123,6 +124,13 @@ class ContestForm(EditForm):
             )
         elif "late_end" in values and (why := self._fault_in_late_period()):
             self.refuse(why, "late_end")
+        elif values.get("window_minutes") and (
+            values.get("kind") != ContestKind.OBI or values["freeze_minutes"]
+        ):
+            why = msg(
+                "Only a contest in OBI style, with no freeze, can give each one their own time."
+            )
+            self.refuse(why, "window_minutes")
 
     def _fault_in_late_period(self) -> Message | None:
         values = self.cleaned_data

@@ -6,9 +6,11 @@ from typing import Any
 from django import forms
 
 from grader.model.limits import MAX_MIB, MAX_SECONDS, MIN_SECONDS
-from grader.web.forms.base import OnceForm
+from grader.model.messages import msg
+from grader.web.forms.base import MomentField, OnceForm
 from grader.web.forms.editing import EditForm
 from grader.web.forms.exercises import TextField
+from grader.web.limits import LONGEST_NAME
 
 
 class TextFileForm(EditForm):
@@ -30,3 +32,14 @@ class PackageForm(OnceForm):
     file = forms.FileField(widget=forms.FileInput({"accept": ".zip,.kpp,.xml,.cases,.yaml,.yml"}))
     time_limit = forms.FloatField(required=False, min_value=MIN_SECONDS, max_value=MAX_SECONDS)
     memory = forms.IntegerField(required=False, min_value=1, max_value=MAX_MIB)
+
+
+class ContestPackageForm(PackageForm):
+    title = forms.CharField(max_length=LONGEST_NAME, required=False)
+    start = MomentField()
+    end = MomentField(required=False)
+
+    def clean(self) -> None:
+        values = self.cleaned_data
+        if not self.errors and values["end"] and values["end"] <= values["start"]:
+            self.refuse(msg("The end must come after the start."), "end")

@@ -1,18 +1,20 @@
 """The form that takes a roster, and the teacher's answers to its preview."""
 
 from collections import Counter
+from pathlib import Path
 from typing import Any
 
 import msgspec
 from django import forms
 from msgspec import structs
 
-from grader.app.serving.reports import ListedStudent, roster_rows
+from grader.app.serving.reports import ListedStudent, roster_rows, team_rows
 from grader.model.errors import InputError
 from grader.model.messages import msg
 from grader.web.forms.base import OnceForm, as_file, invalid, name_of, one_class_or_all
 from grader.web.limits import LONGEST_NAME, ROSTER_ROWS
 from grader.web.models import Course
+from grader.web.models import Contest
 from grader.web.roster_plan import NEW, SKIP, RosterPlan
 
 
@@ -63,7 +65,7 @@ class RosterForm(PlanForm):
         try:
             if values["file"]:
                 with as_file(values["file"]) as path:
-                    rows = roster_rows(path, ROSTER_ROWS)
+                    rows = self.read(path)
                 values["file_name"] = name_of(values["file"])
             else:
                 rows = msgspec.json.decode(values["rows"], type=list[ListedStudent])[:ROSTER_ROWS]
@@ -75,9 +77,23 @@ class RosterForm(PlanForm):
             structs.replace(r, class_name=r.class_name or values["group"]) for r in rows
         ]
 
+    def read(self, path: Path) -> list[ListedStudent]:
+        return roster_rows(path, ROSTER_ROWS)
+
     @property
     def held(self) -> str:
         return msgspec.json.encode(self.students).decode()
+
+
+class TeamsForm(RosterForm):
+    is_theirs_alone = forms.BooleanField(required=False, initial=True)
+
+    def __init__(self, *data: Any, contest: Contest) -> None:
+        super().__init__(*data)
+        self.initial = {"group": contest.group.name if contest.group else msg("Teams")}
+
+    def read(self, path: Path) -> list[ListedStudent]:
+        return team_rows(path, ROSTER_ROWS)
 
 
 class DownloadImportForm(PlanForm):

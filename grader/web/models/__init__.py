@@ -8,6 +8,7 @@ from grader.web.models.contests import (
     ExtraTime,
     ImportedDownload,
 )
+from grader.web.models.jury import Balloon, Clarification, JuryAct, Participation
 from grader.web.models.marking import (
     Criterion,
     LineComment,
@@ -20,13 +21,23 @@ from grader.web.models.people import Account, Course, Group, Membership, Role, R
 from grader.web.models.problems import ProblemOwner, ProblemRecord
 from grader.web.models.receipts import Receipt
 from grader.web.models.solving import Draft
-from grader.web.models.submissions import Change, Details, Rejudge, SubmissionRecord, Waiting
+from grader.web.models.submissions import (
+    Change,
+    Details,
+    Mode,
+    Rejudge,
+    RejudgeState,
+    SubmissionRecord,
+    Waiting,
+)
 
 __all__ = [
     "Account",
     "Announcement",
+    "Balloon",
     "Category",
     "Change",
+    "Clarification",
     "Contest",
     "ContestKind",
     "Course",
@@ -36,13 +47,17 @@ __all__ = [
     "ExtraTime",
     "Group",
     "ImportedDownload",
+    "JuryAct",
     "LineComment",
     "LogEntry",
     "Membership",
+    "Mode",
+    "Participation",
     "ProblemOwner",
     "ProblemRecord",
     "Receipt",
     "Rejudge",
+    "RejudgeState",
     "ReviewRecord",
     "Role",
     "RosterImport",

@@ -32,17 +32,24 @@ class Contest(models.Model):
     group = models.ForeignKey(Group, models.RESTRICT, null=True)  # With none, the whole course's.
     is_hidden = models.BooleanField(default=False)  # From students.
     problems = models.JSONField(default=list)  # Their names in the workspace.
+    labels = models.JSONField(default=dict)  # A letter and a colour by name, where they are fixed.
+    withdrawn = models.JSONField(default=list)  # The problems that the jury took out.
     start = models.DateTimeField()
     end = models.DateTimeField(null=True)
     late_end = models.DateTimeField(null=True)  # From `end` until then, work is taken as late.
     late_penalty = models.FloatField(default=0)  # Percent, once.
     late_per_day = models.FloatField(default=0)  # Percent, for each day begun.
     most_attempts = models.PositiveIntegerField(null=True)  # On each problem.
+    window_minutes = models.PositiveIntegerField(null=True)  # From when each one chooses to start.
     freeze_minutes = models.PositiveIntegerField(default=0)
     frozen_since = models.DateTimeField(null=True)  # Keeps a freeze when the times are changed.
     unfrozen = models.BooleanField(default=False)
     penalty_minutes = models.PositiveIntegerField(default=20)
     shows_scoreboard = models.BooleanField(default=False)
+    is_public = models.BooleanField(default=False)  # Its scoreboard needs no account.
+    allows_upsolving = models.BooleanField(default=False)
+    allows_virtual = models.BooleanField(default=False)
+    shows_editorials = models.BooleanField(default=False)
     explains = models.BooleanField(default=False)
     shares_repairs = models.BooleanField(default=False)
     policy = models.TextField(blank=True)  # The text of a class.yaml.
@@ -52,6 +59,14 @@ class Contest(models.Model):
 
     def __str__(self) -> str:
         return f"{self.title} ({self.group})" if self.group else self.title
+
+    @property
+    def is_timed(self) -> bool:
+        return self.kind in (ContestKind.OBI, ContestKind.ICPC)
+
+    @property
+    def scored_problems(self) -> list[str]:
+        return [name for name in self.problems if name not in self.withdrawn]
 
 
 class ExtraTime(models.Model):

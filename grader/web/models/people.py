@@ -62,6 +62,10 @@ class Membership(models.Model):
     account = models.ForeignKey(Account, models.CASCADE)
     role = models.PositiveSmallIntegerField(default=1)
     used_code = models.BooleanField(default=False)  # So the name and id are the student's own word.
+    is_team = models.BooleanField(default=False)  # The account is a team's, and has no term grade.
+    institution = models.TextField(blank=True)
+    members = models.TextField(blank=True)
+    location = models.TextField(blank=True)  # Where balloons go.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["course", "account"], name="one_role")]

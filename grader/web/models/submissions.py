@@ -15,6 +15,14 @@ class Waiting(models.IntegerChoices):
     FOR_REJUDGING = 2
 
 
+class Mode(models.IntegerChoices):
+    """How a submission takes part. Only an official one counts in the ranking and the grades."""
+
+    OFFICIAL = 0
+    UPSOLVING = 1
+    VIRTUAL = 2
+
+
 class SubmissionRecord(models.Model):
     """A submission and its verdict.
 
@@ -28,6 +36,10 @@ class SubmissionRecord(models.Model):
     language = models.CharField(max_length=LONGEST_NAME)
     file_name = models.CharField(max_length=255)
     trial = models.BooleanField()  # It runs on the samples, and never counts.
+    mode = models.PositiveSmallIntegerField(default=0)
+    is_void = models.BooleanField(default=False)
+    # The jury set its verdict and score. The judge's own are still in `Details.result`.
+    is_ruled = models.BooleanField(default=False)
     received = models.DateTimeField()
     ticket = models.CharField(max_length=64, blank=True, default="")  # Names the sending page.
     receipt = models.CharField(max_length=64, unique=True)  # The same if a form is resent.
@@ -71,9 +83,16 @@ class Details(models.Model):
     explanation = models.BinaryField(default=b"")
 
 
+class RejudgeState(models.TextChoices):
+    PREVIEW = "preview"
+    APPLIED = "applied"
+    UNDONE = "undone"
+
+
 class Rejudge(models.Model):
     contest = models.ForeignKey(Contest, models.CASCADE)
     started = models.DateTimeField()
+    state = models.CharField(max_length=8, default="applied")
 
 
 class Change(models.Model):
@@ -85,3 +104,9 @@ class Change(models.Model):
     score_before = models.FloatField()
     verdict_after = models.CharField(max_length=8, blank=True)
     score_after = models.FloatField(default=0)
+    # What undoing brings back, and what a preview would put in force. Results are MessagePack.
+    result_before = models.BinaryField(default=b"")
+    edition_before = models.CharField(max_length=64, blank=True)
+    kept_before = models.CharField(max_length=64, blank=True)
+    result_after = models.BinaryField(default=b"")
+    edition_after = models.CharField(max_length=64, blank=True)

@@ -8,7 +8,7 @@ from grader.grading.grades import column_of
 from grader.model.results import Verdict
 from grader.web.course_access import students_in
 from grader.web.imported import columns_in
-from grader.web.models import Contest, ContestKind, ProblemRecord, SubmissionRecord
+from grader.web.models import Contest, ContestKind, Mode, ProblemRecord, SubmissionRecord
 from grader.web.problems.registry import ProblemRegistry, RegistryEntry
 
 
@@ -31,7 +31,7 @@ class ProblemState(Struct, frozen=True, kw_only=True):
     def outdates(self, submission: SubmissionRecord) -> bool:
         """Whether the submission's result is from before a change to the problem."""
         editions = submission.edition, submission.kept_for
-        return submission.has_result and self.edition not in editions
+        return submission.has_result and not submission.is_ruled and self.edition not in editions
 
     def earlier_results(self, contest: Contest) -> QuerySet[SubmissionRecord]:
         """Select students' results of other editions that are not waiting for a rejudge."""
@@ -39,6 +39,9 @@ class ProblemState(Struct, frozen=True, kw_only=True):
             contest=contest,
             problem=self.name,
             trial=False,
+            mode=Mode.OFFICIAL,
+            is_void=False,
+            is_ruled=False,
             waiting=None,
             account__in=students_in(contest.course_id),
         )
@@ -61,6 +64,14 @@ def states_of(contest: Contest, registry: ProblemRegistry, wait_s: float = 0) ->
     names = contest.problems
     entries = registry.get_current(names, wait_s) if wait_s else map(registry.get, names)
     return [*map(state_of, names, entries)]
+
+
+def scored_states_of(
+    contest: Contest, registry: ProblemRegistry, wait_s: float = 0
+) -> list[ProblemState]:
+    """List those of its problems that the jury has not withdrawn."""
+    found = states_of(contest, registry, wait_s)
+    return [each for each in found if each.name not in contest.withdrawn]
 
 
 def state_of(name: str, entry: RegistryEntry) -> ProblemState:

@@ -16,6 +16,8 @@ class UploadReport(Struct, kw_only=True):
     done: bool = False
     fault: Message = NO_MESSAGE  # Why nothing was imported.
     entries: Sequence[str] = ()  # The names of what it made.
+    contest: int | None = None  # The one that it made.
+    has_teams: bool = False  # Their slips have the report's key.
     lost: Sequence[Message] = ()
     left_out: Sequence[Message] = ()
 

@@ -3,7 +3,7 @@
 from django.urls import path, register_converter
 from django.urls.converters import IntConverter
 
-from grader.web.routes import authoring, contests, grading, people, solving
+from grader.web.routes import authoring, contests, grading, jury, people, solving
 from grader.web.routes.guarding import guarded
 from grader.web.views import errors
 
@@ -12,7 +12,14 @@ class _Key(IntConverter):
     regex = "[0-9]{1,15}"  # No more than a database's integer holds.
 
 
-ROUTES = (*people.ROUTES, *contests.ROUTES, *solving.ROUTES, *authoring.ROUTES, *grading.ROUTES)
+ROUTES = (
+    *people.ROUTES,
+    *contests.ROUTES,
+    *solving.ROUTES,
+    *authoring.ROUTES,
+    *grading.ROUTES,
+    *jury.ROUTES,
+)
 
 register_converter(_Key, "key")
 urlpatterns = [path(route.pattern, guarded(route), name=route.name) for route in ROUTES]

@@ -1,8 +1,8 @@
 """The addresses for writing and fixing problems."""
 
-from grader.web.routes.table import CONTEST, COURSE, TEACHER, Route
+from grader.web.routes.table import COURSE, TEACHER, Route
 from grader.web.views import exercise_editor as editor
-from grader.web.views import library, problem_files, rejudging, uploads
+from grader.web.views import library, problem_files, uploads
 
 _ALL = COURSE + "exercises/"
 _ONE = _ALL + "<str:name>/"
@@ -25,7 +25,5 @@ ROUTES = (
     Route(TEACHER, "delete_exercise", _ONE + "delete", post=library.delete),
     Route(TEACHER, "try_exercise", _ONE + "try", post=library.try_as_student),
 
-    Route(TEACHER, "rejudge", CONTEST + "rejudges/", post=rejudging.start),
-    Route(TEACHER, "changes", CONTEST + "rejudges/<key:number>", rejudging.changes),
 )
 # fmt: on

@@ -7,7 +7,6 @@ from grader.web.views import contests, managing
 ROUTES = (
     Route(STUDENT, "contest", CONTEST, contests.overview),
     Route(STUDENT, "news", CONTEST + "news", contests.news),
-    Route(STUDENT, "scoreboard", CONTEST + "scoreboard", contests.scoreboard),
 
     Route(TEACHER, "new_contest", COURSE + "contests/new", managing.create, managing.create),
     Route(TEACHER, "new_contest_in_newest", "contests/new", managing.create, managing.create),

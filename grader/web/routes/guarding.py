@@ -34,7 +34,10 @@ def guarded(route: Route) -> View:
                 raise HttpError(405, msg("This address is not for that kind of request."))
             if is_too_large(request) and not may_be_too_large(chosen):
                 raise errors.too_large(request)
-            return chosen(context, **arguments)
+            response = chosen(context, **arguments)
+            if request.method == "POST" and route.least in (Role.ASSISTANT, Role.TEACHER):
+                context.site.boards.clear()  # The jury must see at once what its act did.
+            return response
         except HttpError as error:
             response = errors.error_page(context, error)
             if error.status == 405:

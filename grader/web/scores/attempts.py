@@ -12,15 +12,15 @@ from grader.grading.policy import AttemptRule
 from grader.grading.students import Student
 from grader.model.messages import NO_MESSAGE, Message, msg
 from grader.model.results import Verdict
-from grader.web.models import Account, Contest, ContestKind, SubmissionRecord
+from grader.web.models import Account, Contest, ContestKind, Mode, SubmissionRecord
 from grader.web.problems.states import ProblemState
 from grader.web.stored import groups_of
 
 
-def counting_in(contest: Contest) -> QuerySet[SubmissionRecord]:
+def counting_in(contest: Contest, mode: Mode = Mode.OFFICIAL) -> QuerySet[SubmissionRecord]:
     """Select the submissions that count, in the order of receipt."""
     found = SubmissionRecord.objects.filter(
-        contest=contest, trial=False, problem__in=contest.problems
+        contest=contest, trial=False, mode=mode, is_void=False, problem__in=contest.problems
     )
     return found.order_by("received", "pk")
 
@@ -46,6 +46,8 @@ def lateness_of(contest: Contest) -> Lateness | None:
 
 def doubt_about(submission: SubmissionRecord, problem: ProblemState) -> Message:
     """Say why its stored result, if it has one, cannot be used."""
+    if submission.is_ruled:
+        return NO_MESSAGE
     if submission.waiting:
         return msg("It has not been judged yet.")
     if submission.verdict == Verdict.JE and problem.edition:

@@ -22,6 +22,10 @@ class BoardCache:
         self._boards: dict[Hashable, _Board] = {}
         self._drawing = threading.Lock()
 
+    def clear(self) -> None:
+        with self._drawing:
+            self._boards.clear()
+
     def get(self, key: Hashable, revision: int, draw: Callable[[], Markup]) -> Markup:
         """Return the cached board, or draw it. `key` has all that decides what may be shown.
         Results may be a moment old."""

@@ -9,9 +9,10 @@ from msgspec import Struct
 from grader.model.messages import Message, msg
 from grader.web.access import extra_times_in
 from grader.web.course_access import students_in
-from grader.web.models import Contest, ContestKind
+from grader.web.models import Contest, ContestKind, ReviewRecord, TotalOverride
 from grader.web.problems.states import ProblemState
 from grader.web.scores.attempts import counting_in
+from grader.web.scores.policies import has_overrides
 from grader.web.scores.rules import ListRules
 from grader.web.scores.summaries import RowSummary
 
@@ -40,6 +41,13 @@ def notices_about(contest: Contest, problems: Sequence[ProblemState]) -> Iterato
     """Yield the warnings that concern many grades, and withhold none."""
     if contest.kind == ContestKind.IMPORTED:
         return
+    for name in (name for name in contest.problems if name in contest.withdrawn):
+        yield msg("{name} was withdrawn, so it is not in the totals.", name=name)
+    if contest.is_timed and _has_grades_by_hand(contest):
+        yield msg(
+            "Marks and overrides change only the grades. To change the scoreboard too, void a "
+            "run, set a verdict or disqualify, under Jury."
+        )
     for problem in problems:
         if problem.entry.fault:
             yield msg(
@@ -59,6 +67,12 @@ def notices_about(contest: Contest, problems: Sequence[ProblemState]) -> Iterato
             "discount late ones, give the list a late period.",
             count=outside,
         )
+
+
+def _has_grades_by_hand(contest: Contest) -> bool:
+    marks = ReviewRecord.objects.filter(contest=contest).exclude(points=None, adjustment=0)
+    overrides = TotalOverride.objects.filter(contest=contest)
+    return has_overrides(contest) or marks.exists() or overrides.exists()
 
 
 def _outside_the_times(contest: Contest) -> int:

@@ -25,6 +25,7 @@ _RESULT = (
     "score",
     "groups",
     "failed_sample",
+    "is_ruled",
     "waiting",
     "edition",
     "kept_for",

@@ -35,6 +35,10 @@ def has_late_rule(contest: Contest) -> bool:
     return bool(parse_yaml(contest.policy, Path(POLICY))["late"])
 
 
+def has_overrides(contest: Contest) -> bool:
+    return bool(parse_yaml(contest.policy, Path(POLICY))["overrides"])
+
+
 def saved_policy(
     contest: Contest, problems: Sequence[ProblemState], students: Sequence[Student]
 ) -> tuple[Policy, list[Doubt]]:

@@ -16,16 +16,19 @@ from grader.grading.grades import with_distinct_titles
 from grader.grading.policy import TOTAL, Exceptions, Policy
 from grader.grading.reviews import CommentOnLine, Review, Rubric, RubricLine
 from grader.grading.students import Student, plain_name
+from grader.model.errors import InputError
 from grader.model.messages import msg
 from grader.web.access import extra_times_in, students_of
 from grader.web.course_access import students_in
 from grader.web.imported import withheld_in
+from grader.web.jury.corrections import DISQUALIFY, reasons_for
 from grader.web.models import (
     Account,
     Contest,
     Course,
     Criterion,
     LineComment,
+    Participation,
     ReviewRecord,
     SubmissionRecord,
     TotalOverride,
@@ -87,6 +90,7 @@ def rules_of(
         if key in students:
             students[key] = structs.replace(students[key], extra_time=extra)
     policy, doubts = saved_policy(contest, problems, [*students.values()])
+    policy = _without_withdrawn(contest, policy)
     students = {key: each for key, each in students.items() if only is None or key in only}
     rubrics = rubrics_of(contest)
     columns = [structs.replace(p.column, rubric=rubrics.get(p.name, ())) for p in problems]
@@ -111,6 +115,11 @@ def rules_of(
             own = exceptions.get(student.key, _NO_EXCEPTIONS).adjustments
             rest = {name: amount for name, amount in own.items() if name != TOTAL}
             change(each.account_id, points=points, adjustments=rest)
+    for key, note in _disqualified(contest).items():
+        if key in students:
+            nothing = dict.fromkeys([*contest.problems, TOTAL], Override(0, note))
+            change(key, points=nothing, adjustments={})
+            excused.discard(key)
     return ListRules(
         contest=contest,
         problems=problems,
@@ -122,6 +131,22 @@ def rules_of(
         excused=excused,
         is_for_all=only is None,
     )
+
+
+def _without_withdrawn(contest: Contest, policy: Policy) -> Policy:
+    """Give withdrawn problems no weight. Their columns stay, so that class.yaml may name them."""
+    weights = policy.weights | dict.fromkeys(contest.withdrawn, 0.0)
+    if contest.withdrawn and not any(weights.get(name, 1) for name in contest.problems):
+        raise InputError(msg("Every problem that has a weight is withdrawn. Change the weights."))
+    return structs.replace(policy, weights=weights)
+
+
+def _disqualified(contest: Contest) -> dict[int, str]:
+    """Return a note for each disqualified account's grades."""
+    out = Participation.objects.filter(contest=contest, is_disqualified=True)
+    keys = [*out.values_list("account", flat=True)]
+    reasons = reasons_for(contest, DISQUALIFY) if keys else {}
+    return {key: str(msg("Disqualified: {why}", why=reasons.get(str(key), ""))) for key in keys}
 
 
 def counting_for(rules: ListRules) -> QuerySet[SubmissionRecord]:

@@ -14,7 +14,7 @@ from grader.model.errors import InputError
 from grader.model.messages import NO_MESSAGE, msg
 from grader.web.access import lists_in, students_of, took_part
 from grader.web.course_access import students_in
-from grader.web.models import Account, Contest, ContestKind, Course, TotalOverride
+from grader.web.models import Account, Contest, ContestKind, Course, Membership, TotalOverride
 from grader.web.problems.registry import ProblemRegistry
 from grader.web.problems.states import ProblemState, states_of
 from grader.web.scores.rules import CourseStudents, ListRules, course_students, rules_of
@@ -76,11 +76,14 @@ def term_of(
 
 
 def graded_in(course: Course, everybody: CourseStudents) -> list[int]:
-    """List the keys of the students who have a row: all but disabled ones who never took part."""
+    """List the keys of the students who have a row: all but teams, and disabled ones who never
+    took part."""
     disabled = [key for key, each in everybody.accounts.items() if not each.is_active]
     found = Account.objects.filter(took_part(contest__course=course), pk__in=disabled)
     idle = {*disabled} - {*found.values_list("pk", flat=True)}
-    return [key for key in everybody.accounts if key not in idle]
+    teams = Membership.objects.filter(course=course, is_team=True)
+    left_out = idle | {*teams.values_list("account", flat=True)}
+    return [key for key in everybody.accounts if key not in left_out]
 
 
 def _title(contest: Contest, among: Sequence[Contest]) -> str:

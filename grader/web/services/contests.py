@@ -11,6 +11,7 @@ from grader.web import log
 from grader.web.access import ContestAccess, freeze_of, planned_freeze_of
 from grader.web.course_access import CourseAccess
 from grader.web.errors import HttpError
+from grader.web.labels import as_stored, labels_of
 from grader.web.limits import MOST_MINUTES
 from grader.web.models import (
     Announcement,
@@ -39,6 +40,8 @@ def save(access: CourseAccess, contest: Contest, settings: Mapping[str, Any]) ->
         )
         log.record(access, changes, contest)
     share_with(access.course, settings.get("problems", ()))
+    if contest.pk and contest.is_timed and contest.start <= access.now:
+        contest.labels = as_stored(labels_of(contest))  # So that no letter moves from now on.
     since, now = freeze_of(contest), access.now
     # A later end would move a freeze that has begun, and show what it hid.
     goes_on = since and max(since, settings["start"]) <= now and settings["freeze_minutes"]
@@ -49,7 +52,11 @@ def save(access: CourseAccess, contest: Contest, settings: Mapping[str, Any]) ->
     # Lifting one freeze does not lift the next, as when the contest is held again.
     if (moved := planned_freeze_of(contest)) and moved != planned and moved > now:
         contest.unfrozen = False
-    contest.save(update_fields=[*settings, "frozen_since", "unfrozen"] if contest.pk else None)
+    contest.labels = {k: each for k, each in contest.labels.items() if k in contest.problems}
+    if not contest.scored_problems:
+        contest.withdrawn = []
+    kept = "frozen_since", "unfrozen", "labels", "withdrawn"
+    contest.save(update_fields=[*settings, *kept] if contest.pk else None)
 
 
 def _logged(value: datetime | float | None) -> str | float | None:

@@ -69,6 +69,7 @@ def _copy_list(contest: Contest, course: Course, shift: timedelta) -> None:
     contest.end = contest.end and moved(contest.end)
     contest.late_end = contest.late_end and moved(contest.late_end)
     contest.frozen_since, contest.unfrozen, contest.marks_released = None, False, False
+    contest.withdrawn, contest.is_public, contest.shows_editorials = [], False, False
     contest.policy = lasting_policy(parse_yaml(contest.policy, Path(POLICY)), shift)
     contest.save()
     for criterion in rubric:

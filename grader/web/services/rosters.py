@@ -4,16 +4,19 @@ import msgspec
 from django.db.models import Q
 from msgspec import Struct
 
+from grader.app.serving.reports import ListedTeam
 from grader.model.messages import msg
 from grader.web.accounts import class_key, free_username, with_new_password
 from grader.web.course_access import CourseAccess, accounts_managed_by, with_work_in
 from grader.web.errors import HttpError
+from grader.web.limits import LONGEST_NAME
 from grader.web.models import Account, Course, Group, Membership, Role, RosterImport
 from grader.web.roster_plan import NEW, SKIP, RosterPlan
 from grader.web.site import Site
 from grader.web.slips import PasswordSlip, SlipBatch
 
 _Placement = Account.groups.through
+_TEAM_FIELDS = ("institution", "members", "location")
 
 
 class RosterChanges(Struct):
@@ -24,6 +27,7 @@ class RosterChanges(Struct):
     classes: list[int] = []
     placed: list[tuple[int, int]] = []  # A class, and an account.
     edited: list[tuple[int, str, str, str]] = []  # An account, a field, and its old and new value.
+    teams: dict[int, dict[str, str]] = {}  # By account, what was stored of a team before.
 
 
 def passwords_for(plan: RosterPlan) -> list[PasswordSlip]:
@@ -68,6 +72,9 @@ def carry_out(
             gained = map(class_key, plan.classes_gained(student))
             changes.placed += [(classes[key].pk, account.pk) for key in gained]
     Membership.objects.bulk_create(Membership(course=course, account_id=k) for k in changes.joined)
+    for student, account in zip(plan.students, accounts, strict=True):
+        if account and student.team:
+            _describe(course, account, student.team, changes)
     _Placement.objects.bulk_create(_Placement(group_id=g, account_id=a) for g, a in changes.placed)
     if changes != RosterChanges():
         RosterImport.objects.create(
@@ -75,7 +82,7 @@ def carry_out(
             receipt=receipt,
             file_name=file_name,
             made=access.now,
-            changes=msgspec.to_builtins(changes),
+            changes=msgspec.to_builtins(changes, str_keys=True),
         )
     known = sum(each.choice not in (NEW, SKIP) for each in plan.students)
     site.slips.add(SlipBatch(receipt, access.account.pk, access.now, slips, known, course.pk))
@@ -89,12 +96,22 @@ def _update(account: Account, edits: dict[str, str], changes: RosterChanges) -> 
     account.save(update_fields=[*edits])
 
 
+def _describe(course: Course, account: Account, team: ListedTeam, changes: RosterChanges) -> None:
+    """Store what the list says of a team. What it leaves empty stays."""
+    member = Membership.objects.filter(course=course, account=account)
+    old = dict(zip(_TEAM_FIELDS, member.values_list(*_TEAM_FIELDS).get(), strict=True))
+    new = {name: getattr(team, name)[: 5 * LONGEST_NAME] or old[name] for name in _TEAM_FIELDS}
+    member.update(is_team=True, **new)
+    if new != old:
+        changes.teams[account.pk] = old
+
+
 def last_import(course: Course) -> RosterImport | None:
     return RosterImport.objects.filter(course=course).order_by("-pk").first()
 
 
 def changes_in(record: RosterImport) -> RosterChanges:
-    return msgspec.convert(record.changes, RosterChanges)
+    return msgspec.convert(record.changes, RosterChanges, str_keys=True)
 
 
 def undo(site: Site, access: CourseAccess, number: int) -> list[Account]:
@@ -111,6 +128,8 @@ def undo(site: Site, access: CourseAccess, number: int) -> list[Account]:
         managed = accounts_managed_by(access.account)
         for key, field, old, new in changes.edited:
             managed.filter(pk=key, **{field: new}).update(**{field: old})
+        for key in changes.teams.keys() - {*changes.joined}:
+            Membership.objects.filter(course=course, account=key).update(**changes.teams[key])
         for group, key in changes.placed:
             if key in leaving or key not in changes.joined:
                 _Placement.objects.filter(group=group, account=key).delete()

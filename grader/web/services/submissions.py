@@ -10,7 +10,7 @@ from grader.app.serving.judges import StoredProgram
 from grader.model.messages import msg
 from grader.model.results import Result
 from grader.storage.files import digest
-from grader.web.access import ContestAccess, submission_for
+from grader.web.access import ContestAccess, Phase, submission_for
 from grader.web.errors import HttpError
 from grader.web.limits import SUBMISSIONS_A_MINUTE
 from grader.web.models import SubmissionRecord, Waiting
@@ -41,6 +41,7 @@ def submit(
         language=admitted.language,
         file_name=admitted.name,
         trial=trial,
+        mode=access.mode,
         received=access.now,
         ticket=ticket,
         receipt=receipt,
@@ -51,6 +52,14 @@ def submit(
             return same
         if not access.may_submit:
             raise HttpError(403, msg("Your time is over, so this was not submitted."))
+        if (
+            problem in access.contest.withdrawn
+            and access.phase is not Phase.ENDED
+            and not access.is_staff
+        ):
+            raise HttpError(
+                403, msg("The jury has withdrawn this problem, so this was not submitted.")
+            )
         if not trial and access.attempts_left(problem) == 0:
             why = msg("You have no attempts left on this problem, so this was not submitted.")
             raise HttpError(403, why)
@@ -90,7 +99,7 @@ def ask_for_run(
 
 def may_explain(access: ContestAccess, submission: SubmissionRecord, result: Result | None) -> bool:
     busy = submission.waiting or submission.explanation_wanted
-    if not result or result.explanation or busy or submission.trial:
+    if not result or result.explanation or busy or submission.trial or submission.is_ruled:
         return False
     return access.sees_explanations and result.is_repairable
 

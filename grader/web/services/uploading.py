@@ -7,11 +7,13 @@ from pathlib import Path
 
 from django.db import connection
 
-from grader.app.library.uploading import import_upload
+from grader.app.library.uploading import contest_in, import_upload
 from grader.app.serving.advice import for_browser
 from grader.web.course_access import CourseAccess
 from grader.web.database import describe
+from grader.web.problems.ownership import entry_of
 from grader.web.problems.uploads import UploadReport
+from grader.web.services.contest_import import ContestWish, make_contest
 from grader.web.services.library import hidden_folder, place
 from grader.web.site import Site
 
@@ -23,15 +25,17 @@ def start_import(
     name: str,
     chunks: Iterable[bytes],
     limits: tuple[float | None, int | None],
+    wish: ContestWish | None = None,
 ) -> None:
-    """Store a file, and begin its import, whose report has this `key`."""
+    """Store a file, and begin its import, whose report has this `key`. With a `wish`, its problems
+    then become a contest."""
     report = UploadReport(course=access.course.pk, file_name=name)
     with ExitStack() as stack:
         file = stack.enter_context(hidden_folder(site)) / (name.lstrip(".") or "upload")
         with file.open("wb") as stream:
             stream.writelines(chunks)
         if site.registry.uploads.add(key, report):
-            arguments = site, access, report, file, limits, stack.pop_all()
+            arguments = site, access, report, file, limits, stack.pop_all(), key, wish
             threading.Thread(target=_import, args=arguments, daemon=True).start()
 
 
@@ -42,14 +46,35 @@ def _import(
     file: Path,
     limits: tuple[float | None, int | None],
     cleaning: ExitStack,
+    key: str,
+    wish: ContestWish | None,
 ) -> None:
     try:
         with cleaning, site.registry.uploads.importing:
+            package = contest_in(site.session, file) if wish else None
             made = import_upload(site.session, file, *limits)
             report.lost, report.left_out = made.lost, made.left_out
             for folder in made.folders:
                 report.entries = [*report.entries, place(site, access, folder.name, folder)]
+            if wish and package is not None:
+                entries = zip(made.folders, report.entries, strict=True)
+                names = _problem_names(site, {folder.name: entry for folder, entry in entries})
+                contest = make_contest(
+                    site, access, wish, package, names, key=key, file_name=report.file_name
+                )
+                report.contest, report.has_teams = contest.pk, bool(package.teams)
     except Exception as error:
         report.fault = for_browser(describe(error), site.session)
     report.done = True
     connection.close()  # this thread's own
+
+
+def _problem_names(site: Site, entries: dict[str, str]) -> dict[str, str]:
+    """Name each imported problem, by its folder. A list gives each of its exercises."""
+    known = [*site.registry.folders()]
+    return {
+        name.partition(":")[2] or folder: name
+        for folder, entry in entries.items()
+        for name in known
+        if entry_of(name) == entry
+    }

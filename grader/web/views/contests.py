@@ -1,81 +1,69 @@
-"""What everybody sees of the contests."""
+"""What everybody in a contest sees of it, and starting one's own clock."""
 
-from django.http import HttpResponse
-from markupsafe import Markup
+from django.http import HttpResponse, HttpResponseBase
 
-from grader.model.messages import reader_language
-from grader.web.access import (
-    ContestAccess,
-    extra_times_in,
-    projected_freeze_of,
-    students_of,
-)
-from grader.web.errors import not_found
+from grader.app.serving.editorials import has_editorial, read_editorial
+from grader.model.errors import InputError
+from grader.model.messages import msg, reader_language
+from grader.web.access import ContestAccess
+from grader.web.errors import HttpError, not_found
+from grader.web.jury.corrections import DISQUALIFY, reasons_for
 from grader.web.models import ContestKind
-from grader.web.namesakes import Namesakes
 from grader.web.problems.states import states_of
-from grader.web.request_context import NEWS_AGAIN_S, RequestContext, go_to
+from grader.web.request_context import RequestContext, go_to
+from grader.web.scores.afterwards import upsolved_in, virtual_submissions
 from grader.web.scores.attempts import counting_in
-from grader.web.scores.standings import standings
-
-_BOARD_AGAIN_S = 15
+from grader.web.scores.competitors import Competitor
+from grader.web.scores.standings import Submissions, standing_of
+from grader.web.services import participating
+from grader.web.views.problem_page import loaded_for
+from grader.web.views.problems import as_download
 
 
 def overview(context: RequestContext, access: ContestAccess) -> HttpResponse:
-    if access.contest.kind == ContestKind.IMPORTED:
-        return go_to("marking" if access.is_staff else "own_marks", access.contest.pk)
-    own = counting_in(access.contest).filter(account=context.account)
-    problems = states_of(access.contest, context.site.registry)
-    [standing] = standings(
-        access.contest,
-        [context.account],
-        own,
-        problems,
-        None,
-        {context.account.pk: access.extra_time},
+    contest, me = access.contest, context.account
+    if contest.kind == ContestKind.IMPORTED:
+        return go_to("marking" if access.is_staff else "own_marks", contest.pk)
+    problems = states_of(contest, context.site.registry)
+    competitor = Competitor(me, extra_time=access.extra_time, started=access.started)
+    own: Submissions = [*counting_in(contest).filter(account=me)]
+    if access.is_virtual:
+        own = virtual_submissions(contest, competitor)
+    is_out = access.participation and access.participation.is_disqualified
+    loaded = (each.entry.loaded for each in problems if access.sees_editorials)
+    return context.contest_page(
+        access,
+        "contest.html",
+        titles=context.titles(access),
+        standing=standing_of(contest, competitor, own, problems),
+        upsolved=upsolved_in(contest, me).get(me.pk, {}),
+        editorials={
+            e.snapshot.problem.name for e in loaded if e and has_editorial(e.snapshot.problem)
+        },
+        disqualified_for=reasons_for(contest, DISQUALIFY).get(str(me.pk), "") if is_out else "",
     )
-    titles = context.titles(access)
-    return context.contest_page(access, "contest.html", titles=titles, standing=standing)
 
 
 def news(context: RequestContext, access: ContestAccess) -> HttpResponse:
-    return context.contest_page(access, "parts/news.html", again=NEWS_AGAIN_S)
+    return context.contest_page(access, "parts/news.html", again=context.news_again(access))
 
 
-def scoreboard(context: RequestContext, access: ContestAccess) -> HttpResponse:
-    if not access.sees_scoreboard:
+def start(context: RequestContext, access: ContestAccess) -> HttpResponse:
+    participating.start(context.site, access, is_virtual="virtual" in context.request.POST)
+    return go_to("contest", access.contest.pk)
+
+
+def editorial(context: RequestContext, access: ContestAccess, name: str) -> HttpResponseBase:
+    loaded = loaded_for(context, access, name)
+    if not access.sees_editorials or not loaded or not has_editorial(loaded.snapshot.problem):
         raise not_found()
-    contest, hidden_from = access.contest, access.results_hidden_from
-    freeze = projected_freeze_of(contest, context.now) if access.is_staff else hidden_from
-    if "as-student" in context.request.GET:
-        hidden_from = freeze
-    problems = states_of(contest, context.site.registry)
-
-    def draw() -> Markup:
-        students = students_of(contest).filter(is_active=True)
-        rows = standings(
-            contest, students, counting_in(contest), problems, hidden_from, extra_times_in(contest)
-        )
-        is_outdated = any(cell.outdated for row in rows for cell in row.cells)
-        board = context.template("parts/board.html")
-        return Markup(
-            board.render(
-                contest=contest,
-                rows=rows,
-                who=Namesakes(contest.course).public_label,
-                is_outdated=is_outdated,
-            )
-        )
-
-    editions = tuple((each.name, each.edition) for each in problems)
-    key = contest.pk, contest.kind, editions, hidden_from, reader_language()
-    board = context.site.boards.get(key, context.site.changes.revision, draw)
-    row = f'<tr id="account-{context.account.pk}"'
-    return context.contest_page(
-        access,
-        "parts/scoreboard.html" if context.wants_part else "scoreboard.html",
-        board=Markup(str(board).replace(row, f'{row} aria-current="true"')),
-        frozen_since=freeze if freeze and freeze <= context.now else None,
-        hiding=bool(hidden_from),
-        again=_BOARD_AGAIN_S,
-    )
+    try:
+        found = read_editorial(context.site.session, loaded.snapshot.problem, reader_language())
+    except InputError:
+        raise HttpError(409, msg("The editorial cannot be read. Tell your instructor.")) from None
+    if file := context.request.GET.get("file"):
+        if file not in found.pdfs:
+            raise not_found()
+        return as_download(found.pdfs[file].open("rb"), file)
+    title = context.titles(access)[name]
+    return context.contest_page(access, "jury/editorial.html", editorial=found, title=title)

@@ -21,6 +21,7 @@ from grader.web.errors import not_found
 from grader.web.forms.base import bound
 from grader.web.forms.submitting import SubmitForm
 from grader.web.forms.uploads import FileSet, file_set_from
+from grader.web.labels import labels_of
 from grader.web.models import SubmissionRecord
 from grader.web.multipart import is_too_large
 from grader.web.request_context import RequestContext
@@ -101,7 +102,7 @@ def recent_values(context: RequestContext, access: ContestAccess, name: str) -> 
     loaded = loaded_for(context, access, name)
     own = submissions_for(access).filter(account=context.account, problem=name)
     recent = list(own.order_by("-pk")[:_RECENT])
-    titles = {name: loaded.title if loaded else name}
+    titles = {name: labels_of(access.contest)[name].with_title(loaded.title if loaded else name)}
     return {"name": name, "titles": titles, "submissions": recent, "again": list_again(recent)}
 
 

@@ -6,6 +6,7 @@ import zipfile
 from django.http import FileResponse, HttpResponse
 
 from grader.app.serving.loading import LoadedProblem
+from grader.app.serving.sent_files import is_packed
 from grader.feedback.disclosure import for_contestant, for_teacher
 from grader.feedback.line_notes import notes_of
 from grader.feedback.listing import listings_of
@@ -16,6 +17,7 @@ from grader.web.accounts import by_name
 from grader.web.errors import not_found
 from grader.web.forms.filtering import FilterForm
 from grader.web.forms.uploads import FileSet
+from grader.web.jury.corrections import VERDICT, VOID, reasons_for
 from grader.web.models import ContestKind, SubmissionRecord
 from grader.web.request_context import RequestContext, go_to
 from grader.web.scores.standings import is_full
@@ -85,7 +87,7 @@ def download(context: RequestContext, access: ContestAccess, number: int) -> Fil
     """Give back what was sent: a file or a zip byte for byte, and several files in a zip."""
     program = program_in(submission_for(access, number))
     files = program.files or {program.name: program.data}
-    if [*files] == [program.name]:
+    if [*files] == [program.name] and ("zip" not in context.request.GET or is_packed(program.name)):
         return as_download(io.BytesIO(files[program.name]), program.name)
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in files.items():
@@ -114,10 +116,14 @@ def _verdict(
     is_explaining = access.sees_explanations and bool(submission.explanation_wanted)
     is_live = submission.waiting or is_explaining or not loaded
     shown = _shown(access, result, loaded, submission.trial) if result and loaded else None
+    if submission.is_ruled and not access.is_staff:
+        shown = None  # The judge's result no longer stands.
+    in_force = [VOID] * submission.is_void + [VERDICT] * submission.is_ruled
     texts = texts_in(submission.details, submission.file_name) if shown else {}
     return {
         "submission": submission,
         "shown": shown,
+        "jury": {c.kind: reasons_for(access.contest, c).get(str(submission.pk)) for c in in_force},
         "notes": notes_of(shown, result.breaches, [*texts]) if shown and result else [],
         "listings": listings_of(texts, submission.language) if shown and shown.repair else {},
         "is_outdated": loaded and submission.edition not in ("", loaded.snapshot.content_key),

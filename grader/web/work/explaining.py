@@ -43,6 +43,8 @@ def _accepted(wrong: SubmissionRecord, edition: str) -> list[StoredProgram]:
         verdict=Verdict.AC,
         score__gte=F("max_score"),
         trial=False,
+        is_ruled=False,
+        is_void=False,
         contest__freeze_minutes=0,
     )
     firsts = right.values("account").annotate(first=Min("pk")).order_by("first")

@@ -17,6 +17,7 @@ from grader.web.own_runs import AskedRun
 from grader.web.services.submissions import want_explanation
 from grader.web.site import Site
 from grader.web.stored import program_in, store_judgement
+from grader.web.work.previews import PreviewDispatcher
 from grader.web.work.turns import NextTurn, QueueHead, next_turn
 
 
@@ -40,6 +41,7 @@ class Dispatcher:
         self._running: dict[int, _Running] = {}  # By account.
         self._served: dict[int, int] = {}  # Each account's last turn.
         self._turns = count(1)
+        self._previews = PreviewDispatcher(judges, site, stopping)
         self._runs, self._progress = site.runs, site.progress
         self._own_runs: dict[int, tuple[AskedRun, Future[OwnRun]]] = {}  # By account.
 
@@ -51,6 +53,8 @@ class Dispatcher:
                 if running.future.done() and not self._stopping.is_set():
                     self._finish(running)
                     del self._running[account]
+            # Previews get up to half of the places, and only those that are free.
+            self._previews.step((capacity - len(self._running) + 1) // 2)
         except JudgeError:  # The cluster is lost. What it had is still in the queue.
             self._running.clear()
             self._judges.disconnect()

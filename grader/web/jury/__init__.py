@@ -1,0 +1,1 @@
+"""What running a contest needs besides judging and ranking."""

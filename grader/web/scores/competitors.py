@@ -1,0 +1,58 @@
+"""Who is on a contest's scoreboard."""
+
+from datetime import datetime, timedelta
+from enum import StrEnum
+
+from msgspec import Struct
+
+from grader.web.access import extra_times_in, is_virtual, students_of
+from grader.web.models import Account, Contest, Membership, Participation
+
+
+class Status(StrEnum):
+    RANKED = "ranked"
+    GUEST = "guest"
+    VIRTUAL = "virtual"
+    DISQUALIFIED = "disqualified"
+
+
+class Competitor(Struct, frozen=True):
+    """A student or a team."""
+
+    account: Account
+    status: Status = Status.RANKED
+    extra_time: timedelta | None = None
+    started: datetime | None = None
+    institution: str = ""
+    members: str = ""
+    location: str = ""
+
+
+def competitors_of(contest: Contest) -> list[Competitor]:
+    """List all who may take part or did, virtually too."""
+    parts = {each.account_id: each for each in Participation.objects.filter(contest=contest)}
+    members = Membership.objects.filter(course=contest.course_id)
+    about = {
+        k: rest for k, *rest in members.values_list("account", "institution", "members", "location")
+    }
+    extra, found = extra_times_in(contest), []
+    for account in students_of(contest).filter(is_active=True):
+        part = parts.get(account.pk)
+        status = _status(contest, part) if part else Status.RANKED
+        started = part.started if part else None
+        found.append(
+            Competitor(account, status, extra.get(account.pk), started, *about.get(account.pk, ()))
+        )
+    return found
+
+
+def _status(contest: Contest, part: Participation) -> Status:
+    if is_virtual(contest, part):
+        return Status.VIRTUAL
+    if part.is_disqualified:
+        return Status.DISQUALIFIED
+    return Status.GUEST if part.is_guest else Status.RANKED
+
+
+def officially_in(contest: Contest) -> list[Competitor]:
+    return [each for each in competitors_of(contest) if each.status is not Status.VIRTUAL]
