@@ -13,8 +13,7 @@ from grader.model.errors import InputError
 from grader.model.messages import msg
 from grader.web.forms.base import OnceForm, as_file, invalid, name_of, one_class_or_all
 from grader.web.limits import LONGEST_NAME, ROSTER_ROWS
-from grader.web.models import Course
-from grader.web.models import Contest
+from grader.web.models import Contest, Course
 from grader.web.roster_plan import NEW, SKIP, RosterPlan
 
 
