@@ -30,10 +30,12 @@ from grader.web.models.submissions import (
     SubmissionRecord,
     Waiting,
 )
+from grader.web.models.tokens import ApiToken
 
 __all__ = [
     "Account",
     "Announcement",
+    "ApiToken",
     "Balloon",
     "Category",
     "Change",
