@@ -57,7 +57,8 @@ class ContestAccess(Struct, frozen=True):
 
     @property
     def is_virtual(self) -> bool:
-        return bool(self.participation and is_virtual(self.contest, self.participation))
+        part = self.participation
+        return bool(part and is_virtual(self.contest, part, self.extra_time))
 
     @property
     def started(self) -> datetime | None:
@@ -74,7 +75,7 @@ class ContestAccess(Struct, frozen=True):
         contest, started = self.contest, self.started
         if not contest.end:
             return None
-        length = timedelta(minutes=contest.window_minutes or 0) or contest.end - contest.start
+        length = length_of(contest)
         if started and self.is_virtual:
             return started + length
         return min(started + length if started else contest.end, contest.end) + self.extra_time
@@ -176,9 +177,16 @@ class ContestAccess(Struct, frozen=True):
         return planned_freeze_of(self.contest) if in_extra_time else freeze_of(self.contest)
 
 
-def is_virtual(contest: Contest, part: Participation) -> bool:
-    """A virtual participation lapses if the contest is held again."""
-    return bool(part.is_virtual and part.started and contest.end and part.started >= contest.end)
+def is_virtual(contest: Contest, part: Participation, extra_time: timedelta) -> bool:
+    """A virtual participation lapses if the contest is held again, or an extension covers it."""
+    end = contest.end and contest.end + extra_time
+    return bool(part.is_virtual and part.started and end and part.started >= end)
+
+
+def length_of(contest: Contest) -> timedelta:
+    """Return the time that one competitor has in a contest with an end."""
+    assert contest.end
+    return timedelta(minutes=contest.window_minutes or 0) or contest.end - contest.start
 
 
 def last_end_of(contest: Contest) -> datetime | None:

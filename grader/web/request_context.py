@@ -103,6 +103,8 @@ class RequestContext(Struct, frozen=True):
     ) -> HttpResponse:
         """Render a template, with the values that every page of a contest needs."""
         news = Announcement.objects.filter(contest=access.contest).order_by("-pk")
+        if access.may_start:  # Those made since the contest began may tell of its problems.
+            news = news.filter(posted__lt=access.contest.start)
         values.update(
             access=access, contest=access.contest, news=news, labels=labels_of(access.contest)
         )

@@ -84,7 +84,7 @@ def test_a_contest_from_its_zip_to_the_reveal_and_upsolving(own_school, browser,
     fill(jury, Why_it_is_void="Sent by mistake.")
     press(jury, "Void it")
     jury.goto(contest + "balloons")
-    jury.locator("tr", has_text="Ursos").get_by_role("button", name="Delivered").click()
+    jury.locator("tr", has_text="Ursos").get_by_role("button", name="Mark as delivered").click()
     expect(jury.get_by_text("Delivered: 1")).to_be_visible()
 
     # The runs so far move to before the freeze, which now begins.

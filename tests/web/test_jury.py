@@ -1,10 +1,13 @@
 """The jury's corrections, questions, balloons, and what a freeze hides."""
 
+import io
+import json
 import re
+import zipfile
 
 from contesting import MockContest
 from serving import WRONG, rows_of, send
-from support import PYTHON_SUM
+from support import PYTHON_SUM, write
 
 DASH = "\N{EN DASH}"
 
@@ -54,6 +57,53 @@ def test_an_act_is_not_undone_under_a_later_one_and_a_ruling_outlasts_a_rejudge(
     assert send(ana, mock.address, PYTHON_SUM).status == 403
     last = mock.jury.post(f"{mock.address}jury/problems/{mock.own}", {"reason": "Too."})
     assert (last.status, mock.totals()) == (409, ["100"])
+
+
+def test_reports_give_the_jurys_verdict_and_its_points_lapse_with_another_maximum(school):
+    mock = MockContest(school, 2)
+    (ana, bia), folder = mock.teams, school.workspace / "problems" / mock.own
+    paths = [f"jury/submissions/{mock.run(ana, 10, WRONG, mock.own)}"]
+    paths += [f"jury/submissions/{mock.run(bia, 20, PYTHON_SUM, mock.own)}"]
+    for path, verdict in zip(paths, ("AC", "WA"), strict=True):
+        mock.post(path, rule="", verdict=verdict, reason="x")
+    packed = zipfile.ZipFile(
+        io.BytesIO(mock.jury.post(mock.address + "grades", {"download": "zip"}).body)
+    )
+    results = map(json.loads, packed.read("results.jsonl").splitlines())
+    assert sorted((e["student"], e["verdict"], e["score"]) for e in results) == sorted(
+        [(ana.name, "AC", 100), (bia.name, "WA", 0)]
+    )
+    page = packed.read(next(n for n in packed.namelist() if n.startswith("feedback/"))).decode()
+    assert ("The jury set this verdict" in page, "1 passed" in page) == (True, False)
+    assert "The jury set this verdict" in mock.jury.get(school.course + "progress").text
+
+    write(folder / "problem.yaml", (folder / "problem.yaml").read_text() + "type: scoring\n")
+    write(folder / "data/secret/test_group.yaml", "max_score: 10\n")
+    assert sorted(mock.totals()) == ["", "0"]
+    assert "Set them again" in mock.jury.get(mock.address + "grades").text
+    mock.post(paths[0], rule="", verdict="AC", reason="x")
+    assert sorted(mock.totals()) == ["0", "10"]
+
+
+def test_undoing_two_rejudges_brings_the_first_grades_back(school):
+    mock = MockContest(school, 1)
+    mock.run(mock.teams[0], 10, PYTHON_SUM, mock.own)
+    mock.accept_three()
+    mock.rejudge()
+    write(school.workspace / "problems" / mock.own / "data/secret/trick.ans", "4\n")
+    assert mock.totals() == [""]
+    mock.rejudge()
+    for act in mock.acts():
+        mock.post(act)
+    assert mock.totals() == ["100"]
+
+
+def test_an_act_about_a_deleted_account_is_refused_in_words(school):
+    mock = MockContest(school, 1)
+    mock.about(mock.teams[0], guest="")
+    mock.about(mock.teams[0], rank="")
+    assert mock.jury.post(f"/accounts/{school.key_of(mock.teams[0])}/delete").status == 303
+    assert mock.jury.post(mock.address + mock.acts()[0]).status == 409
 
 
 def test_a_preview_changes_nothing_until_it_is_applied_and_can_be_undone(school):

@@ -11,6 +11,7 @@ from grader.model.messages import Message, msg
 from grader.model.results import UNBOUNDED, Verdict
 from grader.web.errors import HttpError
 from grader.web.models import (
+    Account,
     Change,
     Contest,
     Details,
@@ -91,6 +92,8 @@ class _ParticipationFlag(JuryCorrection):
         return own.filter(**{self.field: True}).exists()
 
     def write(self, contest: Contest, target: str, value: bool) -> None:
+        if not Account.objects.filter(pk=int(target)).exists():
+            raise gone()
         Participation.objects.update_or_create(
             {self.field: value}, contest=contest, account_id=int(target)
         )
@@ -167,12 +170,13 @@ class Rejudging(JuryCorrection):
     def _restore(self, change: Change) -> None:
         """Put the earlier result back. The jury has chosen it, so the problem's change does not
         outdate it, unless its maximum score has changed too."""
-        now = change.submission
-        replace_result(now.pk, decoded_result(change.result_before), change.edition_before)
-        restored = SubmissionRecord.objects.filter(pk=now.pk)
-        restored.update(kept_for=change.kept_before)
-        if change.verdict_after:
-            restored.filter(max_score=now.max_score).update(kept_for=now.edition)
+        now, before = change.submission, decoded_result(change.result_before)
+        most = decoded_result(Details.objects.only("result").get(pk=now.pk).result).max_score
+        replace_result(now.pk, before, change.edition_before)
+        is_kept = change.verdict_after and before.max_score == most
+        # Undoing a later rejudge has left `kept_for` as the newest edition.
+        kept_for = (now.kept_for or now.edition) if is_kept else change.kept_before
+        SubmissionRecord.objects.filter(pk=now.pk).update(kept_for=kept_for)
         unjudged = Change.objects.filter(pk=change.pk, verdict_after="")
         unjudged.update(verdict_after=F("verdict_before"), score_after=F("score_before"))
 
@@ -185,6 +189,10 @@ class Rejudging(JuryCorrection):
 
     def describe(self, act: JuryAct) -> Message:
         return msg("Rejudged submissions: {count}", count=act.subject)
+
+
+def gone() -> HttpError:
+    return HttpError(409, msg("What that act was about no longer exists."))
 
 
 def overtaken() -> HttpError:

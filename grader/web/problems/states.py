@@ -1,5 +1,7 @@
 """A contest's problems as grades need them, whether or not their files can be read."""
 
+import math
+
 from django.db.models import QuerySet
 from msgspec import Struct
 
@@ -29,9 +31,13 @@ class ProblemState(Struct, frozen=True, kw_only=True):
         return not self.entry.ready and not self.entry.fault
 
     def outdates(self, submission: SubmissionRecord) -> bool:
-        """Whether the submission's result is from before a change to the problem."""
+        """Whether the submission's result is from before a change to the problem. Only another
+        maximum outdates points that the jury gave."""
+        if submission.is_ruled:
+            is_same = math.isclose(submission.max_score, self.column.max_score, abs_tol=1e-3)
+            return submission.score > 0 and not is_same
         editions = submission.edition, submission.kept_for
-        return submission.has_result and not submission.is_ruled and self.edition not in editions
+        return submission.has_result and self.edition not in editions
 
     def earlier_results(self, contest: Contest) -> QuerySet[SubmissionRecord]:
         """Select students' results of other editions that are not waiting for a rejudge."""

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 
-from grader.web.access import planned_freeze_of
+from grader.web.access import length_of, planned_freeze_of
 from grader.web.models import Account, Contest, Mode
 from grader.web.problems.states import ProblemState
 from grader.web.scores.attempts import counting_in
-from grader.web.scores.competitors import Competitor, Status, competitors_of
+from grader.web.scores.competitors import Competitor, officially_in
 from grader.web.scores.standings import Standing, Submissions, hiding, solves, standings
 
 
@@ -30,12 +30,18 @@ def replayed(
 ) -> tuple[list[Standing], datetime | None]:
     """Make the scoreboard as it was at a virtual competitor's minute, with their row in it. Also
     return from when, by their own clock, it hides the others' results, if it does."""
-    assert own.started and contest.end
-    shift, recorded = own.started - contest.start, counting_in(contest)
-    if (then := now - shift) < contest.end:
-        recorded, hidden_from = recorded.filter(received__lte=then), planned_freeze_of(contest)
-    others = [each for each in competitors_of(contest) if each.status is not Status.VIRTUAL]
-    theirs = hiding(recorded.exclude(account=own.account), hidden_from)
+    assert own.started
+    shift, others = own.started - contest.start, officially_in(contest)
+    recorded = [*counting_in(contest).exclude(account=own.account)]
+    if (then := now - shift) < contest.start + length_of(contest):
+        starts = {each.account.pk: each.started for each in others if contest.window_minutes}
+        recorded = [
+            each
+            for each in recorded
+            if each.received - (starts.get(each.account_id) or contest.start) <= now - own.started
+        ]
+        hidden_from = planned_freeze_of(contest)
+    theirs = hiding(recorded, hidden_from)
     rows = standings(
         contest, [*others, own], [*theirs, *virtual_submissions(contest, own)], problems, None
     )

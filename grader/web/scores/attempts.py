@@ -16,6 +16,8 @@ from grader.web.models import Account, Contest, ContestKind, Mode, SubmissionRec
 from grader.web.problems.states import ProblemState
 from grader.web.stored import groups_of
 
+RULED = msg("The jury set this verdict.")
+
 
 def counting_in(contest: Contest, mode: Mode = Mode.OFFICIAL) -> QuerySet[SubmissionRecord]:
     """Select the submissions that count, in the order of receipt."""
@@ -46,6 +48,8 @@ def lateness_of(contest: Contest) -> Lateness | None:
 
 def doubt_about(submission: SubmissionRecord, problem: ProblemState) -> Message:
     """Say why its stored result, if it has one, cannot be used."""
+    if submission.is_ruled and problem.outdates(submission):
+        return msg("The jury set its points before the problem's maximum changed. Set them again.")
     if submission.is_ruled:
         return NO_MESSAGE
     if submission.waiting:

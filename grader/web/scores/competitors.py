@@ -38,7 +38,9 @@ def competitors_of(contest: Contest) -> list[Competitor]:
     extra, found = extra_times_in(contest), []
     for account in students_of(contest).filter(is_active=True):
         part = parts.get(account.pk)
-        status = _status(contest, part) if part else Status.RANKED
+        status = (
+            _status(contest, part, extra.get(account.pk, timedelta())) if part else Status.RANKED
+        )
         started = part.started if part else None
         found.append(
             Competitor(account, status, extra.get(account.pk), started, *about.get(account.pk, ()))
@@ -46,8 +48,8 @@ def competitors_of(contest: Contest) -> list[Competitor]:
     return found
 
 
-def _status(contest: Contest, part: Participation) -> Status:
-    if is_virtual(contest, part):
+def _status(contest: Contest, part: Participation, extra_time: timedelta) -> Status:
+    if is_virtual(contest, part, extra_time):
         return Status.VIRTUAL
     if part.is_disqualified:
         return Status.DISQUALIFIED

@@ -9,7 +9,7 @@ from grader.model.limits import Limits, with_allowance
 from grader.model.results import Result, Verdict
 from grader.web.models import Details
 from grader.web.problems.states import ProblemState
-from grader.web.scores.attempts import attempts_of, doubt_about
+from grader.web.scores.attempts import RULED, attempts_of, doubt_about
 from grader.web.scores.rules import ListRules, counting_for
 from grader.web.stored import result_in, texts_in
 
@@ -17,11 +17,14 @@ from grader.web.stored import result_in, texts_in
 def gradebook_of(rules: ListRules, default_limits: Limits) -> Gradebook:
     contest, states = rules.contest, {each.name: each for each in rules.problems}
     submissions = sorted(counting_for(rules), key=lambda each: each.pk)
+    ruled = {each.pk for each in submissions if each.is_ruled}
     attempts = attempts_of(
         submissions, rules.accounts, lambda each: doubt_about(each, states[each.problem])
     )
 
     def result_of(attempt: Attempt) -> Result:
+        if int(attempt.key) in ruled and not attempt.doubt:
+            return _ruled_result(attempt, states[attempt.problem], default_limits)
         result = result_in(Details.objects.get(pk=int(attempt.key)))
         # A stored JE has no score to mislead, and tells the instructor its cause.
         if not result or (attempt.doubt and result.verdict is not Verdict.JE):
@@ -41,6 +44,16 @@ def gradebook_of(rules: ListRules, default_limits: Limits) -> Gradebook:
         result_of=result_of,
         texts_of=texts_of,
         doubts=rules.doubts,
+    )
+
+
+def _ruled_result(attempt: Attempt, problem: ProblemState, default_limits: Limits) -> Result:
+    """Return the jury's verdict with no tests, since the judge's no longer stand."""
+    return structs.replace(
+        _no_result(attempt, problem, default_limits),
+        verdict=attempt.verdict,
+        score=attempt.score,
+        notes=(RULED,),
     )
 
 

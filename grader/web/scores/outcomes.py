@@ -23,6 +23,7 @@ _RESULT = (
     "problem",
     "verdict",
     "score",
+    "max_score",
     "groups",
     "failed_sample",
     "is_ruled",

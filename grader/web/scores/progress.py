@@ -12,6 +12,7 @@ from grader.model.messages import Message, msg
 from grader.model.results import Result, Verdict
 from grader.web.limits import STUCK_AFTER
 from grader.web.models import Account, SubmissionRecord
+from grader.web.scores.attempts import RULED
 from grader.web.scores.rules import ListRules
 from grader.web.scores.standings import is_full
 from grader.web.scores.summaries import summaries_of
@@ -85,6 +86,9 @@ def _mistakes(struggles: Sequence[Struggle]) -> list[Mistake]:
     explained, others = Mistakes(), dict[object, Mistake]()
     for each in struggles:
         result, key = result_in(each.last.details), each.account.username
+        if each.last.is_ruled:
+            others.setdefault("ruled", Mistake(RULED, [])).students.append(key)
+            continue
         if not result or result.verdict is Verdict.JE:
             continue
         if result.explanation and result.explanation.advice:

@@ -70,6 +70,8 @@ def _copy_list(contest: Contest, course: Course, shift: timedelta) -> None:
     contest.late_end = contest.late_end and moved(contest.late_end)
     contest.frozen_since, contest.unfrozen, contest.marks_released = None, False, False
     contest.withdrawn, contest.is_public, contest.shows_editorials = [], False, False
+    # A jury opens explanations after its contest, and the copy has yet to be held.
+    contest.explains = contest.explains and not contest.is_timed
     contest.policy = lasting_policy(parse_yaml(contest.policy, Path(POLICY)), shift)
     contest.save()
     for criterion in rubric:

@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from grader.model.messages import msg
 from grader.web.access import ContestAccess
-from grader.web.errors import HttpError, not_found
-from grader.web.jury.corrections import CORRECTIONS, JuryCorrection, overtaken
+from grader.web.errors import not_found
+from grader.web.jury.corrections import CORRECTIONS, JuryCorrection, gone, overtaken
 from grader.web.models import Account, Balloon, Contest, JuryAct
 from grader.web.site import Site
 
@@ -56,7 +55,7 @@ def undo(site: Site, access: ContestAccess, number: int) -> None:
             raise overtaken()
         correction = CORRECTIONS[act.kind]
         if correction.read(access.contest, act.target) != act.after:
-            raise HttpError(409, msg("What that act was about no longer exists."))
+            raise gone()
         correction.write(access.contest, act.target, act.before)
         act.undone, act.undone_by = access.now, str(access.account)
         act.save(update_fields=["undone", "undone_by"])

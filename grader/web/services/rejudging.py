@@ -57,6 +57,9 @@ def apply(site: Site, access: ContestAccess, number: int, problems: Sequence[Pro
         changes = Change.objects.filter(rejudge=number)
         if changes.filter(verdict_after="").exists():
             raise HttpError(409, msg("The preview is not finished. Wait for it."))
+        if changes.filter(submission__waiting=Waiting.FOR_REJUDGING).exists():
+            why = msg("Some of these are being judged again. Wait for that, or undo it under Jury.")
+            raise HttpError(409, why)
         current = {(each.name, each.edition) for each in problems if each.entry.ready}
         if not {*changes.values_list("submission__problem", "edition_after")} <= current:
             raise HttpError(409, msg("A problem has changed since this preview. Make a new one."))

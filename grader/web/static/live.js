@@ -1,7 +1,8 @@
 // Keeps each [data-live] part fresh. Its address gives the part alone, and X-Again says when to ask
 // again. A part fires "renewed" when it has changed, and "refused" if it may no longer be read.
+// A hidden tab renews only a [data-in-background] part, and seldom.
 {
-  const RETRY_S = 3;
+  const RETRY_S = 3, HIDDEN_S = 20;
   const parts = new WeakMap();
 
   function show(part, html) {
@@ -21,7 +22,7 @@
       const turn = ++turns, address = part.dataset.live, offline = document.getElementById("offline");
       let againS = RETRY_S;
       clearTimeout(next);
-      if (!address || (isStalled = document.hidden)) return;
+      if (!address || (isStalled = document.hidden && !("inBackground" in part.dataset))) return;
       try {
         const reply = await fetch(address, {
           headers: { "X-Part": "1" }, redirect: "manual", signal: AbortSignal.timeout?.(grader.patienceMs),
@@ -29,8 +30,8 @@
         const html = reply.ok && (await reply.text());
         if (turn !== turns) return; // A later request has overtaken it.
         offline.hidden = reply.status < 500;
-        isStalled = !reply.ok; // As when signed out, which another tab may mend.
-        if (isStalled && reply.status < 500) part.dispatchEvent(new Event("refused", { bubbles: true }));
+        isStalled = !reply.ok || document.hidden; // As when signed out, which another tab may mend.
+        if (!reply.ok && reply.status < 500) part.dispatchEvent(new Event("refused", { bubbles: true }));
         if (reply.status < 500) againS = reply.ok ? Number(reply.headers.get("X-Again")) : 0;
         if (reply.ok && (known !== address + html || !part.hasChildNodes())) show(part, html);
         if (reply.ok) known = address + html;
@@ -38,7 +39,7 @@
         if (turn !== turns) return;
         offline.hidden = false;
       }
-      schedule(againS);
+      schedule(againS && document.hidden ? Math.max(againS, HIDDEN_S) : againS);
     }
     function schedule(seconds) {
       // It asks again as the start or the end comes. Chance spreads a room's requests out.

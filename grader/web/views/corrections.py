@@ -7,7 +7,14 @@ from grader.web.errors import not_found
 from grader.web.forms.base import bound
 from grader.web.forms.jury import CompetitorForm, ReasonForm, RulingForm
 from grader.web.jury.corrections import DISQUALIFY, GUEST, VERDICT, VOID, WITHDRAW
-from grader.web.models import Account, Membership, Participation
+from grader.web.models import (
+    Account,
+    Membership,
+    Participation,
+    ReviewRecord,
+    SubmissionRecord,
+    TotalOverride,
+)
 from grader.web.problems.states import states_of
 from grader.web.request_context import RequestContext, go_to
 from grader.web.services import jury as service
@@ -46,8 +53,14 @@ def of_submission(context: RequestContext, access: ContestAccess, number: int) -
         submission=submission,
         ruling=ruling,
         voiding=voiding,
-        most=most,
+        is_graded_by_hand=_is_graded_by_hand(submission),
     )
+
+
+def _is_graded_by_hand(submission: SubmissionRecord) -> bool:
+    whose = {"contest": submission.contest_id, "account": submission.account_id}
+    marks = ReviewRecord.objects.filter(**whose, problem=submission.problem).exclude(points=None)
+    return marks.exists() or TotalOverride.objects.filter(**whose).exclude(share=None).exists()
 
 
 def competitor(context: RequestContext, access: ContestAccess, number: int) -> HttpResponse:

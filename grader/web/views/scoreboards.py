@@ -10,7 +10,7 @@ from grader.model.messages import reader_language
 from grader.web.access import ContestAccess, planned_freeze_of, projected_freeze_of, public_contest
 from grader.web.errors import not_found
 from grader.web.labels import labels_of
-from grader.web.models import Contest
+from grader.web.models import Contest, Mode
 from grader.web.namesakes import Namesakes
 from grader.web.problems.states import ProblemState, scored_states_of
 from grader.web.request_context import RequestContext
@@ -32,9 +32,8 @@ def scoreboard(context: RequestContext, access: ContestAccess) -> HttpResponse:
     if "as-student" in asked:
         hidden_from = freeze
     # What a team does afterwards tells what it did not solve in the frozen time.
-    may_look_on = (
-        (contest.allows_upsolving or contest.allows_virtual) and access.is_over and not hidden_from
-    )
+    is_open = (contest.allows_upsolving or contest.allows_virtual) and not hidden_from
+    may_look_on = is_open and access.is_over and access.mode is not Mode.VIRTUAL
     is_afterwards = may_look_on and "afterwards" in asked
     virtual = (
         [e for e in competitors_of(contest) if e.account == access.account]
