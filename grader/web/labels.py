@@ -23,7 +23,7 @@ class Label(Struct, frozen=True):
 
     def with_title(self, title: str) -> str:
         """Return `C. Soma`, or only `C` for a problem that is called by nothing but its letter."""
-        bare = re.sub(r"-c\d+$", "", title.rpartition(":")[2])
+        bare = re.sub(r"(-\d+)?-c\d+$", "", title.rpartition(":")[2])
         return self.letter if bare.upper() == self.letter else f"{self.letter}. {title}"
 
 

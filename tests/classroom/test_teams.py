@@ -55,3 +55,30 @@ def test_the_icpcs_file_is_read_and_one_with_no_team_is_refused():
     assert read_teams(write("teams.tsv", text)) == [expected]
     with pytest.raises(InputError, match=r"none\.csv"):
         read_teams(write("none.csv", "Equipe;Escola\n"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "File_Version\t1\r\nnull\t7\t2\tUrsos\tUniversidade Exemplo\tUEx\tBRA\r\n",
+        "7\t2\tA\tUrsos\tUniversidade\tUEx\t\tBrazil\tY\n8\t2\tC\tLobos\tU\tU\t\tBrazil\tN\n",
+        "usernumber=7\nusertype=user\nuserfullname=[UEx A] Ursos\nuserdesc=[UEx] Universidade\n"
+        "usernumber=8\nusertype=judge\n",
+    ],
+)
+def test_the_other_files_that_boca_takes_give_the_same_team(text):
+    expected = ListedTeam(name="Ursos", login="team7", institution="UEx")
+    assert read_teams(write("teams.txt", text)) == [expected]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Equipe;Escola;Aluno(a)\nUrsos;UEx;Um\nUrsos;;Dois\n",
+        "Equipe;IES;Nome completo\nUrsos;UEx;Um\n;;Dois\n;;\n;;Sem Equipe\n",
+        "Time,Team,School,Member 1 name,Member 2 name\n9:00,Ursos,UEx,Um,\n9:05,Ursos,UEx,Um,Dois\n",
+    ],
+)
+def test_a_teams_later_rows_need_not_repeat_its_first(text):
+    expected = ListedTeam(name="Ursos", institution="UEx", members="Um, Dois")
+    assert read_teams(write("teams.csv", text)) == [expected]

@@ -6,7 +6,7 @@ from collections import defaultdict
 import pytest
 
 from contesting import MockContest
-from serving import WRONG
+from serving import WRONG, only_for
 from support import PYTHON_SUM
 
 
@@ -133,7 +133,9 @@ def test_the_feed_is_final_once_the_contest_is_over_and_has_an_older_version(sch
     assert objects_in(mock.feed())["state"][None]["finalized"] is None
     mock.end()
     api = objects_in(feed := mock.feed())
-    assert feed[-1]["data"]["end_of_updates"]
+    state = feed[-1]["data"]
+    assert state["ended"] < state["finalized"]
+    assert not state["end_of_updates"]  # It is still frozen.
     assert api["awards"]["winner"]["team_ids"] == [school.key_of(bia)]
     assert api["submissions"][number]["contest_time"] == "0:07:00.000"
     assert [each["text"] for each in api["clarifications"].values()] == ["Is it late?"]
@@ -141,3 +143,22 @@ def test_the_feed_is_final_once_the_contest_is_over_and_has_an_older_version(sch
     assert mock.jury.get("/" + file["href"]).body.startswith(b"PK")
     assert mock.feed("?version=2023-06")[0]["data"]["penalty_time"] == 20
     assert mock.jury.get(mock.address + "event-feed.ndjson?version=1").status == 400
+    school.sql(
+        "UPDATE web_clarification SET answer='No', answered=asked WHERE question='Is it late?'"
+    )
+    for query, field in (("", "to_team_ids"), ("?version=2023-06", "to_team_id")):
+        *_, answer = objects_in(mock.feed(query))["clarifications"].values()
+        assert answer[field] in (school.key_of(ana), [school.key_of(ana)])
+
+
+def test_a_reader_finds_partial_points_and_runs_from_after_the_end(school):
+    mock = MockContest(school, 1, kind="obi", problems=["partes"])
+    for minute, first in ((10, 2), (20, 2), (190, 5)):
+        mock.run(mock.teams[0], minute, only_for(first), "partes")
+    mock.end(freeze_minutes=0)
+    api = objects_in(mock.feed())
+    found = [(each["judgement_type_id"], each["score"]) for each in api["judgements"].values()]
+    assert found == [("AC", 30), ("WA", 30), ("AC", 100)]
+    assert seconds(api["contest"][None]["duration"]) > 190 * 60
+    assert api["state"][None]["finalized"] < api["state"][None]["end_of_updates"]
+    assert api["problems"]["A"]["time_limit"] > 0

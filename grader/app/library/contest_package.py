@@ -4,6 +4,7 @@ It reads the files of the ICPC's contest package, and a list of teams in any for
 
 import json
 import re
+from collections.abc import Mapping
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -12,14 +13,16 @@ import yaml
 from msgspec import Struct
 
 from grader.classroom.intake.teams import ListedTeam, read_teams
-from grader.grading.sheets.tables import cell, heading
+from grader.grading.sheets.tables import cell, heading, within_limit
 from grader.model.errors import file_error
 from grader.model.limits import MIB
-from grader.model.messages import msg
+from grader.model.messages import Message, msg
 from grader.storage.text import read_text
 from grader.storage.yamlfile import read_yaml
 
-_TEAM_FILES = re.compile(r"(users|usuarios|teams|times|equipes)\.(txt|tsv|csv|xlsx)", re.IGNORECASE)
+_TEAM_FILES = re.compile(
+    r"(users|usu[aá]rios|teams|times|equipes|pc2_team)\.(txt|tsv|tab|csv|xlsx)", re.IGNORECASE
+)
 _LENGTH = re.compile(r"(\d{1,4}):([0-5]\d)(?::([0-5]\d)(?:\.\d+)?)?", re.ASCII)
 _COLOUR = re.compile(r"#?([0-9a-f]{3}|[0-9a-f]{6})", re.IGNORECASE)
 
@@ -41,41 +44,79 @@ class ContestPackage(Struct, frozen=True, kw_only=True):
     problems: list[PackagedProblem] = []
     teams: list[ListedTeam] = []
 
+    def in_folders(
+        self, folders: Mapping[str, str]
+    ) -> tuple[dict[str, PackagedProblem], list[Message]]:
+        """Find the listed problems, in order, among the keys of `folders`. A folder may be named by
+        the id or by the label. The messages tell of those that are not there."""
+        found: dict[str, PackagedProblem] = {}
+        notes = []
+        for each in self.problems:
+            fits = (
+                key
+                for name in (each.name, each.letter)
+                for key, folder in folders.items()
+                if name and key not in found and heading(folder) == heading(name)
+            )
+            if key := next(fits, None):
+                found[key] = each
+            else:
+                note = msg(
+                    "The list of problems has '{name}', but no folder or zip of that name was "
+                    "imported. Check the contest's problems and their letters.",
+                    name=each.name or each.letter,
+                )
+                notes.append(note)
+        return found, notes
 
-def read_contest_package(top: Path) -> ContestPackage:
-    """Read the files at the top of an unpacked upload. Raises InputError."""
+
+def read_contest_package(top: Path, most_teams: int) -> ContestPackage:
+    """Read the files at the top of an unpacked upload, or in its config/. Raises InputError."""
     if not top.is_dir():
         return ContestPackage()
-    contest = _document(top, "contest")
+    folders = [each for each in (top, top / "config") if each.is_dir() and not each.is_symlink()]
+    files = [path for folder in folders for path in sorted(folder.iterdir())]
+    files = [path for path in files if path.is_file() and not path.is_symlink()]
+    contest = _document(files, "contest")
     contest = contest if isinstance(contest, dict) else {}
-    listed = _document(top, "problems") or _document(top, "problemset") or contest
-    problems = listed.get("problems") if isinstance(listed, dict) else listed
-    freeze = _text(contest, "scoreboard_freeze_duration", "scoreboard-freeze-length")
+    listed = _document(files, "problems") or _document(files, "problemset") or contest
+    problems = _objects(listed.get("problems") if isinstance(listed, dict) else listed)
+    if all(re.fullmatch(r"[0-9]{1,9}", _text(each, "ordinal")) for each in problems):
+        problems.sort(key=lambda each: int(each["ordinal"]))
+    path = _named(files, "contest") or top
     return ContestPackage(
         title=_text(contest, "name", "formal_name"),
-        length=_length(_text(contest, "duration")),
-        freeze=_length(freeze),
-        penalty=_length(_text(contest, "penalty_time", "penalty-time")),
+        length=_length(path, contest, "duration"),
+        freeze=_length(
+            path,
+            contest,
+            "scoreboard_freeze_duration",
+            "scoreboard-freeze-length",
+            "scoreboard-freeze-duration",
+        ),
+        penalty=_length(path, contest, "penalty_time", "penalty-time"),
         is_scored=_text(contest, "scoreboard_type") == "score",
-        problems=[*map(_problem, _objects(problems))],
-        teams=_teams(top),
+        problems=[*map(_problem, problems)],
+        teams=within_limit(top, _teams(files), most_teams),
     )
 
 
-def _document(top: Path, stem: str) -> Any:
+def _named(files: list[Path], stem: str) -> Path | None:
+    names = [f"{stem}.{ending}" for ending in ("yaml", "yml", "json")]
+    return next((path for name in names for path in files if path.name.lower() == name), None)
+
+
+def _document(files: list[Path], stem: str) -> Any:
     """Read a file of JSON or YAML, if there is one. YAML's values stay text, as `5:00:00` must."""
-    for path in (top / f"{stem}.{ending}" for ending in ("yaml", "json")):
-        if path.is_file() and not path.is_symlink():
-            if path.suffix == ".yaml":
-                read_yaml(path)  # It refuses what is too large or too deep, with the line.
-            text = read_text(path, 8 * MIB)
-            try:
-                return (
-                    json.loads(text) if path.suffix == ".json" else yaml.load(text, yaml.BaseLoader)
-                )
-            except (ValueError, RecursionError):
-                raise file_error(path, msg("it is not valid JSON.")) from None
-    return None
+    if not (path := _named(files, stem)):
+        return None
+    if path.suffix.lower() != ".json":
+        read_yaml(path)  # It refuses what is too large or too deep, with the line.
+        return yaml.load(read_text(path, 8 * MIB), yaml.BaseLoader)
+    try:
+        return json.loads(read_text(path, 8 * MIB))
+    except (ValueError, RecursionError):
+        raise file_error(path, msg("it is not valid JSON.")) from None
 
 
 def _objects(value: Any) -> list[dict[str, Any]]:
@@ -84,14 +125,24 @@ def _objects(value: Any) -> list[dict[str, Any]]:
 
 def _text(values: dict[str, Any], *keys: str) -> str:
     found = (values.get(key) for key in keys)
-    return next((cell([str(each)], 0) for each in found if isinstance(each, str | int)), "")
+    given = (each for each in found if isinstance(each, str | int) and each not in ("null", "~"))
+    return next((cell([str(each)], 0) for each in given), "")
 
 
-def _length(text: str) -> timedelta | None:
+def _length(path: Path, values: dict[str, Any], *keys: str) -> timedelta | None:
     """Read `5:00:00`, or a bare number of minutes."""
+    if not (text := _text(values, *keys)):
+        return None
     if found := _LENGTH.fullmatch(text):
         return timedelta(hours=int(found[1]), minutes=int(found[2]), seconds=int(found[3] or 0))
-    return timedelta(minutes=int(text)) if re.fullmatch(r"[0-9]{1,5}", text) else None
+    if re.fullmatch(r"[0-9]{1,5}", text):
+        return timedelta(minutes=int(text))
+    cause = msg(
+        "{key} is '{value}', which is not a length of time. Write it as in 1:30:00.",
+        key=next(key for key in keys if key in values),
+        value=text[:40],
+    )
+    raise file_error(path, cause)
 
 
 def _problem(values: dict[str, Any]) -> PackagedProblem:
@@ -103,11 +154,11 @@ def _problem(values: dict[str, Any]) -> PackagedProblem:
     return PackagedProblem(name, letter, digits and f"#{digits.lower()}")
 
 
-def _teams(top: Path) -> list[ListedTeam]:
-    for path in sorted(top.iterdir()):
-        if _TEAM_FILES.fullmatch(path.name) and path.is_file() and not path.is_symlink():
+def _teams(files: list[Path]) -> list[ListedTeam]:
+    for path in files:
+        if _TEAM_FILES.fullmatch(cell([path.name], 0)):
             return read_teams(path)
-    places = {_text(e, "id"): _text(e, "name") for e in _objects(_document(top, "organizations"))}
+    places = {_text(e, "id"): _text(e, "name") for e in _objects(_document(files, "organizations"))}
     return [
         ListedTeam(
             name=name,
@@ -115,6 +166,6 @@ def _teams(top: Path) -> list[ListedTeam]:
             institution=places.get(_text(each, "organization_id"), ""),
             is_guest=each.get("hidden") in (True, "true"),
         )
-        for each in _objects(_document(top, "teams"))
+        for each in _objects(_document(files, "teams"))
         if (name := _text(each, "display_name", "name"))
     ]

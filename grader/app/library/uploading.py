@@ -13,6 +13,7 @@ from grader.app.session import Session
 from grader.model.errors import GraderError, InputError, plain_errors
 from grader.model.messages import Message, joined, msg
 from grader.model.progress import WarningCollector
+from grader.problem.pairing import natural
 from grader.storage.unpacked import as_folder
 from grader.workspace.lists import LIST_ENDINGS, exercises_in, is_marked
 
@@ -54,12 +55,12 @@ def import_upload(
     )
 
 
-def contest_in(session: Session, file: Path) -> ContestPackage:
+def contest_in(session: Session, file: Path, most_teams: int) -> ContestPackage:
     """Read what an upload says of its contest. Raises InputError."""
     with plain_errors():
         unpacked = as_folder(file, session.cache)
         try:
-            return read_contest_package(unpacked.folder)
+            return read_contest_package(unpacked.folder, most_teams)
         except InputError as error:
             raise InputError(error.message.replacing(str(unpacked.folder), file.name)) from None
 
@@ -89,7 +90,7 @@ def _is_a_list(file: Path) -> bool:
 
 def _problems_in(folder: Path) -> list[Path]:
     """List the problems of a collection, which may hold further collections."""
-    inner = sorted(folder.glob("[!.]*"))
+    inner = sorted(folder.glob("[!.]*"), key=lambda each: natural(each.name))
     is_a_collection = not is_marked(folder) and all(each.is_dir() for each in inner)
     if is_a_collection and any(map(is_marked, folder.rglob("*"))):
         return [found for each in inner for found in _problems_in(each)]

@@ -19,6 +19,7 @@ from grader.workspace.lists import LIST_ENDINGS, VPL_CASES
 
 MAX_DEPTH = 4
 _MARKERS = ("problem.yaml", DESCRIPTOR, INFO, TASK, INIT, VPL_CASES, EXTRAS)
+_CONTEST_FILE = re.compile(r"(contest|problems|problemset)\.ya?ml", re.IGNORECASE)
 _START_BYTES = 4096
 # The folders into which one problem's tests are usually divided.
 _SUBTASK = re.compile(
@@ -46,12 +47,14 @@ def items_in(folder: Path) -> list[Path]:
 
 
 def passed_over(folder: Path, items: list[Path]) -> list[Message]:
-    """Name a collection's folders in which no item was found, and its YAML files."""
+    """Name a collection's folders in which no item was found, and its YAML files, but for those
+    that describe a contest."""
     holders = {item.relative_to(folder).parts[0] for item in items}
     names = [
         path_text(path.name)
         for path in sorted(folder.glob("[!.]*"))
         if path.name not in holders and not is_os_metadata(path.name)
+        if not _CONTEST_FILE.fullmatch(path.name)
         if path.is_dir() or path.is_symlink() or path.suffix.lower() in LIST_ENDINGS
     ]
     note = msg(

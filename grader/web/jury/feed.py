@@ -18,6 +18,7 @@ from grader.web.scores.standings import Standing, by_account, solves, standing_o
 
 VERSIONS = ("2026-01", "2023-06")
 Event = dict[str, Any]
+_TICK = timedelta(milliseconds=1)
 _TYPES = {each: each.value for each in Verdict if each is not Verdict.JE} | {Verdict.RV: "IF"}
 
 
@@ -32,12 +33,15 @@ class EventFeed:
     ) -> None:
         """`problems` are those that are not withdrawn."""
         self._contest, self._problems, self._languages = contest, problems, languages
-        self._now, self._version = now, version
+        self._now, self._is_old = now, version == VERSIONS[1]
         self._is_scored = contest.kind != ContestKind.ICPC
         self._labels, self._teams = labels_of(contest), officially_in(contest)
         taking_part = {each.account.pk for each in self._teams}
         counting = counting_in(contest).filter(problem__in=[each.name for each in problems])
         self._submissions = [each for each in counting if each.account_id in taking_part]
+        # Readers drop a run from after the end, so the end takes in extensions and late work.
+        last = last_end_of(contest)
+        self._end = last and max([last, *(each.received + _TICK for each in self._submissions)])
 
     def events(self) -> Iterator[Event]:
         """Yield each object after those that it refers to, and the final state last."""
@@ -68,7 +72,7 @@ class EventFeed:
 
     def _described(self) -> Event:
         contest, freeze = self._contest, planned_freeze_of(self._contest)
-        end = contest.end or max(self._now, contest.start)
+        end = self._end or max(self._now, contest.start)
         described: Event = {
             "id": str(contest.pk),
             "name": contest.title,
@@ -77,7 +81,7 @@ class EventFeed:
             "scoreboard_freeze_duration": freeze and _relative(end - freeze),
             "scoreboard_type": "score" if self._is_scored else "pass-fail",
         }
-        is_old = self._version == VERSIONS[1]
+        is_old = self._is_old
         if not self._is_scored:
             minutes = contest.penalty_minutes
             described["penalty_time"] = minutes if is_old else _relative(timedelta(minutes=minutes))
@@ -100,7 +104,7 @@ class EventFeed:
 
     def _described_problems(self) -> Iterator[Event]:
         for ordinal, each in enumerate(self._problems, 1):
-            label, most = self._labels[each.name], each.column.max_score
+            label = self._labels[each.name]
             yield {
                 "id": label.letter,
                 "label": label.letter,
@@ -108,31 +112,44 @@ class EventFeed:
                 "ordinal": ordinal,
                 "rgb": label.colour,
                 "test_data_count": len(each.column.suite.cases),
-            } | ({"max_score": most} if self._is_scored and most != UNBOUNDED else {})
+            } | self._limits(each)
+
+    def _limits(self, problem: ProblemState) -> Event:
+        limits: Event = {}
+        if loaded := problem.entry.loaded:
+            limits["time_limit"] = round(loaded.snapshot.problem.limits.time_limit, 3)
+        if self._is_scored and problem.column.max_score != UNBOUNDED:
+            limits["max_score"] = problem.column.max_score
+        return limits
 
     def _organizations(self) -> Iterator[Event]:
         for name in sorted({each.institution for each in self._teams} - {""}):
             yield {"id": _organization_id(name), "name": name}
 
     def _state(self) -> Event:
-        contest, freeze, last = (
-            self._contest,
-            planned_freeze_of(self._contest),
-            last_end_of(self._contest),
-        )
+        """The API wants each step strictly after the one before, and the thaw before the last."""
+        contest, freeze = self._contest, planned_freeze_of(self._contest)
 
-        def once(moment: datetime | None) -> str | None:
-            return _absolute(moment) if moment and moment <= self._now else None
+        def once(moment: datetime | None, ticks: int = 0) -> str | None:
+            return _absolute(moment + ticks * _TICK) if moment and moment <= self._now else None
 
         is_settled = all(each.has_result and not each.waiting for each in self._submissions)
-        final = once(last) if is_settled else None
-        state = {"started": once(contest.start), "ended": once(contest.end), "finalized": final}
+        final = self._end if is_settled else None
+        state = {
+            "started": once(contest.start),
+            "ended": once(self._end),
+            "finalized": once(final, 1),
+        }
         if freeze:
-            state |= {"frozen": once(freeze), "thawed": once(last) if contest.unfrozen else None}
-        return state | {"end_of_updates": final}
+            thawed = once(self._end, 1) if contest.unfrozen else None
+            state |= {"frozen": once(freeze), "thawed": thawed}
+        return state | {
+            "end_of_updates": None if freeze and not contest.unfrozen else once(final, 2)
+        }
 
     def _runs(self) -> Iterator[Event]:
         teams, own = {each.account.pk: each for each in self._teams}, by_account(self._submissions)
+        points: dict[tuple[int, str], float] = {}
         for each in self._submissions:
             key, time, since = str(each.pk), _absolute(each.received), self._since(each.received)
             href = f"contests/{self._contest.pk}/submissions/{key}/download?zip"
@@ -151,24 +168,31 @@ class EventFeed:
             )
             if not each.has_result:
                 continue
-            judgement = {"id": key, "submission_id": key, "judgement_type_id": _type_of(each)}
+            judgement: Event = {
+                "id": key,
+                "submission_id": key,
+                "judgement_type_id": _type_of(each),
+            }
             times = {"start_time": time, "start_contest_time": since}
             times |= {"end_time": time, "end_contest_time": since}
-            score = self._score(teams[each.account_id], own[each.account_id], each)
-            yield _event("judgements", judgement | times | score)
+            if self._is_scored:
+                score = self._score(teams[each.account_id], own[each.account_id], each)
+                # Readers take points only from an accepted run, so that is what a gain is called.
+                if score > points.get((each.account_id, each.problem), 0):
+                    judgement["judgement_type_id"] = _TYPES[Verdict.AC]
+                points[each.account_id, each.problem] = judgement["score"] = score
+            yield _event("judgements", judgement | times)
 
     def _score(
         self, team: Competitor, own: Sequence[SubmissionRecord], last: SubmissionRecord
-    ) -> dict[str, float]:
+    ) -> float:
         """Give the problem's points so far, since the API cannot add up the best subtasks."""
-        if not self._is_scored:
-            return {}
         problem = [each for each in self._problems if each.name == last.problem]
         row = standing_of(self._contest, team, own[: own.index(last) + 1], problem)
-        return {"score": max(0, row.total)}
+        return max(0, row.total)
 
     def _clarifications(self) -> Iterator[Event]:
-        def message(key: str, text: str, time: datetime, **links: str | None) -> Event:
+        def message(key: str, text: str, time: datetime, **links: object) -> Event:
             times = {"time": _absolute(time), "contest_time": self._since(time)}
             return {"id": key, "text": text} | times | links
 
@@ -182,8 +206,9 @@ class EventFeed:
             key, team, problem = f"q{each.pk}", str(each.account_id), letters.get(each.problem)
             yield message(key, each.question, each.asked, from_team_id=team, problem_id=problem)
             if each.answered:
-                to = None if each.is_public else team
-                links = {"reply_to_id": key, "to_team_id": to, "problem_id": problem}
+                links: Event = {"reply_to_id": key, "problem_id": problem}
+                if not each.is_public:
+                    links |= {"to_team_id": team} if self._is_old else {"to_team_ids": [team]}
                 yield message(f"a{each.pk}", each.answer, each.answered, **links)
 
     def _awards(self) -> Iterator[Event]:

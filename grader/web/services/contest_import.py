@@ -11,7 +11,7 @@ from grader.app.serving.reports import as_rows
 from grader.model.messages import msg
 from grader.web.course_access import CourseAccess
 from grader.web.labels import COLOURS, Label, as_stored, own_letters
-from grader.web.limits import LONGEST_NAME, ROSTER_ROWS
+from grader.web.limits import LONGEST_NAME
 from grader.web.models import Contest, ContestKind, Receipt
 from grader.web.roster_plan import NEW, plan_roster
 from grader.web.services import rosters
@@ -35,21 +35,19 @@ def make_contest(
     access: CourseAccess,
     wish: ContestWish,
     package: ContestPackage,
-    names: Mapping[str, str],
+    folders: Mapping[str, str],
     *,
     key: str,
     file_name: str,
 ) -> Contest:
-    """Create the contest, and accounts for its teams, whose slips have this `key`. `names` has each
-    problem's name on the server, by its folder in the upload."""
+    """Create the contest, and accounts for its teams, whose slips have this `key`. `folders` has
+    each problem's folder in the upload, by its name on the server."""
     title = (wish.title or package.title or file_name.rpartition(".")[0] or file_name)[
         :LONGEST_NAME
     ]
     end = wish.end or wish.start + (package.length or _USUAL_LENGTH)
-    order, labels = _arranged(package, [*names])
-    rows = as_rows(
-        package.teams[:ROSTER_ROWS], str(msg("Teams of {name}", name=title))[:LONGEST_NAME]
-    )
+    order, labels = _arranged(package, folders)
+    rows = as_rows(package.teams, str(msg("Teams of {name}", name=title))[:LONGEST_NAME])
     spare = rosters.passwords_for(plan_roster(access, rows)) if rows else []
     with site.changes.writing():
         contest = Contest.objects.create(
@@ -57,8 +55,8 @@ def make_contest(
             category=access.course.category_set.earliest("pk"),
             title=title,
             kind=ContestKind.OBI if package.is_scored else ContestKind.ICPC,
-            problems=[names[each] for each in order],
-            labels=as_stored({names[each]: label for each, label in labels.items()}),
+            problems=order,
+            labels=as_stored(labels),
             start=wish.start,
             end=end,
             freeze_minutes=min(package.freeze or timedelta(), end - wish.start) // _MINUTE,
@@ -77,17 +75,18 @@ def make_contest(
     return contest
 
 
-def _arranged(package: ContestPackage, folders: list[str]) -> tuple[list[str], dict[str, Label]]:
-    """Order the folders as the package lists them, with the labels that it or their names give."""
-    known = {each.lower(): each for each in folders}
-    listed = {known[e.name.lower()]: e for e in package.problems if e.name.lower() in known}
-    order, own = [*dict.fromkeys([*listed, *folders])], own_letters(folders)
+def _arranged(
+    package: ContestPackage, folders: Mapping[str, str]
+) -> tuple[list[str], dict[str, Label]]:
+    """Order the problems as the package lists them, with its labels or their folders' own."""
+    listed, own = package.in_folders(folders)[0], own_letters([*folders.values()])
+    order = [*dict.fromkeys([*listed, *folders])]
     labels: dict[str, Label] = {}
-    for at, folder in enumerate(order):
-        given = listed.get(folder)
-        letter = (given and given.letter) or own.get(folder, "")
+    for at, name in enumerate(order):
+        given = listed.get(name)
+        letter = (given and given.letter) or own.get(folders[name], "")
         if re.fullmatch(r"[A-Z0-9]{1,3}", letter) and letter not in {
             e.letter for e in labels.values()
         }:
-            labels[folder] = Label(letter, (given and given.colour) or COLOURS[at % len(COLOURS)])
+            labels[name] = Label(letter, (given and given.colour) or COLOURS[at % len(COLOURS)])
     return order, labels

@@ -11,6 +11,7 @@ from grader.app.library.uploading import contest_in, import_upload
 from grader.app.serving.advice import for_browser
 from grader.web.course_access import CourseAccess
 from grader.web.database import describe
+from grader.web.limits import ROSTER_ROWS
 from grader.web.problems.ownership import entry_of
 from grader.web.problems.uploads import UploadReport
 from grader.web.services.contest_import import ContestWish, make_contest
@@ -51,16 +52,17 @@ def _import(
 ) -> None:
     try:
         with cleaning, site.registry.uploads.importing:
-            package = contest_in(site.session, file) if wish else None
+            package = contest_in(site.session, file, ROSTER_ROWS) if wish else None
             made = import_upload(site.session, file, *limits)
             report.lost, report.left_out = made.lost, made.left_out
             for folder in made.folders:
                 report.entries = [*report.entries, place(site, access, folder.name, folder)]
             if wish and package is not None:
                 entries = zip(made.folders, report.entries, strict=True)
-                names = _problem_names(site, {folder.name: entry for folder, entry in entries})
+                folders = _folders_of(site, {entry: folder.name for folder, entry in entries})
+                report.lost = [*package.in_folders(folders)[1], *made.lost]
                 contest = make_contest(
-                    site, access, wish, package, names, key=key, file_name=report.file_name
+                    site, access, wish, package, folders, key=key, file_name=report.file_name
                 )
                 report.contest, report.has_teams = contest.pk, bool(package.teams)
     except Exception as error:
@@ -69,12 +71,13 @@ def _import(
     connection.close()  # this thread's own
 
 
-def _problem_names(site: Site, entries: dict[str, str]) -> dict[str, str]:
-    """Name each imported problem, by its folder. A list gives each of its exercises."""
+def _folders_of(site: Site, entries: dict[str, str]) -> dict[str, str]:
+    """Give each imported problem's folder in the upload, by its name. Two may have the same. A list
+    gives each of its exercises."""
     known = [*site.registry.folders()]
     return {
-        name.partition(":")[2] or folder: name
-        for folder, entry in entries.items()
+        name: name.partition(":")[2] or folder
+        for entry, folder in entries.items()
         for name in known
         if entry_of(name) == entry
     }
