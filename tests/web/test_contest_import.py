@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 
 from serving import form_in, minutes_from_now, settled
@@ -51,3 +52,33 @@ def test_a_length_that_cannot_be_read_is_refused(school):
     report, _ = imported(school.colleague(), zipped({"contest.yaml": "duration: 3h"}, "A"))
     assert "Nothing was imported" in report
     assert "prova.zip/contest.yaml: duration is" in report
+
+
+def test_undoing_teams_unmarks_guests_and_gives_the_contest_back_to_the_course(school):
+    own = school.colleague()
+    address = own.course + "contests/new"
+    fields = {"title": "Teams", "kind": "practice", "start": minutes_from_now(5)}
+    made = own.teacher.post(address, fields | {"problems": [own.exercise("Sum")]})
+    contest = made.location.removesuffix("manage")
+
+    def send(text):
+        form = form_in(own.teacher.get(contest + "jury/teams"), "preview")
+        preview = own.teacher.post(contest + "jury/teams", form, {"file": ("teams.csv", text)})
+        own.teacher.post(contest + "jury/teams", form_in(preview, "rows"))
+
+    def undo():
+        page = own.teacher.get(own.course + "people/").text
+        own.teacher.post(re.search(r'action="([^"]*undo)"', page)[1], {})
+
+    def state():
+        guests = "SELECT count(*) FROM web_participation WHERE is_guest AND contest_id=c.id"
+        query = f"SELECT group_id IS NOT NULL, ({guests}) FROM web_contest c WHERE id=?"
+        return school.sql(query, contest.split("/")[2])
+
+    send(b"Team,Guest\nBears,\n")
+    send(b"Team,Guest\nBears,yes\n")
+    assert state() == [(1, 1)]
+    undo()
+    assert state() == [(1, 0)]
+    undo()
+    assert state() == [(0, 0)]

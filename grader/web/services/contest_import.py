@@ -71,7 +71,8 @@ def make_contest(
             accounts = rosters.carry_out(
                 site, access, plan, spare, receipt=key, file_name=file_name
             )
-            enter_teams(contest, plan, accounts, is_theirs_alone=True)
+            # Undoing the teams must not show the contest to the whole course, so nothing is noted.
+            enter_teams(contest, plan, accounts, rosters.RosterChanges(), is_theirs_alone=True)
     return contest
 
 

@@ -1,5 +1,7 @@
 """Carrying out a roster's plan, and undoing it."""
 
+from collections.abc import Callable
+
 import msgspec
 from django.db.models import Q
 from msgspec import Struct
@@ -10,7 +12,16 @@ from grader.web.accounts import class_key, free_username, with_new_password
 from grader.web.course_access import CourseAccess, accounts_managed_by, with_work_in
 from grader.web.errors import HttpError
 from grader.web.limits import LONGEST_NAME
-from grader.web.models import Account, Course, Group, Membership, Role, RosterImport
+from grader.web.models import (
+    Account,
+    Contest,
+    Course,
+    Group,
+    Membership,
+    Participation,
+    Role,
+    RosterImport,
+)
 from grader.web.roster_plan import NEW, SKIP, RosterPlan
 from grader.web.site import Site
 from grader.web.slips import PasswordSlip, SlipBatch
@@ -28,6 +39,8 @@ class RosterChanges(Struct):
     placed: list[tuple[int, int]] = []  # A class, and an account.
     edited: list[tuple[int, str, str, str]] = []  # An account, a field, and its old and new value.
     teams: dict[int, dict[str, str]] = {}  # By account, what was stored of a team before.
+    guests: list[tuple[int, int]] = []  # A contest, and an account that became its guest.
+    narrowed: list[tuple[int, int]] = []  # A contest that was for everybody, and its new class.
 
 
 def passwords_for(plan: RosterPlan) -> list[PasswordSlip]:
@@ -43,9 +56,10 @@ def carry_out(
     *,
     receipt: str,
     file_name: str,
+    then: Callable[[list[Account | None], RosterChanges], None] | None = None,
 ) -> list[Account | None]:
     """Do what the plan says, in the transaction in which it was checked. Return each of its
-    students' accounts."""
+    students' accounts. `then` gets them too, and notes its own changes for undoing."""
     course, changes, slips = access.course, RosterChanges(), []
     classes = {class_key(each.name): each for each in Group.objects.filter(course=course)}
     for name in plan.new_classes:
@@ -76,6 +90,8 @@ def carry_out(
         if account and student.team:
             _describe(course, account, student.team, changes)
     _Placement.objects.bulk_create(_Placement(group_id=g, account_id=a) for g, a in changes.placed)
+    if then:
+        then(accounts, changes)
     if changes != RosterChanges():
         RosterImport.objects.create(
             course=course,
@@ -130,6 +146,11 @@ def undo(site: Site, access: CourseAccess, number: int) -> list[Account]:
             managed.filter(pk=key, **{field: new}).update(**{field: old})
         for key in changes.teams.keys() - {*changes.joined}:
             Membership.objects.filter(course=course, account=key).update(**changes.teams[key])
+        for contest, key in changes.guests:
+            if key not in changes.joined or key in leaving:
+                Participation.objects.filter(contest=contest, account=key).update(is_guest=False)
+        for contest, group in [] if staying else changes.narrowed:
+            Contest.objects.filter(pk=contest, group=group).update(group=None)
         for group, key in changes.placed:
             if key in leaving or key not in changes.joined:
                 _Placement.objects.filter(group=group, account=key).delete()

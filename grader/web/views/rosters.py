@@ -39,7 +39,7 @@ def _confirm(
     context: RequestContext,
     access: CourseAccess,
     form: RosterForm,
-    then: Callable[[RosterPlan, list[Account | None]], None],
+    then: Callable[[RosterPlan, list[Account | None], service.RosterChanges], None],
 ) -> HttpResponse:
     """Show a roster's plan or, once confirmed, carry it out, and call `then` in its transaction."""
     key = form.receipt(access.course.pk, form.students)
@@ -53,10 +53,15 @@ def _confirm(
             if form.settle(plan := plan_roster(access, form.students)):
                 Receipt.add_if_new(key, context.now)
                 name = form.cleaned_data["file_name"]
-                accounts = service.carry_out(
-                    context.site, access, plan, spare, receipt=key, file_name=name
+                service.carry_out(
+                    context.site,
+                    access,
+                    plan,
+                    spare,
+                    receipt=key,
+                    file_name=name,
+                    then=partial(then, plan),
                 )
-                then(plan, accounts)
                 return go_to("slips", key)
     return context.course_page(
         access,
