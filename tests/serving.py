@@ -73,7 +73,7 @@ class School:
         made = self.teacher.post("/accounts/new", fields | {"role": "instructor"})
         other.teacher = self.server.visitor()
         other.teacher.username, password = self.passwords_from(made).popitem()
-        other.teacher.name = fields["name"]
+        other.teacher.name, other.teacher.password = fields["name"], password
         other.teacher.sign_in(other.teacher.username, password)
         other.course = other.teacher.post("/courses/new", {"name": course}).location
         return other

@@ -1,7 +1,7 @@
 """Judging, from names and paths to results."""
 
 import os
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from msgspec import structs
@@ -81,6 +81,7 @@ def judge_many(
     isolation: str | None = None,
     workspace: PathLike | None = None,
     progress: Progress | None = None,
+    _on_open: Callable[[ProblemSnapshot], object] = lambda _: None,
 ) -> Generator[Result, None, None]:
     """Yield one result a source, in order. Any InputError comes before the first result."""
     if isinstance(sources, str | os.PathLike):
@@ -102,6 +103,7 @@ def judge_many(
                 wanted = snapshot
                 if samples_only and needs_all:
                     wanted = snapshot.with_suite(read_samples(package, snapshot.data, Progress()))
+                _on_open(wanted)
                 tasks = [
                     JudgeTask(
                         snapshot=wanted, submission=each, run_all=run_all, transcripts=transcripts

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from grader._version import __version__
+from grader.cli.formats import PRINTERS, exit_status_of
 from grader.cli.options import (
     budget_option,
     explain_option,
@@ -19,18 +20,21 @@ from grader.cli.options import (
     repair_option,
     time_limit_option,
 )
-from grader.cli.terminal import TerminalProgress, say, show, show_json
+from grader.cli.terminal import TerminalProgress, say, show
+from grader.model.errors import InputError
 from grader.model.messages import msg
-from grader.model.results import Result, Verdict
 
 # Each is the `command` of its own module, which loads only when it is wanted.
 _IN_MODULES = (
     "backup",
     "class",
     "export",
+    "fetch",
     "harden",
     "import",
     "keys",
+    "login",
+    "logout",
     "new",
     "password",
     "restore",
@@ -39,7 +43,9 @@ _IN_MODULES = (
     "starter",
     "statement",
     "stress",
+    "submit",
     "term",
+    "token",
     "verify",
     "worker",
 )
@@ -79,6 +85,12 @@ def grader() -> None:
 @click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
 @json_option
 @click.option(
+    "--format",
+    "form",
+    type=click.Choice([*PRINTERS]),
+    help=str(msg("How to print the results. junit and gradescope leave out what is secret.")),
+)
+@click.option(
     "--all", "run_all", is_flag=True, help=str(msg("Run every test, even after a failure."))
 )
 @click.option(
@@ -98,31 +110,27 @@ def grader() -> None:
 @memory_limit_option
 @jobs_option
 @isolation_option
-def judge(problem: str, sources: tuple[str, ...], as_json: bool, **options: Any) -> int:
+def judge(
+    problem: str, sources: tuple[str, ...], as_json: bool, form: str | None, **options: Any
+) -> int:
     from grader.app.judge import judge_many
 
-    if not as_json:  # Each kind of output loads only its own modules.
-        from grader.cli.results import result_lines, summary_lines
-
-    results: list[Result] = []
-    with (
-        TerminalProgress() as progress,
-        contextlib.closing(judge_many(problem, sources, progress=progress, **options)) as judged,
-    ):
-        for result in judged:
-            progress.clear()
-            if as_json:
-                show_json(result.as_dict())
-            else:
-                lines = result_lines(result, every_test=options["run_all"], assumptions=not results)
-                show(["", *lines] if results else lines)
-            results.append(result)
-    if len(results) > 1 and not as_json:
-        show(["", *summary_lines(results)])
-    verdicts = {result.verdict for result in results}
-    if Verdict.JE in verdicts:
-        return 3
-    return 0 if verdicts == {Verdict.AC} else 1
+    if as_json and form not in (None, "json"):
+        raise InputError(msg("Give --json or --format, and not both."))
+    printer = PRINTERS[form or ("json" if as_json else "text")](every_test=options["run_all"])
+    if len(sources) > 1 and not printer.takes_many:
+        why = msg(
+            "--format {name} takes one SOURCE. For several files, give their folder.", name=form
+        )
+        raise InputError(why)
+    with TerminalProgress() as progress:
+        judged = judge_many(problem, sources, progress=progress, _on_open=printer.start, **options)
+        with contextlib.closing(judged):
+            for result in judged:
+                progress.clear()
+                printer.add(result)
+    printer.finish()
+    return exit_status_of(each.verdict for each in printer.results)
 
 
 @grader.command(help=str(_GENERATE_HELP))

@@ -204,10 +204,13 @@ def coloured(verdict: Verdict) -> str:
 
 
 def _score(scored: Result | GroupResult) -> str:
-    score = round(scored.score, 2)
-    if scored.max_score == UNBOUNDED:
-        return str(msg("{score}", score=score))
-    return str(msg("{score}/{total}", score=score, total=round(scored.max_score, 2)))
+    return score_text(scored.score, None if scored.max_score == UNBOUNDED else scored.max_score)
+
+
+def score_text(score: float, most: float | None) -> str:
+    if most is None:
+        return str(msg("{score}", score=round(score, 2)))
+    return str(msg("{score}/{total}", score=round(score, 2), total=round(most, 2)))
 
 
 def _time_and_memory(tests: Sequence[CaseResult]) -> list[str]:

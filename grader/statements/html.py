@@ -53,15 +53,20 @@ def html_page(sheets: Sequence[Sheet], title: str | None = None) -> str:
     cover = cover_for(sheets, title)
     parts = [html_fragment(sheet, letter(n) if cover else "") for n, sheet in enumerate(sheets)]
     first = cover or sheets[0]
+    parts = [_sanitised(_cover(cover)), *parts] if cover else parts
+    return page_around(parts, first.title, first.language)
+
+
+def page_around(parts: Sequence[str], title: str, language: str) -> str:
+    """Make a page that needs no other file, of markup that is already sanitised."""
     page_style = (files(__package__) / "page.css").read_text(encoding="utf-8")
     return "\n".join(
         [
-            f'<!DOCTYPE html>\n<html lang="{first.language}">\n<head>\n<meta charset="utf-8">',
+            f'<!DOCTYPE html>\n<html lang="{language}">\n<head>\n<meta charset="utf-8">',
             f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
-            f"<title>{escape(first.title)}</title>",
+            f"<title>{escape(title)}</title>",
             f"<style>\n{stylesheet()}{page_style}</style>\n</head>\n<body>",
-            *([_sanitised(_cover(cover))] if cover else []),
             *parts,
             "</body>\n</html>\n",
         ]

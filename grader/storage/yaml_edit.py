@@ -73,21 +73,21 @@ def _edits(text: str, keys: Sequence[str], key: str, entry: Entry) -> list[str]:
         owner = _child(owner, name)
     if owner is None:
         return []
-    items, inline = _child(owner, key), _inline(entry)
+    items, one_line = _child(owner, key), inline(entry)
     if items is None:
         at, indent = _line_after(text, owner), " " * owner.start_mark.column
-        return [f"{text[:at]}{indent}{key}:\n{indent}  - {inline}\n{text[at:]}"]
+        return [f"{text[:at]}{indent}{key}:\n{indent}  - {one_line}\n{text[at:]}"]
     if not isinstance(items, yaml.SequenceNode):
         return []
     if items.flow_style:
         at = items.value[-1].end_mark.index if items.value else items.start_mark.index + 1
         comma = ", " if items.value else ""
-        return [f"{text[:at]}{comma}{inline}{text[at:]}"]
+        return [f"{text[:at]}{comma}{one_line}{text[at:]}"]
     at = _line_after(text, items)
     # A list with an anchor starts there, on the line of its key.
     dash = _DASH.search(text, text.rfind("\n", 0, items.start_mark.index) + 1)
     indent = dash[1] if dash else ""
-    forms = (_rows(entry, blocks=True), _rows(entry, blocks=False), [f"- {inline}"])
+    forms = (_rows(entry, blocks=True), _rows(entry, blocks=False), [f"- {one_line}"])
     return [
         text[:at] + "".join(f"{indent}{row}\n" if row else "\n" for row in form) + text[at:]
         for form in forms
@@ -106,15 +106,18 @@ def _rows(entry: Entry, *, blocks: bool) -> list[str]:
         elif key == "name" and isinstance(value, str) and _WORD.fullmatch(value):
             rows.append(f"  {key}: {value}")
         else:
-            rows.append(f"  {key}: {_inline(value)}")
+            rows.append(f"  {key}: {inline(value)}")
     return [f"-{rows[0][1:]}", *rows[1:]]
 
 
-def _inline(value: object) -> str:
+def inline(value: object) -> str:
+    """Spell a value on one line."""
     if isinstance(value, Verbatim):
         return value
     if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{_inline(k)}: {_inline(v)}" for k, v in value.items()) + "}"
+        return "{" + ", ".join(f"{inline(k)}: {inline(v)}" for k, v in value.items()) + "}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(inline, value))}]"
     return json.dumps(value, ensure_ascii=False)
 
 

@@ -1,7 +1,8 @@
 """What the commands call. Each sets Django up, and only then loads what needs it."""
 
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,10 +15,12 @@ from grader.model.progress import Progress
 from grader.web.address import ServerAddress, django_settings_for, listen, read_origin
 from grader.web.encryption import HttpsOptions, check_https_options, tls_context
 from grader.web.folder import LOCK, SERVER, locked, secret_in, server_folder
+from grader.web.limits import LONGEST_NAME
 from grader.workspace.folders import CONFIG, Workspace, open_workspace, shipped_folder
 
 if TYPE_CHECKING:
     from grader.web.database import Database
+    from grader.web.models import Account
 
 _REQUIREMENTS = {
     "argon2": "argon2-cffi>=23",
@@ -112,15 +115,40 @@ def restore(
 
 
 def reset_password(username: str, url: str | None, progress: Progress) -> str:
+    with _account(username, url, progress) as account:
+        from grader.web.services.accounts import give_password_to
+
+        return give_password_to(account)
+
+
+def make_token(username: str, name: str, url: str | None, progress: Progress) -> str:
+    with _account(username, url, progress) as account:
+        from grader.web.services.tokens import issue
+
+        if not account.is_active:
+            raise InputError(msg("{name} is disabled. Enable the account first.", name=username))
+        return issue(account, name[:LONGEST_NAME], datetime.now(UTC))[1]
+
+
+def revoke_tokens(username: str, url: str | None, progress: Progress) -> int:
+    with _account(username, url, progress) as account:
+        from grader.web.services.tokens import tokens_of
+
+        return tokens_of(account).delete()[0]
+
+
+@contextmanager
+def _account(username: str, url: str | None, progress: Progress) -> Iterator["Account"]:
+    """Open the database, which a server may be using, and give that account."""
     folder, database = _existing(url, progress)
     from grader.web.database import migrate, plain_database_errors
     from grader.web.opening import require_sound
-    from grader.web.services.accounts import give_password_to
+    from grader.web.services.accounts import account_called
 
     require_sound(folder, database)
     with plain_database_errors(database):
         migrate()
-        return give_password_to(username)
+        yield account_called(username)
 
 
 def _folder_to_restore_into(backup: Path, progress: Progress) -> Path:

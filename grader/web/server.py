@@ -49,7 +49,7 @@ def _channel_class(
         def execute(self) -> None:
             request: Any = self.request
             error, headers = request.error, request.headers
-            page = refusal_page(site, error.code, headers)
+            page = refusal_page(site, error.code, getattr(self.request, "path", ""), headers)
             self.status = f"{error.code} {error.reason}"
             self.response_headers = [*self.response_headers, *page.items()]
             self.set_close_on_finish()

@@ -8,6 +8,7 @@ from msgspec import Struct, field
 from grader.app.session import Session
 from grader.model.language import Language
 from grader.model.progress import Progress
+from grader.web.api.rate import RequestRate
 from grader.web.changes import ChangeNotifier
 from grader.web.held_files import HeldFiles
 from grader.web.own_runs import RunQueue
@@ -40,5 +41,6 @@ class Site(Struct, frozen=True, kw_only=True):
     runs: RunQueue = field(default_factory=RunQueue)
     throttle: Throttle = field(default_factory=Throttle)
     reporting: threading.Lock = field(default_factory=threading.Lock)  # One zip is made at a time.
+    api_rate: RequestRate = field(default_factory=RequestRate)
     held: HeldFiles = field(default_factory=HeldFiles)
     slips: RecentSlips = field(default_factory=RecentSlips)

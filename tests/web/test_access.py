@@ -28,7 +28,7 @@ from grader.web.database import Database, set_up_django
 set_up_django(Database(pathlib.Path("none.sqlite"), None), SECRET_KEY="x")
 from grader.web.routes import urlpatterns
 call_command("makemigrations", "--check", verbosity=0)
-print(json.dumps({each.name: str(each.pattern) for each in urlpatterns}))
+print(json.dumps({each.name: str(each.pattern) for each in urlpatterns if each.name}))
 """
 # The outsider is in the course, but in another class. The colleague teaches another course.
 ROLES = (
@@ -95,7 +95,8 @@ EXPECTED = {
     **routes("setup", anybody, HIDDEN, HIDDEN),
     **routes("sign_in join", anybody, 200, 400),
     **routes("home", accounts, 200),
-    **routes("password", accounts, 200, 400),
+    **routes("password tokens", accounts, 200, 400),
+    **routes("revoke_token", accounts, post=HIDDEN),
 
     **routes("accounts slips", instructors, 200),
     **routes("new_course roster_in_newest new_account_in_newest new_contest_in_newest", instructors, 200, 400),
@@ -188,7 +189,13 @@ def test_every_route_against_every_role(school):
     )
     numbers = dict.fromkeys(of_a_student.split(), school.key_of(owner))
     numbers |= dict.fromkeys(("rename_class", "remove_class", "class_code"), group)
-    numbers |= {"changes": rejudge.split("/")[-1], "undo_roster": 0, "undo_act": 0, "answer": 0}
+    numbers |= {
+        "changes": rejudge.split("/")[-1],
+        "undo_roster": 0,
+        "undo_act": 0,
+        "answer": 0,
+        "revoke_token": 0,
+    }
 
     def outcome(reply):
         return IN if reply.headers.get("Location", "").startswith("/sign-in") else reply.status

@@ -19,6 +19,7 @@ from benchmarks.online import PASSWORD, Visitor, multipart
 from forking import ForkedCommand
 from grader.model.errors import InputError
 from grader.model.progress import WarningCollector
+from grader.remote.connection import ApiClient, UntrustedError
 from grader.web import certificates
 from serving import make_workspace, minutes_from_now, verdict_of
 from support import PYTHON_SUM, run, wait_for, write
@@ -249,3 +250,19 @@ def test_a_wrong_certificate_says_what_to_mend(tmp_path):
     ]:
         with pytest.raises(InputError, match=why):
             certificates.given_certificate(path, key, WarningCollector())
+
+
+def test_the_terminal_trusts_only_the_certificate_whose_fingerprint_it_was_given(
+    stack, workspace, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "settings"))
+    server = Exposed(stack, workspace)
+    origin = f"https://127.0.0.1:{server.port}"
+    fingerprint = re.search(r"(?:[0-9A-F]{2}:\s*){31}[0-9A-F]{2}", server.said())[0]
+    for options in ((), ("--fingerprint", "00" + fingerprint[2:-2])):
+        assert "not accepted" in run("login", origin, "--token", *options).stderr
+    assert (
+        "token is missing" in run("login", origin, "--token", "--fingerprint", fingerprint).stderr
+    )
+    with pytest.raises(UntrustedError):
+        ApiClient(origin, "secret", fingerprint="00").get("me", dict)

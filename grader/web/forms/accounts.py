@@ -202,3 +202,13 @@ class PasswordsForm(OnceForm):
         )
         found = found.filter(groups=values["group"]) if values["group"] else found
         return found.filter(last_login=None) if values["unused"] else found
+
+
+class TokenForm(BaseForm):
+    name = forms.CharField(max_length=LONGEST_NAME)
+    current = forms.CharField(
+        required=False,
+        strip=False,
+        max_length=LONGEST_PASSWORD,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
+    )

@@ -91,9 +91,12 @@ def edited_files(encoded: str) -> Upload | FileSet:
     except (ValueError, RecursionError):
         raise InputError(msg("The editor's files could not be read.")) from None
     if len(tabs) == 1 and (text := tabs[0].text) is not None:
-        name = _clean(tabs[0].name).rpartition("/")[2][-_LONGEST_NAME:]
-        return Upload(name, text.encode(), text)
+        return Upload(file_name_of(tabs[0].name), text.encode(), text)
     return file_set_from(tabs)
+
+
+def file_name_of(path: str) -> str:
+    return _clean(path).rpartition("/")[2][-_LONGEST_NAME:]
 
 
 def file_set_from(tabs: Iterable[EditorFile]) -> FileSet:

@@ -3,6 +3,7 @@
 from django.urls import path, register_converter
 from django.urls.converters import IntConverter
 
+from grader.web.api.endpoints import api_patterns
 from grader.web.routes import authoring, contests, grading, jury, people, solving
 from grader.web.routes.guarding import guarded
 from grader.web.views import errors
@@ -23,6 +24,7 @@ ROUTES = (
 
 register_converter(_Key, "key")
 urlpatterns = [path(route.pattern, guarded(route), name=route.name) for route in ROUTES]
+urlpatterns += api_patterns()
 handler400 = errors.bad_request
 handler404 = errors.no_such_page
 handler500 = errors.server_error

@@ -15,6 +15,7 @@ from grader.web.multipart import is_too_large, may_be_too_large
 from grader.web.pages import url
 from grader.web.request_context import RequestContext
 from grader.web.routes.table import Audience, Route, View
+from grader.web.services.tokens import authenticate
 from grader.web.views import errors
 
 
@@ -24,6 +25,9 @@ def guarded(route: Route) -> View:
         context = RequestContext(request, user if isinstance(user, Account) else None)
         views = {"GET": route.get, "HEAD": route.get, "POST": route.post}
         try:
+            if route.takes_token and (header := request.headers.get("Authorization")):
+                token = authenticate(context.site, header, context.now)
+                context = RequestContext(request, token.account)
             if route.least is not Audience.ANYBODY and not context.signed_in:
                 return _to_sign_in(request, route)
             if route.least is Audience.INSTRUCTORS and not context.account.is_instructor:

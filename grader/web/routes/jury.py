@@ -28,7 +28,7 @@ ROUTES = (
     Route(ANYBODY, "public_scoreboard", "contests/<key:number>/public", scoreboards.public),
     Route(ASSISTANT, "reveal", CONTEST + "reveal", scoreboards.reveal),
     Route(ASSISTANT, "balloons", CONTEST + "balloons", jury.balloons, jury.deliver),
-    Route(ASSISTANT, "feed", CONTEST + "event-feed.ndjson", jury.feed),
+    Route(ASSISTANT, "feed", CONTEST + "event-feed.ndjson", jury.feed, takes_token=True),
 
     Route(STUDENT, "start", CONTEST + "start", post=contests.start),
     Route(STUDENT, "editorial", CONTEST + "problems/<name>/editorial", contests.editorial),

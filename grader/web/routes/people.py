@@ -1,7 +1,7 @@
 """The addresses for signing in, and for accounts and courses."""
 
 from grader.web.routes.table import ANYBODY, COURSE, INSTRUCTORS, SIGNED_IN, STUDENT, TEACHER, Route
-from grader.web.views import accounts, assets, courses, entry, people, rosters
+from grader.web.views import accounts, assets, courses, entry, people, rosters, tokens
 
 _CLASS = COURSE + "classes/<key:number>/"
 # fmt: off
@@ -13,6 +13,8 @@ ROUTES = (
     Route(ANYBODY, "join", "join", people.join, people.join),
     Route(SIGNED_IN, "home", "", courses.home),
     Route(SIGNED_IN, "password", "password", entry.password, entry.password),
+    Route(SIGNED_IN, "tokens", "tokens/", tokens.listing, tokens.listing),
+    Route(SIGNED_IN, "revoke_token", "tokens/<key:number>/revoke", post=tokens.revoke),
 
     Route(INSTRUCTORS, "accounts", "accounts/", accounts.listing),
     Route(INSTRUCTORS, "slips", "accounts/slips/<slug:key>", accounts.slips),

@@ -32,6 +32,7 @@ class Route(Struct, frozen=True):
     pattern: str
     get: View | None = None
     post: View | None = None
+    takes_token: bool = False  # A program may read it, with a token of the API.
 
 
 ANYBODY, SIGNED_IN, INSTRUCTORS = Audience

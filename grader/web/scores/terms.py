@@ -134,11 +134,11 @@ def _grades_on(
     except InputError as error:
         keys = students_of(contest).values_list("pk", flat=True)
         return 1, dict.fromkeys(keys, ListGrade(None, error.message))
-    grades = {key: _grade(rules, key, row, now) for key, row in summaries_of(rules).items()}
+    grades = {key: grade_on_list(rules, key, row, now) for key, row in summaries_of(rules).items()}
     return max_total(rules.columns, rules.policy), grades
 
 
-def _grade(rules: ListRules, key: int, row: RowSummary, now: datetime) -> ListGrade:
+def grade_on_list(rules: ListRules, key: int, row: RowSummary, now: datetime) -> ListGrade:
     if key in rules.excused:
         return ListGrade(None, is_excused=True)
     why, is_late, is_missing, is_changed = NO_MESSAGE, False, True, row.is_set

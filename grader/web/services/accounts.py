@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any
 
+from django.contrib import auth
+
 from grader.model.errors import InputError, suggestion
 from grader.model.messages import msg
 from grader.web.accounts import (
@@ -88,6 +90,16 @@ def delete(site: Site, by: Account, number: int) -> None:
         account.delete()
 
 
+def authenticate(site: Site, username: str, password: str, address: str, *, status: int) -> Account:
+    """Check a password, within the limits on wrong ones, which are HttpErrors of `status`."""
+    site.throttle.attempt(username := as_username(username), address)
+    account = None if "\0" in username else auth.authenticate(username=username, password=password)
+    if not isinstance(account, Account):
+        raise HttpError(status, msg("The user name or the password is wrong."))
+    site.throttle.clear(username, address)
+    return account
+
+
 def set_password(site: Site, account: Account, password: str) -> None:
     account.set_password(password)
     with site.changes.writing():
@@ -114,7 +126,7 @@ def reset_passwords(
     return [slip.account for slip in slips]
 
 
-def give_password_to(username: str) -> str:
+def account_called(username: str) -> Account:
     if not (account := Account.objects.filter(username=as_username(username)).first()):
         hint = suggestion(username, Account.objects.values_list("username", flat=True))
         instructors = Account.objects.filter(is_instructor=True).values_list("username", flat=True)
@@ -126,6 +138,10 @@ def give_password_to(username: str) -> str:
                 known=", ".join(instructors) or "-",
             )
         )
+    return account
+
+
+def give_password_to(account: Account) -> str:
     slip = with_new_password(account)
     account.save(update_fields=["password"])
     return slip.password

@@ -6,13 +6,12 @@ from django.utils.crypto import constant_time_compare
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from grader.model.messages import msg
-from grader.web.accounts import as_username
 from grader.web.errors import HttpError, not_found
 from grader.web.forms.accounts import PasswordForm, SetupForm, SignInForm
 from grader.web.forms.base import bound
 from grader.web.models import Account
 from grader.web.request_context import RequestContext, go_to
-from grader.web.services.accounts import create_first_instructor, set_password
+from grader.web.services.accounts import authenticate, create_first_instructor, set_password
 
 
 def setup(context: RequestContext, token: str) -> HttpResponse:
@@ -26,20 +25,15 @@ def setup(context: RequestContext, token: str) -> HttpResponse:
 
 
 def sign_in(context: RequestContext) -> HttpResponse:
-    request, throttle = context.request, context.site.throttle
+    request = context.request
     if not (form := bound(SignInForm, request)).is_valid():
         return context.page("sign_in.html", form.status, form=form)
-    username = as_username(form.cleaned_data["username"])
     try:
-        throttle.attempt(username, context.address)
+        given = form.cleaned_data["username"], form.cleaned_data["password"]
+        account = authenticate(context.site, *given, context.address, status=form.status)
     except HttpError as error:
         form.refuse(error.message)
         return context.page("sign_in.html", error.status, form=form)
-    account = auth.authenticate(request, username=username, password=form.cleaned_data["password"])
-    if not account:
-        form.refuse(msg("The user name or the password is wrong."))
-        return context.page("sign_in.html", form.status, form=form)
-    throttle.clear(username, context.address)
     auth.login(request, account)
     back = request.GET.get("next", "")
     if back.startswith("/") and url_has_allowed_host_and_scheme(back, None):

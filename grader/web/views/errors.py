@@ -5,11 +5,13 @@ import sys
 import traceback
 from collections.abc import Mapping
 
+import msgspec
 from django.http import HttpRequest, HttpResponse, parse_cookie
 from django.utils import timezone
 
 from grader.model.limits import MIB
 from grader.model.messages import Message, msg, reader_language, reading_in
+from grader.remote.schema import PREFIX, ApiFault
 from grader.web.database import describe
 from grader.web.errors import HttpError, not_found
 from grader.web.headers import HEADERS, LANGUAGE_COOKIE, language_for
@@ -20,7 +22,7 @@ from grader.web.request_context import RequestContext
 from grader.web.site import Site
 
 _UNREADABLE = msg("The request could not be read. Go back, and try again.")
-_FAILED = msg(
+FAILED = msg(
     "The server failed, and what you sent may not be stored. Try again, and tell your instructor."
 )
 
@@ -50,12 +52,19 @@ def standalone_page(site: Site, status: int, notice: Message) -> HttpResponse:
     return HttpResponse(text, status=status, headers=HEADERS)
 
 
-def refusal_page(site: Site, status: int, headers: Mapping[str, str]) -> HttpResponse:
+def refusal_page(site: Site, status: int, path: str, headers: Mapping[str, str]) -> HttpResponse:
     """Make the page for a request that never reached Django. `headers` are named as in WSGI."""
     chosen = parse_cookie(headers.get("COOKIE", "")).get(LANGUAGE_COOKIE, "")
-    why = {413: _too_large(REQUEST_BYTES), 500: _FAILED}.get(status, _UNREADABLE)
+    why = {413: _too_large(REQUEST_BYTES), 500: FAILED}.get(status, _UNREADABLE)
     with reading_in(language_for(headers.get("ACCEPT_LANGUAGE", ""), chosen)):
-        return standalone_page(site, status, why)
+        return fault(status, why) if path.startswith(PREFIX) else standalone_page(site, status, why)
+
+
+def fault(status: int, why: Message) -> HttpResponse:
+    """Give an error as the API does."""
+    headers = HEADERS | ({"WWW-Authenticate": "Bearer"} if status == 401 else {})
+    content = msgspec.json.encode(ApiFault(str(why)))
+    return HttpResponse(content, "application/json", status, headers=headers)
 
 
 def error_page(context: RequestContext, error: HttpError) -> HttpResponse:
@@ -81,8 +90,13 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    context, error = RequestContext(request, None), sys.exception() or Exception()
+    report_failure(request)
+    return error_page(RequestContext(request, None), HttpError(500, FAILED))
+
+
+def report_failure(request: HttpRequest) -> None:
+    """Tell the terminal of the exception that is being handled."""
+    site, error = RequestContext(request, None).site, sys.exception() or Exception()
     if os.environ.get("GRADER_DEBUG"):
         traceback.print_exception(error)
-    context.site.progress.warn(msg("{path}: {cause}", path=request.path, cause=describe(error)))
-    return error_page(context, HttpError(500, _FAILED))
+    site.progress.warn(msg("{path}: {cause}", path=request.path, cause=describe(error)))

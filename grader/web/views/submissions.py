@@ -5,21 +5,17 @@ import zipfile
 
 from django.http import FileResponse, HttpResponse
 
-from grader.app.serving.loading import LoadedProblem
 from grader.app.serving.sent_files import is_packed
-from grader.feedback.disclosure import for_contestant, for_teacher
 from grader.feedback.line_notes import notes_of
 from grader.feedback.listing import listings_of
-from grader.feedback.shown import Shown
-from grader.model.results import Result
 from grader.web.access import ContestAccess, students_of, submission_for, submissions_for
 from grader.web.accounts import by_name
 from grader.web.errors import not_found
 from grader.web.forms.filtering import FilterForm
 from grader.web.forms.uploads import FileSet
-from grader.web.jury.corrections import VERDICT, VOID, reasons_for
-from grader.web.models import ContestKind, SubmissionRecord
+from grader.web.models import SubmissionRecord
 from grader.web.request_context import RequestContext, go_to
+from grader.web.results import jury_notes_on, shown_to
 from grader.web.scores.standings import is_full
 from grader.web.services.submissions import ask_for_explanation, may_explain
 from grader.web.stored import files_in, program_in, result_in, text_in, texts_in
@@ -115,15 +111,12 @@ def _verdict(
     loaded = context.site.registry.get(submission.problem).loaded
     is_explaining = access.sees_explanations and bool(submission.explanation_wanted)
     is_live = submission.waiting or is_explaining or not loaded
-    shown = _shown(access, result, loaded, submission.trial) if result and loaded else None
-    if submission.is_ruled and not access.is_staff:
-        shown = None  # The judge's result no longer stands.
-    in_force = [VOID] * submission.is_void + [VERDICT] * submission.is_ruled
+    shown = shown_to(access, submission, result, loaded)
     texts = texts_in(submission.details, submission.file_name) if shown else {}
     return {
         "submission": submission,
         "shown": shown,
-        "jury": {c.kind: reasons_for(access.contest, c).get(str(submission.pk)) for c in in_force},
+        "jury": jury_notes_on(access, submission),
         "notes": notes_of(shown, result.breaches, [*texts]) if shown and result else [],
         "listings": listings_of(texts, submission.language) if shown and shown.repair else {},
         "is_outdated": loaded and submission.edition not in ("", loaded.snapshot.content_key),
@@ -133,20 +126,3 @@ def _verdict(
         "may_explain": may_explain(access, submission, result),
         "again": again_after((context.now - submission.received).total_seconds()) if is_live else 0,
     }
-
-
-def _shown(
-    access: ContestAccess, result: Result, loaded: LoadedProblem, trial: bool
-) -> Shown | None:
-    if not (snapshot := loaded.snapshot.samples if trial else loaded.snapshot):
-        return None
-    if access.is_staff:
-        return for_teacher(result, snapshot.suite)
-    return for_contestant(
-        loaded.with_public_names(result),
-        snapshot.suite,
-        hides_input=snapshot.problem.task.hides_input,
-        secret_tests=access.contest.kind != ContestKind.ICPC,
-        explained=access.sees_explanations,
-        shares_repair=access.contest.shares_repairs,
-    )

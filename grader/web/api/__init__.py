@@ -1,0 +1,1 @@
+"""The HTTP API. Like the pages, it asks `access` what is allowed, and writes through `services`."""
