@@ -122,6 +122,16 @@ def test_a_mark_is_hidden_until_released_outlasts_a_rejudge_and_goes_to_moodle(o
     assert "not a zero" in ana.get(contest + "marks").text
 
 
+def test_a_sheet_loses_our_comments_once_they_are_deleted(own):
+    [ana], contest = own.students(1), own.contest()
+    judged(ana, contest, PYTHON_SUM)
+    row = f'Participant 1,{ana.name},{ana.username},,10,"Mine<div class=""grader"">Old</div>"\n'
+    files = {"gradebook": ("a.csv", (MOODLE + row).encode())}
+    assert (
+        sheet_of(own.teacher.post(contest + "grades", {"download": "sheet"}, files))[1][5] == "Mine"
+    )
+
+
 def test_one_mark_goes_to_those_ticked_who_fail_alike(own):
     students, contest = own.students(4), own.contest(problems=["partes"])
     for each, source in zip(students, (only_for(2), only_for(2, 9), only_for(2, 8), only_for(5)), strict=True):  # fmt: skip

@@ -39,7 +39,8 @@ def filled(sheet: LmsSheet, book: FinalGrades, name: str, progress: Progress) ->
         else:
             cells.extend([""] * (sheet.grade + 1 - len(cells)))
             cells[sheet.grade] = _written(grade, sheet.decimal_comma)
-            if (feedback := own[entry.id].feedback) and sheet.feedback is not None:
+            feedback = own[entry.id].feedback
+            if sheet.feedback is not None and (feedback or sheet.feedback < len(cells)):
                 cells.extend([""] * (sheet.feedback + 1 - len(cells)))
                 cells[sheet.feedback] = _with_feedback(cells[sheet.feedback], feedback)
     if sheet.lms is Lms.MOODLE and sheet.feedback is None and any(r.feedback for r in book.rows):
@@ -103,6 +104,8 @@ def some_of(names: list[str]) -> Message | str:
 def _with_feedback(before: str, lines: Sequence[str]) -> str:
     """Write a cell of Moodle's comments, which is HTML. What the teacher wrote there stays, and
     what an earlier upload of ours put there goes."""
+    if not lines:
+        return _OUR_FEEDBACK.sub("", before)
     ours = "<br>".join(html.escape(line).replace("\n", "<br>") for line in lines)
     return f'{as_text(_OUR_FEEDBACK.sub("", before))}<div class="grader">{ours}</div>'
 
