@@ -108,6 +108,7 @@ def django_settings_for(address: ServerAddress) -> dict[str, object]:
         "SESSION_COOKIE_SECURE": address.is_secure,
         "HTTPS_ONLY": address.is_secure,
         "HTTPS_ORIGIN": address.url,
+        "LOOPBACK_ONLY": address.is_local and not address.url,
     }
     if not address.is_local and not address.is_secure:
         # A browser that once came by HTTPS would let no plain page replace those cookies.

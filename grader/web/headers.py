@@ -1,16 +1,25 @@
 """What every reply carries, and the language in which it is written."""
 
+from collections.abc import Iterable
+
 from django.utils.translation.trans_real import parse_accept_lang_header
 
 from grader.app.serving.handout import LANGUAGES
 from grader.model.messages import reader_language
 
 LANGUAGE_COOKIE = "grader_language"
-HEADERS = {
-    "Content-Security-Policy": (
+
+
+def content_policy(forms_to: Iterable[str] = (), framed_by: str = "'none'") -> str:
+    forms = " ".join(("'self'", *forms_to))
+    return (
         "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; "
-        "img-src data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
-    ),
+        f"img-src data:; form-action {forms}; base-uri 'none'; frame-ancestors {framed_by}"
+    )
+
+
+HEADERS = {
+    "Content-Security-Policy": content_policy(),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",

@@ -13,6 +13,7 @@ from grader.web.access import ContestAccess, Phase, access_to
 from grader.web.course_access import CourseAccess
 from grader.web.jury.questions import waiting_for
 from grader.web.labels import labels_of
+from grader.web.lti.sessions import launched_courses
 from grader.web.models import Account, Announcement
 from grader.web.namesakes import Namesakes
 from grader.web.pages import url
@@ -89,6 +90,7 @@ class RequestContext(Struct, frozen=True):
         query["language"] = "en" if reader_language() == "pt" else "pt"
         values = {
             "me": self.signed_in,
+            "is_from_lms": lambda: launched_courses(self.request) is not None,
             "now": self.now,
             "path": self.request.get_full_path(),
             "csrf_token": lambda: get_token(self.request),

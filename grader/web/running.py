@@ -24,6 +24,7 @@ from grader.model.progress import OnlyWarnings
 from grader.web.address import ServerAddress, link_for_others
 from grader.web.announcing import announce
 from grader.web.changes import ChangeNotifier
+from grader.web.lti.syncing import GradeSync
 from grader.web.models import Contest
 from grader.web.pages import assets, environments
 from grader.web.problems.registry import ProblemRegistry
@@ -69,6 +70,8 @@ def run(
         judging = stack.enter_context(looping(dispatch, site.changes, stopping, progress))
         stack.enter_context(looping(explain, site.changes, stopping, progress))
         _read_open_problems(site.registry)
+        sync = GradeSync(site, stopping).step
+        stack.enter_context(looping(sync, site.changes, stopping, progress))
         server = make_server(site, listener, address, tls)
         pool = session.pool
         tell(msg("Isolation: {tier}. Jobs: {count}.", tier=pool.tier, count=pool.jobs))

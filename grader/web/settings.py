@@ -30,6 +30,7 @@ AUTH_PASSWORD_VALIDATORS = [
 # Ours: whether requests in the clear are turned away, and where to, if not to the same host.
 HTTPS_ONLY = False
 HTTPS_ORIGIN = ""
+LOOPBACK_ONLY = False  # Ours too: no other machine can reach the server.
 
 SESSION_COOKIE_NAME = "grader_session"
 SESSION_COOKIE_AGE = 24 * 60 * 60

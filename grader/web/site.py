@@ -11,6 +11,7 @@ from grader.model.progress import Progress
 from grader.web.api.rate import RequestRate
 from grader.web.changes import ChangeNotifier
 from grader.web.held_files import HeldFiles
+from grader.web.lti.state import LtiState
 from grader.web.own_runs import RunQueue
 from grader.web.problems.registry import ProblemRegistry
 from grader.web.scores.boards import BoardCache
@@ -42,5 +43,6 @@ class Site(Struct, frozen=True, kw_only=True):
     throttle: Throttle = field(default_factory=Throttle)
     reporting: threading.Lock = field(default_factory=threading.Lock)  # One zip is made at a time.
     api_rate: RequestRate = field(default_factory=RequestRate)
+    lti: LtiState = field(default_factory=LtiState)
     held: HeldFiles = field(default_factory=HeldFiles)
     slips: RecentSlips = field(default_factory=RecentSlips)

@@ -154,6 +154,14 @@ EXPECTED = {
     **routes("apply_rejudge discard_rejudge", list_teachers, post=303),
     **routes("import_contest", course_teachers, 200, 400),
 
+    **routes("lti", course_teachers, 200, 400),
+    **routes("lti_platform lti_grades", course_teachers, HIDDEN, HIDDEN),
+    **routes("lti_delete", course_teachers, post=HIDDEN),
+    **routes("lti_untie", course_teachers, post=303),
+    **routes("lti_login lti_enter", anybody, NO, NO),
+    **routes("lti_launch", anybody, post=NO),
+    **routes("lti_keys", anybody, HIDDEN),
+
     **routes("sign_out", anybody, post=IN),
 }  # fmt: skip
 
@@ -194,6 +202,7 @@ def test_every_route_against_every_role(school):
         "undo_roster": 0,
         "undo_act": 0,
         "answer": 0,
+        **dict.fromkeys(("lti_platform", "lti_delete", "lti_grades"), 0),
         "revoke_token": 0,
     }
 

@@ -9,6 +9,7 @@ from grader.web.models.contests import (
     ImportedDownload,
 )
 from grader.web.models.jury import Balloon, Clarification, JuryAct, Participation
+from grader.web.models.lti import LtiContext, LtiLaunch, LtiLink, LtiPlatform, LtiScore, LtiUser
 from grader.web.models.marking import (
     Criterion,
     LineComment,
@@ -52,6 +53,12 @@ __all__ = [
     "JuryAct",
     "LineComment",
     "LogEntry",
+    "LtiContext",
+    "LtiLaunch",
+    "LtiLink",
+    "LtiPlatform",
+    "LtiScore",
+    "LtiUser",
     "Membership",
     "Mode",
     "Participation",

@@ -4,7 +4,7 @@ from django.urls import path, register_converter
 from django.urls.converters import IntConverter
 
 from grader.web.api.endpoints import api_patterns
-from grader.web.routes import authoring, contests, grading, jury, people, solving
+from grader.web.routes import authoring, contests, grading, jury, lti, people, solving
 from grader.web.routes.guarding import guarded
 from grader.web.views import errors
 
@@ -20,6 +20,7 @@ ROUTES = (
     *authoring.ROUTES,
     *grading.ROUTES,
     *jury.ROUTES,
+    *lti.ROUTES,
 )
 
 register_converter(_Key, "key")

@@ -5,15 +5,17 @@ from urllib.parse import urlencode
 
 from django.contrib.auth import get_user
 from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
+from django.views.decorators.csrf import csrf_exempt
 
 from grader.model.messages import msg
 from grader.web.access import ContestAccess
 from grader.web.course_access import CourseAccess, course_access_to, newest_taught_by
 from grader.web.errors import HttpError
-from grader.web.models import Account, Role
+from grader.web.lti.sessions import launched_courses
+from grader.web.models import Account, Membership, Role
 from grader.web.multipart import is_too_large, may_be_too_large
 from grader.web.pages import url
-from grader.web.request_context import RequestContext
+from grader.web.request_context import RequestContext, go_to
 from grader.web.routes.table import Audience, Route, View
 from grader.web.services.tokens import authenticate
 from grader.web.views import errors
@@ -21,7 +23,11 @@ from grader.web.views import errors
 
 def guarded(route: Route) -> View:
     def view(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
-        user = get_user(request)
+        user = None if route.is_cross_site else get_user(request)
+        if user and (launched := launched_courses(request)) is not None:
+            if route.name == "home":
+                return go_to("course", launched[-1])
+            user = user if _is_within(launched, user, route, arguments) else None
         context = RequestContext(request, user if isinstance(user, Account) else None)
         views = {"GET": route.get, "HEAD": route.get, "POST": route.post}
         try:
@@ -41,6 +47,7 @@ def guarded(route: Route) -> View:
             response = chosen(context, **arguments)
             if request.method == "POST" and route.least in (Role.ASSISTANT, Role.TEACHER):
                 context.site.boards.clear()  # The jury must see at once what its act did.
+                context.site.lti.note_change(_course_of(arguments["access"]))
             return response
         except HttpError as error:
             response = errors.error_page(context, error)
@@ -48,7 +55,22 @@ def guarded(route: Route) -> View:
                 response["Allow"] = ", ".join(method for method in views if views[method])
             return response
 
-    return view
+    return csrf_exempt(view) if route.is_cross_site else view
+
+
+def _is_within(courses: list[int], user: object, route: Route, arguments: dict[str, Any]) -> bool:
+    """Whether a session that an LMS began counts here: on a student's page of one of its courses.
+    Elsewhere, it is as if nobody had signed in."""
+    if not isinstance(user, Account) or route.least is not Role.STUDENT:
+        return False
+    own = Membership.objects.filter(account=user, role=Role.STUDENT, course__in=courses)
+    if "contest" in arguments:
+        return own.filter(course__contest=arguments["contest"]).exists()
+    return own.filter(course=arguments["course"]).exists()
+
+
+def _course_of(access: ContestAccess | CourseAccess) -> int:
+    return access.course.pk if isinstance(access, CourseAccess) else access.contest.course_id
 
 
 def _to_sign_in(request: HttpRequest, route: Route) -> HttpResponseBase:

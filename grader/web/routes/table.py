@@ -33,6 +33,7 @@ class Route(Struct, frozen=True):
     get: View | None = None
     post: View | None = None
     takes_token: bool = False  # A program may read it, with a token of the API.
+    is_cross_site: bool = False  # An LMS posts to it, so it has no CSRF token and no account.
 
 
 ANYBODY, SIGNED_IN, INSTRUCTORS = Audience

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 
+from django.db.models import QuerySet
+
 from grader.grading.students import plain_id, plain_name
 from grader.model.messages import msg
 from grader.web.accounts import class_named, free_username
@@ -107,13 +109,21 @@ def find_by_code(typed: str) -> tuple[Course, Group | None] | None:
     return (course, None) if course else None
 
 
-def join(account: Account, course: Course, group: Group | None) -> None:
-    """Add a student who gave the code, in the caller's transaction. A new account is saved."""
+def join(
+    account: Account,
+    course: Course,
+    group: Group | None,
+    others_in_lms: QuerySet[Account] | None = None,
+) -> None:
+    """Add a student who gave the code or came from an LMS, in the caller's transaction. A new
+    account is saved. `others_in_lms` are other people even if they have the same name."""
     members = Account.objects.filter(membership__course=course)
     if not (account.pk and members.filter(pk=account.pk).exists()):
         if members.count() >= COURSE_MEMBERS:
             raise HttpError(409, msg("The course is full. Tell your instructor."))
         others = known_to(course).exclude(pk=account.pk or 0)
+        if others_in_lms is not None:
+            others = others.exclude(pk__in=others_in_lms)
         if any(_may_be(account, each) for each in others):
             why = msg(
                 "The course already has a student with that name or id. If it is you, sign in to "
@@ -124,7 +134,7 @@ def join(account: Account, course: Course, group: Group | None) -> None:
             taken = {*Account.objects.values_list("username", flat=True)}
             account.username = free_username(account, taken)
             account.save()
-        Membership.objects.create(course=course, account=account, used_code=True)
+        Membership.objects.create(course=course, account=account, used_code=others_in_lms is None)
     if group:
         group.members.add(account)
 

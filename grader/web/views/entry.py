@@ -9,6 +9,7 @@ from grader.model.messages import msg
 from grader.web.errors import HttpError, not_found
 from grader.web.forms.accounts import PasswordForm, SetupForm, SignInForm
 from grader.web.forms.base import bound
+from grader.web.lti.sessions import sign_in_wholly
 from grader.web.models import Account
 from grader.web.request_context import RequestContext, go_to
 from grader.web.services.accounts import authenticate, create_first_instructor, set_password
@@ -34,7 +35,7 @@ def sign_in(context: RequestContext) -> HttpResponse:
     except HttpError as error:
         form.refuse(error.message)
         return context.page("sign_in.html", error.status, form=form)
-    auth.login(request, account)
+    sign_in_wholly(request, account)
     back = request.GET.get("next", "")
     if back.startswith("/") and url_has_allowed_host_and_scheme(back, None):
         return HttpResponseRedirect(back, status=303)
