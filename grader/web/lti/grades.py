@@ -50,10 +50,10 @@ def grades_for_lms(
     judging = _being_judged(contest)
     try:
         rules = rules_of(contest, problems, only=only, with_texts=False)
+        book = gradebook_of(rules, site.settings.limits)
     except InputError as error:
         keys = students_of(contest).values_list("pk", flat=True)
         return LmsGrades(dict.fromkeys(keys, LmsGrade(None, error.message)))
-    book = gradebook_of(rules, site.settings.limits)
     judging |= _being_judged(contest)
     accounts = {student.key: key for key, student in rules.students.items()}
     grades = {}

@@ -11,7 +11,7 @@ from pylti1p3.assignments_grades import AssignmentsGradesService
 from pylti1p3.exception import LtiException
 from pylti1p3.grade import Grade
 from pylti1p3.service_connector import ServiceConnector
-from requests import JSONDecodeError
+from requests import RequestException
 
 from grader.model.messages import Message, msg
 from grader.web.lti.calling import PlatformError, PlatformSession
@@ -43,7 +43,7 @@ class _Connector(ServiceConnector):
             raise PlatformError(
                 msg("The LMS gave no access token. {why}", why=error.message)
             ) from None
-        except (LtiException, LookupError, TypeError, ValueError):
+        except (LtiException, RequestException, RecursionError, LookupError, TypeError, ValueError):
             why = msg("Check the access token URL.")
             raise PlatformError(msg("The LMS gave no access token. {why}", why=why)) from None
 
@@ -106,13 +106,13 @@ class ScoreSender:
             grade.set_activity_progress("Initialized").set_grading_progress("NotReady")
         else:
             grade.set_activity_progress("Completed").set_grading_progress("FullyGraded")
-            grade.set_score_given(score.points)
+            grade.set_score_given(max(score.points, 0))
         service = AssignmentsGradesService(
             connector, {"scope": [SCORE_SCOPE], "lineitem": score.link.line_item}
         )
         try:
             service.put_grade(grade)
-        except (JSONDecodeError, LtiException):  # Such as a proxy's sign-in page.
+        except (RequestException, RecursionError, LtiException):  # Such as a proxy's sign-in page.
             raise PlatformError(
                 msg("The reply was not that of an LMS's grade service."), 200
             ) from None
