@@ -33,7 +33,7 @@ _FOR_THE_WEB = f"""
 """
 _IMPORTED_AT_FIRST_USE = {
     "class": _FOR_PAGES,
-    **dict.fromkeys(("backup", "password", "restore", "serve"), _FOR_THE_WEB),
+    **dict.fromkeys(("backup", "password", "restore", "serve", "token"), _FOR_THE_WEB),
 }
 
 

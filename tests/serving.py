@@ -3,7 +3,7 @@
 import copy
 import re
 import sqlite3
-from contextlib import closing
+from contextlib import closing, contextmanager
 from datetime import datetime, timedelta
 from html.parser import HTMLParser
 from itertools import count
@@ -20,6 +20,7 @@ PARTS = {
     "secret/b/1": ("5 5\n", "10\n"),
 }
 WRONG = "print(3)"
+_EMPTY_DATABASE = []
 PROJECT = {
     "main.py": "import conta\nprint(conta.mais(*map(int, input().split())))\n",
     "conta.py": "def mais(a, b):\n    return a + b\n",
@@ -50,8 +51,28 @@ def minutes_from_now(minutes):
     return (datetime.now() + timedelta(minutes=minutes)).isoformat()
 
 
+@contextmanager
+def reusing_migrations(workspace, options, env=()):
+    """Start a server on a copy of the empty database that this process's first server made, since
+    migrating takes a second."""
+    file = workspace / "server/judge.sqlite"
+    is_elsewhere = "GRADER_DATABASE" in env or any("--database" in str(each) for each in options)
+    is_new = not file.parent.exists() and not is_elsewhere
+    if is_new and _EMPTY_DATABASE:
+        file.parent.mkdir(0o700)
+        file.write_bytes(_EMPTY_DATABASE[0])
+    yield
+    if is_new and not _EMPTY_DATABASE and file.exists():
+        with closing(sqlite3.connect(file)) as database:
+            _EMPTY_DATABASE.append(database.serialize())
+
+
 class ForkedServer(Server):
     """It starts sooner, since its modules have been imported."""
+
+    def start(self):
+        with reusing_migrations(self.workspace, self._options, self._env):
+            super().start()
 
     def _launch(self, arguments):
         return ForkedCommand(arguments, self.workspace, self._env, self._log, self._log)

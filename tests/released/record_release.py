@@ -160,6 +160,7 @@ def hold_contests(server):
 def scoreboard_of(visitor, contest):
     """Return the words of each row of a contest's scoreboard."""
     body = visitor.get(contest + "scoreboard").text.split("</thead>")[1].split("</table>")[0]
+    body = body.replace("★", "")  # It marks a first solution, and is no stored figure.
     return [
         " ".join(re.sub(r"<[^>]*>", " ", row).split()) for row in re.split(r"<tr\b[^>]*>", body)[1:]
     ]

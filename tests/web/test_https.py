@@ -21,7 +21,7 @@ from grader.model.errors import InputError
 from grader.model.progress import WarningCollector
 from grader.remote.connection import ApiClient, UntrustedError
 from grader.web import certificates
-from serving import make_workspace, minutes_from_now, verdict_of
+from serving import make_workspace, minutes_from_now, reusing_migrations, verdict_of
 from support import PYTHON_SUM, run, wait_for, write
 
 SETUP = {"name": "Sample", "username": "teacher", "password": PASSWORD, "again": PASSWORD}
@@ -37,10 +37,11 @@ class Exposed:
         self.stack, self.workspace, self._log = stack, workspace, workspace.with_suffix(".log")
         arguments = ["serve", "--host=0.0.0.0", f"--port={self.port}", *options]
         log = write(self._log, "")
-        process = stack.enter_context(ForkedCommand(arguments, workspace, stdout=log, stderr=log))
-        stack.callback(process.send_signal, signal.SIGTERM)
-        wait_for(lambda: re.search(r"at:\n.*/\n", self.said()) or process.poll(), 120)
-        assert process.poll() is None, self.said()
+        with reusing_migrations(workspace, options):
+            process = stack.enter_context(ForkedCommand(arguments, workspace, None, log, log))
+            stack.callback(process.send_signal, signal.SIGTERM)
+            wait_for(lambda: re.search(r"at:\n.*/\n", self.said()) or process.poll(), 120)
+            assert process.poll() is None, self.said()
         self.authority = workspace / "server/certificate.pem"
 
     def said(self):

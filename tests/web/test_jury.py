@@ -168,7 +168,7 @@ def test_balloons_are_for_solutions_before_the_freeze_and_are_taken_back(school)
 
 def test_no_page_of_a_rival_or_a_visitor_depends_on_a_frozen_result(school):
     """The same frozen run is accepted and then wrong, during the contest and after it."""
-    mock = MockContest(school, 3, explains="on")
+    mock = MockContest(school, 3)
     (ana, bia, caio), visitor = mock.teams, school.server.visitor()
     mock.run(bia, 10, WRONG)
     number = mock.run(ana, 150, PYTHON_SUM)
