@@ -23,7 +23,7 @@ _HELP = msg(
 @click.option("--out", metavar="DIR", help=str(msg("The folder. By default, the list's title.")))
 @click.option("--language", help=str(msg("Get starter code for this language alone.")))
 def command(name: str | None, out: str | None, language: str | None) -> int:
-    from grader.remote.fetching import fetch, folder_name
+    from grader.remote.fetching import fetch, usual_folder
     from grader.remote.logins import login_for
     from grader.remote.schema import ApiContest
     from grader.remote.submitting import contest_named
@@ -35,9 +35,8 @@ def command(name: str | None, out: str | None, language: str | None) -> int:
         return 0
     contest, status = contest_named(contests, name), 0
     with TerminalProgress() as progress:
-        for problem, got in fetch(
-            client, contest, Path(out or folder_name(contest.title)), language
-        ):
+        folder = Path(out) if out else usual_folder(client, contest)
+        for problem, got in fetch(client, contest, folder, language, progress):
             if isinstance(got, Path):
                 show([printable(f"{problem.letter}. {problem.title}: {got}/")])
             else:
@@ -60,4 +59,5 @@ def _show_lists(contests: "Sequence[ApiContest]") -> None:
         for each in contests
     ]
     show(table([("#", msg("list"), msg("End"), ""), *rows], right=[0], flexible=1))
-    say(msg("To get one, run: grader fetch {number}", number=str(contests[0].id)))
+    example = next((each for each in contests if each.may_submit), contests[0])
+    say(msg("To get one, run: grader fetch {number}", number=str(example.id)))

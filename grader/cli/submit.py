@@ -1,7 +1,5 @@
 """`grader submit`."""
 
-import tempfile
-from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,8 +15,8 @@ from grader.model.results import Verdict
 
 if TYPE_CHECKING:
     from grader.remote.connection import ApiClient
-    from grader.remote.fetching import FetchedProblem
-    from grader.remote.schema import ApiSubmission
+    from grader.remote.marker import FetchedProblem
+    from grader.remote.schema import ApiContest, ApiProblem, ApiSubmission
 
 _HELP = msg(
     "Send a solution to the online judge, and show its verdict.\n\nSOURCE is a file, several, a "
@@ -53,24 +51,37 @@ def command(
 ) -> int:
     import msgspec
 
-    from grader.remote.fetching import fetched_around
     from grader.remote.logins import login_for
-    from grader.remote.submitting import files_at, send
+    from grader.remote.sources import fetched_for, files_at
+    from grader.remote.submitting import send
     from grader.workspace.folders import open_workspace
 
     languages = open_workspace(Path(), Progress()).settings.languages
-    files, around = files_at(sources, languages), fetched_around(sources[0])
+    fetched = fetched_for(sources)
     if local:
-        return _try_locally(files, around, language, as_json=as_json)
-    fetched = around[1] if around else None
+        from grader.cli.local_trial import try_locally
+
+        if list_name or problem:
+            raise InputError(
+                msg("--local tries the folder's own problem. Remove --list and --problem.")
+            )
+        files = files_at(sources, languages, fetched, is_trial=True)
+        return try_locally(files, sources[0], language, as_json=as_json)
     client = (login := login_for(fetched.origin if fetched else None)).client
-    contest, name = _target(client, fetched, list_name, problem, sources[0])
-    sent = send(client, contest, name, files, language=language or "", samples_only=samples)
+    contest, target = _target(client, fetched, list_name, problem, sources[0])
+    files = files_at(
+        sources, languages, fetched, takes_answers=not target.languages, is_trial=samples
+    )
+    if fetched and not problem and len(files) == 1 and not files.keys() <= fetched.files.keys():
+        _refuse_misplaced(client, contest, target, Path(*files))
+    sent = send(
+        client, contest.id, target.name, files, language=language or "", samples_only=samples
+    )
     told = msg(
         "Submission {number} is stored: {problem}, list {list}, by {name}.",
         number=str(sent.id),
-        problem=name,
-        list=str(contest),
+        problem=target.name,
+        list=f"{contest.id} ({contest.title})",
         name=login.name,
     )
     say(told, err=as_json)
@@ -87,20 +98,41 @@ def _target(
     list_name: str | None,
     problem: str | None,
     source: Path,
-) -> tuple[int, str]:
+) -> "tuple[ApiContest, ApiProblem]":
     from grader.remote.schema import ApiContest
     from grader.remote.submitting import contest_named, problem_among
 
-    if fetched and not list_name and not problem:
-        return fetched.contest, fetched.problem
     contests = [*client.each("contests", ApiContest)]
-    if named := list_name or (fetched and str(fetched.contest)):
-        contests = [contest_named(contests, named)]
+    if list_name:
+        contests = [contest_named(contests, list_name)]
+    elif fetched:  # By its number alone, since another list may have that as its title.
+        contests = [each for each in contests if each.id == fetched.contest]
     else:
         contests = [each for each in contests if each.may_submit]
-    guess = fetched.problem if fetched else source.resolve().stem
-    contest, found = problem_among(client, contests, problem or guess, by_letter=bool(problem))
-    return contest.id, found.name
+    if named := problem or (fetched and fetched.problem):
+        return problem_among(client, contests, named, by_letter=bool(problem), is_exact=not problem)
+    return problem_among(client, contests, source.resolve().stem)
+
+
+def _refuse_misplaced(
+    client: "ApiClient", contest: "ApiContest", target: "ApiProblem", file: Path
+) -> None:
+    """Refuse a file that lies in one problem's folder, and is named after another."""
+    from grader.remote.schema import ApiProblem
+    from grader.remote.submitting import is_named
+
+    if is_named(target, file.stem):
+        return
+    for other in client.each(f"contests/{contest.id}/problems", ApiProblem):
+        if is_named(other, file.stem):
+            why = msg(
+                "Nothing was sent, since {path} is in the folder of another problem. Add "
+                "--problem {one} or --problem {other}.",
+                path=file,
+                one=other.name,
+                other=target.name,
+            )
+            raise InputError(why)
 
 
 def _follow(client: "ApiClient", sent: "ApiSubmission", *, is_quiet: bool) -> "ApiSubmission":
@@ -120,43 +152,3 @@ def _follow(client: "ApiClient", sent: "ApiSubmission", *, is_quiet: bool) -> "A
             if sent.result and (lines := hint_lines(sent.result)):
                 show(lines)
     return sent
-
-
-def _try_locally(
-    files: Mapping[str, bytes],
-    around: "tuple[Path, FetchedProblem] | None",
-    language: str | None,
-    *,
-    as_json: bool,
-) -> int:
-    from msgspec import structs
-
-    from grader.app.judge import judge
-    from grader.app.serving.materials import EXAMPLES
-    from grader.cli.results import result_lines
-    from grader.storage.files import write_atomically
-
-    if not around:
-        raise InputError(msg("--local is for a file in a folder that 'grader fetch' made."))
-    if not around[1].is_runnable:
-        raise InputError(msg("Only the judge can try this problem. Use --samples, not --local."))
-    with tempfile.TemporaryDirectory(prefix="grader-") as folder, TerminalProgress() as progress:
-        top = Path(folder, around[0].name)  # Just the files that would be sent.
-        for name, data in files.items():
-            write_atomically(top / name, data)
-        source = top / next(iter(files)) if len(files) == 1 else top
-        result = judge(
-            around[0] / EXAMPLES,
-            source,
-            samples_only=True,
-            run_all=True,
-            language=language,
-            progress=progress,
-        )
-    result = structs.replace(result, problem=around[1].problem, path=result.source, assumptions=())
-    if as_json:
-        show_json(result.as_dict())
-    else:
-        show(result_lines(result, every_test=False))
-        say(msg("This ran only on the examples, and nothing was handed in."))
-    return exit_status_of([result.verdict])

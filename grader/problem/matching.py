@@ -12,6 +12,7 @@ TOKENS = "tokens"  # The standard comparison, in which case matters.
 MODES = (TOKENS, "exact", "words", "numbers", "near-exact")
 MATCHING_KEYS = ("compare", "tolerance")
 MAX_PATTERN = 2000  # characters
+LEARNT = "learnt"  # In fetched examples, the key with what the secret tests show. See rivals.py.
 
 
 class Matching(Struct, frozen=True, kw_only=True):

@@ -1,17 +1,33 @@
 """What each test's comparison learns from the problem's other tests."""
 
+import re
+from collections.abc import Sequence
 from pathlib import Path
 
-from msgspec import structs
+import msgspec
+from msgspec import Struct, structs
 
 import checker
+from grader.model.messages import msg
 from grader.problem.cases import TestCase
 from grader.problem.exercises.solution_folder import solution_files
 from grader.problem.groups import Suite
+from grader.problem.matching import LEARNT
 from grader.problem.package import Problem
 from grader.storage.text import clean_text, start_of
 
 _READ_BYTES = 4096  # Of each file. Guessing pays only where answers are short.
+
+
+class _PublicSurvey(Struct, forbid_unknown_fields=True):
+    """The fields of `Matching` that tell no more than the form of the answers."""
+
+    picks: bool = False
+    unrounded: bool = False
+    fixed: tuple[str, ...] = ()
+    farewell: str = ""
+    units: tuple[str, ...] = ()
+    echo: tuple[int, ...] = ()
 
 
 def ignores_prompts(case: TestCase) -> bool:
@@ -35,6 +51,12 @@ def with_rivals(suite: Suite, whole: Suite, problem: Problem) -> Suite:
         source=_solution_text(problem),
     )
 
+    if exercise and (node := exercise.settings[LEARNT]):
+        try:
+            learnt |= structs.asdict(msgspec.json.decode(node.text(), type=_PublicSurvey))
+        except ValueError:
+            raise node.error(msg("only 'grader fetch' writes this key. Remove it.")) from None
+
     def told(case: TestCase) -> TestCase:
         if not (case.matching and ignores_prompts(case)):
             return case
@@ -43,6 +65,33 @@ def with_rivals(suite: Suite, whole: Suite, problem: Problem) -> Suite:
 
     groups = (structs.replace(each, cases=tuple(map(told, each.cases))) for each in suite.groups)
     return structs.replace(suite, groups=tuple(groups))
+
+
+def public_survey(samples: Sequence[TestCase]) -> tuple[str, bool]:
+    """Spell the value of LEARNT for a copy that has only these examples. Tell also whether the
+    other answers, which it cannot be given, might fail an output that it accepts."""
+    if not (cases := [*filter(ignores_prompts, samples)]) or not (known := cases[0].matching):
+        return "", False
+    tests = [(_start(case.answer), _short_input(case)) for case in cases]
+    has_short = any(given is not None for _, given in tests)  # It then has all the fixed words.
+    public = _PublicSurvey(
+        picks=known.picks,
+        unrounded=known.unrounded,
+        fixed=known.fixed if has_short else (),
+        farewell=known.farewell,
+        units=tuple(e for e in known.units if any(e in answer for answer, _ in tests)),
+        echo=known.echo,
+    )
+    shown = checker.survey([], written=tests)["rivals"]
+    secret = [each for each in known.rivals if each not in shown]
+    wordings = {_wording(each) for each in secret} - {_wording(each) for each in shown} - {""}
+    has_tenths = any(re.search(r"\d[.,]\d(?!\d)", answer) for answer, _ in tests)
+    is_finer = not known.unrounded and any(re.search(r"\d[.,]\d\d", each) for each in secret)
+    return msgspec.json.encode(public).decode(), bool(wordings) or (has_tenths and is_finer)
+
+
+def _wording(rival: str) -> str:
+    return " ".join(re.findall(r"[^\W\d]+", rival))
 
 
 def _solution_text(problem: Problem) -> str:

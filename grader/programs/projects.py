@@ -63,7 +63,7 @@ def read_project(
             ),
         )
         raise file_error(path, cause)
-    if len(meant := choose(programs, problem.name)) > 1:
+    if len(meant := choose(programs, _short_name(problem))) > 1:
         raise AmbiguousProjectError(
             msg(
                 "{path} holds several programs: {names}. Hand in only the files of the one that "
@@ -94,6 +94,11 @@ def read_project(
     )
 
 
+def _short_name(problem: Problem) -> str:
+    """Return the name after which students call their files: `soma`, for `lista1:soma`."""
+    return problem.name.rpartition(":")[2]
+
+
 def _languages_of(names: Iterable[str], languages: Languages) -> list[Language]:
     """List the languages of some files. C is not listed beside C++, whose projects may hold it."""
     known = (language_of(Path(name.replace(".mjs", ".js")), languages) for name in names)
@@ -106,12 +111,12 @@ def _languages_of(names: Iterable[str], languages: Languages) -> list[Language]:
 
 def _programs(problem: Problem, wholes: Sequence[Merged]) -> list[EntryCandidate]:
     """List the programs among which to choose. Without a start of its own, code is one library."""
-    driven = [whole for whole in wholes if whole.driver]
-    libraries = [each for whole in driven for each in library_in(whole.project, problem.name)]
+    driven, name = [whole for whole in wholes if whole.driver], _short_name(problem)
+    libraries = [each for whole in driven for each in library_in(whole.project, name)]
     if problem.task.needs_main and not libraries:
         libraries = [each for whole in wholes for each in programs_in(whole.project)]
         libraries = [each for each in libraries if each.project.starts(each.entry)] or libraries
-    return libraries or [e for whole in wholes for e in library_in(whole.project, problem.name)]
+    return libraries or [e for whole in wholes for e in library_in(whole.project, name)]
 
 
 def _own_files(path: Path, problem: Problem, whole: Merged, program: EntryCandidate) -> set[str]:

@@ -1,4 +1,4 @@
-"""Saving a list's problems in a folder, and telling later which problem a file there is for."""
+"""Saving a list's problems in a folder."""
 
 import os
 import re
@@ -8,29 +8,17 @@ from pathlib import Path
 from urllib.parse import quote
 
 import msgspec
-from msgspec import Struct
 
-from grader.app.serving.materials import EXAMPLES
 from grader.model.errors import InputError, file_error
-from grader.model.limits import MIB
 from grader.model.messages import Message, msg
+from grader.model.progress import Progress
 from grader.remote.connection import ApiClient, RefusedError
+from grader.remote.marker import MARKER, FetchedProblem, content_digest, fetched_around, marker_in
 from grader.remote.schema import ApiContest, ApiMaterials, ApiProblem
-from grader.storage.files import read_capped, write_atomically
+from grader.storage.files import write_atomically
 
-MARKER, STARTERS = ".grader-problem.json", "starters"
+_STARTERS = "starters"
 _NOT_IN_A_NAME = re.compile(r"[^\w.+-]+")
-
-
-class FetchedProblem(Struct, frozen=True, kw_only=True):
-    """What a problem's folder is for. It holds no token, so it may be shared or committed."""
-
-    format: int = 1
-    origin: str
-    contest: int
-    problem: str
-    is_runnable: bool
-    renewed: list[str]  # The files that each fetch replaces.
 
 
 def folder_name(text: str) -> str:
@@ -41,8 +29,18 @@ def problem_path(contest: int, name: str) -> str:
     return f"contests/{contest}/problems/{quote(name, safe='')}"
 
 
+def usual_folder(client: ApiClient, contest: ApiContest) -> Path:
+    """Return the list's folder if we are in it, and else a folder that is named after it."""
+    for each in (Path(), *(marker.parent for marker in Path().glob(f"*/{MARKER}"))):
+        with suppress(InputError):
+            around = fetched_around(each)
+            if around and around[1].whose[:2] == (client.origin, contest.id):
+                return Path(os.path.relpath(around[0].parent))
+    return Path(folder_name(contest.title))
+
+
 def fetch(
-    client: ApiClient, contest: ApiContest, out: Path, language: str | None
+    client: ApiClient, contest: ApiContest, out: Path, language: str | None, progress: Progress
 ) -> Iterator[tuple[ApiProblem, Path | Message]]:
     """Yield each problem with its folder, or with why it has none."""
     if not (problems := [*client.each(f"contests/{contest.id}/problems", ApiProblem)]):
@@ -58,61 +56,51 @@ def fetch(
         except RefusedError as error:
             yield problem, error.message
             continue
-        _save(folder, found, language, (client.origin, contest.id, problem.name))
+        for name in _save(folder, found, language, (client.origin, contest.id, problem.name)):
+            why = msg(
+                "{path} is not the judge's copy, and was left as it is. To get that one, move "
+                "yours away and fetch again.",
+                path=folder / name,
+            )
+            progress.warn(why)
         yield problem, folder
-
-
-def fetched_around(path: Path) -> tuple[Path, FetchedProblem] | None:
-    """Find the problem's folder that a path is, or lies in."""
-    for folder in (place := path.absolute().resolve(), *place.parents):
-        if found := _marker_in(folder):
-            return folder, found
-    return None
-
-
-def _marker_in(folder: Path) -> FetchedProblem | None:
-    if not os.path.isfile(path := folder / MARKER):
-        return None
-    with suppress(ValueError, RecursionError):
-        if (found := msgspec.json.decode(read_capped(path, MIB), type=FetchedProblem)).format == 1:
-            return found
-    raise file_error(
-        path, msg("it is damaged, or from a later version. Delete it, and fetch again.")
-    )
 
 
 def _save(
     folder: Path, materials: ApiMaterials, language: str | None, whose: tuple[str, int, str]
-) -> None:
-    """Write the files. Any that the student may have edited is left as it is."""
-    earlier = _marker_in(folder)
-    if earlier and (earlier.origin, earlier.contest, earlier.problem) != whose:
+) -> list[str]:
+    """Write the files, but over none that the student has changed. Return the names of those,
+    other than the starter code."""
+    earlier = marker_in(folder)
+    if earlier and earlier.whose != whose:
         raise file_error(folder, msg("it holds a problem of another list. Give another --out."))
-    starters = [each for key, each in materials.starters.items() if language in (None, key)]
-    place = f"{STARTERS}/" * (len(starters) > 1)
-    files = {each.name: each.content for each in materials.files}
-    files |= {place + each.name: each.content for each in starters}
-    renewed, before = [*filter(_is_given, files)], earlier.renewed if earlier else []
-    for name, content in files.items():
-        if name in before or not os.path.lexists(_inside(folder, name)):
-            write_atomically(_inside(folder, name), content)
-        elif name in renewed and _inside(folder, name).read_bytes() != content:
-            renewed.remove(name)  # It is the student's own.
-    for name in filter(_is_given, {*before} - {*files}):
-        _inside(folder, name).unlink(missing_ok=True)
+    chosen = [each for key, each in materials.starters.items() if language in (None, key)]
+    place = f"{_STARTERS}/" * (len(chosen) > 1)
+    starters = {place + each.name: each.content for each in chosen}
+    files = {each.name: each.content for each in materials.files} | starters
+    digests = {name: content_digest(content) for name, content in files.items()}
+    before, changed = earlier.files if earlier else {}, []
+    for name in before | digests:
+        path = _inside(folder, name)
+        found = content_digest(path.read_bytes()) if path.is_file() else ""
+        if os.path.lexists(path) and found not in (before.get(name), digests.get(name)):
+            changed.append(name)
+        elif name in files:
+            write_atomically(path, files[name])
+        else:
+            path.unlink(missing_ok=True)
+    known = {content_digest(each.content) for each in materials.starters.values()}
     marker = FetchedProblem(
         origin=whose[0],
         contest=whose[1],
         problem=whose[2],
         is_runnable=materials.is_runnable,
-        renewed=renewed,
+        is_lenient=materials.is_lenient,
+        files=digests,
+        starters=sorted(known.union(earlier.starters if earlier else ())),
     )
     write_atomically(folder / MARKER, msgspec.json.encode(marker))
-
-
-def _is_given(name: str) -> bool:
-    """Tell whether it is a file to read, and not one to edit."""
-    return name.startswith(f"{EXAMPLES}/") or name == "statement.html" or name.endswith(".pdf")
+    return [name for name in changed if name in files and name not in starters]
 
 
 def _inside(folder: Path, name: str) -> Path:

@@ -114,11 +114,13 @@ class ApiFile(Struct, omit_defaults=True, forbid_unknown_fields=True):
 
 class ApiMaterials(Struct):
     """All that a student is given of a problem. `starters` are by language. With `is_runnable`,
-    the folder `examples` among `files` is a problem that `grader judge --samples` takes."""
+    the folder `examples` among `files` is a problem that `grader judge --samples` takes. With
+    `is_lenient`, it may accept an output that also gives, or hints at, a secret test's answer."""
 
     files: list[ApiFile]
     starters: dict[str, ApiFile]
     is_runnable: bool
+    is_lenient: bool = False
 
 
 class ApiNewSubmission(Struct, forbid_unknown_fields=True):

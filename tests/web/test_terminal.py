@@ -27,8 +27,14 @@ exercises:
     function: "maior(v: list[int]) -> int"
     examples: [{args: [[4, 9]], returns: 9}]
     tests: [{args: [[70707]], returns: 70707}]
+  primo:
+    compare: words
+    solution: primo.py
+    examples: [input: 7]
+    tests: [input: 8, input: 70707]
   oculto:
     support_files: [apoio.txt]
+    include: [.env]
     examples: [{input: 1, output: 1}]
     tests: [{input: 70707, output: 70707}]
 """
@@ -47,9 +53,14 @@ def log_in(address, typed, *options):
 def test_a_student_fetches_a_list_tries_it_at_home_and_hands_it_in(school):
     folder, [ana] = school.workspace / "problems/semana", school.students(1, "Terminal")
     write(folder / "dobro.py", "print(2 * int(input())) # whispered-solution")
+    write(
+        folder / "primo.py",
+        "print('primo' if input() == '7' else 'composto', '\\nFim do programa')",
+    )
+    write(folder / ".env", "A=1")
     write(folder / "apoio.txt", "whispered-support")
     write(folder / "grader.yaml", LIST)
-    names = ["soma", "semana:dobro", "semana:maior", "semana:oculto"]
+    names = ["soma", "semana:dobro", "semana:maior", "semana:oculto", "semana:primo"]
     contest = school.contest(title="Week 9", problems=names, group=school.group_key("Terminal"))
     address = f"http://127.0.0.1:{school.server.port}{contest}"
     assert "grader login" in run("fetch").stderr
@@ -60,7 +71,13 @@ def test_a_student_fetches_a_list_tries_it_at_home_and_hands_it_in(school):
     assert run("fetch", "week 9").returncode == 0
     fetched = files_under(top := Path("Week-9"))
     assert b"whispered-statement" in fetched["soma/statement.html"]
-    for secret in (SECRET_INPUT[:5], SECRET_ANSWER, "whispered-solution", "whispered-support"):
+    for secret in (
+        SECRET_INPUT[:5],
+        SECRET_ANSWER,
+        "whispered-solution",
+        "whispered-support",
+        "composto",
+    ):
         assert not any(secret.encode() in data for data in fetched.values())
     assert b"def maior" in fetched["maior/maior.py"]
 
@@ -69,23 +86,28 @@ def test_a_student_fetches_a_list_tries_it_at_home_and_hands_it_in(school):
         ("dobro/a.py", "print('Dobro:', 2 * int(input()))", 0, "Accepted"),
         ("dobro/a.py", "print(sum([int(input())] * 2))", 1, "RV"),
         ("maior/maior.py", "def maior(v):\n    return v[0]", 1, "maior([4, 9])"),
+        ("primo/a.py", "print('primo')", 0, "secret tests"),
         ("oculto/a.py", "print(input())", 2, "--samples"),
     ):
         done = run("submit", "--local", write(top / name, source))
         assert (done.returncode, said in done.stdout + done.stderr) == (status, True), done
-    run("fetch", "Week 9")
+    assert "../soma/" in run("fetch", "Week 9", cwd=top / "maior").stdout
     assert "v[0]" in (top / "maior/maior.py").read_text()
+    assert "It takes: Python" in run("submit", write(top / "dobro/a.c", "int x;")).stderr
+    assert "another problem" in run("submit", write(top / "oculto/dobro.py", WRONG)).stderr
     assert school.sql("SELECT id FROM web_submission WHERE account_id=?", school.key_of(ana)) == []
 
     assert run("submit", "--samples", top / "oculto/a.py").returncode == 0
     done = run("submit", top / "maior/maior.py")
     assert (done.returncode, "Expected result" in done.stdout) == (1, True)
     (top / "soma/a.py").unlink()
-    (top / "soma/tool.py").unlink()
     for name, text in PROJECT.items():
         write(top / "soma" / name, text)
     assert json.loads(run("submit", "--json", ".", cwd=top / "soma").stdout)["score"] == 100
     assert run("submit", write("dobro.py", WRONG)).returncode == 1
+    write("dobro/dobro.py", "print(2 * int(input()))")
+    write("dobro/media.py", "print(input())")
+    assert run("submit", "--samples", "dobro").returncode == 0
     shutil.copy("dobro.py", "a.py")
     assert "--problem semana:dobro" in run("submit", "a.py").stderr
     assert "semana:dobro" in run("submit", "a.py", "--list", "Week 9", "--problem", "b").stdout

@@ -93,6 +93,8 @@ class Admission:
 
     def admit(self, path: Path, data: bytes, language: Language | None) -> Admitted:
         """Take a source in one of `languages`. Raises InputError if it is too large."""
+        if not language and not self.language_of(path) and language_of(path, self._known):
+            raise self._not_offered(path.name)
         if self._problem:
             taken = admit(self._problem, self.languages, path, data, language)
         else:

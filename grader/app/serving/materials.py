@@ -3,18 +3,21 @@ that they can judge at home. Every key and file is let in by name, so nothing se
 
 from pathlib import Path
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from grader.app.serving.loading import LoadedProblem
+from grader.languages.jvm import public_class
 from grader.model.errors import InputError
+from grader.model.language import Language
 from grader.model.limits import MIB
 from grader.model.messages import msg
 from grader.problem.cases import TestCase
 from grader.problem.exercises.kinds import kind_of
 from grader.problem.exercises.kinds.code import PRELUDE
 from grader.problem.exercises.model import Exercise, ExerciseTest
-from grader.problem.matching import MODES
+from grader.problem.matching import LEARNT, MODES
 from grader.problem.package import Problem
+from grader.problem.rivals import public_survey
 from grader.statements.html import page_around
 from grader.storage.yaml_edit import inline
 
@@ -26,8 +29,14 @@ _PUBLIC_KEYS = (
 _Files = dict[str, bytes]
 
 
-def materials_of(loaded: LoadedProblem, language: str) -> tuple[_Files, bool]:
-    """Return the files by name, and whether EXAMPLES can be judged. Raises InputError."""
+class Materials(Struct, frozen=True):
+    files: _Files  # By name.
+    is_runnable: bool  # EXAMPLES can be judged.
+    is_lenient: bool  # It may then accept what the secret tests' answers would fail.
+
+
+def materials_of(loaded: LoadedProblem, language: str) -> Materials:
+    """Gather them, with the statement in this language. Raises InputError."""
     handout, problem = loaded.handout, loaded.snapshot.problem
     samples = (
         [] if problem.task.hides_input else [e for e in loaded.snapshot.suite.cases if e.is_sample]
@@ -43,12 +52,23 @@ def materials_of(loaded: LoadedProblem, language: str) -> tuple[_Files, bool]:
                 files[name] = stream.read()
     if statement := handout.statements.get(language):
         files["statement.html"] = page_around([statement], loaded.title, language).encode()
+    learnt, is_lenient = public_survey(samples)
     if problem.exercise:
-        examples, settings = _as_exercise(problem, problem.exercise, samples)
+        examples, settings = _as_exercise(problem, problem.exercise, samples, learnt)
     else:
         examples, settings = _as_package(problem, samples)
     files |= {f"{EXAMPLES}/{name}": data for name, data in (examples | settings).items()}
-    return files, bool(samples and settings)
+    # `grader fetch` saves no hidden file, since a tool might take it for its settings.
+    saved = {name: data for name, data in files.items() if "/." not in f"/{name}"}
+    return Materials(saved, bool(samples and settings) and saved == files, is_lenient)
+
+
+def starter_name(problem: str, language: Language, text: str, given: Materials) -> str:
+    """Name starter code after its problem or, as javac demands, after its public class."""
+    suffix = Path(language.source).suffix
+    public = public_class(text) if "{class}" in language.source else None
+    is_free = public and f"{public}{suffix}" not in given.files
+    return f"{public if is_free else problem.rpartition(':')[2]}{suffix}"
 
 
 def _data_of(case: TestCase, stem: str) -> _Files:
@@ -63,11 +83,11 @@ def _yaml(values: dict[str, object]) -> bytes:
 
 
 def _limits(problem: Problem) -> dict[str, object]:
-    return {"time_limit": problem.limits.time_limit, "memory": problem.limits.memory}
+    return {key: getattr(problem.limits, key) for key in ("time_limit", "memory", "output", "code")}
 
 
 def _as_exercise(
-    problem: Problem, exercise: Exercise, samples: list[TestCase]
+    problem: Problem, exercise: Exercise, samples: list[TestCase], learnt: str
 ) -> tuple[_Files, _Files]:
     """Return the examples' data, and the files that make an exercise of it, if that can be done."""
     if not problem.task.takes_input:  # Its tests are a file that students are not given.
@@ -85,6 +105,7 @@ def _as_exercise(
     values = {key: node.plain() for key in _PUBLIC_KEYS if (node := exercise.settings[key])}
     if given := exercise.published_files:
         values["include"] = sorted({name.split("/")[0] for name in given})
+    values |= {LEARNT: learnt} if learnt else {}
     # An exercise must have a test, though only the examples will be run.
     values |= {"limits": _limits(problem), "examples": entries, "tests": entries[:1]}
     return data, given | {"grader.yaml": _yaml(values)}
@@ -114,12 +135,14 @@ def _as_package(problem: Problem, samples: list[TestCase]) -> tuple[_Files, _Fil
         own: dict[str, object] = {"args": case.args, "output_validator_args": case.output_args}
         settings[f"{stem}.yaml"] = _yaml(own)
     is_plain = problem.task.runs_plainly and not (
-        problem.output_validator or problem.included.files
+        problem.output_validator or problem.included.files or problem.task.takes_answers
     )
     if not is_plain or problem.rules or problem.flags or any(e.matching for e in samples):
         return data, {}
     about = {"problem_format_version": "2025-09", "name": problem.name, "limits": _limits(problem)}
+    about |= {"languages": [*problem.languages]} if problem.languages else {}
     extras: dict[str, object] = {
+        **problem.file_names.as_keys,
         "exit_status": "ignore" if problem.conduct.ignores_exit_status else "check",
         "habits": problem.conduct.allows_habits,
         "allowances": {key: structs.asdict(each) for key, each in problem.allowances.items()},

@@ -23,7 +23,7 @@ from grader.problem.exercises.solution_folder import solution_files
 from grader.problem.exercises.statement import by_language, read_statements
 from grader.problem.extras import GRADER_YAML_FORMAT, extras_for_judging
 from grader.problem.flags import FLAGS
-from grader.problem.matching import MATCHING_KEYS
+from grader.problem.matching import LEARNT, MATCHING_KEYS
 from grader.problem.rules import RULES
 from grader.storage.limits import LIMIT_KEYS
 from grader.storage.text import clean_text, path_text, read_text
@@ -61,7 +61,7 @@ def read_exercise(path: Path, defaults: Node, languages: Mapping[str, Language])
         return _from_list(root.path, "", defaults, languages)
     root.require_format(GRADER_YAML_FORMAT)
     refuse_misreadings(read_text(root.path, MAX_BYTES), root.path)
-    settings = _merged(root, defaults, (*_OWN_KEYS, "format"))
+    settings = _merged(root, defaults, (*_OWN_KEYS, "format", LEARNT))
     return _exercise(path_text(folder.name), settings, folder, folder, languages)
 
 

@@ -1,10 +1,9 @@
 """A list's problems, and what a student is given of each."""
 
 from functools import partial
-from pathlib import Path
 
 from grader.app.serving.admission import Admission
-from grader.app.serving.materials import materials_of
+from grader.app.serving.materials import materials_of, starter_name
 from grader.model.messages import msg, reader_language
 from grader.remote.schema import ApiFile, ApiMaterials, ApiPage, ApiProblem
 from grader.web.access import ContestAccess
@@ -31,12 +30,13 @@ def get_materials(call: ApiCall, contest: int, name: str) -> ApiMaterials:
     if not (loaded := loaded_for(call, call.access(contest), name)):
         raise HttpError(409, msg("This problem is being prepared. Try again in a moment."))
     admission = Admission(loaded, call.site.languages, call.site.settings)
-    files, is_runnable = materials_of(loaded, reader_language())
-    stem, starters = name.rpartition(":")[2], {}
+    given = materials_of(loaded, reader_language())
+    starters = {}
     for key, text in admission.starters.items():
         if (language := admission.languages[key]).extensions:  # PyPy's would be Python's again.
-            starters[key] = ApiFile(stem + Path(language.source).suffix, text)
-    return ApiMaterials([file_of(*each) for each in files.items()], starters, is_runnable)
+            starters[key] = ApiFile(starter_name(name, language, text, given), text)
+    files = [file_of(*each) for each in given.files.items()]
+    return ApiMaterials(files, starters, given.is_runnable, given.is_lenient)
 
 
 def file_of(name: str, content: bytes) -> ApiFile:
