@@ -91,6 +91,10 @@ def _markers_in(listed: Mapping[str, bytes]) -> list[str]:
     return [name for name in listed if PurePosixPath(name).name == MARKER]
 
 
+def _is_example(name: str) -> bool:
+    return name.startswith(f"{EXAMPLES}/")
+
+
 def _own_names(
     listed: Mapping[str, bytes],
     names: Sequence[str],
@@ -100,7 +104,7 @@ def _own_names(
     """Leave out what is still as it was fetched, unless the student's code needs it. Fetched code
     is known by its content, since it may have been copied or renamed."""
     tops = [name.removesuffix(MARKER) for name in _markers_in(listed)] or [""]
-    names = [n for n in names if not n.startswith(tuple(f"{top}{EXAMPLES}/" for top in tops))]
+    names = [n for n in names if not any(_is_example(n.removeprefix(top)) for top in tops)]
     code = {name: content_digest(listed[name]) for name in names if is_code(name, languages)}
     given = {*fetched.files.values(), *fetched.starters}
     own = [name for name, found in code.items() if found not in given]
@@ -112,7 +116,9 @@ def _own_names(
             if top + name in names and content_digest(listed[top + name]) == found
         ]
         return [name for name in names if name not in code and name not in untouched]
-    spare = {*code} - {*own} - {name for name, found in code.items() if found in fetched.starters}
+    # Those that the examples hold too are provided, so the judge has them.
+    needless = {*fetched.starters, *(v for k, v in fetched.files.items() if _is_example(k))}
+    spare = {name for name, found in code.items() if found in given - needless}
     for name in own:  # It grows, since a library may load another.
         text = clean_text(listed[name])
         loading = text if name.endswith(".java") else " ".join(_LOADING_LINE.findall(text))

@@ -19,6 +19,8 @@ GIVEN = {
     "examples/2.in": "2",
     "tool.py": "print(input())\n",
     "lib.py": "SIZE = 3\n",
+    "provided.py": "A = 1\n",
+    "examples/provided.py": "A = 1\n",
 }
 STARTERS = {"python": ApiFile("soma.py", "# Olá\nx = input()\n"), "c": ApiFile("soma.c", "int x;")}
 
@@ -50,7 +52,7 @@ def test_only_the_students_code_and_what_it_imports_is_sent():
         with pytest.raises(InputError, match="nothing in it has changed"):
             sent(untouched)
     assert sent("week/soma/soma.py", is_trial=True) == ["soma.py"]
-    write("week/soma/mine.py", "import lib\nsoma = tool = 1")
+    write("week/soma/mine.py", "import lib, provided\nsoma = tool = 1")
     assert sent("week/soma") == ["lib.py", "mine.py"]
     assert sent(*Path("week/soma").glob("*.py")) == ["lib.py", "mine.py"]
     assert sent(shutil.make_archive("packed", "zip", "week", "soma")) == ["lib.py", "mine.py"]

@@ -185,3 +185,8 @@ def test_the_scoreboard_holds_the_freeze_and_a_withheld_grade_is_null(school):
     assert totals(rival) == [0]
     mock.accept_three()
     assert totals(jury) == [None, 0]
+
+
+def test_the_description_says_that_a_file_has_text_or_data(school):
+    schemas = json.loads(school.teacher.get("/api/v1/openapi.json").text)["components"]["schemas"]
+    assert [each["required"] for each in schemas["ApiFile"]["oneOf"]] == [["text"], ["data"]]

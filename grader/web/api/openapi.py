@@ -10,7 +10,7 @@ from typing import Any, get_origin
 import msgspec
 
 from grader._version import __version__
-from grader.remote.schema import PREFIX, ApiFault, ApiPage
+from grader.remote.schema import PREFIX, ApiFault, ApiFile, ApiPage
 from grader.web.api.calls import KEY_HEADER, LARGEST_KEY, LONGEST_KEY, Endpoint
 from grader.web.api.dispatch import JSON, types_of
 from grader.web.limits import API_PAGE, LARGEST_API_PAGE
@@ -37,6 +37,9 @@ def description_of(endpoints: Sequence[Endpoint]) -> _Json:
     references, components = msgspec.json.schema_components(
         kinds, ref_template="#/components/schemas/{name}"
     )
+    components[ApiFile.__name__]["oneOf"] = [  # Its type cannot say that it has just one of them.
+        {"required": [key], "properties": {key: {"type": "string"}}} for key in ("text", "data")
+    ]
     contents = {k: {JSON: {"schema": each}} for k, each in zip(kinds, references, strict=True)}
     paths: dict[str, _Json] = {}
     for each in endpoints:
