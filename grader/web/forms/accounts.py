@@ -206,9 +206,4 @@ class PasswordsForm(OnceForm):
 
 class TokenForm(BaseForm):
     name = forms.CharField(max_length=LONGEST_NAME)
-    current = forms.CharField(
-        required=False,
-        strip=False,
-        max_length=LONGEST_PASSWORD,
-        widget=forms.PasswordInput({"autocomplete": "current-password"}),
-    )
+    current = _password("current")

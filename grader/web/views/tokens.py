@@ -10,12 +10,11 @@ from grader.web.services import tokens as service
 
 
 def listing(context: RequestContext) -> HttpResponse:
-    """Making one takes the password, if there is one: a session may have been left open."""
+    """List the tokens, or make one. That takes the password: a session may have been left open."""
     account, throttle, secret = context.account, context.site.throttle, ""
     if (form := bound(TokenForm, context.request)).is_valid():
         throttle.attempt(account.username, context.address)
-        given = form.cleaned_data["current"]
-        if not account.has_usable_password() or account.check_password(given):
+        if account.check_password(form.cleaned_data["current"]):
             throttle.clear(account.username, context.address)
             with context.transaction():
                 _, secret = service.issue(account, form.cleaned_data["name"], context.now)
