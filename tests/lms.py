@@ -39,11 +39,12 @@ def self_posting(action, fields):
 
 class Lms:
     """`grades` has what its gradebook shows, by activity and user. `failing` is a reply to give to
-    every score. It is at localhost, which for a browser is another site than 127.0.0.1."""
+    every score. It is at localhost, which for a browser is another site than 127.0.0.1. Given
+    `tls`, it speaks HTTPS."""
 
     client_id, deployment = "sample-client", "7"
 
-    def __init__(self):
+    def __init__(self, tls=None):
         self.grades, self.received, self.complaints, self.items, self.paths = {}, [], [], [], []
         self.failing, self._stamps, self._logins, self._tokens = None, {}, {}, set()
         lms = self
@@ -69,7 +70,9 @@ class Lms:
                 """Keep quiet."""
 
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self.url = f"http://localhost:{self._server.server_port}"
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://localhost:{self._server.server_port}"
         threading.Thread(target=self._server.serve_forever, args=[0.05], daemon=True).start()
 
     def close(self):

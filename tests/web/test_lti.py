@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import ssl
 import time
 from contextlib import closing
 from urllib.parse import urlencode
@@ -12,6 +13,8 @@ import pytest
 
 from benchmarks.online import Server
 from browsing import fill, press
+from grader import Progress
+from grader.web.certificates import own_certificate
 from lms import AGS, LTI, Lms
 from serving import WRONG, judged, minutes_from_now, only_for, rows_of, send
 from support import PYTHON_SUM, run, wait_for, write
@@ -106,6 +109,64 @@ def test_a_grade_in_doubt_is_taken_back_and_a_list_with_no_end_sends_no_early_ze
     assert lms.received == [("a1", "Ana", 100), ("a1", "Ana", None)]
 
 
+def test_the_grades_of_a_wrong_account_or_list_are_taken_back(lms):
+    school, teacher, untie = lms.school, lms.school.teacher, lms.school.course + "lms/untie"
+    lms.add_activity(contest := school.contest())
+    other, [own] = school.contest(), school.students(1)
+    for name in ("Ana", "Bia", "Caio"):
+        send(lms.student(name), contest, PYTHON_SUM)
+    assert wait_for(lambda: [*lms.grades.values()] == [100] * 3)
+
+    key = re.search(r'name="user" value="(\d+)"', teacher.get(school.course + "lms/").text)[1]
+    teacher.post(untie, {"user": key})
+    arrives(lms, "Ana", None)
+    address = lms.launch(ana := school.server.visitor(), "Ana")
+    assert "give it this once" in ana.get(address).text
+    ana.post(address, {"username": own.username, "password": own.password})
+    assert own.name in lms.student("Ana").get(contest).text
+
+    # Another activity takes the column over, and then its list is chosen anew.
+    column = {AGS + "claim/endpoint": lms.claims("")[AGS + "claim/endpoint"]}
+
+    def choose(chosen):
+        address = lms.launch(teacher, "teacher", "Instructor", "c1", "a2", **column)
+        assert teacher.post(address, {"list": chosen.split("/")[2]}).location == chosen
+
+    choose(other)
+    arrives(lms, "Bia", None)
+    for chosen, grade in ((contest, 100), (other, None)):
+        teacher.post(untie, {"link": report_address(school).split("/")[-1]})
+        choose(chosen)
+        arrives(lms, "Caio", grade)
+
+
+def test_a_grade_that_always_fails_holds_up_no_other(lms):
+    school, answer = lms.school, lms.answer
+    lms.add_activity(contest := school.contest(end=minutes_from_now(60)))
+    lms.student("Ana"), lms.student("Bia")
+    lms.answer = lambda url, headers, body: (
+        (504, "{}") if '"Ana"' in body else answer(url, headers, body)
+    )
+    school.change(contest, end=minutes_from_now(-1))
+    arrives(lms, "Bia", 0)
+
+
+def test_https_needs_a_certificate_that_the_system_trusts(own_school, stack, tmp_path):
+    def over_https(name):
+        own_certificate(path := tmp_path / name, "localhost", Progress())
+        (tls := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)).load_cert_chain(path)
+        return stack.enter_context(closing(Lms(tls)))
+
+    trusted, stranger = over_https("trusted.pem"), over_https("stranger.pem")
+    env = {name: value for name, value in os.environ.items() if not name.endswith("_CA_BUNDLE")}
+    school = own_school(env=env | {"SSL_CERT_FILE": str(tmp_path / "trusted.pem")})
+    trusted.register_at(school).add_activity(school.contest(end=minutes_from_now(-1)))
+    trusted.student("Ana")
+    arrives(trusted, "Ana", 0)
+    fields = stranger.register_at(school).token_for(school.teacher, stranger.claims("Ana"))
+    assert "does not trust" in stranger.post(school.teacher, stranger.launch_url, fields).text
+
+
 def test_bad_launches_are_refused(lms):
     lms.add_activity(lms.school.contest())
     visitor, now = lms.school.server.visitor(), int(time.time())
@@ -174,7 +235,7 @@ def test_an_account_is_tied_by_its_password_and_never_by_its_name(lms, school):
     elsewhere = other.contest()
 
     # At a machine where Bia is still signed in.
-    address = lms.launch(bia, "1", name=ana.name)
+    address = lms.launch(bia, "1", name=ana.name, **{LTI + "lis": {"person_sourcedid": "x7"}})
     assert "give it this once" in bia.get(address).text
     assert bia.post(address, {"new": ""}).status == 409
     assert bia.post(address, {"username": ana.username, "password": "wrong"}).status == 400

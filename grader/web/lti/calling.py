@@ -1,5 +1,6 @@
 """The only way in which the server calls an LMS."""
 
+import ssl
 import time
 from typing import Any
 
@@ -32,6 +33,8 @@ class PlatformSession(requests.Session):
         self._platform = platform
         self.headers.update({"User-Agent": "grader", "Accept-Encoding": "identity"})
         self.auth = lambda request: request  # Or else passwords from ~/.netrc would be sent.
+        # requests has a list of its own, without a school's authority that the system trusts.
+        self.verify = ssl.get_default_verify_paths().cafile or True
 
     def get_redirect_target(self, resp: requests.Response) -> None:
         """See no redirect. Even when it follows none, requests would read the whole of one."""

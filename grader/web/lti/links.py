@@ -1,9 +1,13 @@
 """Tying an LMS's courses to ours, and its activities to lists."""
 
+from django.db.models import QuerySet
+from django.utils import timezone
+
 from grader.model.messages import msg
 from grader.web.access import lists_in
 from grader.web.errors import HttpError
 from grader.web.lti.launches import Launch
+from grader.web.lti.outbox import take_back
 from grader.web.lti.platforms import reaches
 from grader.web.models import Contest, Course, Group, LtiContext, LtiLink, LtiPlatform, LtiScore
 from grader.web.site import Site
@@ -45,7 +49,8 @@ def link_of(site: Site, launch: Launch, tied: LtiContext) -> LtiLink | None:
     names a list of another course, and so has none until a teacher picks one."""
     item = launch.claims.link
     assert item
-    link = LtiLink.objects.filter(context=tied, lms_id=item.id).select_related("contest").first()
+    found = LtiLink.objects.filter(context=tied, lms_id=item.id, is_tied=True)
+    link = found.select_related("contest").first()
     lists = {name_of_list(launch.platform, each.pk): each for each in lists_in(tied.course)}
     contest = lists.get(launch.claims.chosen_list) or (link.contest if link else None)
     if not link and not contest:
@@ -62,9 +67,26 @@ def save_link(site: Site, launch: Launch, tied: LtiContext, contest: Contest | N
     with site.changes.writing():
         link, _ = LtiLink.objects.get_or_create(context=tied, lms_id=item.id)
         if launch.claims.line_item not in ("", link.line_item):
-            LtiScore.objects.filter(link=link).delete()  # They went to another column.
-            link.line_item = launch.claims.line_item
-        link.title, link.contest = item.name, contest
+            _take_column(link, launch.claims.line_item)
+        if link.contest != contest:
+            take_back(LtiScore.objects.filter(link=link), timezone.now())
+        link.title, link.contest, link.is_tied = item.name, contest, True
         link.save()
     site.lti.note_change(tied.course_id)
     return link
+
+
+def _take_column(link: LtiLink, line_item: str) -> None:
+    """Give an activity a column, and take it from any that it replaces in the LMS. Or else two
+    lists would write to it in turn."""
+    LtiScore.objects.filter(link=link).delete()  # They went to another column.
+    if old := LtiLink.objects.filter(context=link.context_id, line_item=line_item).first():
+        LtiScore.objects.filter(link=old).update(link=link)
+        take_back(LtiScore.objects.filter(link=link), timezone.now())
+        old.delete()
+    link.line_item = line_item
+
+
+def untie_links(links: QuerySet[LtiLink]) -> None:
+    """Part activities from their lists. Their grades are taken back once they have others."""
+    links.update(is_tied=False, contest=None)

@@ -82,6 +82,13 @@ def _holds(score: LtiScore, points: float | None, most: float) -> bool:
     return score.points == points and (points is None or score.most == most)
 
 
+def take_back(scores: QuerySet[LtiScore], now: datetime) -> None:
+    """Queue the removal of grades that were another account's or another list's, in the caller's
+    transaction. The next comparison puts the right ones in their place."""
+    scores.filter(stamp=None).delete()
+    scores.exclude(points=None).update(points=None, due=now, failures=0, fault="")
+
+
 def send_again(site: Site, link: LtiLink, now: datetime) -> None:
     """Queue all of an activity's grades, even those that arrived."""
     with site.changes.writing():

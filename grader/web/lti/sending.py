@@ -5,7 +5,7 @@ from collections.abc import Collection
 from datetime import timedelta
 
 import msgspec
-from django.db.models import F, QuerySet
+from django.db.models import F, Min, QuerySet
 from django.utils import timezone
 from pylti1p3.assignments_grades import AssignmentsGradesService
 from pylti1p3.exception import LtiException
@@ -22,10 +22,15 @@ from grader.web.site import Site
 
 _TURN_S, _TURN_SCORES = 2, 500  # Then the grades are compared again.
 _WAITS_S = (5, 30, 120, 600, 1800, *[3600] * 24, 24 * 3600)
-_OF_THE_WHOLE_LMS = (0, 429, 502, 503, 504)
+_OUTAGES, _TOO_MANY = (0, 502, 503, 504), 429
+_BEHIND = timedelta(milliseconds=1)
 _TOKEN_MARGIN_S, _LONGEST_TOKEN_S = 60, 3600
 # Or else Canvas counts each grade as a new submission, which may be late or one too many.
 _NO_NEW_SUBMISSION = {"https://canvas.instructure.com/lti/submission": {"new_submission": False}}
+
+
+class _NoTokenError(PlatformError):
+    """No grade can go to the platform."""
 
 
 class _Connector(ServiceConnector):
@@ -40,12 +45,12 @@ class _Connector(ServiceConnector):
         try:
             self.get_access_token([SCORE_SCOPE])
         except PlatformError as error:
-            raise PlatformError(
+            raise _NoTokenError(
                 msg("The LMS gave no access token. {why}", why=error.message)
             ) from None
         except (LtiException, RequestException, RecursionError, LookupError, TypeError, ValueError):
             why = msg("Check the access token URL.")
-            raise PlatformError(msg("The LMS gave no access token. {why}", why=why)) from None
+            raise _NoTokenError(msg("The LMS gave no access token. {why}", why=why)) from None
 
     def forget_token(self) -> None:
         self._good_until = 0
@@ -58,6 +63,10 @@ class _Connector(ServiceConnector):
             raise ValueError
         lasts = min(float(expires_in), _LONGEST_TOKEN_S) - _TOKEN_MARGIN_S
         self._token, self._good_until = access_token, time.monotonic() + max(lasts, _TURN_S)
+
+
+def _wait_after(failures: int) -> timedelta:
+    return timedelta(seconds=_WAITS_S[min(failures, len(_WAITS_S) - 1)])
 
 
 class ScoreSender:
@@ -83,12 +92,13 @@ class ScoreSender:
             except PlatformError as error:
                 if error.status == 401:
                     connector.forget_token()
-                if error.status in _OF_THE_WHOLE_LMS:
-                    self._put_off(
-                        due.filter(link__context__platform=platform), score, error.message
-                    )
+                alike = due.none()
+                if isinstance(error, _NoTokenError) or error.status == _TOO_MANY:
+                    alike = due.filter(link__context__platform=platform)
+                elif error.status in _OUTAGES:
+                    alike = due.filter(link=score.link_id)
+                if self._put_off(score, own, alike.exclude(pk=score.pk), error.message):
                     return True
-                self._put_off(own, score, error.message)
         return len(scores) == _TURN_SCORES
 
     def _send(self, connector: _Connector, score: LtiScore, own: QuerySet[LtiScore]) -> None:
@@ -119,11 +129,17 @@ class ScoreSender:
         with self._site.changes.writing(is_news=False):
             own.update(due=None, failures=0, fault="")
 
-    def _put_off(self, scores: QuerySet[LtiScore], first: LtiScore, why: Message) -> None:
-        wait = timedelta(seconds=_WAITS_S[min(first.failures, len(_WAITS_S) - 1)])
-        fault = msgspec.json.encode(why).decode()
+    def _put_off(
+        self, score: LtiScore, own: QuerySet[LtiScore], alike: QuerySet[LtiScore], why: Message
+    ) -> bool:
+        """Put off a grade, and those that would fail alike. Return whether there were any. It goes
+        behind them, so that it cannot hold them up for ever if the fault is its own."""
+        now = timezone.now()
+        failed = {"failures": F("failures") + 1, "fault": msgspec.json.encode(why).decode()}
         with self._site.changes.writing(is_news=False):
-            scores.update(due=timezone.now() + wait, failures=F("failures") + 1, fault=fault)
+            fewest = alike.aggregate(fewest=Min("failures"))["fewest"] or 0
+            own.update(due=now + _wait_after(max(score.failures, fewest)) + _BEHIND, **failed)
+            return bool(alike.update(due=now + _wait_after(fewest), **failed))
 
     def _connector(self, platform: LtiPlatform) -> _Connector:
         values = (

@@ -1,12 +1,15 @@
 """Which account a student who comes from an LMS has. No name or e-mail ever decides that."""
 
+from datetime import datetime
+
 from django.db.models import QuerySet
 
 from grader.model.messages import msg
 from grader.web.course_access import students_in
 from grader.web.errors import HttpError
 from grader.web.lti.launches import Launch
-from grader.web.models import Account, LtiContext, LtiUser, Membership, Role
+from grader.web.lti.outbox import take_back
+from grader.web.models import Account, LtiContext, LtiScore, LtiUser, Membership, Role
 from grader.web.services import members
 from grader.web.site import Site
 
@@ -14,7 +17,7 @@ from grader.web.site import Site
 def known_account(launch: Launch, tied: LtiContext) -> Account | None:
     """Find the account that they have in this course, or that they have in another and that is a
     student of this one too."""
-    if user := _own_ties(launch).filter(course=tied.course).first():
+    if user := _own_ties(launch).filter(course=tied.course).first():  # It has none once untied.
         return user.account
     user = _own_ties(launch).filter(account__in=untied_students(tied)).first()
     return user.account if user else None
@@ -49,6 +52,7 @@ def admit(site: Site, launch: Launch, tied: LtiContext, account: Account | None)
         members.join(
             account, tied.course, None if has_class else tied.group, others_in_lms=_taken(tied)
         )
+        own.filter(account=None).update(account=account)
         user, _ = LtiUser.objects.get_or_create(
             {"account": account, "name": claims.full_name},
             platform=launch.platform,
@@ -57,13 +61,20 @@ def admit(site: Site, launch: Launch, tied: LtiContext, account: Account | None)
         )
         user.contexts.add(tied)
     site.lti.note_change(tied.course_id)
-    return user.account
+    return user.account or account
+
+
+def untie_users(users: QuerySet[LtiUser], now: datetime) -> None:
+    """Part students from accounts that are not theirs, and from those accounts' grades."""
+    take_back(LtiScore.objects.filter(user__in=users), now)
+    users.update(account=None)
 
 
 def _other_or_new(launch: Launch, tied: LtiContext) -> Account:
+    was_untied = _own_ties(launch).filter(course=tied.course).exists()
     found = _own_ties(launch).filter(account__is_active=True).exclude(account__in=_taken(tied))
-    for each in found:
-        if is_only_a_student(each.account, tied):
+    for each in () if was_untied else found:  # Their other courses may have the same wrong one.
+        if each.account and is_only_a_student(each.account, tied):
             return each.account
     account = Account(name=launch.claims.full_name, roster_id=launch.claims.roster_id)
     account.set_unusable_password()

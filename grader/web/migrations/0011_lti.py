@@ -45,6 +45,7 @@ class Migration(migrations.Migration):
                 ("lms_id", models.CharField(max_length=255)),
                 ("title", models.CharField(max_length=200)),
                 ("line_item", models.TextField(blank=True)),
+                ("is_tied", models.BooleanField(default=True)),
                 (
                     "contest",
                     models.ForeignKey(
@@ -131,7 +132,9 @@ class Migration(migrations.Migration):
                 (
                     "account",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, to=settings.AUTH_USER_MODEL
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
                 ("contexts", models.ManyToManyField(to="web.lticontext")),

@@ -49,7 +49,8 @@ class LtiUser(models.Model):
     course = models.ForeignKey(Course, models.CASCADE)
     subject = models.CharField(max_length=LONGEST_LTI_ID)
     name = models.CharField(max_length=LONGEST_NAME)  # In the LMS.
-    account = models.ForeignKey(Account, models.CASCADE)
+    # None once untied. The row stays, so that the wrong account's grades can be taken back.
+    account = models.ForeignKey(Account, models.CASCADE, null=True)
     contexts = models.ManyToManyField(LtiContext)  # Those from which they have come.
 
     class Meta:
@@ -67,6 +68,7 @@ class LtiLink(models.Model):
     title = models.CharField(max_length=LONGEST_NAME)
     contest = models.ForeignKey(Contest, models.CASCADE, null=True)  # With none, the course's page.
     line_item = models.TextField(blank=True)  # The address of its column in the LMS's gradebook.
+    is_tied = models.BooleanField(default=True)  # If not, it is kept for what its column was sent.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["context", "lms_id"], name="one_link")]

@@ -13,12 +13,14 @@ from grader.web.course_access import CourseAccess
 from grader.web.errors import HttpError
 from grader.web.labels import as_stored, labels_of
 from grader.web.limits import MOST_MINUTES
+from grader.web.lti.links import untie_links
 from grader.web.models import (
     Announcement,
     Contest,
     ContestKind,
     ExtraTime,
     LogEntry,
+    LtiLink,
     Membership,
     Receipt,
     Role,
@@ -79,6 +81,7 @@ def delete(site: Site, contest: Contest) -> None:
             raise HttpError(
                 409, msg("It has been marked, so it cannot be deleted. You can hide it.")
             )
+        untie_links(LtiLink.objects.filter(contest=contest))
         contest.delete()
 
 

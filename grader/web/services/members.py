@@ -124,7 +124,9 @@ def join(
         others = known_to(course).exclude(pk=account.pk or 0)
         if others_in_lms is not None:
             others = others.exclude(pk__in=others_in_lms)
-        if any(_may_be(account, each) for each in others):
+        # An LMS's ids may be of another kind than the roster's, so they tell no namesakes apart.
+        by_name = others_in_lms is not None
+        if any(_may_be(account, each, by_name) for each in others):
             why = msg(
                 "The course already has a student with that name or id. If it is you, sign in to "
                 "that account, or ask your instructor for its password."
@@ -139,7 +141,8 @@ def join(
         group.members.add(account)
 
 
-def _may_be(new: Account, member: Account) -> bool:
+def _may_be(new: Account, member: Account, by_name: bool) -> bool:
     """Whether the two could be one person, whose grade would then be split or misplaced."""
     own, theirs = plain_id(new.roster_id), plain_id(member.roster_id)
-    return own == theirs if own and theirs else plain_name(new.name) == plain_name(member.name)
+    is_namesake = plain_name(new.name) == plain_name(member.name)
+    return own == theirs or (by_name and is_namesake) if own and theirs else is_namesake

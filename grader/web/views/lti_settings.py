@@ -11,8 +11,10 @@ from grader.web.forms.base import bound
 from grader.web.forms.lti import NewPlatformForm, PlatformForm
 from grader.web.lti import outbox, registering
 from grader.web.lti.extra import require_extra, what_is_missing
+from grader.web.lti.links import untie_links
 from grader.web.lti.platforms import editable_by, platforms_for
 from grader.web.lti.report import report_on
+from grader.web.lti.students import untie_users
 from grader.web.models import LtiContext, LtiLink, LtiPlatform, LtiUser
 from grader.web.request_context import RequestContext, go_to
 from grader.web.views.lti_protocol import tool_url
@@ -30,7 +32,7 @@ def overview(context: RequestContext, access: CourseAccess) -> HttpResponse:
         failing=Count("ltiscore", filter=Q(ltiscore__failures__gt=0)),
     )
     contexts = LtiContext.objects.filter(course=course).select_related("platform", "group")
-    users = LtiUser.objects.filter(course=course)
+    users = LtiUser.objects.filter(course=course, account__isnull=False)
     editable = editable_by(context.account)
     return context.course_page(
         access,
@@ -41,7 +43,7 @@ def overview(context: RequestContext, access: CourseAccess) -> HttpResponse:
         platforms=(platforms_for(course) | editable).select_related("owner").order_by("pk"),
         editable={*editable.values_list("pk", flat=True)},
         contexts=contexts.order_by("pk").prefetch_related(
-            Prefetch("ltilink_set", links.order_by("pk"))
+            Prefetch("ltilink_set", links.filter(is_tied=True).order_by("pk"))
         ),
         why_closed=outbox.why_closed,
         unlinked=lists_in(course).exclude(ltilink__isnull=False),
@@ -79,21 +81,22 @@ def delete_platform(context: RequestContext, access: CourseAccess, number: int) 
 
 def untie(context: RequestContext, access: CourseAccess) -> HttpResponse:
     """Forget one of the LMS's courses, activities or students."""
-    found = {
-        "context": LtiContext.objects.filter(course=access.course),
-        "link": LtiLink.objects.filter(context__course=access.course),
-        "user": LtiUser.objects.filter(course=access.course),
-    }
+    course = access.course
+
+    def key(name: str) -> int:
+        text = str(context.request.POST.get(name, ""))
+        return int(text) if text.isdecimal() and len(text) < 16 else 0
+
     with context.transaction():
-        for name, rows in found.items():
-            key = context.request.POST.get(name, "")
-            if key.isdecimal() and len(key) < 16:
-                rows.filter(pk=int(key)).delete()
-    return go_to("lti", access.course.pk)
+        LtiContext.objects.filter(course=course, pk=key("context")).delete()
+        untie_links(LtiLink.objects.filter(context__course=course, pk=key("link")))
+        untie_users(LtiUser.objects.filter(course=course, pk=key("user")), context.now)
+    return go_to("lti", course.pk)
 
 
 def grades(context: RequestContext, access: CourseAccess, number: int) -> HttpResponse:
-    if not (link := LtiLink.objects.filter(context__course=access.course, pk=number).first()):
+    found = LtiLink.objects.filter(context__course=access.course, pk=number, is_tied=True)
+    if not (link := found.first()):
         raise not_found()
     if context.request.method == "POST":
         outbox.send_again(context.site, link, context.now)
