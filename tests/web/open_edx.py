@@ -7,6 +7,7 @@ from types import SimpleNamespace
 from urllib.parse import parse_qsl, urlsplit
 
 import django
+import pytest
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 from django.conf import settings
 
@@ -78,6 +79,7 @@ class OpenEdx(Lms):
         return 201, "{}"
 
 
+@pytest.mark.filterwarnings("ignore")  # Its dependencies use deprecated modules.
 def test_a_launch_deep_linking_and_grades(school, stack):
     settings.configure(
         INSTALLED_APPS=_APPS,
