@@ -5,7 +5,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from grader.web.access import projected_freeze_of
+from grader.web.contest_times import projected_freeze_of
 from grader.web.models import Balloon, Contest
 from grader.web.problems.states import ProblemState
 from grader.web.scores.attempts import counting_in

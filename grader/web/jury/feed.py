@@ -8,7 +8,7 @@ from grader.feedback.verdict_names import VERDICT_NAMES
 from grader.model.language import Language
 from grader.model.results import UNBOUNDED, Verdict
 from grader.storage.files import digest
-from grader.web.access import last_end_of, planned_freeze_of
+from grader.web.contest_times import last_end_of, planned_freeze_of
 from grader.web.labels import labels_of
 from grader.web.models import Announcement, Clarification, Contest, ContestKind, SubmissionRecord
 from grader.web.problems.states import ProblemState

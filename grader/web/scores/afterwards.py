@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 
-from grader.web.access import length_of, planned_freeze_of
+from grader.web.contest_times import length_of, planned_freeze_of
 from grader.web.models import Account, Contest, Mode
 from grader.web.problems.states import ProblemState
 from grader.web.scores.attempts import counting_in

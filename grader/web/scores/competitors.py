@@ -5,7 +5,8 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from grader.web.access import extra_times_in, is_virtual, students_of
+from grader.web.access import students_of
+from grader.web.contest_times import extra_times_in, is_virtual
 from grader.web.models import Account, Contest, Membership, Participation
 
 

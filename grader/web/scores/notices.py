@@ -7,7 +7,7 @@ from django.db.models import Q
 from msgspec import Struct
 
 from grader.model.messages import Message, msg
-from grader.web.access import extra_times_in
+from grader.web.contest_times import extra_times_in
 from grader.web.course_access import students_in
 from grader.web.models import Contest, ContestKind, ReviewRecord, TotalOverride
 from grader.web.problems.states import ProblemState

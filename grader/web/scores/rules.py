@@ -18,7 +18,8 @@ from grader.grading.reviews import CommentOnLine, Review, Rubric, RubricLine
 from grader.grading.students import Student, plain_name
 from grader.model.errors import InputError
 from grader.model.messages import msg
-from grader.web.access import extra_times_in, students_of
+from grader.web.access import students_of
+from grader.web.contest_times import extra_times_in
 from grader.web.course_access import students_in
 from grader.web.imported import withheld_in
 from grader.web.jury.corrections import DISQUALIFY, reasons_for

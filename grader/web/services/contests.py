@@ -8,7 +8,8 @@ from msgspec import Struct
 
 from grader.model.messages import msg
 from grader.web import log
-from grader.web.access import ContestAccess, freeze_of, planned_freeze_of
+from grader.web.access import ContestAccess
+from grader.web.contest_times import freeze_of, planned_freeze_of
 from grader.web.course_access import CourseAccess
 from grader.web.errors import HttpError
 from grader.web.labels import as_stored, labels_of

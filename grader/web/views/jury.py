@@ -7,7 +7,8 @@ from django.utils.http import content_disposition_header
 
 from grader.grading.students import plain_name
 from grader.model.messages import msg
-from grader.web.access import ContestAccess, planned_freeze_of, students_of
+from grader.web.access import ContestAccess, students_of
+from grader.web.contest_times import planned_freeze_of
 from grader.web.errors import HttpError, not_found
 from grader.web.forms.base import bound
 from grader.web.forms.jury import LabelsForm, OpeningForm

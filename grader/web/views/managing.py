@@ -6,8 +6,9 @@ from datetime import datetime, timedelta
 from django.db.models import F
 from django.http import HttpResponse
 
-from grader.web.access import ContestAccess, projected_freeze_of, students_of
+from grader.web.access import ContestAccess, students_of
 from grader.web.accounts import by_name
+from grader.web.contest_times import projected_freeze_of
 from grader.web.course_access import CourseAccess
 from grader.web.errors import HttpError
 from grader.web.forms.base import bound

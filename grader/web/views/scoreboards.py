@@ -7,7 +7,8 @@ from django.http import HttpResponse
 from markupsafe import Markup
 
 from grader.model.messages import reader_language
-from grader.web.access import ContestAccess, planned_freeze_of, projected_freeze_of, public_contest
+from grader.web.access import ContestAccess, public_contest
+from grader.web.contest_times import planned_freeze_of, projected_freeze_of
 from grader.web.errors import not_found
 from grader.web.labels import labels_of
 from grader.web.models import Contest, Mode
