@@ -111,6 +111,7 @@ def comments_in(text: str) -> str:
     for token in yaml.scan(text, LOADER):
         if isinstance(token, yaml.ScalarToken):
             start, end = token.start_mark, token.end_mark
+            assert start and end
             first = start.line + (token.style in ("|", ">"))  # A comment may follow the `|`.
             for number in range(first, min(end.line + 1, len(lines))):
                 line = lines[number]
