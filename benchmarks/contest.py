@@ -40,7 +40,7 @@ SOURCES = (
 )
 EACH = 5
 TARGET_MS = 300
-NEWS_S = 4  # As a page asks while a contest runs.
+NEWS_S = 20
 MOST_S = 3600
 
 

@@ -11,7 +11,7 @@ from msgspec import Struct
 from grader.model.messages import reader_language
 from grader.web.access import ContestAccess, Phase, access_to
 from grader.web.course_access import CourseAccess
-from grader.web.jury.questions import waiting_for
+from grader.web.jury.questions import expects_word, waiting_for
 from grader.web.labels import labels_of
 from grader.web.lti.sessions import launched_courses
 from grader.web.models import Account, Announcement
@@ -20,7 +20,7 @@ from grader.web.pages import url
 from grader.web.site import RECEIVED, SITE, Site
 from grader.web.slips import SlipBatch
 
-_NEWS_AGAIN_S, _IN_A_CONTEST_S = 20, 4
+_NEWS_AGAIN_S, _WHILE_EXPECTED_S = 20, 4  # A whole room at the faster rate slows every page.
 
 
 class RequestContext(Struct, frozen=True):
@@ -66,7 +66,7 @@ class RequestContext(Struct, frozen=True):
     def news_again(self, access: ContestAccess) -> int:
         """Return the seconds until a page asks for announcements and answers again."""
         is_running = access.contest.is_timed and access.phase is Phase.OPEN
-        return _IN_A_CONTEST_S if is_running else _NEWS_AGAIN_S
+        return _WHILE_EXPECTED_S if is_running and expects_word(access) else _NEWS_AGAIN_S
 
     def recent_slips(self) -> list[SlipBatch]:
         """List the slips that the account made a short while ago, the newest first."""

@@ -136,6 +136,8 @@ def test_an_answer_goes_to_one_team_or_to_all_and_both_sides_are_told(school):
 
     mock.ask(ana, "Can <N> be 0?")
     assert (waiting(mock.jury), waiting(ana)) == (["1"], [])
+    polls = (each.get(mock.address + "news").headers["X-Again"] for each in (mock.jury, ana, bia))
+    assert [*polls] == ["4", "4", "20"]
     path = re.search(r"clarifications/\d+", mock.jury.get(listing).text)[0]
     mock.post(path, text="whispered-answer")
     assert (waiting(mock.jury), waiting(ana), waiting(bia)) == ([], ["1"], [])

@@ -23,3 +23,9 @@ def waiting_for(access: ContestAccess) -> QuerySet[Clarification]:
     answered = clarifications_for(access).exclude(answered=None)
     read = access.participation.answers_read if access.participation else None
     return answered.filter(answered__gt=read) if read else answered
+
+
+def expects_word(access: ContestAccess) -> bool:
+    """Tell whether it is of the jury, or has a question that is not answered yet."""
+    own = clarifications_for(access).filter(account=access.account, answered=None)
+    return access.is_staff or own.exists()
