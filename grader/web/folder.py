@@ -14,6 +14,7 @@ from grader.workspace.folders import Workspace
 
 SERVER = "server"
 LOCK = "lock"
+RESTORED = "restored"  # A restore leaves this file for the next start.
 SECRET = "secret"
 CERTIFICATE = "certificate.pem"
 _SECRET_BYTES = 48

@@ -8,7 +8,8 @@ from django.db.models.signals import post_save
 from grader.model.errors import InputError
 from grader.model.messages import msg
 from grader.web.database import Database, migrate, plain_database_errors
-from grader.web.models import Account
+from grader.web.folder import RESTORED
+from grader.web.models import Account, LtiLink
 from grader.web.soundness import DamagedError, Stage, examine, record_stage, recorded_stage
 
 
@@ -16,6 +17,9 @@ def open_database(folder: Path, database: Database) -> None:
     stage = require_sound(folder, database)
     with plain_database_errors(database):
         migrate()
+        if (folder / RESTORED).exists():  # An LMS may have newer grades than the backup.
+            LtiLink.objects.update(is_held=True)
+            (folder / RESTORED).unlink()
     record_stage(folder, database, max(stage, Stage.HAS_TABLES))
 
     def record_instructor(instance: Account, **_: object) -> None:

@@ -18,7 +18,7 @@ from grader.web import postgres_programs
 from grader.web.backup import PROBLEMS, TEMPORARY, problem_entries
 from grader.web.backup_file import is_of_postgres, unpack
 from grader.web.database import Database
-from grader.web.folder import CERTIFICATE, SECRET, SERVER, locked
+from grader.web.folder import CERTIFICATE, RESTORED, SECRET, SERVER, locked
 from grader.web.soundness import (
     DamagedError,
     Stage,
@@ -82,6 +82,8 @@ def _restore(workspace: Path, database: Database, backup: Path, staging: Path) -
         name = f"{SERVER}/{database.file.name}"
         changes |= dict.fromkeys(name + log for log in _SQLITE_LOGS) | {name: dump}
     changes[f"{SERVER}/{SECRET}"] = None
+    (staging / RESTORED).touch()
+    changes[f"{SERVER}/{RESTORED}"] = staging / RESTORED
 
     prefix = f"before-restore-{datetime.now():%Y-%m-%d-%H%M%S}-"
     kept_in = Path(tempfile.mkdtemp(prefix=prefix, dir=workspace / SERVER))

@@ -11,7 +11,7 @@ from urllib.parse import urlencode
 import jwt
 import pytest
 
-from benchmarks.online import Server
+from benchmarks.online import PASSWORD, Server
 from browsing import fill, press
 from grader import Progress
 from grader.web.certificates import own_certificate
@@ -381,6 +381,13 @@ def test_the_outbox_the_key_and_used_launches_outlast_a_restore(own_school, new_
     assert run("restore", tmp_path / "copy", cwd=school.workspace).returncode == 0
     school.server.start()
     assert ana.get(lms.keys_url.split(str(school.server.port), 1)[1]).text == keys
+
+    # The backup has a grade in its outbox, which may be older than the LMS's.
+    school.teacher.sign_in("teacher", PASSWORD)
+    assert "backup was restored" in school.teacher.get(report_address(school)).text
+    assert not wait_for(lambda: len(lms.received) > 2, 1.5)
+    school.teacher.post(report_address(school))
+    assert wait_for(lambda: len(lms.received) == 3)
 
 
 def test_in_a_frame_of_another_site_with_third_party_cookies_blocked(lms, browser):

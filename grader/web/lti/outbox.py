@@ -37,6 +37,11 @@ def why_closed(link: LtiLink) -> Message:
             "Whoever registered this LMS no longer teaches the course. An administrator can take "
             "the registration over, under LMS."
         )
+    if link.is_held:
+        return msg(
+            "Sending has stopped, since a backup was restored and the LMS may have newer grades. "
+            "Compare the two, and then press 'Send all again' on the activity's page."
+        )
     return NO_MESSAGE
 
 
@@ -94,3 +99,4 @@ def send_again(site: Site, link: LtiLink, now: datetime) -> None:
     with site.changes.writing():
         found = LtiScore.objects.filter(link=link).exclude(points=None, due=None)
         found.update(due=now, failures=0, fault="")
+        LtiLink.objects.filter(pk=link.pk).update(is_held=False)

@@ -46,6 +46,7 @@ class Migration(migrations.Migration):
                 ("title", models.CharField(max_length=200)),
                 ("line_item", models.TextField(blank=True)),
                 ("is_tied", models.BooleanField(default=True)),
+                ("is_held", models.BooleanField(default=False)),
                 (
                     "contest",
                     models.ForeignKey(

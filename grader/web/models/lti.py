@@ -69,6 +69,7 @@ class LtiLink(models.Model):
     contest = models.ForeignKey(Contest, models.CASCADE, null=True)  # With none, the course's page.
     line_item = models.TextField(blank=True)  # The address of its column in the LMS's gradebook.
     is_tied = models.BooleanField(default=True)  # If not, it is kept for what its column was sent.
+    is_held = models.BooleanField(default=False)  # After a restore, until a teacher says to send.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["context", "lms_id"], name="one_link")]
