@@ -25,10 +25,6 @@ _TIMEOUT_S, _PAUSES_S, _MOST_BYTES = 40, (0.5, 2, 5), 256 * MIB
 class RefusedError(InputError):
     """The server answered, and said no."""
 
-    def __init__(self, status: int, why: str) -> None:
-        super().__init__(verbatim(why))
-        self.status = status
-
 
 class UnreachableError(InputError):
     """No answer came, so a request may or may not have been carried out."""
@@ -127,7 +123,7 @@ class ApiClient(Struct, frozen=True):
         if reply.status >= 500:
             raise self._unreachable(f"HTTP {reply.status}")
         if reply.status >= 300:
-            raise RefusedError(reply.status, self._decoded(data, ApiFault).error)
+            raise RefusedError(verbatim(self._decoded(data, ApiFault).error))
         return data
 
     def _connect(self) -> http.client.HTTPConnection:

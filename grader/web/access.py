@@ -163,6 +163,10 @@ class ContestAccess(Struct, frozen=True):
         return (self.is_staff or shown) and self.contest.kind != ContestKind.IMPORTED
 
     @property
+    def sees_own_marks(self) -> bool:
+        return self.contest.marks_released and self.phase is not Phase.BEFORE
+
+    @property
     def sees_explanations(self) -> bool:
         return self.is_staff or (self.contest.explains and self.mode is not Mode.VIRTUAL)
 

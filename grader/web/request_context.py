@@ -110,7 +110,8 @@ class RequestContext(Struct, frozen=True):
         values.update(
             access=access, contest=access.contest, news=news, labels=labels_of(access.contest)
         )
-        values.update(news_again=self.news_again(access), waiting=waiting_for(access).count)
+        # Both cost a query, which only a page that shows them should pay.
+        values.update(news_again=lambda: self.news_again(access), waiting=waiting_for(access).count)
         values.update(course=access.contest.course, who=Namesakes(access.contest.course).label)
         return self.page(template, status, languages=self.site.settings.languages, **values)
 

@@ -54,8 +54,7 @@ def _run(endpoint: Endpoint, request: HttpRequest, arguments: dict[str, Any]) ->
         call = ApiCall(request, token.account, token)
     if kind := types_of(endpoint).get("body"):
         arguments["body"] = _body(request, kind)
-    if isinstance(value := endpoint.run(call, **arguments), HttpResponseBase):
-        return value
+    value = endpoint.run(call, **arguments)
     return HttpResponse(b"" if value is None else msgspec.json.encode(value), JSON, endpoint.status)
 
 

@@ -3,7 +3,6 @@
 from grader.grading.finishing import max_total
 from grader.model.messages import msg
 from grader.remote.schema import ApiGrade, ApiPage, ApiScoreCell, ApiScoreRow, ApiTermGrade
-from grader.web.access import Phase
 from grader.web.api.calls import ApiCall, account_of, require_staff
 from grader.web.errors import HttpError, not_found
 from grader.web.labels import labels_of
@@ -12,7 +11,7 @@ from grader.web.namesakes import Namesakes
 from grader.web.problems.states import scored_states_of
 from grader.web.scores.afterwards import replayed
 from grader.web.scores.attempts import counting_in
-from grader.web.scores.competitors import Status, competitors_of, officially_in
+from grader.web.scores.competitors import Status, officially_in, virtual_competitor
 from grader.web.scores.standings import Standing, standings
 from grader.web.scores.summaries import summaries_of
 from grader.web.scores.terms import grade_on_list, term_of
@@ -26,8 +25,8 @@ def get_scoreboard(call: ApiCall, contest: int) -> ApiPage[ApiScoreRow]:
         raise not_found()
     own, hidden_from = access.contest, access.results_hidden_from
     problems, is_icpc = scored_states_of(own, call.site.registry), own.kind == ContestKind.ICPC
-    if access.is_virtual and (me := [e for e in competitors_of(own) if e.account == call.account]):
-        rows, _ = replayed(own, me[0], problems, call.now, hidden_from)
+    if virtual := virtual_competitor(access):
+        rows, _ = replayed(own, virtual, problems, call.now, hidden_from)
     else:
         rows = standings(own, officially_in(own), counting_in(own), problems, hidden_from)
     labels, name_of = labels_of(own), Namesakes(own.course).public_label
@@ -62,7 +61,7 @@ def get_scoreboard(call: ApiCall, contest: int) -> ApiPage[ApiScoreRow]:
 def list_grades(call: ApiCall, contest: int) -> ApiPage[ApiGrade]:
     """List the students' grades on a list. A student gets their own, once it is released."""
     access = call.access(contest)
-    if not access.is_staff and (not access.contest.marks_released or access.phase is Phase.BEFORE):
+    if not access.is_staff and not access.sees_own_marks:
         raise HttpError(403, msg("The marks have not been released yet."))
     rules = list_rules(call, access, None if access.is_staff else call.account.pk)
     rows = summaries_of(rules)

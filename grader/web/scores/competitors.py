@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from grader.web.access import students_of
+from grader.web.access import ContestAccess, students_of
 from grader.web.contest_times import extra_times_in, is_virtual
 from grader.web.models import Account, Contest, Membership, Participation
 
@@ -59,3 +59,9 @@ def _status(contest: Contest, part: Participation, extra_time: timedelta) -> Sta
 
 def officially_in(contest: Contest) -> list[Competitor]:
     return [each for each in competitors_of(contest) if each.status is not Status.VIRTUAL]
+
+
+def virtual_competitor(access: ContestAccess) -> Competitor | None:
+    """Find the account among the competitors, if it takes part virtually."""
+    found = competitors_of(access.contest) if access.is_virtual else []
+    return next((each for each in found if each.account == access.account), None)

@@ -9,7 +9,7 @@ from grader.feedback.shown import Shown
 from grader.grading.gradebook import Column, Mark
 from grader.grading.reviews import tests_share
 from grader.model.messages import msg
-from grader.web.access import ContestAccess, Phase
+from grader.web.access import ContestAccess
 from grader.web.errors import HttpError
 from grader.web.forms.base import bound
 from grader.web.forms.terms import TotalForm
@@ -63,7 +63,7 @@ def own(context: RequestContext, access: ContestAccess) -> HttpResponse:
     contest, me = access.contest, context.account.pk
     if access.is_staff:
         return go_to("marking", contest.pk)
-    if not contest.marks_released or access.phase is Phase.BEFORE:
+    if not access.sees_own_marks:
         return context.contest_page(access, "marking/own.html", book=None)
     rules = list_rules(context, access, me)
     book = gradebook_of(rules, context.site.settings.limits)

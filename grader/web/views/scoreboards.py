@@ -17,7 +17,7 @@ from grader.web.problems.states import ProblemState, scored_states_of
 from grader.web.request_context import RequestContext
 from grader.web.scores.afterwards import replayed, upsolved_in, virtual_submissions
 from grader.web.scores.attempts import counting_in
-from grader.web.scores.competitors import Status, competitors_of, officially_in
+from grader.web.scores.competitors import Status, competitors_of, officially_in, virtual_competitor
 from grader.web.scores.reveal import reveal_at
 from grader.web.scores.standings import Standing, standings
 
@@ -36,14 +36,10 @@ def scoreboard(context: RequestContext, access: ContestAccess) -> HttpResponse:
     is_open = (contest.allows_upsolving or contest.allows_virtual) and not hidden_from
     may_look_on = is_open and access.is_over and access.mode is not Mode.VIRTUAL
     is_afterwards = may_look_on and "afterwards" in asked
-    virtual = (
-        [e for e in competitors_of(contest) if e.account == access.account]
-        if access.is_virtual
-        else []
-    )
+    virtual = virtual_competitor(access)
     if virtual and not is_afterwards:
         problems = scored_states_of(contest, context.site.registry)
-        rows, freeze = replayed(contest, virtual[0], problems, context.now, hidden_from)
+        rows, freeze = replayed(contest, virtual, problems, context.now, hidden_from)
         board, hidden_from = _drawn(context, contest, problems, rows), freeze
     else:
         board = _shared_board(context, contest, hidden_from, is_afterwards=is_afterwards)
