@@ -35,6 +35,11 @@ class Reply:
             raise RuntimeError(f"status {self.status}: {self.text}")
         return str(self.headers["Location"])
 
+    @property
+    def held_s(self) -> float:
+        """For how long the server held the request, waiting for news."""
+        return float(self.headers.get("Server-Timing", "0").removeprefix("held;dur=")) / 1000
+
 
 class Visitor:
     """Keeps cookies and its connection, as a browser does. It follows no redirect."""
@@ -44,8 +49,16 @@ class Visitor:
         self.cookies: dict[str, str] = {}
         self.headers: dict[str, str] = {}
 
-    def get(self, path: str, *, part: bool = False) -> Reply:
-        return self.send("GET", path, None, {"X-Part": "1"} if part else {})
+    def another_tab(self) -> "Visitor":
+        """The same visitor, on a connection that the caller closes."""
+        own = self.connection
+        tab = Visitor(http.client.HTTPConnection(own.host, own.port, own.timeout))
+        tab.cookies, tab.headers = dict(self.cookies), dict(self.headers)
+        return tab
+
+    def get(self, path: str, *, part: bool = False, hold: str = "") -> Reply:
+        headers = {"X-Part": "1" * part, "X-Hold": hold}
+        return self.send("GET", path, None, {k: v for k, v in headers.items() if v})
 
     def post(
         self,
