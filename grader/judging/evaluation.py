@@ -9,6 +9,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import nullcontext
 from functools import partial
 from itertools import islice
 from typing import TypeVar
@@ -36,7 +37,7 @@ from grader.storage.text import path_text
 _T = TypeVar("_T")
 _AHEAD_PER_JOB = 4  # Submissions in hand at once; each holds its build in the cache.
 _PROGRESS_S = 0.1
-_TURN_S = 0.5
+_TURN_S = 0.25
 
 
 def evaluate(judge: Judge, submission: Submission, progress: Progress | None = None) -> Result:
@@ -132,16 +133,17 @@ class _Evaluation:
         self._results: dict[str, CaseResult] = {}
         self._for_duplicates: dict[str, CaseResult] = {}
         self._so_far = Skipper(judge.depth, self._limits, judge.overtime)
-        self._built = self._pool.submit(self._build, (rank, -1))
+        self._built = None if judge.turn else self._start_build()
 
     def result(self, progress: Progress) -> Result:
         """Wait for the build and the tests, and score them."""
         judge, submission = self._judge, self._submission
         progress.step(msg("Compiling {name}", name=submission.name))
-        built, cases = self._built.result(), []
+        with judge.turn or nullcontext():
+            built = (self._built or self._start_build()).result()
+            cases = self._collect(built, progress) if isinstance(built, Executable) else []
         if isinstance(built, Executable):
-            cases, log = self._collect(built, progress), built.program.log
-            end, message = self._conclusion(cases)
+            (end, message), log = self._conclusion(cases), built.program.log
         elif isinstance(built, CompileError):
             end, message, log = self._unrun(Verdict.CE), built.message, built.log
         else:
@@ -169,16 +171,19 @@ class _Evaluation:
             tests=with_losses(judge.suite, cases),
         )
 
+    def _start_build(self) -> Future[Executable | CompileError | Message]:
+        return self._pool.submit(self._build, (self._rank, -1))
+
     def _build(self, sandbox: Sandbox) -> Executable | CompileError | Message:
         built = _guarded(lambda box: self._judge.build(box, self._submission), sandbox)
-        if isinstance(built, Executable) and not self._judge.in_turns:
+        if isinstance(built, Executable) and not self._judge.turn:
             work = partial(self._run_tests, built)
             self._loops = [self._pool.submit(work, (self._rank, 0)) for _ in range(self._pool.jobs)]
         return built
 
     def _claim_tests(self) -> Iterator[TestCase]:
         """Draw tests from the one queue that all workers on this submission share."""
-        until = time.monotonic() + (_TURN_S if self._judge.in_turns else math.inf)
+        until = time.monotonic() + (_TURN_S if self._judge.turn else math.inf)
         while time.monotonic() < until:
             try:
                 group, index = self._unclaimed.popleft()
@@ -225,8 +230,10 @@ class _Evaluation:
                 loops = {loop for loop in loops if not loop.cancel()}
 
     def _collect(self, executable: Executable, progress: Progress) -> list[CaseResult]:
-        while self._judge.in_turns and self._unclaimed:
+        while self._judge.turn and self._unclaimed:
             self._pool.submit(partial(self._run_tests, executable), (self._rank, 0)).result()
+            if self._unclaimed:
+                self._judge.turn.give_way()
         self._wait_for_tests(progress)
         cases = []
         in_order = Skipper(self._judge.depth, self._limits, self._judge.overtime)

@@ -15,6 +15,7 @@ from grader.judging.skipping import Depth
 from grader.judging.snapshot import ProblemSnapshot
 from grader.judging.task_types import TASK_TYPES
 from grader.judging.task_types.base import TaskType
+from grader.judging.turns import Turn
 from grader.judging.verdicts import BORDERLINE
 from grader.languages.commands import Program
 from grader.languages.compiler import CompileError
@@ -39,8 +40,8 @@ class Judge(Struct, frozen=True, kw_only=True):
     grader: CustomGrader | None
     review: Review | None  # Has the last word on each result.
     depth: Depth = Depth.SCORE
-    # A submission has one worker at a time, and lets others have it between tests.
-    in_turns: bool = False
+    # With one, a submission has one worker at a time, and lets others have it between tests.
+    turn: Turn | None = None
     # These are as in an Executable.
     overtime: float = BORDERLINE
     transcripts: bool = False

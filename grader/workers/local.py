@@ -12,6 +12,7 @@ from grader.judging.judge import Judge, build_judge
 from grader.judging.skipping import Depth
 from grader.judging.snapshot import ProblemSnapshot
 from grader.judging.timeouts import TimeoutReview
+from grader.judging.turns import SharedCores, Turn
 from grader.model.errors import JudgeError, describe_failure
 from grader.model.limits import MIB
 from grader.model.messages import msg
@@ -33,6 +34,7 @@ class LocalBackend(JudgeBackend):
         super().__init__(context)
         self._capacity = in_hand_per_job * context.pool.jobs
         self._threads = ThreadPoolExecutor(self._capacity)
+        self._cores = SharedCores(context.pool.jobs)
         self._lock = threading.Lock()
         # By id(snapshot), least recently used first. The Judge keeps the snapshot and its id alive.
         self._judges: dict[int, tuple[Judge, ChecksumWatch]] = {}
@@ -46,18 +48,19 @@ class LocalBackend(JudgeBackend):
         self._threads.shutdown(wait=False, cancel_futures=True)
 
     def submit_once(self, task: JudgeTask) -> Future[Judgement]:
-        return self._threads.submit(lambda: Judgement(self.judge(task), os.uname().nodename))
+        return self._threads.submit(self.judge, task)
 
-    def judge(self, task: JudgeTask) -> Result:
+    def judge(self, task: JudgeTask) -> Judgement:
         """Judge one task on this thread, once."""
+        turn = Turn(self._cores, task.due_in_s, task.expected_s)
         try:
-            result = self._judge_unedited(task)
+            result = self._judge_unedited(task, turn if task.in_turns else None)
             trim(self._context.cache, self._context.settings.cache_size * MIB)
         except Exception as error:  # One bad submission must not stop the rest.
-            return task.judge_error(describe_failure(error))
-        return result
+            result = task.judge_error(describe_failure(error))
+        return Judgement(result, os.uname().nodename, turn.used_s)
 
-    def _judge_unedited(self, task: JudgeTask) -> Result:
+    def _judge_unedited(self, task: JudgeTask, turn: Turn | None) -> Result:
         """Judge a task, and accept the result only if the tests still match the snapshot."""
         self._context.toolchain(task.submission.language)
         for _ in range(_RUNS_WHILE_EDITED):
@@ -69,7 +72,7 @@ class LocalBackend(JudgeBackend):
                 judge,
                 depth=Depth.ALL if task.run_all else Depth.SCORE,
                 transcripts=task.transcripts,
-                in_turns=task.in_turns,
+                turn=turn,
                 shows_samples=True,
             )
             result = evaluate(judge, task.submission, task.progress)

@@ -21,6 +21,8 @@ from grader.workers.cluster.bundles import ProblemBundle, WorkerInfo, batches_of
 from grader.workers.cluster.pace import measure_pace, slowdown
 from grader.workers.cluster.worker import handle_call, handle_task
 
+_OPTIONS = ("run_all", "transcripts", "in_turns", "due_in_s", "expected_s")
+
 
 class RemoteWorker:
     """Sends one worker the problems that it lacks, and has it judge tasks."""
@@ -71,7 +73,7 @@ class RemoteWorker:
         key = f"{bundle.key} {self._id}"  # Another coordinator may be sending the same problem.
         while not (refusal := await self._refusal(task.submission.language, key, bundle)):
             send_count = self._send_count
-            options = {name: getattr(task, name) for name in ("run_all", "transcripts", "in_turns")}
+            options = {name: getattr(task, name) for name in _OPTIONS}
             if answer := await self._run(pack(("judge", key, task.submission, options, factor))):
                 return answer
             if send_count == self._send_count:  # Else another task has sent it again meanwhile.
