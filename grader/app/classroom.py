@@ -10,21 +10,18 @@ from msgspec import Struct, structs
 from grader.app.options import explaining_budget, require_cluster_for
 from grader.app.session import Session
 from grader.classroom import outputs
-from grader.classroom.admitting import texts_of
-from grader.classroom.bundle import write_bundle
-from grader.classroom.explanations import Explanations
+from grader.classroom.admitting import SourceTexts
 from grader.classroom.handed_in import Intake
 from grader.classroom.intake.mapping import MAPPING, note_unsettled
 from grader.classroom.intake.reading import read_intake
 from grader.classroom.judging import ClassJudge
-from grader.classroom.pages.writing import write_pages
-from grader.classroom.similar import matches_in, read_starters
+from grader.classroom.publishing import Publisher
+from grader.classroom.similar import given_texts, read_starters
 from grader.classroom.store import open_store
 from grader.grading.gradebook import Gradebook
 from grader.grading.grades import column_of, make_gradebook
 from grader.grading.policy import POLICY, RESERVED, Policy, blank_policy, read_policy
 from grader.grading.sheets.lms import read_lms_sheet
-from grader.grading.sheets.writing import write_sheets
 from grader.judging.snapshot import ProblemSnapshot
 from grader.model.errors import InputError
 from grader.model.messages import Message, msg
@@ -33,7 +30,6 @@ from grader.problem.package import Problem
 from grader.storage.files import write_atomically
 from grader.storage.yamlfile import Node, absent, read_yaml
 from grader.workers.backend import JudgeBackend
-from grader.workers.options import ExplainOptions
 
 
 class ClassOptions(Struct, frozen=True, kw_only=True):
@@ -115,24 +111,36 @@ def grade_class(args: ClassOptions, progress: Progress) -> ClassSummary:
                 write_atomically(policy_file, blank_policy([*snapshots]).encode())
         if args.regrade:
             store.forget_results()
-        judge = ClassJudge(snapshots, session, backend, store, run_all=args.run_all)
-        book = _gradebook(judge, intake, snapshots, policy)
+        given = given_texts([*map(column_of, snapshots.values())], problems, starters)
+        publisher = Publisher(session, out, intake.sources, given)
+        judge = ClassJudge(
+            snapshots,
+            session,
+            backend,
+            store,
+            run_all=args.run_all,
+            on_new=publisher.preparation.start,
+        )
+        book = _gradebook(judge, intake, snapshots, policy, publisher.texts)
         if explain:
+            from grader.classroom.explanations import Explanations
+            from grader.workers.options import ExplainOptions
+
             options = ExplainOptions(budget_s=budget_s, repair=repair)
             explanations = Explanations(snapshots, judge, store, options)
+            publisher.preparation.finish()  # Explaining has a budget of time.
             explanations.make(book, backend, progress)
             book = structs.replace(book, result_of=explanations.result_of)
         progress.step(msg("Writing the grades"))
         with outputs.writing_privately():
             outputs.remove_filled_sheets(out, progress)
-            outputs.write_results(book, out)
-            write_bundle(book, policy, out)
-            sheets = write_sheets(book, out, args.gradebook, progress)
+            matches = publisher.publish(book, policy, shares_repairs=args.share_repairs)
+            sheets = [out / name for name in outputs.SHEETS]
+            if args.gradebook:
+                sheets.append(outputs.write_filled_sheet(book, out, args.gradebook, progress))
             note_unsettled(mapping_file, book.skipped, [*snapshots])
-            matches = matches_in(session, book, problems, starters)
-            write_pages(book, matches, out, progress, shares_repairs=args.share_repairs)
-        before = store.grades()
-        store.keep_grades(outputs.grades_of(book))  # Last, so that a move is never left untold.
+        if (before := store.grades()) != (grades := outputs.grades_of(book)):
+            store.keep_grades(grades)  # Last, so that a move is never left untold.
     return ClassSummary(
         book=book,
         judged=judge.judged,
@@ -140,7 +148,7 @@ def grade_class(args: ClassOptions, progress: Progress) -> ClassSummary:
         faults=judge.faults(),
         moves=outputs.moves(before, book),
         gone=len({key for key, _ in before} - {student.key for student in intake.students}),
-        matches=len(matches),
+        matches=matches,
         sheets=sheets,
         mapping=mapping_file,
     )
@@ -174,7 +182,11 @@ def _open_backend(stack: ExitStack, session: Session, args: ClassOptions) -> Jud
 
 
 def _gradebook(
-    judge: ClassJudge, intake: Intake, snapshots: dict[str, ProblemSnapshot], policy: Policy
+    judge: ClassJudge,
+    intake: Intake,
+    snapshots: dict[str, ProblemSnapshot],
+    policy: Policy,
+    texts: SourceTexts,
 ) -> Gradebook:
     sources, undecided = judge.settle(intake.sources)
     judged = {(each.student, path) for each in sources for path in each.paths}
@@ -185,7 +197,7 @@ def _gradebook(
         [*map(column_of, snapshots.values())],
         policy,
         result_of=judge.result_of,
-        texts_of=texts_of,
+        texts_of=texts.of_attempt,
         skipped=[e for e in skipped if e.unsettled or (e.student, e.path) not in judged],
         doubts=intake.doubts,
     )

@@ -16,9 +16,11 @@ from grader.model.limits import MIB
 from grader.problem.package import Problem
 from grader.programs.answer_files import MAX_ANSWERS_MIB
 from grader.storage.files import read_capped
+from grader.storage.memos import value_key
 from grader.storage.text import clean_text
 
 _SHOWN_BYTES = MIB
+_KEPT_CHARACTERS = 8_000_000
 
 
 class _FileContents(Mapping[str, bytes]):
@@ -55,9 +57,32 @@ def file_of(attempt: Attempt) -> SubmittedFile:
     return attempt.origin
 
 
-def texts_of(attempt: Attempt) -> dict[str, str]:
+class SourceTexts:
+    """Reads each source's texts once, or whenever they are wanted if there are too many to keep."""
+
+    def __init__(self) -> None:
+        self._kept: dict[object, dict[str, str]] = {}
+        self._keys: dict[object, bytes] = {}  # Of those that are not kept.
+        self._room = _KEPT_CHARACTERS
+        self.have_changed = False  # Two readings of a source differed.
+
+    def of_attempt(self, attempt: Attempt) -> dict[str, str]:
+        return self.of_file(file_of(attempt))
+
+    def of_file(self, source: SubmittedFile) -> dict[str, str]:
+        files = source.name, source.file, source.language, *source.files.items()
+        if (texts := self._kept.get(files)) is None:
+            texts = _texts_of(source)
+            self._room -= sum(map(len, texts.values()))
+            if self._room > 0:
+                self._kept[files] = texts
+            elif self._keys.setdefault(files, key := value_key(texts)) != key:
+                self.have_changed = True
+        return texts
+
+
+def _texts_of(source: SubmittedFile) -> dict[str, str]:
     """Return each file of code, the entry first, or each answer."""
-    source = file_of(attempt)
     if source.language == ANSWERS.key:
         return {name: _text(file) for name, file in source.files.items()}
     code = {n: file for n, file in source.files.items() if file == source.file or syntax_of(n)}

@@ -1,7 +1,7 @@
 """Judging what a class handed in. Whatever the store has is not judged again."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from msgspec import structs
@@ -44,10 +44,12 @@ class ClassJudge:
         store: ResultStore,
         *,
         run_all: bool,
+        on_new: Callable[[list[SubmittedFile]], None],
     ) -> None:
+        """`on_new` is told of the sources that the store lacks, once their judging has begun."""
         self._problems, self._backend, self._store = problems, backend, store
         self._languages, self._progress = context.languages, context.progress
-        self._run_all = run_all
+        self._run_all, self._on_new = run_all, on_new
         self._samples = {name: first_tests_of(each) for name, each in problems.items()}
         # A JE is not kept, so that the next run tries again.
         self._unstored: dict[str, Judgement] = {}
@@ -227,19 +229,25 @@ class ClassJudge:
                     if isinstance(task, JudgeTask) and not is_a_copy:
                         yield task
 
-        self._run(tasks(), what, len(new))
+        self._run(tasks(), what, [wanted[numbers[0]][0] for numbers in new.values()])
         self._fresh |= {keys[number] for numbers in new.values() for number in numbers}
         return keys
 
-    def _run(self, tasks: Iterator[JudgeTask], what: Message, total: int) -> None:
+    def _run(self, tasks: Iterator[JudgeTask], what: Message, new: list[SubmittedFile]) -> None:
         done = 0
-        judged = self._backend.judge_all(tasks, lambda: self._progress.step(what, done, total))
-        for task, judgement in judged:
+
+        def on_wait() -> None:
+            self._store.save_if_due()
+            self._on_new(new)
+            self._progress.step(what, done, len(new))
+
+        for task, judgement in self._backend.judge_all(tasks, on_wait):
             if judgement.result.verdict is Verdict.JE:
                 self._unstored[task.key] = judgement
             else:
                 self._store.put(task.key, judgement)
             done += 1
+        self._store.save()
 
     def _key_of(
         self, task: JudgeTask | Result, source: SubmittedFile, snapshot: ProblemSnapshot

@@ -22,10 +22,11 @@ from grader.model.progress import Progress
 from grader.storage.files import replacing
 
 RESULTS = "results.jsonl"
-_WORKBOOK = "grades.xlsx"
+SHEETS = "grades.csv", "grades.xlsx"
+_WORKBOOK = SHEETS[1]
 _FILLED = tuple(f"{lms}.csv" for lms in Lms)
 _WRITTEN = (
-    *(RESULTS, "index.html", "grades.csv", _WORKBOOK, *_FILLED),
+    *(RESULTS, "index.html", *SHEETS, *_FILLED),
     *(BUNDLE, "students", "alike", "feedback", "feedback.zip"),
 )
 _OTHERS_ACCESS = stat.S_IRWXG | stat.S_IRWXO
@@ -110,6 +111,16 @@ def remove_filled_sheets(out: Path, progress: Progress) -> None:
         progress.warn(
             msg("{path} was changed since the last run. It is now {aside}.", path=path, aside=aside)
         )
+
+
+def write_filled_sheet(book: Gradebook, out: Path, gradebook: Path, progress: Progress) -> Path:
+    from grader.grading.sheets.final import final_grades
+    from grader.grading.sheets.lms import read_lms_sheet
+    from grader.grading.sheets.writing import write_filled
+
+    path = write_filled(read_lms_sheet(gradebook), final_grades(book), out, progress)
+    (out / _WORKBOOK).touch()  # It may be an earlier run's, and its date tells the sheet for ours.
+    return path
 
 
 def remove_unfinished(out: Path) -> None:

@@ -1,11 +1,15 @@
 """Looking for alike sources in a class, less what the teacher handed out or dictated."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from msgspec import Struct
 
 from grader.classroom.intake.kinds import read_start
 from grader.context import Context
@@ -17,12 +21,14 @@ from grader.model.limits import MIB
 from grader.model.messages import msg
 from grader.model.results import Verdict
 from grader.problem.package import Problem, inside
-from grader.similarity.search import ProblemSources, SimilarityMatch, find_matches
-from grader.similarity.tokenizer import Tokenizer
 from grader.statements.sources import find_sources
 from grader.storage.files import read_small_file
 from grader.storage.text import clean_text
 
+if TYPE_CHECKING:
+    from grader.similarity.search import SimilarityMatch
+
+_Item = TypeVar("_Item")
 _MAX_FILES = 1000
 _STATEMENT_BYTES = 50_000
 _TESTS, _TEST_BYTES = 50, 1000  # So much of the tests tells what a program must read and print.
@@ -30,12 +36,67 @@ _CODE_BLOCK = r"(?ms)^ *(?:```|~~~|\\begin\{(?:verbatim|lstlisting|minted)\})[^\
 _BLOCK_END = r"(?:^ *(?:```|~~~|\\end\{)|\Z)"
 
 
+class GivenText(Struct, frozen=True):
+    """What the class was given for a problem, which is no sign of copying."""
+
+    starters: list[str]
+    dictated: list[str]
+
+
+def given_texts(
+    columns: Sequence[Column], problems: Sequence[Problem], starters: Sequence[str]
+) -> dict[str, GivenText]:
+    """Read what was given for each column, by its name."""
+    statements = {problem.name: _statements_of(problem) for problem in problems}
+    given = {}
+    for column in columns:
+        texts = statements.get(column.name, [])
+        shown = (code for text in texts for code in re.findall(_CODE_BLOCK + _BLOCK_END, text))
+        given[column.name] = GivenText([*starters, *shown], [*texts, *_test_texts(column)])
+    return given
+
+
 def matches_in(
     context: Context, book: Gradebook, problems: Sequence[Problem], starters: Sequence[str]
-) -> list[SimilarityMatch[Attempt]]:
+) -> "list[SimilarityMatch[Attempt]]":
     """Find the alike sources of every problem, most alike first."""
+    # With a student in the name, two classes that share a problem are both remembered.
+    name = book.rows[0].student.key if book.rows else ""
+    return matches_among(context, book, given_texts(book.columns, problems, starters), name)
+
+
+def prepare_comparison(
+    context: Context,
+    name: str,
+    programs: Sequence[tuple[_Item, str]],
+    texts_of: Callable[[_Item], Mapping[str, str]],
+    given: GivenText,
+) -> None:
+    """Find and remember the features of a problem's programs, each given with its language."""
+    from grader.similarity.dialects import dialect_of
+    from grader.similarity.search import features_of_each
+    from grader.similarity.tokenizer import Tokenizer
+    from grader.similarity.wording import Dictated
+
+    tokenizer, dictated = Tokenizer(context, name), Dictated(given.dictated)
+    dialects = {language: dialect_of(language) for language in {each for _, each in programs}}
+    for dialect in set(dialects.values()):
+        items = [item for item, language in programs if dialects[language] == dialect]
+        if len(items) > 1:
+            deque(
+                features_of_each(items, texts_of, tokenizer, dialect, dictated, given.starters), 0
+            )
+    tokenizer.save()
+
+
+def matches_among(
+    context: Context, book: Gradebook, given: Mapping[str, GivenText], name: str
+) -> "list[SimilarityMatch[Attempt]]":
+    """Do as `matches_in`. The sources' features are remembered under `name`."""
+    from grader.similarity.search import ProblemSources, find_matches
+    from grader.similarity.tokenizer import Tokenizer
+
     total, done = sum(len(mark.attempts) for *_, mark in book.cells()), count(1)
-    statements = {problem.name: _statements_of(problem) for problem in problems}
     owners: dict[str, int] = {}
 
     def sources(column: int) -> Iterator[tuple[int, Attempt]]:
@@ -51,19 +112,16 @@ def matches_in(
 
     matches = []
     for at, column in enumerate(book.columns):
-        texts = statements.get(column.name, [])
-        shown = (code for text in texts for code in re.findall(_CODE_BLOCK + _BLOCK_END, text))
-        given = ProblemSources(
+        compared = ProblemSources(
             sources=[*sources(at)],
             texts_of=book.texts_of,
             wrong_outputs_of=partial(_wrong_outputs, book),
-            starters=[*starters, *shown],
-            dictated=[*texts, *_test_texts(column)],
+            starters=given[column.name].starters,
+            dictated=given[column.name].dictated,
         )
-        if given.sources:
-            # With a student in the key, two classes that share a problem are both remembered.
-            tokenizer = Tokenizer(context, f"{column.name} {book.rows[0].student.key}")
-            matches += find_matches(given, tokenizer, step)
+        if compared.sources:
+            tokenizer = Tokenizer(context, f"{column.name} {name}")
+            matches += find_matches(compared, tokenizer, step)
             tokenizer.save()
     return sorted(matches, key=lambda match: -match.share)
 

@@ -1,9 +1,10 @@
-"""results.sqlite: each result as soon as it is known, and the grades that last went out."""
+"""results.sqlite: each result within a second of being known, and the grades that last went out."""
 
 import errno
 import fcntl
 import os
 import sqlite3
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -17,6 +18,7 @@ from grader.model.results import Judgement, Result
 
 STORE = "results.sqlite"
 FORMAT = 1
+_BETWEEN_SAVES_S = 0.5
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE results (key TEXT PRIMARY KEY, worker TEXT NOT NULL, result BLOB NOT NULL);
@@ -34,6 +36,7 @@ class ResultStore:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
         self._decoder = msgspec.msgpack.Decoder(Result)
+        self._saved_at = time.monotonic()
 
     def __contains__(self, key: str) -> bool:
         return self.get(key) is not None
@@ -47,9 +50,18 @@ class ResultStore:
             return None
 
     def put(self, key: str, judgement: Judgement) -> None:
+        """Add a result, which is on the disk after the next `save`."""
         row = key, judgement.worker, msgspec.msgpack.encode(judgement.result)
-        with self._database:
-            self._database.execute("INSERT OR REPLACE INTO results VALUES (?, ?, ?)", row)
+        self._database.execute("INSERT OR REPLACE INTO results VALUES (?, ?, ?)", row)
+
+    def save(self) -> None:
+        self._database.commit()
+        self._saved_at = time.monotonic()
+
+    def save_if_due(self) -> None:
+        """Save now and then: the wait for the disk is as long as judging a small program."""
+        if time.monotonic() - self._saved_at > _BETWEEN_SAVES_S:
+            self.save()
 
     def explanation(self, key: str) -> Explanation | None:
         query = "SELECT explanation FROM explanations WHERE key = ?"
@@ -92,7 +104,10 @@ def open_store(folder: Path) -> Iterator[ResultStore]:
                 raise file_error(path, msg("this file is for a newer grader. Upgrade grader."))
             if not version:
                 database.executescript(_SCHEMA)
-            yield ResultStore(database)
+            try:
+                yield ResultStore(database)
+            finally:
+                database.commit()
     except sqlite3.Error as error:
         name = getattr(error, "sqlite_errorname", "")
         if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):

@@ -4,6 +4,7 @@ import base64
 import gettext
 import hashlib
 import math
+from collections.abc import MutableMapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,12 @@ from grader.feedback.visible import visible
 from grader.model.messages import DOMAIN, LOCALE_FOLDER, Message, msg
 
 
+class _Pages(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Share the globals: Jinja's own chain of them is slow to copy, for each page and import."""
+        return super().make_globals(d) if d else self.globals
+
+
 def environment(package: str, language: str) -> Environment:
     """Return `package`'s templates in one language. They may import this package's templates."""
     catalogue = gettext.translation(DOMAIN, LOCALE_FOLDER, [language], fallback=True)
@@ -30,9 +37,11 @@ def environment(package: str, language: str) -> Environment:
         return Message(template).render(language)
 
     def as_text(value: object) -> object:
+        if type(value) is Markup:
+            return value
         if isinstance(value, Message):
             value = value.render(language) if value.arguments else without_blanks(value.template)
-        return visible(value) if isinstance(value, str) and type(value) is not Markup else value
+        return visible(value) if isinstance(value, str) else value
 
     def with_text_blanks(translate: Any) -> object:
         """Pass a message's blanks through `as_text`: once filled, it is markup, and left alone."""
@@ -42,13 +51,28 @@ def environment(package: str, language: str) -> Environment:
             )
         )
 
+    @cache
+    def translated(text: str) -> Markup:
+        # Jinja takes a translation for markup. Ours are text, and some stand in attributes.
+        return escape(catalogue.gettext(text))
+
+    @cache
+    def without_filling(text: str) -> Markup:
+        return translated(text) % {}
+
+    def translate(text: str, /, **blanks: object) -> Markup:
+        """Do what Jinja's `gettext` does, which takes four calls through its context."""
+        if not blanks:
+            return without_filling(text)
+        return translated(text) % {name: as_text(value) for name, value in blanks.items()}
+
     def number(value: float, decimals: int = 2) -> str:
         return f"{value:.{decimals}f}".rstrip("0").rstrip(".").replace(".", point)
 
     def out_of(points: float, most: float) -> str:
         return number(points) if math.isinf(most) else f"{number(points)} / {number(most)}"
 
-    pages = Environment(
+    pages = _Pages(
         loader=ChoiceLoader([PackageLoader(package), PackageLoader("grader.feedback")]),
         extensions=["jinja2.ext.i18n"],
         autoescape=True,
@@ -59,14 +83,14 @@ def environment(package: str, language: str) -> Environment:
         auto_reload=False,
         bytecode_cache=template_cache(package, language, Path(__file__).read_bytes()),
     )
-    # Jinja takes a translation for markup. Ours are text, and some stand in attributes.
     pages.install_gettext_callables(  # type: ignore[attr-defined]
-        cache(lambda text: escape(catalogue.gettext(text))),
+        translated,
         lambda one, many, count: escape(catalogue.ngettext(one, many, count)),
         newstyle=True,
     )
-    for name in ("gettext", "ngettext"):
-        pages.globals[name] = with_text_blanks(pages.globals[name])
+    pages.globals.update(
+        _=translate, gettext=translate, ngettext=with_text_blanks(pages.globals["ngettext"])
+    )
     pages.filters.update(number=number, out_of=out_of)
     pages.globals.update(
         panes_of=panes_of,

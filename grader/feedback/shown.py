@@ -37,6 +37,14 @@ class ShownGroup(Struct, frozen=True, kw_only=True):
     size: int  # How many tests it has.
     tests: tuple[ShownTest, ...]  # Those that ran.
 
+    @property
+    def passed(self) -> list[ShownTest]:
+        return [each for each in self.tests if each.verdict is Verdict.AC]
+
+    @property
+    def failed(self) -> list[ShownTest]:
+        return [each for each in self.tests if each.verdict is not Verdict.AC]
+
 
 class Shown(Struct, frozen=True, kw_only=True):
     verdict: Verdict

@@ -4,6 +4,9 @@ import sys
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import filterfalse
+
+from msgspec import Struct
 
 from grader.similarity.details import Detail, details_of, words_of
 from grader.similarity.families import IndexedSource
@@ -11,6 +14,25 @@ from grader.similarity.features import FeatureKind, feature_of
 from grader.similarity.fingerprints import fingerprints_of, verbatim_feature, whole_feature
 from grader.similarity.tokens import TokenizedSource
 from grader.similarity.wording import Dictated, misspellings
+
+
+class SourceFeatures(Struct, frozen=True, array_like=True):
+    """What a source's text alone tells. Its features are sorted, and packed as an array."""
+
+    structure: bytes
+    details: bytes
+    words: tuple[str, ...]
+
+
+def features_of(files: Sequence[TokenizedSource], dictated: Dictated) -> SourceFeatures:
+    structure = set[int]().union(*map(fingerprints_of, files))
+    details = {feature for file in files for feature in details_of(file, dictated)}
+    details.update((whole_feature(files), verbatim_feature(files)))
+    return SourceFeatures(
+        array("Q", sorted(structure)).tobytes(),
+        array("Q", sorted(details)).tobytes(),
+        tuple(sorted({word for file in files for word in words_of(file)})),
+    )
 
 
 class Corpus:
@@ -27,16 +49,16 @@ class Corpus:
         self._words: list[tuple[str, ...]] = []
         self._misspelt: set[str] = set()
 
-    def add(
-        self, student: int, files: Sequence[TokenizedSource], wrong_outputs: Iterable[str]
-    ) -> None:
-        structure = {fingerprint for file in files for fingerprint in fingerprints_of(file)}
-        details = {feature for file in files for feature in details_of(file, self._dictated)}
-        details.update((whole_feature(files), verbatim_feature(files)))
-        details.update(feature_of(FeatureKind.WRONG_OUTPUT, each) for each in wrong_outputs)
-        own = (array("Q", sorted(each - self._given)) for each in (structure, details))
-        self._sources.append(IndexedSource(student, *own))
-        words = {word for file in files for word in words_of(file)} - self._given_words
+    def add(self, student: int, features: SourceFeatures, wrong_outputs: Iterable[str]) -> None:
+        structure = array("Q", features.structure)
+        if self._given:
+            structure = array("Q", filterfalse(self._given.__contains__, structure))
+        details = {feature_of(FeatureKind.WRONG_OUTPUT, each) for each in wrong_outputs}
+        details.update(array("Q", features.details))
+        self._sources.append(
+            IndexedSource(student, structure, array("Q", sorted(details - self._given)))
+        )
+        words = filterfalse(self._given_words.__contains__, features.words)
         self._words.append(tuple(map(sys.intern, words)))
 
     def finish(self) -> list[IndexedSource]:

@@ -1,7 +1,7 @@
 """How much two sources have in common that is rare in their class, and whether that is enough."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from math import fsum, log
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ THRESHOLD = 18
 # it, and not at all where so many runs are in common: adding code must not hide a long copy.
 _LEAST_COVER, _LONG = 0.4, 150
 _LINE_POINTS = 6
+_SETS_KEPT = 32
 # For each run beyond those of a short program, where the two are the same token for token.
 _WHOLE_POINTS, _SHORT = 0.6, 20
 # The same, where their names and strings are too. Only the very shortest are so by chance.
@@ -49,13 +50,16 @@ class EvidenceScale:
 
     def __init__(self, sources: Sequence[IndexedSource], index: Index) -> None:
         self._sources, self._index = sources, index
+        self._weight = index.total_weight
+        self._telling = cache(lambda number: index.telling(sources[number].structure))
+        self._telling_set = lru_cache(_SETS_KEPT)(lambda number: set(self._telling(number)))
         self._structure_of = cache(lambda number: self._weight(sources[number].structure))
         self._lines_of = cache(lambda n: self._by_kind(sources[n].details)[FeatureKind.LINE])
 
     def weigh(self, mine: int, theirs: int) -> Evidence | None:
         """Return the evidence for a pair, if there is enough to list it."""
         one, other = self._sources[mine], self._sources[theirs]
-        structure = self._weight(set(one.structure).intersection(other.structure))
+        structure = self._weight(self._telling_set(mine).intersection(self._telling(theirs)))
         if structure < MIN_STRUCTURE:
             return None
         lighter, heavier = sorted(map(self._structure_of, (mine, theirs)))
@@ -83,9 +87,6 @@ class EvidenceScale:
             if self._weight(held.intersection(self._sources[number].structure))
             >= max(MIN_STRUCTURE, MIN_SHARE * min(lightest, self._structure_of(number)))
         ]
-
-    def _weight(self, features: Iterable[int]) -> float:
-        return fsum(map(self._index.weight, features))
 
     def _by_kind(self, features: Iterable[int]) -> list[float]:
         weights = [0.0] * len(FeatureKind)

@@ -4,6 +4,7 @@ or what ten students copied from one source would pass for common."""
 from array import array
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 
 from msgspec import Struct
 
@@ -18,7 +19,7 @@ class IndexedSource(Struct, frozen=True):
     """The features of a source, with the student who handed it in."""
 
     student: int
-    structure: "array[int]"
+    structure: "array[int]"  # In order.
     details: "array[int]"
 
 
@@ -31,8 +32,9 @@ def common_features(sources: Sequence[IndexedSource]) -> set[int]:
     sample = [*works.values()][:: len(works) // _SAMPLED + 1]
     holders: Counter[int] = Counter()
     for work in sample:
-        holders.update({each for source in work for each in source.structure + source.details})
-    return {feature for feature, count in holders.items() if count > max(FEW, len(sample) / 2)}
+        holders.update(set[int]().union(*(source.structure + source.details for source in work)))
+    most = max(FEW, len(sample) / 2)
+    return {feature for feature, count in holders.items() if count > most}
 
 
 def founders_of(sources: Sequence[IndexedSource], common: set[int]) -> list[int]:
@@ -43,7 +45,7 @@ def founders_of(sources: Sequence[IndexedSource], common: set[int]) -> list[int]
     for number, source in enumerate(sources):
         if (first := same.get(source.structure.tobytes())) is None:
             own = set(source.structure) - common
-            keys = sorted(own)[:_KEYS]
+            keys = [*islice(filter(own.__contains__, source.structure), _KEYS)]
             votes = Counter(each for key in keys for each in firsts.get(key, ())[-_TRIES:])
             tried = (each for each, _ in votes.most_common(_TRIES))
             first = next((n for n in tried if _is_near(own, sources[n], common)), number)

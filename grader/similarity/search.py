@@ -1,11 +1,12 @@
 """Finding the pairs of students whose sources for one problem are alike."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Generic, Protocol, TypeVar
 
 from msgspec import Struct
 
-from grader.similarity.corpus import Corpus
+from grader.similarity.corpus import Corpus, SourceFeatures
 from grader.similarity.dialects import Dialect, dialect_of
 from grader.similarity.index import Index
 from grader.similarity.pairs import StudentPair, alike_pairs, listed
@@ -23,6 +24,7 @@ class HasLanguage(Protocol):
 
 
 Item = TypeVar("Item", bound=HasLanguage)  # Whatever stands for a source, for the caller.
+_Any = TypeVar("_Any")
 
 
 class ProblemSources(Struct, Generic[Item], frozen=True, kw_only=True):
@@ -64,6 +66,25 @@ def find_matches(
     return [search.match(pair, group) for pair, search, group in listed(pairs)]
 
 
+def features_of_each(
+    items: Sequence[_Any],
+    texts_of: Callable[[_Any], Mapping[str, str]],
+    tokenizer: Tokenizer,
+    dialect: Dialect,
+    dictated: Dictated,
+    starters: Sequence[str],
+) -> Iterator[SourceFeatures]:
+    """Yield each source's features. Their texts are read a few megabytes at a time, and parsed
+    along with the starters."""
+    batch, size = [], 0
+    for number, item in enumerate(items, 1):
+        batch.append(texts := [*texts_of(item).values()])
+        if (size := size + sum(map(len, texts))) >= _BATCH_CHARACTERS or number == len(items):
+            tokenizer.prepare(chain(starters, *batch), dialect)
+            yield from (tokenizer.features(each, dialect, dictated) for each in batch)
+            batch, size = [], 0
+
+
 class _LanguageSearch(Generic[Item]):
     """The search among a problem's sources in one language."""
 
@@ -78,14 +99,14 @@ class _LanguageSearch(Generic[Item]):
     ) -> None:
         self._given, self._dialect, self._tokenizer = given, dialect, tokenizer
         self._items = [item for _, item in sources]
+        found = features_of_each(
+            self._items, given.texts_of, tokenizer, dialect, dictated, given.starters
+        )
         tokenizer.prepare(given.starters, dialect)
         self._corpus = Corpus((tokenizer.tokens(s, dialect) for s in given.starters), dictated)
-        for batch in self._batches(sources):
-            tokenizer.prepare((text for *_, texts in batch for text in texts), dialect)
-            for student, item, texts in batch:
-                files = [tokenizer.tokens(text, dialect) for text in texts]
-                self._corpus.add(student, files, given.wrong_outputs_of(item))
-                on_source()
+        for (student, item), features in zip(sources, found, strict=True):
+            self._corpus.add(student, features, given.wrong_outputs_of(item))
+            on_source()
         self._sources = self._corpus.finish()
         self._index = Index(self._sources)
 
@@ -106,18 +127,6 @@ class _LanguageSearch(Generic[Item]):
             students=self._index.students,
             group=group,
         )
-
-    def _batches(
-        self, sources: Sequence[tuple[int, Item]]
-    ) -> Iterable[list[tuple[int, Item, list[str]]]]:
-        """Read the sources' texts, a few megabytes at a time."""
-        batch, size = [], 0
-        for student, item in sources:
-            batch.append((student, item, texts := [*self._given.texts_of(item).values()]))
-            if (size := size + sum(map(len, texts))) >= _BATCH_CHARACTERS:
-                yield batch
-                batch, size = [], 0
-        yield batch
 
     def _counts(self, fingerprint: int) -> bool:
         return not self._corpus.is_given(fingerprint) and self._index.weight(fingerprint) > 0

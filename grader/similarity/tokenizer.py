@@ -2,27 +2,23 @@
 in the sandbox and remembered from one run to the next."""
 
 from array import array
-from collections.abc import Iterable
-from contextlib import suppress
-from functools import partial
+from collections.abc import Iterable, Sequence
+from functools import cache, partial
 from hashlib import blake2b
-from pathlib import Path
 
-import msgspec
-
-from grader._version import __version__
 from grader.context import Context
 from grader.judging.parser_runs import call_parser
 from grader.judging.syntax_trees import MAX_CHARACTERS, TEXT_S
 from grader.model.errors import JudgeError, describe_failure
 from grader.model.messages import msg
+from grader.similarity.corpus import SourceFeatures, features_of
 from grader.similarity.dialects import Dialect
 from grader.similarity.tokens import MAX_LEXEMES, TokenizedSource, lex, tokens_of
-from grader.storage.entries import LEXEMES, lease_new_or_old, note_added
-from grader.storage.files import digest, write_atomically
+from grader.similarity.wording import Dictated
+from grader.storage.memos import Memo, value_key
 
 _LEXEMES_OF = "reference.syntax.lexemes.lexemes_of"
-_LEAST_IN_A_RUN = 40  # Starting the parser costs as much as parsing so many short sources.
+_LEAST_IN_A_RUN = 150  # Starting the parser costs as much as parsing a third of so many sources.
 
 
 class Tokenizer:
@@ -30,9 +26,9 @@ class Tokenizer:
 
     def __init__(self, context: Context, key: str) -> None:
         self._context = context
-        self._file = context.cache / LEXEMES / digest(__version__, key)[:32] / "lexemes"
-        self._stored = _read(self._file)
-        self._lexemes: dict[bytes, bytes] = {}  # Packed, by the digest of a grammar and a text.
+        # Packed, by the digest of a grammar and a text.
+        self._lexemes = Memo(context.cache, f"lexemes {key}", bytes)
+        self._features = Memo(context.cache, f"features {key}", SourceFeatures)
         self._can_parse = True
 
     def prepare(self, texts: Iterable[str], dialect: Dialect) -> None:
@@ -41,9 +37,7 @@ class Tokenizer:
             return
         new = {}
         for text in map(_cleaned, texts):
-            if (key := _key(text, dialect)) in self._stored:
-                self._lexemes[key] = self._stored[key]
-            elif key not in self._lexemes:
+            if self._lexemes.get(key := _key(text, dialect)) is None:
                 new[key] = text
         if not (new and self._can_parse):
             return
@@ -64,13 +58,21 @@ class Tokenizer:
         packed = self._lexemes.get(_key(text, dialect))
         return tokens_of(text, array("I", packed) if packed else lex(text, dialect), dialect)
 
+    def features(
+        self, texts: Sequence[str], dialect: Dialect, dictated: Dictated
+    ) -> SourceFeatures:
+        """Find the features of a source whose files were prepared."""
+        are_parsed = [bool(self._lexemes.get(_key(_cleaned(text), dialect))) for text in texts]
+        key = value_key(texts, are_parsed, _dialect_key(dialect), dictated.key)
+        if not (found := self._features.get(key)):
+            found = features_of([self.tokens(text, dialect) for text in texts], dictated)
+            self._features.put(key, found)
+        return found
+
     def save(self) -> None:
         """Remember the texts of this run, and no others."""
-        if self._lexemes.keys() != self._stored.keys():
-            with suppress(OSError):  # They will be parsed again.
-                _lease = lease_new_or_old(self._file.parent)
-                write_atomically(self._file, msgspec.msgpack.encode(self._lexemes))
-                note_added(self._context.cache, self._file.parent)
+        self._lexemes.save()
+        self._features.save()
 
     def _parse(self, texts: dict[bytes, str], grammar: str) -> None:
         pool, keys = self._context.pool, [*texts]
@@ -85,14 +87,14 @@ class Tokenizer:
         ]
         for part, future in zip(parts, futures, strict=True):
             for key, found in zip(part, future.result(), strict=True):
-                self._lexemes[key] = array("I", found).tobytes() if isinstance(found, list) else b""
+                self._lexemes.put(
+                    key, array("I", found if isinstance(found, list) else []).tobytes()
+                )
 
 
-def _read(file: Path) -> dict[bytes, bytes]:
-    try:
-        return msgspec.msgpack.decode(file.read_bytes(), type=dict[bytes, bytes])
-    except (OSError, msgspec.DecodeError):
-        return {}
+@cache
+def _dialect_key(dialect: Dialect) -> bytes:
+    return value_key(dialect)
 
 
 def _cleaned(text: str) -> str:

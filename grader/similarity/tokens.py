@@ -52,20 +52,20 @@ def lex(text: str, dialect: Dialect) -> list[int]:
 
 def tokens_of(text: str, lexemes: Lexemes, dialect: Dialect) -> TokenizedSource:
     tokens = TokenizedSource(text)
-    kinds, known = tokens.kinds, dict[str, int]()
+    kinds, words, offsets = tokens.kinds, tokens.words, tokens.offsets
+    known, ignores_case, last = dict[str, int](), dialect.ignores_case, _NOISE
     for category, start, end in zip(lexemes[::3], lexemes[1::3], lexemes[2::3], strict=True):
-        if category in (STRING, COMMENT):
+        if category >= STRING:
             (tokens.strings if category == STRING else tokens.comments).append((start, end))
             continue
-        word = text[start:end].lower() if dialect.ignores_case else text[start:end]
+        word = text[start:end].lower() if ignores_case else text[start:end]
         if (kind := known.get(word)) is None:
             kind = known[word] = _kind_of(word, category, dialect)
         # `long long` is one type, and a table of numbers one number.
-        if kind == _NOISE or (kind in (_TYPE, NUMBER) and kinds and kinds[-1] == kind):
-            continue
-        kinds.append(kind)
-        tokens.words.append(word)
-        tokens.offsets.append(start)
+        if kind != _NOISE and (kind != last or kind not in (_TYPE, NUMBER)):
+            kinds.append(last := kind)
+            words.append(word)
+            offsets.append(start)
     return tokens
 
 

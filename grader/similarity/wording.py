@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from grader.model.patterns import lazy_pattern
+from grader.storage.memos import value_key
 
 PHRASE = 3  # A comment is compared by each run of so many words.
 _WORD = lazy_pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_A-Za-z]+")
@@ -58,6 +59,7 @@ class Dictated:
 
     def __init__(self, texts: Iterable[str]) -> None:
         self._text = " ".join(" ".join(texts).split())
+        self.key = value_key(self._text)
         words = words_in(self._text)
         self.words = frozenset(words)
         words += words_in(_TEMPLATES)

@@ -14,7 +14,7 @@ BUILDS = "builds"
 PROBLEMS = "problems"
 ARCHIVES = "archives"
 RECEIVED = "received"  # the tests that a worker was sent
-LEXEMES = "lexemes"  # of the sources that were compared for similarity
+MEMOS = "memos"  # what a class's last run worked out
 _SIZES = "sizes"  # the total at the last count, then a line for each entry added since
 _LINES_BETWEEN_COUNTS = 1000
 _TRIM_TO = 0.8  # of the cap
@@ -79,7 +79,7 @@ def trim(cache: Path, max_bytes: int) -> None:
 
 def _entries(cache: Path) -> list[tuple[float, int, Path]]:
     found = []
-    for kind in (BUILDS, PROBLEMS, ARCHIVES, RECEIVED, LEXEMES):
+    for kind in (BUILDS, PROBLEMS, ARCHIVES, RECEIVED, MEMOS):
         for entry in cache.glob(f"{kind}/*/"):
             with contextlib.suppress(OSError):
                 found.append((entry.stat().st_mtime, _size_of(entry), entry))

@@ -7,7 +7,7 @@ import re
 import stat
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -26,7 +26,7 @@ def read_small_file(path: Path, max_bytes: int) -> bytes | None:
     InputError."""
     try:
         # Checked before opening, which would block on a named pipe.
-        if not stat.S_ISREG(path.stat().st_mode):
+        if not stat.S_ISREG(os.stat(path).st_mode):
             raise InputError(msg("{path} is not a regular file. Name a file.", path=path))
         with path.open("rb") as stream:
             data = stream.read(min(max_bytes, os.fstat(stream.fileno()).st_size) + 1)
@@ -52,16 +52,36 @@ def raw_chunks(path: str | Path) -> Iterator[bytes]:
             yield chunk
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    with replacing(path) as partial:
-        partial.write_bytes(data)
+def write_atomically(path: Path | str, *parts: bytes) -> None:
+    """Write a file as `replacing` does, but in a third of the time: a class has thousands."""
+    partial = _partial_of(path)
+    try:
+        try:
+            stream = open(partial, "wb")  # noqa: SIM115
+        except (FileNotFoundError, NotADirectoryError):
+            Path(path).parent.mkdir(parents=True, exist_ok=True)
+            stream = open(partial, "wb")  # noqa: SIM115
+        with stream:
+            stream.writelines(parts)
+        os.replace(partial, path)
+    except BaseException as error:
+        if isinstance(error, OSError) and error.filename in (None, partial):
+            error.filename = Path(path)  # the name that the reader knows
+        with suppress(OSError):
+            os.unlink(partial)
+        raise
+
+
+def _partial_of(path: Path | str) -> str:
+    folder, slash, name = os.fspath(path).rpartition("/")
+    return f"{folder}{slash}.{name[:200]}.{os.urandom(6).hex()}.partial"
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary path to write, which replaces `path` once it is complete."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name[:200]}.{os.urandom(6).hex()}.partial")
+    partial = Path(_partial_of(path))
     try:
         yield partial
         partial.replace(path)

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
-from charset_normalizer import from_bytes
 from msgspec import Struct
 
 from grader.storage.files import read_capped
@@ -33,6 +32,10 @@ class Encoding(Struct, frozen=True):
 
 def decoded(data: bytes) -> tuple[str, Encoding]:
     """Return the text and its encoding. Bytes that fit none are read as UTF-8, with U+FFFD."""
+    if _is_plain_utf_8(data):
+        return data.decode(), Encoding()
+    from charset_normalizer import from_bytes
+
     # The library's ranking is not used: it takes short UTF-8 such as "30°C" for cp1252.
     fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
     for fit in sorted(fits, key=lambda fit: _ENCODINGS.index(fit.encoding)):
@@ -40,10 +43,22 @@ def decoded(data: bytes) -> tuple[str, Encoding]:
     return data.decode(errors="replace"), Encoding(damaged=True)
 
 
+def _is_plain_utf_8(data: bytes) -> bool:
+    """Tell the usual case at once. The library takes long to load, and 0.1 ms for a short text."""
+    if has_byte_order_mark(data):
+        return False
+    try:
+        return data.isascii() or bool(data.decode())
+    except UnicodeDecodeError:
+        return False
+
+
 def decoded_list(data: bytes) -> tuple[str, Encoding]:
     """Like `decoded`, for a list of names, which Excel also saves as "CSV (MS-DOS)"."""
     if (usual := decoded(data))[1] not in (Encoding(CP1252), Encoding(damaged=True)):
         return usual
+    from charset_normalizer import from_bytes
+
     fits = from_bytes(data, cp_isolation=[CP1252, "cp850"], threshold=math.inf)
     return (str(fit), Encoding(fit.encoding)) if (fit := fits.best()) else usual
 

@@ -41,6 +41,9 @@ class Node:
     def __bool__(self) -> bool:
         return self._content is not None
 
+    def __repr__(self) -> str:
+        return f"Node{[getattr(self, name) for name in self.__slots__]}"
+
     def __getitem__(self, key: str) -> "Node":
         return self.entries().get(key, Node(self.path, self.line, key, None))
 

@@ -2,9 +2,14 @@
 
 import re
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from reference.syntax._node import SyntaxNode
 
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+MACROS = "preproc_def", "preproc_function_def"
 GRAMMARS = {name: f"tree_sitter_{name}" for name in ("c", "cpp", "python", "java", "javascript")}
 
 
@@ -18,22 +23,30 @@ def parse(text: str, language: str, comments: bool = False) -> SyntaxNode:
         raise ValueError(f"the language must be one of {', '.join(GRAMMARS)}, not {language!r}")
     root = SyntaxNode("source", None, 0, len(text), text, None)
     _parse_into(root, text, 0, language, comments)
-    for macro in [*root.find("preproc_def", "preproc_function_def")]:
+    for macro in [*root.find(*MACROS)]:
         if body := macro.child("value"):
-            # The grammar would take the operators # and ## for directives.
-            block = "{" + body.text.replace("#", "_") + "\n;}"
-            _parse_into(body, block, body.start - 1, language, comments)
+            _parse_into(body, macro_block(body.text), body.start - 1, language, comments)
     return root
 
 
-def _parse_into(top: SyntaxNode, code: str, offset: int, language: str, comments: bool) -> None:
-    """Give `top` the nodes of `code`, moved by `offset` and cut down to the span of `top`."""
+def macro_block(body: str) -> str:
+    """Return a macro's body as a block of statements, which starts one character sooner."""
+    # The grammar would take the operators # and ## for directives.
+    return "{" + body.replace("#", "_") + "\n;}"
+
+
+def raw_tree(code: str, language: str) -> "Node":
+    """Return the root of tree-sitter's own tree."""
     from tree_sitter import Language, Parser
 
     parser = Parser(Language(import_module(GRAMMARS[language]).language()))
     # With one byte for each character, the parser's byte offsets are character positions.
-    tree = parser.parse(re.sub(r"[^\x01-\x7f]", "_", code).encode())
-    pending = [(top, tree.root_node)]
+    return parser.parse(re.sub(r"[^\x01-\x7f]", "_", code).encode()).root_node
+
+
+def _parse_into(top: SyntaxNode, code: str, offset: int, language: str, comments: bool) -> None:
+    """Give `top` the nodes of `code`, moved by `offset` and cut down to the span of `top`."""
+    pending = [(top, raw_tree(code, language))]
     while pending:
         parent, original = pending.pop()
         cursor = original.walk()

@@ -1,7 +1,11 @@
 """A source as a list of lexemes: the leaves of its syntax tree, with each string as one."""
 
-from reference.syntax._node import SyntaxNode
-from reference.syntax._parse import parse
+from typing import TYPE_CHECKING
+
+from reference.syntax._parse import MACROS, macro_block, raw_tree
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 # The categories of lexemes. A SYMBOL is a keyword, an operator or a punctuation mark.
 WORD, SYMBOL, STRING, COMMENT = range(4)
@@ -14,6 +18,7 @@ _IMPORTS = frozenset(
     {"preproc_include", "preproc_call", "using_declaration", "package_declaration"}
     | {"import_declaration", "import_statement", "import_from_statement"}
 )
+_STATEMENT = "expression_statement"
 
 
 def lexemes_of(text: str, language: str, most: int) -> list[int]:
@@ -22,22 +27,51 @@ def lexemes_of(text: str, language: str, most: int) -> list[int]:
     Imports are left out, and a string that stands alone, such as a docstring, is a comment.
     """
     found: list[int] = []
-    pending = parse(text, language, comments=True).children[::-1]
-    while pending and len(found) < 3 * most:
-        node = pending.pop()
-        if node.type in _STRINGS:
-            found += COMMENT if _stands_alone(node) else STRING, node.start, node.end
-        elif node.type.endswith("comment"):
-            found += COMMENT, node.start, node.end
-        elif node.type in _IMPORTS:
-            continue
-        elif node.children:
-            pending += reversed(node.children)
-        else:
-            found += SYMBOL if node.type == node.text else WORD, node.start, node.end
+    _add_lexemes(found, raw_tree(text, language), text, language, 3 * most, None)
     return found
 
 
-def _stands_alone(node: SyntaxNode) -> bool:
-    parent = node.parent
-    return bool(parent and parent.type == "expression_statement" and len(parent.children) == 1)
+def _add_lexemes(
+    found: list[int],
+    root: "Node",
+    text: str,
+    language: str,
+    most: int,
+    body: tuple[int, int] | None,
+) -> bool:
+    """Add the lexemes of a file, or of the macro's `body` that is there. Tell if it has any nodes.
+
+    This walks tree-sitter's own tree, since copying it into `SyntaxNode`s is three times as slow.
+    """
+
+    def children_of(parent: "Node") -> "list[tuple[Node, int, int]]":
+        if not body:
+            return [(e, a, b) for e in parent.children if (a := e.start_byte) < (b := e.end_byte)]
+        low, high = body
+        moved = ((e, e.start_byte + low - 1, e.end_byte + low - 1) for e in parent.children)
+        return [(e, c, d) for e, a, b in moved if (c := max(a, low)) < (d := min(b, high))]
+
+    pending, bodies = children_of(root)[::-1], set[int]()
+    has_nodes = bool(pending)
+    while pending and len(found) < most:
+        node, start, end = pending.pop()
+        if (kind := node.type) in _STRINGS:
+            found += STRING, start, end
+        elif kind.endswith("comment"):
+            found += COMMENT, start, end
+        elif kind in _IMPORTS:
+            continue
+        elif node.child_count and (children := children_of(node)):
+            if kind in MACROS and not body and (value := node.child_by_field_name("value")):
+                bodies.add(value.id)
+            if kind == _STATEMENT and len(children) == 1 and children[0][0].type in _STRINGS:
+                found += COMMENT, *children[0][1:]
+            else:
+                pending += reversed(children)
+        elif bodies and node.id in bodies:
+            block = raw_tree(macro_block(text[start:end]), language)
+            if not _add_lexemes(found, block, text, language, most, (start, end)):
+                found += WORD, start, end
+        else:
+            found += SYMBOL if kind == text[start:end] else WORD, start, end
+    return has_nodes

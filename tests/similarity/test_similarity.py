@@ -8,6 +8,7 @@ from typing import NamedTuple
 import pytest
 
 from grader.similarity import evidence, index, pairs
+from grader.similarity.corpus import features_of
 from grader.similarity.dialects import dialect_of
 from grader.similarity.features import FeatureKind
 from grader.similarity.search import ProblemSources, find_matches
@@ -37,6 +38,9 @@ class DirectTokenizer:
         grammar = dialect.grammar
         lexemes = lexemes_of(text, grammar, MAX_LEXEMES) if grammar else lex(text, dialect)
         return tokens_of(text, lexemes, dialect)
+
+    def features(self, texts, dialect, dictated):
+        return features_of([self.tokens(text, dialect) for text in texts], dictated)
 
 
 def search(students, language="c", starter="", dictated="", wrong=None):

@@ -1,28 +1,29 @@
 """Rendering each page from its template."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import PurePosixPath
 
+from jinja2 import Environment
 from msgspec import Struct, structs
 
+from grader.classroom.pages.content import PageContent
 from grader.classroom.pages.overview import GradeCell, ProblemStatistics, cells_of, overview
 from grader.feedback.disclosure import for_student, for_teacher
-from grader.feedback.listing import MAX_LINES, Listing, listings_of
+from grader.feedback.listing import MAX_LINES, Listing, ListingCache
 from grader.feedback.rendering import environment, inline
-from grader.feedback.samples import sample_texts
 from grader.feedback.shown import Shown
 from grader.grading.attempts import Attempt
-from grader.grading.gradebook import Gradebook, Mark, Row
+from grader.grading.gradebook import Mark, Row
 from grader.grading.sheets.final import review_lines
 from grader.grading.students import Student
-from grader.model.messages import reader_language
 from grader.model.results import Result
 from grader.similarity.passages import LineSpan
 from grader.similarity.search import SimilarityMatch
 
 _PASSAGE_COLOURS = 4
 Listings = dict[str, Listing]  # By file name.
+Links = dict[str, object]  # All that a teacher's page is told of other pages and their students.
 
 
 class ShownAttempt(Struct, frozen=True):
@@ -43,19 +44,30 @@ class LinkedStudents(Struct, frozen=True):
     pairs: list[ShownMatch] = []
 
 
+@cache
+def load_templates(language: str) -> Environment:
+    pages = environment("grader.classroom.pages", language)
+    pages.filters["file_name"] = lambda path: PurePosixPath(path).name
+    for name in pages.list_templates(["html"]):
+        pages.get_template(name)
+    return pages
+
+
 class PageRenderer:
     """Renders a class's pages. `names` has the file name of each student's. Render the index last,
     since it tells what the students' results showed."""
 
     def __init__(
         self,
-        book: Gradebook,
+        content: PageContent,
         names: dict[str, str],
         pairs: Sequence[ShownMatch],
-        *,
-        shares_repairs: bool,
+        listings: ListingCache,
     ) -> None:
-        self._book, self._pairs, self._shares_repairs = book, pairs, shares_repairs
+        self._known_listings = listings
+        self._book = book = content.book
+        self._names, self._pairs, self._shares_repairs = names, pairs, content.shares_repairs
+        self._students = {row.student.key: row.student for row in book.rows}
         self._statistics = [ProblemStatistics() for _ in book.columns]
         self._pairs_of: dict[str, list[ShownMatch]] = {}
         self._groups: dict[tuple[str, int], LinkedStudents] = {}
@@ -66,25 +78,44 @@ class PageRenderer:
             for attempt in (pair.match.first, pair.match.second):
                 group.students.add(attempt.student)
                 self._pairs_of.setdefault(attempt.student, []).append(pair)
-        self._pages = pages = environment("grader.classroom.pages", reader_language())
-        pages.filters["file_name"] = lambda path: PurePosixPath(path).name
+        self._pages = pages = load_templates(content.language)
         self._for_all = {
             "columns": book.columns,
             "hides_grades": False,
             "review_lines": review_lines,
             "max_total": book.max_total,
-            "samples": [sample_texts(c.suite, hides_input=c.hides_input) for c in book.columns],
+            "samples": content.samples,
             "style": inline(pages, "feedback.css", "student.css"),
         }
-        # A student's page is never given these, so it cannot tell of another student.
         self._for_teacher = self._for_all | {
-            "names": names,
-            "students": {row.student.key: row.student for row in book.rows},
             "titles": {column.name: column.title for column in book.columns},
             "style": inline(pages, "feedback.css", "student.css", "teacher.css"),
         }
 
-    def student(self, row: Row) -> tuple[str, str]:
+    def links_of_student(self, row: Row) -> Links:
+        """Return what only the teacher's page is given: a student's must not tell of another."""
+        pairs = self._pairs_of.get(row.student.key, [])
+        sides = (each for pair in pairs for each in (pair.match.first, pair.match.second))
+        return self._named([row.student.key, *(each.student for each in sides)]) | {"pairs": pairs}
+
+    def links_of_pair(self, match: SimilarityMatch[Attempt]) -> Links:
+        linked = len(self._groups[match.first.problem, match.group].students)
+        named = self._named([match.first.student, match.second.student])
+        return named | {"match": match, "linked": linked}
+
+    def _named(self, students: Sequence[str]) -> Links:
+        return {
+            "names": {key: self._names[key] for key in students},
+            "students": {key: self._students[key] for key in students},
+        }
+
+    def count_in_index(self, row: Row) -> None:
+        """Add a student whose pages need no rendering to the index's statistics."""
+        for mark, statistics in zip(row.marks, self._statistics, strict=True):
+            counted = (each for each in reversed(mark.attempts) if each.counts)
+            statistics.note(row.student.key, [*map(self._book.result_of, counted)])
+
+    def student(self, row: Row, links: Links) -> tuple[str, str]:
         """Render the teacher's page about a student, and the student's own, in one reading."""
         teachers, own = [], []
         cells = cells_of(self._book, row)
@@ -93,10 +124,9 @@ class PageRenderer:
             statistics.note(row.student.key, [result for a, result, _ in read if a.counts])
             teachers.append([ShownAttempt(a, for_teacher(r, suite), text) for a, r, text in read])
             own.append(self._for_student(cell, read))
-        pairs = self._pairs_of.get(row.student.key, [])
         return (
             self._pages.get_template("student.html").render(
-                self._for_teacher, row=row, cells=cells, works=teachers, pairs=pairs
+                self._for_teacher | links, row=row, cells=cells, works=teachers
             ),
             self._pages.get_template("feedback.html").render(
                 self._for_all, row=row, cells=cells, works=own
@@ -136,18 +166,18 @@ class PageRenderer:
         attempts = sorted(reversed(cell.mark.attempts), key=lambda each: not each.counts)
         return [(a, self._book.result_of(a), self._listings(a)) for a in attempts]
 
-    def pair(self, match: SimilarityMatch[Attempt]) -> str:
+    def pair(self, match: SimilarityMatch[Attempt], links: Links) -> str:
         sides = [
             (attempt, self._listings(attempt), _marks([p[at] for p in match.passages]))
             for at, attempt in enumerate((match.first, match.second))
         ]
-        group = self._groups[match.first.problem, match.group]
-        template = self._pages.get_template("pair.html")
-        return template.render(self._for_teacher, match=match, sides=sides, group=group)
+        return self._pages.get_template("pair.html").render(self._for_teacher | links, sides=sides)
 
     def index(self) -> Iterator[str]:
         return self._pages.get_template("index.html").generate(
             self._for_teacher | overview(self._book),
+            names=self._names,
+            students=self._students,
             rows=self._book.rows,
             statistics=self._statistics,
             pairs=self._pairs,
@@ -167,7 +197,7 @@ class PageRenderer:
         return [ShownAttempt(attempt, shown(result), text) for attempt, result, text in read]
 
     def _listings(self, attempt: Attempt) -> Listings:
-        return listings_of(self._book.texts_of(attempt), attempt.language)
+        return self._known_listings.of(self._book.texts_of(attempt), attempt.language)
 
 
 def _grades(row: Row) -> list[object]:

@@ -7,7 +7,6 @@ from grader.grading.sheets.filling import filled
 from grader.grading.sheets.final import FinalGrades, final_grades
 from grader.grading.sheets.lms import LmsSheet, read_lms_sheet
 from grader.grading.sheets.tables import Table, as_number, as_text, csv_bytes
-from grader.grading.sheets.workbook import workbook_bytes
 from grader.model.progress import Progress
 from grader.storage.files import write_atomically
 
@@ -15,6 +14,8 @@ from grader.storage.files import write_atomically
 def write_sheets(
     book: Gradebook, out: Path, gradebook: Path | None, progress: Progress
 ) -> list[Path]:
+    from grader.grading.sheets.workbook import workbook_bytes  # Its library is slow to load.
+
     written = [out / "grades.csv", out / "grades.xlsx"]
     write_atomically(written[0], csv_bytes(_grades(book)))
     write_atomically(written[1], workbook_bytes(book))
