@@ -5,14 +5,24 @@ import itertools
 import threading
 import time
 
+from msgspec import Struct
+
 _GRACE = 2  # times the expected cost
-_SETBACK = 10  # seconds of precedence lost for each second beyond that
+_SETBACK = 30  # seconds of precedence lost for each second beyond that
 
 
-def setback_s(used_s: float, expected_s: float) -> float:
-    """Return how much later a submission falls due, for having taken longer than expected. So an
-    endless loop soon gives way, and still gets a tenth of a core."""
-    return _SETBACK * max(0, used_s - _GRACE * expected_s)
+class CoreClaim(Struct):
+    """When a submission is due, counted from when it was handed over, and what it has used."""
+
+    first_due_s: float = 0
+    expected_s: float = 0
+    used_s: float = 0  # It grows as this machine judges it, and not on a cluster.
+
+    @property
+    def due_s(self) -> float:
+        """It falls due later once it has taken far longer than expected. So an endless loop soon
+        gives way, and yet is not stopped."""
+        return self.first_due_s + _SETBACK * max(0, self.used_s - _GRACE * self.expected_s)
 
 
 class SharedCores:
@@ -52,26 +62,21 @@ class SharedCores:
 
 
 class Turn:
-    """One submission's claim to a core, which it holds within `with`."""
+    """One submission's use of a core, which it holds within `with`."""
 
-    def __init__(self, cores: SharedCores, due_in_s: float, expected_s: float) -> None:
-        self._cores, self._expected_s = cores, expected_s
-        self._since = time.monotonic()
-        self._first_due = self._since + due_in_s
-        self.used_s = 0.0
+    def __init__(self, cores: SharedCores, claim: CoreClaim) -> None:
+        self._cores, self._claim = cores, claim
+        self._start = self._since = time.monotonic()
 
     def __enter__(self) -> None:
-        self._cores.take(self._due())
+        self._cores.take(self._start + self._claim.due_s)
         self._since = time.monotonic()
 
     def __exit__(self, *_: object) -> None:
-        self.used_s += time.monotonic() - self._since
+        self._claim.used_s += time.monotonic() - self._since
         self._cores.release()
 
     def give_way(self) -> None:
-        self.used_s += time.monotonic() - self._since
-        self._cores.offer(self._due())
+        self._claim.used_s += time.monotonic() - self._since
+        self._cores.offer(self._start + self._claim.due_s)
         self._since = time.monotonic()
-
-    def _due(self) -> float:
-        return self._first_due + setback_s(self.used_s, self._expected_s)

@@ -189,4 +189,3 @@ class Judgement(Struct, frozen=True):
 
     result: Result
     worker: str
-    core_s: float = 0  # For how long it held a core, if it was judged in turns on this machine.

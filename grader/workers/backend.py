@@ -13,6 +13,7 @@ from msgspec import Struct, field
 from grader.context import Context
 from grader.judging.keys import result_key
 from grader.judging.snapshot import ProblemSnapshot
+from grader.judging.turns import CoreClaim
 from grader.languages.submission import Submission
 from grader.model.explanation import Explanation
 from grader.model.keys import NotInKey
@@ -39,8 +40,7 @@ class JudgeTask(Struct, frozen=True, kw_only=True, dict=True):
     run_all: bool = False  # Also run the tests that cannot change the score.
     transcripts: bool = False  # Record what the two sides of an interactive run say.
     in_turns: NotInKey[bool] = False  # Share the cores between tasks, for where people wait.
-    due_in_s: NotInKey[float] = 0  # Of those in turns, the one due soonest goes first.
-    expected_s: NotInKey[float] = 0  # One that takes far longer than this falls due later.
+    claim: NotInKey[CoreClaim] = field(default_factory=CoreClaim)  # Its place among those in turns.
     progress: NotInKey[Progress] = field(default_factory=Progress)  # Called from another thread.
 
     @cached_property

@@ -48,19 +48,18 @@ class LocalBackend(JudgeBackend):
         self._threads.shutdown(wait=False, cancel_futures=True)
 
     def submit_once(self, task: JudgeTask) -> Future[Judgement]:
-        return self._threads.submit(self.judge, task)
+        return self._threads.submit(lambda: Judgement(self.judge(task), os.uname().nodename))
 
-    def judge(self, task: JudgeTask) -> Judgement:
+    def judge(self, task: JudgeTask) -> Result:
         """Judge one task on this thread, once."""
-        turn = Turn(self._cores, task.due_in_s, task.expected_s)
         try:
-            result = self._judge_unedited(task, turn if task.in_turns else None)
+            result = self._judge_unedited(task)
             trim(self._context.cache, self._context.settings.cache_size * MIB)
         except Exception as error:  # One bad submission must not stop the rest.
-            result = task.judge_error(describe_failure(error))
-        return Judgement(result, os.uname().nodename, turn.used_s)
+            return task.judge_error(describe_failure(error))
+        return result
 
-    def _judge_unedited(self, task: JudgeTask, turn: Turn | None) -> Result:
+    def _judge_unedited(self, task: JudgeTask) -> Result:
         """Judge a task, and accept the result only if the tests still match the snapshot."""
         self._context.toolchain(task.submission.language)
         for _ in range(_RUNS_WHILE_EDITED):
@@ -72,7 +71,7 @@ class LocalBackend(JudgeBackend):
                 judge,
                 depth=Depth.ALL if task.run_all else Depth.SCORE,
                 transcripts=task.transcripts,
-                turn=turn,
+                turn=Turn(self._cores, task.claim) if task.in_turns else None,
                 shows_samples=True,
             )
             result = evaluate(judge, task.submission, task.progress)

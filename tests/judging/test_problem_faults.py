@@ -37,7 +37,7 @@ def judge(session):
 
     def judged(snapshot, text, language="python"):
         submission = submission_of(text, LANGUAGES[language])
-        return backend.judge(JudgeTask(snapshot=snapshot, submission=submission)).result
+        return backend.judge(JudgeTask(snapshot=snapshot, submission=submission))
 
     return judged
 

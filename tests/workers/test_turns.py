@@ -3,7 +3,7 @@
 import threading
 
 from grader.judging import turns
-from grader.judging.turns import SharedCores, Turn
+from grader.judging.turns import CoreClaim, SharedCores, Turn
 from support import wait_for
 
 
@@ -38,7 +38,7 @@ def test_what_takes_far_longer_than_expected_gives_way(monkeypatch):
 
     monkeypatch.setattr(turns, "time", Clock)
     cores, order = SharedCores(1), []
-    turn = Turn(cores, due_in_s=0, expected_s=1)
+    turn = Turn(cores, claim := CoreClaim(expected_s=1))
     with turn:
         queue_up(cores, order, 8)
         Clock.now = 2
@@ -47,4 +47,4 @@ def test_what_takes_far_longer_than_expected_gives_way(monkeypatch):
         Clock.now = 3
         turn.give_way()
         assert order == [8]
-    assert turn.used_s == 3
+    assert claim.used_s == 3

@@ -21,7 +21,7 @@ from grader.workers.cluster.bundles import ProblemBundle, WorkerInfo, batches_of
 from grader.workers.cluster.pace import measure_pace, slowdown
 from grader.workers.cluster.worker import handle_call, handle_task
 
-_OPTIONS = ("run_all", "transcripts", "in_turns", "due_in_s", "expected_s")
+_OPTIONS = ("run_all", "transcripts", "in_turns", "claim")
 
 
 class RemoteWorker:

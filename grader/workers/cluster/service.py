@@ -116,7 +116,7 @@ class WorkerService:
         if slowdown != 1:
             snapshot = _with_more_time(snapshot, slowdown)
         task = JudgeTask(snapshot=snapshot, submission=self._own(submission), **options)
-        return self._backend.judge(task).result
+        return self._backend.judge(task)
 
     def release(self, idle_s: float = 0) -> None:
         """Drop the idle problems and trim the cache. Only those in use may exceed its cap."""
