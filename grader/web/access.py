@@ -1,5 +1,6 @@
 """Who may see what, and when. Views get contests and submissions only through here."""
 
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from enum import StrEnum
 
@@ -22,6 +23,7 @@ from grader.web.models import (
     ContestKind,
     Course,
     ExtraTime,
+    Group,
     Mode,
     Participation,
     ReviewRecord,
@@ -29,6 +31,7 @@ from grader.web.models import (
     SubmissionRecord,
     TotalOverride,
 )
+from grader.web.prepared import prepared
 
 
 class Phase(StrEnum):
@@ -207,23 +210,43 @@ def accesses_in(member: CourseAccess) -> list[ContestAccess]:
 
 
 def access_to(number: int, account: Account, now: datetime) -> ContestAccess:
-    found = Contest.objects.filter(pk=number).select_related("course", "group")
-    course = found.values_list("course", flat=True).first()
-    for member in courses_of(account, now):
-        if member.course.pk == course:
-            shown = found if member.is_teacher else found.exclude(kind=ContestKind.PREVIEW)
-            for access in _accesses(member, shown):
-                return access
+    for contest in _contest_numbered(number):
+        for member in courses_of(account, now):
+            may_open = member.is_teacher or contest.kind != ContestKind.PREVIEW
+            if member.course.pk == contest.course_id and may_open:
+                for access in _accesses(member, [contest]):
+                    return access
     raise not_found()
 
 
-def _accesses(member: CourseAccess, contests: QuerySet[Contest]) -> list[ContestAccess]:
+@prepared
+def _contest_numbered(number: int) -> QuerySet[Contest]:
+    return Contest.objects.filter(pk=number).select_related("course", "group")
+
+
+@prepared
+def _classes_of(account: int) -> QuerySet[Group, int]:
+    return Group.objects.filter(members=account).values_list("pk", flat=True)
+
+
+@prepared
+def _extensions_of(account: int) -> QuerySet[ExtraTime]:
+    return ExtraTime.objects.filter(account=account)
+
+
+@prepared
+def _participations_of(account: int) -> QuerySet[Participation]:
+    return Participation.objects.filter(account=account)
+
+
+def _accesses(member: CourseAccess, contests: Iterable[Contest]) -> list[ContestAccess]:
     account = member.account
     if not member.is_staff:
-        own = Q(group=None) | Q(group__in=account.groups.all())
-        contests = contests.filter(own, is_hidden=False)
-    extensions = {each.contest_id: each for each in ExtraTime.objects.filter(account=account)}
-    parts = {each.contest_id: each for each in Participation.objects.filter(account=account)}
+        shown = [each for each in contests if not each.is_hidden]
+        own = _classes_of(account.pk) if any(each.group_id for each in shown) else []
+        contests = [each for each in shown if each.group_id is None or each.group_id in own]
+    extensions = {each.contest_id: each for each in _extensions_of(account.pk)}
+    parts = {each.contest_id: each for each in _participations_of(account.pk)}
     accesses = []
     for each in contests:
         given = extensions.get(each.pk) or ExtraTime(minutes=0)
@@ -237,19 +260,36 @@ def _accesses(member: CourseAccess, contests: QuerySet[Contest]) -> list[Contest
 
 
 def submissions_for(access: ContestAccess) -> QuerySet[SubmissionRecord]:
-    found = SubmissionRecord.objects.filter(contest=access.contest)
-    if access.contest.kind == ContestKind.IMPORTED:  # The marking pages show them.
-        return found.none()
-    if access.is_staff:
-        return found
-    return found.filter(account=access.account, problem__in=access.problems)
+    return _submissions(access.contest.pk, access.account.pk, _limited_to(access))
 
 
 def submission_for(access: ContestAccess, number: int) -> SubmissionRecord:
-    found = submissions_for(access).select_related("details", "account").filter(pk=number).first()
-    if not found:
-        raise not_found()
-    return found
+    contest, account = access.contest.pk, access.account.pk
+    for found in _submission_numbered(contest, account, number, problems=_limited_to(access)):
+        return found
+    raise not_found()
+
+
+def _limited_to(access: ContestAccess) -> tuple[str, ...] | None:
+    """Return the problems on which it sees its own submissions, or None if it sees all."""
+    if access.contest.kind == ContestKind.IMPORTED:  # The marking pages show them.
+        return ()
+    return None if access.is_staff else tuple(access.problems)
+
+
+def _submissions(
+    contest: int, account: int, problems: Sequence[str] | None
+) -> QuerySet[SubmissionRecord]:
+    found = SubmissionRecord.objects.filter(contest=contest)
+    return found if problems is None else found.filter(account=account, problem__in=problems)
+
+
+@prepared
+def _submission_numbered(
+    contest: int, account: int, number: int, *, problems: tuple[str, ...] | None
+) -> QuerySet[SubmissionRecord]:
+    found = _submissions(contest, account, problems).filter(pk=number)
+    return found.select_related("details", "account")
 
 
 def students_of(contest: Contest) -> QuerySet[Account]:

@@ -17,6 +17,7 @@ from grader.web.models import (
     SubmissionRecord,
     TotalOverride,
 )
+from grader.web.prepared import prepared
 
 
 class CourseAccess(Struct, frozen=True):
@@ -38,8 +39,12 @@ class CourseAccess(Struct, frozen=True):
 
 def courses_of(account: Account, now: datetime) -> list[CourseAccess]:
     """List the account's courses, the newest first."""
-    found = Membership.objects.filter(account=account).select_related("course")
-    return [CourseAccess(account, m.course, Role(m.role), now) for m in found.order_by("-course")]
+    return [CourseAccess(account, m.course, Role(m.role), now) for m in _memberships(account.pk)]
+
+
+@prepared
+def _memberships(account: int) -> QuerySet[Membership]:
+    return Membership.objects.filter(account=account).select_related("course").order_by("-course")
 
 
 def course_access_to(number: int, account: Account, now: datetime) -> CourseAccess:

@@ -14,6 +14,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
 ]
 ROOT_URLCONF = "grader.web.routes"
+FORM_RENDERER = "grader.web.forms.rendering.WidgetRenderer"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"  # of what is stored. Pages use the machine's, as `grader class` does.
 LOGGING_CONFIG = None
@@ -32,6 +33,7 @@ HTTPS_ONLY = False
 HTTPS_ORIGIN = ""
 LOOPBACK_ONLY = False  # Ours too: no other machine can reach the server.
 
+SESSION_ENGINE = "grader.web.session_store"
 SESSION_COOKIE_NAME = "grader_session"
 SESSION_COOKIE_AGE = 24 * 60 * 60
 SESSION_EXPIRE_AT_BROWSER_CLOSE = True  # The next class uses the same machines.

@@ -114,3 +114,11 @@ def test_a_forgotten_password_is_replaced_from_the_terminal(school):
     assert school.server.visitor().sign_in(ana.username, done.stdout.strip()).status == 303
     done = run("password", "teachr", cwd=school.workspace)
     assert (done.returncode, "Did you mean 'teacher'?" in done.stderr) == (2, True)
+
+
+def test_a_session_that_has_expired_is_over_at_once(school):
+    [ana] = school.students(1)
+    expire = "UPDATE django_session SET expire_date = '2001-01-01' WHERE session_key = ?"
+    assert ana.get(school.course).status == 200
+    school.sql(expire, ana.cookies["grader_session"])
+    assert ana.get(school.course).location.startswith("/sign-in")

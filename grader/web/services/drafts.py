@@ -1,17 +1,24 @@
 """Storing drafts, and reading them back."""
 
 import msgspec
+from django.db.models import QuerySet
 
 from grader.web.access import ContestAccess
 from grader.web.drafts import DraftChange, DraftContent, changed
 from grader.web.models import Draft
+from grader.web.prepared import prepared
 from grader.web.site import Site
 
 
 def draft_of(access: ContestAccess, problem: str) -> DraftContent:
-    own = Draft.objects.filter(account=access.account, contest=access.contest, problem=problem)
-    found = own.first()
-    return msgspec.msgpack.decode(found.content, type=DraftContent) if found else DraftContent()
+    for found in _drafts(access.account.pk, access.contest.pk, problem):
+        return msgspec.msgpack.decode(found.content, type=DraftContent)
+    return DraftContent()
+
+
+@prepared
+def _drafts(account: int, contest: int, problem: str) -> QuerySet[Draft]:
+    return Draft.objects.filter(account=account, contest=contest, problem=problem)
 
 
 def save_draft(
