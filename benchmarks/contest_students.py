@@ -10,7 +10,7 @@ import re
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
@@ -73,7 +73,7 @@ def play_student(run: Run, visitor: Visitor, username: str, password: str) -> No
     _timed(run, "contest", partial(visitor.get, run.contest))
     due = sorted(run.started + rng.uniform(run.seconds / 10, run.seconds) for _ in range(EACH))
     with ThreadPoolExecutor(EACH) as threads:
-        tabs = []
+        tabs: list[Future[None]] = []
         while due or not all(each.done() for each in tabs):
             if due and time.monotonic() > due[0]:
                 due.pop(0)

@@ -47,6 +47,7 @@ class RequestParser(HTTPRequestParser):
     query: str
     headers: dict[str, str]
     is_too_large = False
+    held_s = 0.0  # For how long it waited for news, if it is a poll.
 
     def parse_header(self, header_plus: bytes) -> None:
         """Let a form that is too large arrive, since a browser shows no earlier reply."""

@@ -11,10 +11,10 @@ from msgspec import Struct
 from grader.model.messages import reader_language
 from grader.web.access import ContestAccess, Phase, access_to
 from grader.web.course_access import CourseAccess
-from grader.web.jury.questions import expects_word, waiting_for
+from grader.web.jury.questions import announcements_for, expects_word, waiting_for
 from grader.web.labels import labels_of
 from grader.web.lti.sessions import launched_courses
-from grader.web.models import Account, Announcement
+from grader.web.models import Account
 from grader.web.namesakes import Namesakes
 from grader.web.pages import url
 from grader.web.site import RECEIVED, SITE, Site
@@ -85,7 +85,8 @@ class RequestContext(Struct, frozen=True):
         return self.site.pages[reader_language()].get_template(name)
 
     def page(self, template: str, status: int = 200, **values: object) -> HttpResponse:
-        """Render a template. The value `again` gives the seconds until its live part is renewed."""
+        """Render a template. The value `again` gives the seconds until its live part is renewed.
+        With a permit as `hold`, the part asks at once instead, and is answered when it has news."""
         query = self.request.GET.copy()
         query["language"] = "en" if reader_language() == "pt" else "pt"
         values = {
@@ -96,22 +97,24 @@ class RequestContext(Struct, frozen=True):
             "csrf_token": lambda: get_token(self.request),
             "other_language": f"?{query.urlencode()}" if self.request.method == "GET" else "",
             "again": 0,
+            "hold": "",
         } | values
         text = self.template(template).render(values)
-        return HttpResponse(text, status=status, headers={"X-Again": str(values["again"])})
+        response = HttpResponse(text, status=status, headers={"X-Again": str(values["again"])})
+        if values["hold"]:
+            response["X-Hold"] = str(values["hold"])
+        return response
 
     def contest_page(
         self, access: ContestAccess, template: str, status: int = 200, **values: object
     ) -> HttpResponse:
         """Render a template, with the values that every page of a contest needs."""
-        news = Announcement.objects.filter(contest=access.contest).order_by("-pk")
-        if access.may_start:  # Those made since the contest began may tell of its problems.
-            news = news.filter(posted__lt=access.contest.start)
-        values.update(
-            access=access, contest=access.contest, news=news, labels=labels_of(access.contest)
+        values.update(access=access, contest=access.contest, labels=labels_of(access.contest))
+        values.update(  # Each costs a query, which only a page that shows it should pay.
+            news=lambda: announcements_for(access),
+            news_again=lambda: self.news_again(access),
+            waiting=lambda: len(waiting_for(access)),
         )
-        # Both cost a query, which only a page that shows them should pay.
-        values.update(news_again=lambda: self.news_again(access), waiting=waiting_for(access).count)
         values.update(course=access.contest.course, who=Namesakes(access.contest.course).label)
         return self.page(template, status, languages=self.site.settings.languages, **values)
 

@@ -1,5 +1,6 @@
 """Starting the server's threads, and stopping them in order."""
 
+import gc
 import logging
 import os
 import secrets
@@ -69,6 +70,7 @@ def run(
         stack.callback(lambda: judging.join(_FOR_THE_LAST_RESULT_S))
         judging = stack.enter_context(looping(dispatch, site.changes, stopping, progress))
         stack.enter_context(looping(explain, site.changes, stopping, progress))
+        stack.enter_context(looping(site.polls.release, ChangeNotifier(), stopping, progress))
         _read_open_problems(site.registry)
         sync = GradeSync(site, stopping).step
         stack.enter_context(looping(sync, site.changes, stopping, progress))
@@ -76,6 +78,7 @@ def run(
         pool = session.pool
         tell(msg("Isolation: {tier}. Jobs: {count}.", tier=pool.tier, count=pool.jobs))
         announce(site, address, tell)
+        gc.freeze()  # Else each full collection would hold every thread while it walks our code.
         server.run()
     raise KeyboardInterrupt  # which is what ended waitress
 

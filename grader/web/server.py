@@ -4,6 +4,7 @@ import resource
 import socket
 import ssl
 from collections.abc import Iterable
+from datetime import UTC, datetime
 from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
@@ -13,6 +14,7 @@ from waitress.server import BaseWSGIServer, create_server
 from waitress.task import ErrorTask, WSGITask
 
 from grader.web.address import ServerAddress
+from grader.web.held_polls import HeldPolls
 from grader.web.limits import CONNECTIONS, REQUEST_BYTES
 from grader.web.multipart import FolderRequest
 from grader.web.receiving import RequestParser
@@ -30,6 +32,13 @@ def _channel_class(
     site: Site, address: ServerAddress, tls: ssl.SSLContext | None
 ) -> type[HTTPChannel]:
     class Task(WSGITask):
+        def execute(self) -> None:
+            assert isinstance(self.request, RequestParser)
+            if held_s := self.request.held_s:
+                timing = "Server-Timing", f"held;dur={held_s * 1000:.1f}"
+                self.response_headers = [*self.response_headers, timing]
+            super().execute()
+
         def get_environment(self) -> dict[str, Any]:
             assert isinstance(self.request, RequestParser)
             environ = super().get_environment()
@@ -105,7 +114,27 @@ def make_server(
     )
     assert isinstance(server, BaseWSGIServer)
     server.channel_class = _channel_class(site, address, tls)
+    _hold_polls(server, site.polls)
     return server
+
+
+def _hold_polls(server: Any, polls: HeldPolls) -> None:
+    """Keep a poll from the threads until it has news. It then counts as having just arrived."""
+    to_threads = server.add_task
+
+    def add_task(channel: Any) -> None:
+        request = channel.requests[0]
+
+        def serve() -> None:
+            now = datetime.now(UTC)
+            request.held_s, request.last_byte = (now - request.last_byte).total_seconds(), now
+            to_threads(channel)
+
+        permit = request.headers.get("X_HOLD")
+        if not permit or request.error or request.command != "GET" or not polls.hold(permit, serve):
+            to_threads(channel)
+
+    server.add_task = add_task
 
 
 def _room_for_connections() -> int:

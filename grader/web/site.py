@@ -11,6 +11,7 @@ from grader.model.progress import Progress
 from grader.web.api.rate import RequestRate
 from grader.web.changes import ChangeNotifier
 from grader.web.held_files import HeldFiles
+from grader.web.held_polls import HeldPolls
 from grader.web.lti.state import LtiState
 from grader.web.own_runs import RunQueue
 from grader.web.problems.registry import ProblemRegistry
@@ -40,6 +41,7 @@ class Site(Struct, frozen=True, kw_only=True):
     progress: Progress
     boards: BoardCache = field(default_factory=BoardCache)
     runs: RunQueue = field(default_factory=RunQueue)
+    polls: HeldPolls = field(default_factory=HeldPolls)
     throttle: Throttle = field(default_factory=Throttle)
     reporting: threading.Lock = field(default_factory=threading.Lock)  # One zip is made at a time.
     api_rate: RequestRate = field(default_factory=RequestRate)

@@ -9,8 +9,9 @@ from itertools import count
 
 import psutil
 
+from grader.web.work.costs import JudgingKind, RecentCosts
 from grader.web.work.turns import NextTurn, QueueHead, next_turn
-from serving import WRONG, judged, rows_of, send, verdict_of
+from serving import WRONG, judged, minutes_from_now, rows_of, send, verdict_of
 from support import PYTHON_SUM, make_problem, run, wait_for, write
 
 SLOW = f"import time\ntime.sleep(0.15)\n{PYTHON_SUM}"
@@ -66,20 +67,75 @@ def test_a_kill_or_an_interrupt_loses_and_doubles_nothing_and_a_backup_restores(
     assert (done.returncode, "newer grader" in done.stderr) == (2, True)
 
 
-def test_submissions_go_before_runs_and_tries_and_those_before_rejudges():
+def chosen(heads, running=(), **limits):
+    return next_turn(heads, running, **{"room": 9, "room_for_trials": 9, "enough": 9} | limits)
+
+
+def head(number, since=0, **more):
+    return QueueHead(**{"number": number, "account": number, "since": since} | more)
+
+
+def test_cheap_and_first_submissions_go_first_and_rejudges_last():
     heads = [
-        QueueHead(number=1, account=1, is_rejudge=True),
-        QueueHead(number=2, account=2, is_trial=True),
-        QueueHead(number=3, account=3, is_trial=True),
-        QueueHead(number=4, account=4, is_trial=True),
-        QueueHead(number=5, account=4),
-        QueueHead(number=6, account=5),
+        head(1, since=-999, is_rejudge=True),
+        head(2, expected_s=1),
+        head(3, expected_s=0.1, is_repeat=True),
+        head(4, expected_s=0.1, is_trial=True),
+        head(5, expected_s=0.1, is_trial=True),
+        head(6, since=5, expected_s=0.1),
+        head(7, since=6, expected_s=0.2, account=2),
     ]
-    turn = partial(next_turn, heads, {4: 1})  # Only that account has been served.
-    assert turn(room=1, room_for_trials=1) == NextTurn([6], may_run=False)
-    assert turn(room=2, room_for_trials=1) == NextTurn([6, 5], may_run=True)
-    assert turn(room=9, room_for_trials=1).numbers == [6, 5, 2, 1]
-    assert turn(room=9, room_for_trials=9).numbers == [6, 5, 2, 3, 1]
+    assert chosen(heads).numbers == [6, 7, 3, 4, 5, 1]
+    assert chosen(heads, room_for_trials=1).numbers == [6, 7, 3, 4, 1]
+    assert chosen(heads, room=2) == NextTurn([6, 7], may_run=False)
+    assert chosen(heads, room=3) == NextTurn([6, 7, 3], may_run=True)
+
+
+def test_nothing_is_overtaken_by_what_came_more_than_260_s_later():
+    dearest = head(1, expected_s=3600, is_repeat=True)
+    assert chosen([dearest, head(2, since=259)]).numbers == [2, 1]
+    assert chosen([dearest, head(2, since=261)]).numbers == [1, 2]
+
+
+def test_a_submission_is_handed_over_only_when_a_core_is_near():
+    heads = [head(1, expected_s=1), head(2), head(3, is_rejudge=True)]
+    assert chosen(heads, [50, 60], enough=2).numbers == [2]
+    assert chosen(heads, [500, 600], enough=2).numbers == [2, 1]
+    assert chosen(heads, [-1, -2], enough=2).numbers == []
+
+
+def test_one_student_s_endless_loops_do_not_make_a_problem_look_dear():
+    costs, kind = RecentCosts(), JudgingKind("soma", "c", is_trial=False)
+    for _ in range(20):
+        costs.note(kind, 1, 60)
+    assert costs.expected_s(kind) < 1
+    for account in range(2, 12):
+        costs.note(kind, account, 1.5)
+    assert costs.expected_s(kind) == 1.5
+
+
+def test_the_order_of_judging_changes_no_result_penalty_or_first_solution(school):
+    students, contest = school.students(3), school.contest(kind="icpc", end=minutes_from_now(60))
+    (ana, bia, caio), sent = students, []
+    for each, text in ((ana, WRONG), (ana, PYTHON_SUM), (bia, PYTHON_SUM), (caio, WRONG)):
+        sent.append((each, send(each, contest, text).location))
+
+    def outcome():
+        verdicts = [verdict_of(*each) for each in sent]
+        # Any act of the jury has the board drawn anew.
+        school.teacher.post(contest + "announcements/", {"text": "Hello"})
+        return verdicts, rows_of(school.teacher.get(contest + "scoreboard").text)
+
+    verdicts, board = outcome()
+    assert verdicts == ["WA", "AC", "AC", "WA"]
+    assert [ana.name in row for row in board if "★" in row] == [True]
+    # Ana's solution now ends last of all, after Bia's, which came later.
+    number = sent[1][1].split("/")[-1]
+    school.sql("UPDATE web_submission SET verdict = '', score = 0 WHERE id = ?", number)
+    school.teacher.post(contest + "announcements/", {"text": "Hello"})
+    assert "★" not in "".join(rows_of(school.teacher.get(contest + "scoreboard").text))
+    school.sql("UPDATE web_submission SET waiting = 1 WHERE id = ?", number)
+    assert outcome() == (verdicts, board)
 
 
 def test_one_student_cannot_starve_the_queue_even_on_one_core(own_school):

@@ -13,6 +13,7 @@ from grader.app.serving.loading import LoadedProblem
 from grader.app.serving.sent_files import admit_sent
 from grader.app.session import Session
 from grader.judging.admission import admit
+from grader.judging.turns import CoreClaim as CoreClaim
 from grader.languages.plain_words.wording import plain_words_for
 from grader.languages.sources import language_named
 from grader.model.errors import InputError, describe_failure
@@ -21,6 +22,7 @@ from grader.model.messages import msg
 from grader.model.results import CaseResult, Judgement, Result, Verdict
 from grader.storage.text import start_of
 from grader.workers.backend import JudgeBackend, JudgeTask
+from grader.workers.local import IN_HAND_PER_JOB
 from grader.workers.options import ExplainOptions, classmates_among
 
 # How many submissions take turns on a core. With more slow ones, a quick one has to wait.
@@ -62,7 +64,16 @@ class ServerJudges:
         self._backend = None
         self._connection.close()
 
-    def submit(self, loaded: LoadedProblem, program: StoredProgram) -> Future[Judgement]:
+    @property
+    def enough(self) -> int:
+        """How many submissions keep every core busy."""
+        return (
+            self._backend.capacity if self._backend else IN_HAND_PER_JOB * self._session.pool.jobs
+        )
+
+    def submit(
+        self, loaded: LoadedProblem, program: StoredProgram, claim: CoreClaim
+    ) -> Future[Judgement]:
         try:
             task = self._task(loaded, program)
         except Exception as error:  # It was fit to be judged when it was received.
@@ -70,7 +81,7 @@ class ServerJudges:
             result = loaded.snapshot.judge_error(program.name, program.language, why)
             failed.set_result(Judgement(result, ""))
             return failed
-        return self.connect().submit(task)
+        return self.connect().submit(structs.replace(task, claim=claim))
 
     def run_own(self, loaded: LoadedProblem, program: StoredProgram, text: str) -> Future[OwnRun]:
         """Start a run on a student's input. A long output is cut just past what is shown."""

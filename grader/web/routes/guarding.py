@@ -47,6 +47,7 @@ def guarded(route: Route) -> View:
             response = chosen(context, **arguments)
             if request.method == "POST" and route.least in (Role.ASSISTANT, Role.TEACHER):
                 context.site.boards.clear()  # The jury must see at once what its act did.
+                context.site.polls.tell_all()
                 context.site.lti.note_change(_course_of(arguments["access"]))
             return response
         except HttpError as error:

@@ -1,8 +1,9 @@
 // Keeps each [data-live] part fresh. Its address gives the part alone, and X-Again says when to ask
 // again. A part fires "renewed" when it has changed, and "refused" if it may no longer be read.
+// With a permit in X-Hold it asks again at once, and the server answers when there is news.
 // A hidden tab renews only a [data-in-background] part, and seldom.
 {
-  const RETRY_S = 3, HIDDEN_S = 20;
+  const RETRY_S = 3, HIDDEN_S = 20, BETWEEN_HOLDS_S = 0.2;
   const parts = new WeakMap();
 
   function show(part, html) {
@@ -17,15 +18,18 @@
   }
 
   function keepFresh(part) {
-    let known, next, isStalled, turns = 0;
-    async function renew() {
+    let known, next, isStalled, asking, turns = 0;
+    async function renew(hold = "") {
       const turn = ++turns, address = part.dataset.live, offline = document.getElementById("offline");
-      let againS = RETRY_S;
+      let againS = RETRY_S, nextHold = "";
       clearTimeout(next);
+      asking?.abort(); // A browser has few connections, and a held request would keep one.
       if (!address || (isStalled = document.hidden && !("inBackground" in part.dataset))) return;
+      const request = (asking = new AbortController());
+      const patience = setTimeout(() => request.abort(), grader.patienceMs * (hold ? 2 : 1));
       try {
         const reply = await fetch(address, {
-          headers: { "X-Part": "1" }, redirect: "manual", signal: AbortSignal.timeout?.(grader.patienceMs),
+          headers: { "X-Part": "1", ...(hold && { "X-Hold": hold }) }, redirect: "manual", signal: request.signal,
         });
         const html = reply.ok && (await reply.text());
         if (turn !== turns) return; // A later request has overtaken it.
@@ -33,13 +37,18 @@
         isStalled = !reply.ok || document.hidden; // As when signed out, which another tab may mend.
         if (!reply.ok && reply.status < 500) part.dispatchEvent(new Event("refused", { bubbles: true }));
         if (reply.status < 500) againS = reply.ok ? Number(reply.headers.get("X-Again")) : 0;
+        if (reply.ok && !document.hidden) nextHold = reply.headers.get("X-Hold");
         if (reply.ok && (known !== address + html || !part.hasChildNodes())) show(part, html);
         if (reply.ok) known = address + html;
       } catch {
         if (turn !== turns) return;
         offline.hidden = false;
+      } finally {
+        clearTimeout(patience);
       }
-      schedule(againS && document.hidden ? Math.max(againS, HIDDEN_S) : againS);
+      if (turn !== turns) return;
+      if (nextHold) next = setTimeout(renew, hold ? BETWEEN_HOLDS_S * 1000 : 0, nextHold);
+      else schedule(againS && document.hidden ? Math.max(againS, HIDDEN_S) : againS);
     }
     function schedule(seconds) {
       // It asks again as the start or the end comes. Chance spreads a room's requests out.
@@ -51,7 +60,8 @@
     addEventListener("submit", (event) => event.submitter?.name === "download" && renew());
     for (const back of ["visibilitychange", "focus"]) addEventListener(back, () => isStalled && renew());
     parts.set(part, renew);
-    schedule(Number(part.dataset.again));
+    if (part.dataset.hold) next = setTimeout(renew, 0, part.dataset.hold);
+    else schedule(Number(part.dataset.again));
   }
 
   grader.renew = (part) => parts.get(part)();

@@ -24,7 +24,7 @@ def listing(context: RequestContext, access: ContestAccess) -> HttpResponse:
             form.refuse(error.message)
             status = error.status
     shown = [*clarifications_for(access).select_related("account")]
-    waiting = {*waiting_for(access).values_list("pk", flat=True)}
+    waiting = {*waiting_for(access)}
     shown.sort(key=lambda each: each.answered or each.asked, reverse=True)
     if access.is_staff:  # The longest wait comes first.
         shown.sort(key=lambda each: (bool(each.answered), 0 if each.answered else each.pk))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from markupsafe import Markup
 from msgspec import Struct
@@ -24,6 +25,7 @@ from grader.web.forms.uploads import FileSet, file_set_from
 from grader.web.labels import labels_of
 from grader.web.models import SubmissionRecord
 from grader.web.multipart import is_too_large
+from grader.web.prepared import prepared
 from grader.web.request_context import RequestContext
 from grader.web.services.drafts import draft_of
 from grader.web.stored import fingerprint_in, program_in, texts_in
@@ -58,17 +60,16 @@ def problem_page(
         form.prepare_to_resend()
     else:
         code = (opened and opened.code) or (current and current.code)
-        own = SubmissionRecord.objects.filter(account=context.account).order_by("-pk")
-        last_used = own.values_list("language", flat=True).first() or ""
+        last_used = "".join(_last_language(context.account.pk))
         language = code.language if code else current.language if current else last_used
         form = submit_form(context, access, name, language, _as_sent(code) if code else None)
         given = opened.input if opened else None
         form.initial["input"] = given or (current.input if current else "") or _example(loaded)
-        last = own.filter(contest=access.contest, problem=name).select_related("details")
+        last = [] if current else _last_sent(access.contest.pk, context.account.pk, name)
         start = {
             "draft": draft,
             "opened": opened and opened.code,
-            "last": None if current or not (sent := last.first()) else code_sent_in(context, sent),
+            "last": code_sent_in(context, last[0]) if last else None,
             "languages": {k: _described(v) for k, v in form.admission.languages.items()},
             "starters": form.admission.starters,
             "mostFiles": form.admission.most_files,
@@ -93,6 +94,7 @@ def problem_page(
         conditions=conditions_of(access, name),
         outcome=outcome,
         outcome_again=opened.values["again"] if opened else 0,
+        outcome_hold=opened.values.get("hold", "") if opened else "",
         **recent_values(context, access, name),
     )
 
@@ -100,8 +102,7 @@ def problem_page(
 def recent_values(context: RequestContext, access: ContestAccess, name: str) -> dict[str, object]:
     """Gather the values of parts/recent.html."""
     loaded = loaded_for(context, access, name)
-    own = submissions_for(access).filter(account=context.account, problem=name)
-    recent = list(own.order_by("-pk")[:_RECENT])
+    recent = _recent(access.contest.pk, context.account.pk, name)
     titles = {name: labels_of(access.contest)[name].with_title(loaded.title if loaded else name)}
     return {"name": name, "titles": titles, "submissions": recent, "again": list_again(recent)}
 
@@ -153,6 +154,27 @@ def code_of(context: RequestContext, program: StoredProgram, names: Sequence[str
         return None
     files = files_to_edit(program, names[0] if names else "", context.site.settings.languages)
     return Code(program.language, files) if files else None
+
+
+def _own(contest: int, account: int, problem: str) -> QuerySet[SubmissionRecord]:
+    own = SubmissionRecord.objects.filter(contest=contest, account=account, problem=problem)
+    return own.order_by("-pk")
+
+
+@prepared
+def _recent(contest: int, account: int, problem: str) -> QuerySet[SubmissionRecord]:
+    return _own(contest, account, problem)[:_RECENT]
+
+
+@prepared
+def _last_sent(contest: int, account: int, problem: str) -> QuerySet[SubmissionRecord]:
+    return _own(contest, account, problem).select_related("details")[:1]
+
+
+@prepared
+def _last_language(account: int) -> QuerySet[SubmissionRecord, str]:
+    own = SubmissionRecord.objects.filter(account=account).order_by("-pk")
+    return own.values_list("language", flat=True)[:1]
 
 
 def _as_sent(code: Code) -> str | FileSet:

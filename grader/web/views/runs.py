@@ -10,6 +10,7 @@ from grader.model.results import Verdict
 from grader.storage.text import start_of
 from grader.web.access import ContestAccess
 from grader.web.errors import not_found
+from grader.web.held_polls import run_key
 from grader.web.own_runs import AskedRun
 from grader.web.request_context import RequestContext
 from grader.web.views.polling import again_after
@@ -22,6 +23,8 @@ def one(context: RequestContext, access: ContestAccess, name: str, token: str) -
         raise not_found()
     run = context.site.runs.find(token, context.account.pk, access.contest.pk, name)
     values = _values(run)
+    if values["again"]:
+        values["hold"] = context.site.polls.permit(run_key(token), context.now)
     if context.wants_part:
         return context.contest_page(access, "parts/run.html", 200, **values)
     code = code_of(context, run.program, run.files) if run else None

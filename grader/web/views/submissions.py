@@ -13,6 +13,7 @@ from grader.web.accounts import by_name
 from grader.web.errors import not_found
 from grader.web.forms.filtering import FilterForm
 from grader.web.forms.uploads import FileSet
+from grader.web.held_polls import submission_key
 from grader.web.models import SubmissionRecord
 from grader.web.request_context import RequestContext, go_to
 from grader.web.results import jury_notes_on, shown_to
@@ -110,7 +111,8 @@ def _verdict(
     result = result_in(submission.details)
     loaded = context.site.registry.get(submission.problem).loaded
     is_explaining = access.sees_explanations and bool(submission.explanation_wanted)
-    is_live = submission.waiting or is_explaining or not loaded
+    is_awaited = bool(loaded and (submission.waiting or is_explaining))
+    is_live, key = is_awaited or not loaded, submission_key(submission.pk)
     shown = shown_to(access, submission, result, loaded)
     texts = texts_in(submission.details, submission.file_name) if shown else {}
     return {
@@ -125,4 +127,5 @@ def _verdict(
         "is_explaining": is_explaining,
         "may_explain": may_explain(access, submission, result),
         "again": again_after((context.now - submission.received).total_seconds()) if is_live else 0,
+        "hold": context.site.polls.permit(key, context.now) if is_awaited else "",
     }

@@ -3,12 +3,14 @@
 import threading
 from datetime import timedelta
 
-from django.db.models import F, Min
+from django.db.models import F, Min, QuerySet
 from django.utils import timezone
 
 from grader.app.serving.judges import ServerJudges, StoredProgram
 from grader.model.results import Verdict
+from grader.web.held_polls import submission_key
 from grader.web.models import SubmissionRecord, Waiting
+from grader.web.prepared import prepared
 from grader.web.site import Site
 from grader.web.stored import program_in, result_in, store_explanation
 
@@ -19,10 +21,9 @@ _CLASSMATES = (0, 1, 2, 3, 5, 8, 16, 32, 64)
 
 def explain_next(judges: ServerJudges, site: Site, stopping: threading.Event) -> None:
     """Make the explanation that has waited longest, unless verdicts are behind."""
-    wanted = SubmissionRecord.objects.filter(explanation_wanted__isnull=False, waiting=None)
-    if not wanted.exists() or _verdicts_are_late(site):
+    if not _first_wanted() or _verdicts_are_late(site):
         return
-    for submission in wanted.order_by("explanation_wanted"):
+    for submission in _wanted().order_by("explanation_wanted"):
         entry = site.registry.get(submission.problem)
         if entry.ready and entry.loaded and (result := result_in(submission.details)):
             accepted = _accepted(submission, entry.loaded.snapshot.content_key)
@@ -30,7 +31,17 @@ def explain_next(judges: ServerJudges, site: Site, stopping: threading.Event) ->
             if entry.loaded.is_current(for_judging=True) and not stopping.is_set():
                 with site.changes.writing():
                     store_explanation(submission, explanation)
+                site.polls.tell(submission_key(submission.pk))
             return
+
+
+def _wanted() -> QuerySet[SubmissionRecord]:
+    return SubmissionRecord.objects.filter(explanation_wanted__isnull=False, waiting=None)
+
+
+@prepared
+def _first_wanted() -> QuerySet[SubmissionRecord, int]:
+    return _wanted().values_list("pk", flat=True)[:1]
 
 
 def _accepted(wrong: SubmissionRecord, edition: str) -> list[StoredProgram]:

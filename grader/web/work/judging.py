@@ -1,22 +1,23 @@
 """From the queue to the judges, and their results back."""
 
 import threading
+import time
 from concurrent.futures import Future
-from itertools import count
 
-from django.db.models import Min
 from msgspec import Struct
 
 from grader.app.run import OwnRun
-from grader.app.serving.judges import ServerJudges
+from grader.app.serving.judges import CoreClaim, ServerJudges
 from grader.app.serving.loading import LoadedProblem
 from grader.model.errors import JudgeError
 from grader.model.results import Judgement, Verdict
-from grader.web.models import SubmissionRecord, Waiting
+from grader.web.held_polls import run_key, submission_key
+from grader.web.models import SubmissionRecord
 from grader.web.own_runs import AskedRun
 from grader.web.services.submissions import want_explanation
 from grader.web.site import Site
 from grader.web.stored import program_in, store_judgement
+from grader.web.work.heads import WaitingLine
 from grader.web.work.previews import PreviewDispatcher
 from grader.web.work.turns import NextTurn, QueueHead, next_turn
 
@@ -25,22 +26,22 @@ class _Running(Struct, frozen=True):
     submission: SubmissionRecord
     loaded: LoadedProblem
     future: Future[Judgement]
+    started: float
+    claim: CoreClaim
 
 
 class Dispatcher:
     """Hands the queue's submissions to the judges, and stores their results.
 
-    Each account has at most one submission with the judges, and the one that was served longest
-    ago goes next. So whoever floods the queue delays only themselves. What never counts
-    gives way: tries on the samples go after new submissions and fill a quarter of the places, and
-    no run on a student's own input starts while a new submission waits for a place."""
+    Each account has at most one submission with the judges, so whoever floods the queue delays only
+    themselves. What never counts gives way: tries on the samples fill a quarter of the places, and
+    no run on a student's own input starts while new submissions would fill them all."""
 
     def __init__(self, judges: ServerJudges, site: Site, stopping: threading.Event) -> None:
         self._judges, self._stopping = judges, stopping
         self._registry, self._changes = site.registry, site.changes
         self._running: dict[int, _Running] = {}  # By account.
-        self._served: dict[int, int] = {}  # Each account's last turn.
-        self._turns = count(1)
+        self._line, self._polls = WaitingLine(), site.polls
         self._previews = PreviewDispatcher(judges, site, stopping)
         self._runs, self._progress = site.runs, site.progress
         self._own_runs: dict[int, tuple[AskedRun, Future[OwnRun]]] = {}  # By account.
@@ -59,42 +60,42 @@ class Dispatcher:
             self._running.clear()
             self._judges.disconnect()
             raise
-        turn = self._next(capacity)
+        idle = [each for each in self._line.heads() if each[0].account not in self._running]
+        ready = {name for name in {k.problem for _, k in idle} if self._registry.get(name).ready}
+        heads = {head.number: head for head, kind in idle if kind.problem in ready}
+        turn = self._next([*heads.values()], capacity)
         self._step_own_runs(may_start=turn.may_run)
-        found = SubmissionRecord.objects.select_related("details", "contest").in_bulk(turn.numbers)
-        for submission in (found[number] for number in turn.numbers if number in found):
-            if loaded := self._registry.get(submission.problem).loaded:
-                self._served[submission.account_id] = next(self._turns)
-                future = self._judges.submit(loaded, program_in(submission))
-                future.add_done_callback(lambda _: self._changes.changed())
-                self._running[submission.account_id] = _Running(submission, loaded, future)
+        if turn.numbers:
+            rows = SubmissionRecord.objects.select_related("details", "contest")
+            found = rows.in_bulk(turn.numbers)
+            for number in filter(found.__contains__, turn.numbers):
+                self._start(found[number], heads[number])
 
-    def _next(self, capacity: int) -> NextTurn:
-        queue = SubmissionRecord.objects.filter(waiting__in=Waiting.values)
-        idle = queue.exclude(account__in=[*self._running])
-        if (room := capacity - len(self._running)) <= 0:
-            is_behind = idle.filter(waiting=Waiting.FOR_JUDGING, trial=False).exists()
-            return NextTurn([], may_run=not is_behind)
-        rows = list(idle.values("waiting", "trial", "account", "problem").annotate(first=Min("id")))
-        ready = {name for name in {r["problem"] for r in rows} if self._registry.get(name).ready}
-        heads = [
-            QueueHead(
-                number=row["first"],
-                account=row["account"],
-                is_rejudge=row["waiting"] != Waiting.FOR_JUDGING,
-                is_trial=row["trial"],
-            )
-            for row in rows
-            if row["problem"] in ready
-        ]
-        trials = max(1, capacity // 4) - sum(r.submission.trial for r in self._running.values())
-        return next_turn(heads, self._served, room=room, room_for_trials=trials)
+    def _next(self, heads: list[QueueHead], capacity: int) -> NextTurn:
+        running = self._running.values()
+        return next_turn(
+            heads,
+            [each.started + each.claim.due_s for each in running],
+            room=capacity - len(running),
+            room_for_trials=max(1, capacity // 4) - sum(each.submission.trial for each in running),
+            enough=self._judges.enough,
+        )
+
+    def _start(self, submission: SubmissionRecord, head: QueueHead) -> None:
+        if loaded := self._registry.get(submission.problem).loaded:
+            now = time.monotonic()
+            due_s = head.delay_s if head.is_rejudge else head.due - now
+            claim = CoreClaim(due_s, head.believed_s)
+            future = self._judges.submit(loaded, program_in(submission), claim)
+            future.add_done_callback(lambda _: self._changes.changed())
+            self._running[submission.account_id] = _Running(submission, loaded, future, now, claim)
 
     def _step_own_runs(self, *, may_start: bool) -> None:
         for account, (run, future) in list(self._own_runs.items()):
             if future.done() and not self._stopping.is_set():
                 del self._own_runs[account]
                 run.outcome = future.result()
+                self._polls.tell(run_key(run.token))
                 if run.outcome.result.verdict is Verdict.JE:  # The student is not told why.
                     self._progress.warn(run.outcome.result.message)
         for run in self._runs.waiting():
@@ -116,5 +117,17 @@ class Dispatcher:
         is_new = not submission.verdict and not submission.trial
         explains = is_new and submission.contest.explains and judgement.result.is_repairable
         with self._changes.writing():
-            if store_judgement(submission, judgement, loaded.snapshot.content_key) and explains:
+            is_stored = store_judgement(submission, judgement, loaded.snapshot.content_key)
+            if is_stored and explains and not _is_superseded(submission):
                 want_explanation(submission)
+        self._polls.tell(submission_key(submission.pk))
+        is_typical = judgement.result.verdict not in (Verdict.CE, Verdict.JE)
+        # A cluster's workers do not tell how long it held a core.
+        cost_s = running.claim.used_s or time.monotonic() - running.started
+        self._line.note_end(submission, cost_s if is_typical else None)
+
+
+def _is_superseded(submission: SubmissionRecord) -> bool:
+    """Whether a later submission of its account, judged before it, awaits its own explanation."""
+    later = SubmissionRecord.objects.filter(account=submission.account_id, pk__gt=submission.pk)
+    return later.exclude(explanation_wanted=None).exists()

@@ -3,12 +3,26 @@
 import threading
 from concurrent.futures import Future
 
-from grader.app.serving.judges import ServerJudges
+from django.db.models import QuerySet
+
+from grader.app.serving.judges import CoreClaim, ServerJudges
 from grader.app.serving.loading import LoadedProblem
 from grader.model.results import Judgement
 from grader.web.models import Change, RejudgeState
+from grader.web.prepared import prepared
 from grader.web.site import Site
 from grader.web.stored import program_in, store_preview
+
+_DUE_IN_S = 600  # Later than any submission in the queue.
+
+
+def _waiting() -> QuerySet[Change]:
+    return Change.objects.filter(rejudge__state=RejudgeState.PREVIEW, verdict_after="")
+
+
+@prepared
+def _problems_waiting() -> QuerySet[Change, str]:
+    return _waiting().values_list("submission__problem", flat=True).distinct()
 
 
 class PreviewDispatcher:
@@ -31,14 +45,12 @@ class PreviewDispatcher:
 
     def _start(self, room: int) -> None:
         registry = self._site.registry
-        waiting = Change.objects.filter(rejudge__state=RejudgeState.PREVIEW, verdict_after="")
-        names = waiting.values_list("submission__problem", flat=True).distinct()
-        ready = [name for name in names if registry.get(name).ready]
-        found = waiting.filter(submission__problem__in=ready).exclude(pk__in=self._running)
-        for change in (
-            found.select_related("submission__details").order_by("pk")[:room] if ready else ()
-        ):
+        if not (ready := [name for name in _problems_waiting() if registry.get(name).ready]):
+            return
+        found = _waiting().filter(submission__problem__in=ready).exclude(pk__in=self._running)
+        for change in found.select_related("submission__details").order_by("pk")[:room]:
             if loaded := registry.get(change.submission.problem).loaded:
-                future = self._judges.submit(loaded, program_in(change.submission))
+                claim = CoreClaim(_DUE_IN_S)
+                future = self._judges.submit(loaded, program_in(change.submission), claim)
                 future.add_done_callback(lambda _: self._site.changes.changed())
                 self._running[change.pk] = loaded, future

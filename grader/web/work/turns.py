@@ -1,17 +1,38 @@
 """The order in which submissions, tries on the samples and runs are served."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 
+_DELAY = 120  # seconds of precedence lost for each second of expected cost
+_MOST_EXPECTED_S = 2
+_REPEAT_S = 20
 
-class QueueHead(Struct, frozen=True, kw_only=True):
+
+class QueueHead(Struct, kw_only=True):
     """An account's oldest waiting submission of one kind to one problem."""
 
     number: int
     account: int
+    since: float  # When it came or, if later, when an earlier one of its account ended.
+    expected_s: float = 0
+    is_repeat: bool = False  # The account had already submitted to this problem.
     is_rejudge: bool = False
     is_trial: bool = False
+
+    @property
+    def delay_s(self) -> float:
+        """For how long it lets cheaper and first submissions overtake it. That is bounded, so
+        nobody starves."""
+        return _DELAY * self.believed_s + _REPEAT_S * (self.is_repeat or self.is_trial)
+
+    @property
+    def believed_s(self) -> float:
+        return min(self.expected_s, _MOST_EXPECTED_S)
+
+    @property
+    def due(self) -> float:
+        return self.since + self.delay_s
 
 
 class NextTurn(Struct, frozen=True):
@@ -20,16 +41,25 @@ class NextTurn(Struct, frozen=True):
 
 
 def next_turn(
-    heads: Sequence[QueueHead], served: Mapping[int, int], *, room: int, room_for_trials: int
+    heads: Sequence[QueueHead],
+    running: Sequence[float],
+    *,
+    room: int,
+    room_for_trials: int,
+    enough: int,
 ) -> NextTurn:
-    """Fill `room` places with new submissions, then tries, then rejudges. Among equals, the account
-    whose last turn in `served` is the oldest goes first. Runs wait while a new submission does."""
+    """Fill up to `room` places with those due soonest, and then with rejudges.
+
+    `running` has the times at which those with the judges are due. One that would have `enough`
+    ahead of it to keep the cores busy stays in the queue, where it does not hold its account's one
+    place. Runs wait while more accounts have a new submission than there is room for."""
     chosen: dict[int, int] = {}
-    for head in sorted(
-        heads, key=lambda h: (h.is_rejudge, h.is_trial, served.get(h.account, 0), h.number)
-    ):
+    for head in sorted(heads, key=lambda each: (each.is_rejudge, each.due, each.number)):
+        ahead = len(chosen) + sum(head.is_rejudge or due <= head.due for due in running)
+        if len(chosen) >= room or ahead >= enough:
+            break
         if head.account not in chosen and (room_for_trials > 0 or not head.is_trial):
             chosen[head.account] = head.number
             room_for_trials -= head.is_trial
     new = {head.account for head in heads if not head.is_rejudge and not head.is_trial}
-    return NextTurn([*chosen.values()][:room], may_run=len(new) <= room)
+    return NextTurn([*chosen.values()], may_run=len(new) <= room)

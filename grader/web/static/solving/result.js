@@ -31,8 +31,7 @@ class ResultPane {
     document.getElementById("announcer").textContent = "";
     this.#isWanted = true;
     this.about(files);
-    // Most programs are done in less time than a live part waits.
-    for (const ms of [0, 400]) setTimeout(() => grader.renew(this.#part), ms);
+    grader.renew(this.#part);
   }
 
   // Says whether the code is still what the result is about, and lists where its notes now are.
