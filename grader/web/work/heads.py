@@ -1,6 +1,7 @@
 """The submissions that could be judged next, and since when each has waited."""
 
 import time
+from typing import Any
 
 from django.db.models import Exists, Min, OuterRef, QuerySet
 from django.utils import timezone
@@ -10,14 +11,20 @@ from grader.web.prepared import prepared
 from grader.web.work.costs import JudgingKind, RecentCosts
 from grader.web.work.turns import QueueHead
 
-_AT_ONCE = 500  # Within any database's limit on a query's parameters.
-
 
 @prepared
 def _firsts() -> QuerySet[SubmissionRecord, tuple[int, int | None]]:
     queue = SubmissionRecord.objects.filter(waiting__in=Waiting.values)
     kinds = queue.values("waiting", "trial", "account", "problem").annotate(first=Min("id"))
     return kinds.values_list("first", "waiting")
+
+
+@prepared
+def _facts_of(number: int) -> QuerySet[SubmissionRecord, tuple[Any, ...]]:
+    same = {name: OuterRef(name) for name in ("contest", "account", "problem")}
+    earlier = SubmissionRecord.objects.filter(**same, trial=False, pk__lt=OuterRef("pk"))
+    row = SubmissionRecord.objects.filter(pk=number).annotate(is_repeat=Exists(earlier))
+    return row.values_list("account", "received", "is_repeat", "problem", "language", "trial")
 
 
 class WaitingLine:
@@ -31,9 +38,8 @@ class WaitingLine:
     def heads(self) -> list[tuple[QueueHead, JudgingKind]]:
         firsts = dict(_firsts())
         self._known = {number: each for number, each in self._known.items() if number in firsts}
-        new = [number for number in firsts if number not in self._known]
-        for at in range(0, len(new), _AT_ONCE):
-            self._read(new[at : at + _AT_ONCE])
+        for number in firsts.keys() - self._known.keys():
+            self._read(number)
         for number, (head, kind) in self._known.items():
             head.expected_s = self._costs.expected_s(kind)
             head.is_rejudge = firsts[number] != Waiting.FOR_JUDGING
@@ -51,15 +57,9 @@ class WaitingLine:
             kind = JudgingKind(submission.problem, submission.language, submission.trial)
             self._costs.note(kind, account, cost_s)
 
-    def _read(self, numbers: list[int]) -> None:
-        same = {name: OuterRef(name) for name in ("contest", "account", "problem")}
-        earlier = SubmissionRecord.objects.filter(**same, trial=False, pk__lt=OuterRef("pk"))
-        rows = SubmissionRecord.objects.filter(pk__in=numbers).values_list(
-            "pk", "account", "received", Exists(earlier), "problem", "language", "trial"
-        )
-        now, clock = timezone.now(), time.monotonic()
-        for number, account, received, is_repeat, problem, language, trial in rows:
-            came = clock - max(0, (now - received).total_seconds())
+    def _read(self, number: int) -> None:
+        for account, received, is_repeat, problem, language, trial in _facts_of(number):
+            came = time.monotonic() - max(0, (timezone.now() - received).total_seconds())
             since = max(came, self._ended.get(account, came))
             head = QueueHead(
                 number=number, account=account, since=since, is_repeat=is_repeat, is_trial=trial
