@@ -53,6 +53,7 @@ class ClassJudge:
         self._samples = {name: first_tests_of(each) for name, each in problems.items()}
         # A JE is not kept, so that the next run tries again.
         self._unstored: dict[str, Judgement] = {}
+        self._keys: dict[object, str] = {}  # Each source's, when it was last read.
         self._fresh: set[str] = set()  # The keys that were judged in this run.
         self.judged = self.reused = 0  # How many attempts were judged now, and how many not.
 
@@ -192,18 +193,19 @@ class ClassJudge:
 
     def _not_admitted(self, source: SubmittedFile) -> SkippedFile | None:
         """Skip a source that the problem does not take. Never judged, it has not earned a 0."""
-        problem = self._problems[source.problem or ""].problem
+        snapshot = self._problems[source.problem or ""]
         try:
-            read_small_file(source.file, 0)
-        except InputError:
-            return None  # It will be a JE.
-        try:
-            admit_source(source, problem, self._languages)
+            self._keys[_identity(source, snapshot)] = self._admit(source, snapshot).key
         except MissingToolchainError:
             return None  # It is the problem's gap, so it will be a JE too.
         except InputError as error:
-            return unsettled(source, error.message, [problem.name])
+            if _is_readable(source.file):  # Else it will be a JE.
+                return unsettled(source, error.message, [snapshot.problem.name])
         return None
+
+    def _admit(self, source: SubmittedFile, snapshot: ProblemSnapshot) -> JudgeTask:
+        submission = admit_source(source, snapshot.problem, self._languages)
+        return JudgeTask(snapshot=snapshot, submission=submission, run_all=self._run_all)
 
     def _judgement(self, key: str) -> Judgement:
         judgement = self._unstored.get(key) or self._store.get(key)
@@ -211,12 +213,14 @@ class ClassJudge:
         return judgement
 
     def _judge(self, wanted: Sequence[_Wanted], what: Message) -> list[str]:
-        """Judge what the store lacks, and return each one's key. Sources are read twice, to keep
-        few in memory."""
+        """Judge what the store lacks, and return each one's key. Those sources are read again, to
+        keep few in memory."""
         keys, new = [], dict[str, list[int]]()
         for number, (source, snapshot) in enumerate(wanted):
             self._progress.step(msg("Reading the sources"), number, len(wanted))
-            keys.append(key := self._key_of(self._task(source, snapshot), source, snapshot))
+            if not (key := self._keys.get(_identity(source, snapshot))):
+                key = self._key_of(self._task(source, snapshot), source, snapshot)
+            keys.append(key)
             if key in new or (key not in self._unstored and key not in self._store):
                 new.setdefault(key, []).append(number)
 
@@ -252,7 +256,9 @@ class ClassJudge:
     def _key_of(
         self, task: JudgeTask | Result, source: SubmittedFile, snapshot: ProblemSnapshot
     ) -> str:
+        self._keys.pop(_identity(source, snapshot), None)
         if isinstance(task, JudgeTask):
+            self._keys[_identity(source, snapshot)] = task.key
             return task.key
         self._unstored[key := f"{snapshot.key} {source.path}"] = Judgement(task, "")
         return key
@@ -260,13 +266,32 @@ class ClassJudge:
     def _task(self, source: SubmittedFile, snapshot: ProblemSnapshot) -> JudgeTask | Result:
         """Return what to judge, or a JE where the source cannot be read or made ready."""
         try:
-            submission = admit_source(source, snapshot.problem, self._languages)
-            return JudgeTask(snapshot=snapshot, submission=submission, run_all=self._run_all)
+            return self._admit(source, snapshot)
         except InputError as error:
             known = language_of(Path(source.name), self._languages)
             language = source.language or (known.key if known else "")
             result = snapshot.judge_error(source.path, language, error.message)
             return structs.replace(result, source=source.name)
+
+
+def _identity(source: SubmittedFile, snapshot: ProblemSnapshot) -> object:
+    """Return all that `admit_source` reads of a source, with the problem."""
+    return (
+        snapshot.key,
+        source.path,
+        source.name,
+        source.language,
+        source.file,
+        *source.files.items(),
+    )
+
+
+def _is_readable(file: Path) -> bool:
+    try:
+        read_small_file(file, 0)
+    except InputError:
+        return False
+    return True
 
 
 def _doubt(source: SubmittedFile, result: Result) -> Message:

@@ -7,15 +7,15 @@ from pathlib import Path
 from msgspec import Struct, structs
 
 from grader.classroom import outputs
-from grader.classroom.admitting import SourceTexts, file_of
+from grader.classroom.admitting import SourceTexts
 from grader.classroom.handed_in import SubmittedFile
-from grader.classroom.output_folder import FileRecords, OutputFolder
+from grader.classroom.output_folder import FileRecord, OutputFolder
 from grader.classroom.pages.content import PageContent, PageKeys, content_of, keys_of
 from grader.classroom.pages.tidying import remove_other_pages
 from grader.classroom.preparing import Preparation
 from grader.classroom.similar import GivenText, matches_among
 from grader.context import Context
-from grader.grading.attempts import Attempt
+from grader.grading.attempts import Attempt, Origin
 from grader.grading.gradebook import Gradebook, Mark, Row
 from grader.grading.policy import Policy
 from grader.model.messages import Message
@@ -29,7 +29,7 @@ class _Run(Struct, frozen=True):
     """What a run left in a folder."""
 
     key: bytes | None  # Of all that went into it. None if the same values might give other files.
-    files: FileRecords
+    files: dict[str, FileRecord]
     matches: int
 
 
@@ -63,7 +63,7 @@ class Publisher:
 
     def publish(self, book: Gradebook, policy: Policy, *, shares_repairs: bool) -> int:
         """Bring the folder up to date, and return how many pairs of sources are alike."""
-        content = content_of(_without_the_clock(book), shares_repairs=shares_repairs)
+        content = content_of(_as_shown(book), shares_repairs=shares_repairs)
         keys = keys_of(content)
         whole = value_key(
             keys.common, [*keys.of_students.values()], book.skipped, policy, self._given
@@ -78,7 +78,7 @@ class Publisher:
         matches = self._write(content, keys, policy, folder)
         if not self.texts.have_changed:  # Else a page may show other text than its key says.
             key = None if self._progress.has_warned else whole
-            memo.put(_LAST_RUN, _Run(key, folder.records, matches))
+            memo.put(_LAST_RUN, _Run(key, folder.records(), matches))
             memo.save()
         return matches
 
@@ -103,16 +103,20 @@ class Publisher:
         return len(matches)
 
 
-def _without_the_clock(book: Gradebook) -> Gradebook:
-    """Drop the latest that each undated file can have come. That is now, so it would change every
-    key, and grading has made all the use that there is of it."""
+def _as_shown(book: Gradebook) -> Gradebook:
+    """Drop what differs in every run, and would change every key: where the files were unpacked,
+    and the latest that an undated one can have come, which is now. Grading has used both."""
+    whole = {(a.student, a.origin.path, a.key): a for *_, m in book.cells() for a in m.attempts}
 
-    def timeless(attempt: Attempt) -> Attempt:
-        file = structs.replace(file_of(attempt), not_after=None, fallbacks=())
-        return structs.replace(attempt, origin=file)
+    def texts_of(attempt: Attempt) -> Mapping[str, str]:
+        return book.texts_of(whole[attempt.student, attempt.origin.path, attempt.key])
+
+    def shown(attempt: Attempt) -> Attempt:
+        fields = {name: getattr(attempt.origin, name) for name in Origin.__struct_fields__}
+        return structs.replace(attempt, origin=Origin(**fields | {"not_after": None}))
 
     def marks(row: Row) -> tuple[Mark, ...]:
-        return (*(structs.replace(m, attempts=(*map(timeless, m.attempts),)) for m in row.marks),)
+        return (*(structs.replace(m, attempts=(*map(shown, m.attempts),)) for m in row.marks),)
 
     rows = (structs.replace(row, marks=marks(row)) for row in book.rows)
-    return structs.replace(book, rows=(*rows,))
+    return structs.replace(book, rows=(*rows,), texts_of=texts_of)

@@ -18,6 +18,7 @@ from grader.model.results import Judgement, Result
 
 STORE = "results.sqlite"
 FORMAT = 1
+_KEPT_BYTES = 2_000_000
 _BETWEEN_SAVES_S = 0.5
 _SCHEMA = f"""
 BEGIN;
@@ -36,21 +37,29 @@ class ResultStore:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
         self._decoder = msgspec.msgpack.Decoder(Result)
+        self._kept: dict[str, Judgement] = {}  # Each is asked for several times in a run.
+        self._room = _KEPT_BYTES
         self._saved_at = time.monotonic()
 
     def __contains__(self, key: str) -> bool:
         return self.get(key) is not None
 
     def get(self, key: str) -> Judgement | None:
+        if key in self._kept:
+            return self._kept[key]
         query = "SELECT result, worker FROM results WHERE key = ?"
         row = self._database.execute(query, [key]).fetchone()
         try:
-            return Judgement(self._decoder.decode(row[0]), row[1]) if row else None
+            judgement = Judgement(self._decoder.decode(row[0]), row[1]) if row else None
         except (msgspec.DecodeError, ValueError, TypeError):  # It will be judged again.
             return None
+        if judgement and len(row[0]) < self._room:
+            self._kept[key], self._room = judgement, self._room - len(row[0])
+        return judgement
 
     def put(self, key: str, judgement: Judgement) -> None:
         """Add a result, which is on the disk after the next `save`."""
+        self._kept.pop(key, None)
         row = key, judgement.worker, msgspec.msgpack.encode(judgement.result)
         self._database.execute("INSERT OR REPLACE INTO results VALUES (?, ?, ?)", row)
 
@@ -77,6 +86,7 @@ class ResultStore:
             self._database.execute("INSERT OR REPLACE INTO explanations VALUES (?, ?)", row)
 
     def forget_results(self) -> None:
+        self._kept.clear()
         with self._database:
             self._database.execute("DELETE FROM results")
             self._database.execute("DELETE FROM explanations")

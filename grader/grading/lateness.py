@@ -1,12 +1,12 @@
 """How many days late a source was, and the share of its points that this leaves."""
 
 import math
-import re
 from datetime import UTC, datetime, timedelta, tzinfo
 
 from msgspec import Struct
 
 from grader.grading.attempts import Origin
+from grader.model.patterns import lazy_pattern
 
 _DAY = timedelta(days=1)
 _UNITS = {
@@ -21,7 +21,7 @@ _UNITS = {
     )
     for name in names.split()
 }
-AMOUNT_OF_TIME = re.compile(rf"(?<![\d.,])(\d{{1,4}}) ?({'|'.join(_UNITS)})(?![a-z])")
+AMOUNT_OF_TIME = lazy_pattern(rf"(?<![\d.,])(\d{{1,4}}) ?({'|'.join(_UNITS)})(?![a-z])")
 
 
 class Lateness(Struct, frozen=True, kw_only=True):

@@ -3,9 +3,8 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, timedelta, tzinfo
 from enum import StrEnum
-from zoneinfo import ZoneInfo
 
 import yaml
 from msgspec import Struct
@@ -16,6 +15,7 @@ from grader.grading.reviews import Review
 from grader.grading.students import Student, plain_name
 from grader.model.errors import suggestion
 from grader.model.messages import msg
+from grader.model.patterns import lazy_pattern
 from grader.model.results import UNBOUNDED
 from grader.storage.yamlfile import Node
 
@@ -25,7 +25,7 @@ TOTAL = "total"
 RESERVED = (TOTAL, "student", "id", "note", "late")  # as the name of a problem
 _OTHER_EXCEPTIONS = ("note", "late", "adjust", "deadline", "extra_time", "days_late", "accept")
 _MOST = 10**9
-_MOMENT = re.compile(
+_MOMENT = lazy_pattern(
     r"(?P<moment>[12]\d{3}-\d\d-\d\d(?P<clock>[ T]\d\d:\d\d(?P<seconds>:\d\d)?"
     r"(?P<offset> ?(Z|[+-]\d\d:?\d\d))?)?)( (?P<zone>[A-Za-z][\w/+-]*))?",
     re.ASCII,
@@ -167,7 +167,9 @@ def _moment(node: Node) -> datetime:
     return moment.replace(microsecond=999_999, tzinfo=zone)
 
 
-def _zone(name: str, node: Node) -> ZoneInfo:
+def _zone(name: str, node: Node) -> tzinfo:
+    from zoneinfo import ZoneInfo
+
     try:
         return ZoneInfo(name)
     except (KeyError, ValueError, OSError):

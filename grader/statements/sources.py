@@ -7,10 +7,11 @@ from msgspec import Struct
 
 from grader.model.errors import InputError
 from grader.model.messages import msg
+from grader.model.patterns import lazy_pattern
 from grader.model.progress import Progress
 from grader.problem.package import Problem, inside
 
-_NAME = re.compile(r"(problem|solution)(?:\.([a-z]{2,3}(?:[-_][a-z]{2})?))?\.(md|tex|pdf)", re.I)
+_NAME = lazy_pattern(r"(problem|solution)(?:\.([a-z]{2,3}(?:[-_][a-z]{2})?))?\.(md|tex|pdf)", re.I)
 _STATEMENT_FOLDERS = ("statement", "problem_statement")  # The second is the legacy format's.
 
 

@@ -28,7 +28,7 @@ def read_small_file(path: Path, max_bytes: int) -> bytes | None:
         # Checked before opening, which would block on a named pipe.
         if not stat.S_ISREG(os.stat(path).st_mode):
             raise InputError(msg("{path} is not a regular file. Name a file.", path=path))
-        with path.open("rb") as stream:
+        with open(path, "rb") as stream:
             data = stream.read(min(max_bytes, os.fstat(stream.fileno()).st_size) + 1)
     except (FileNotFoundError, NotADirectoryError):
         raise InputError(msg("{path} does not exist. Check its name.", path=path)) from None

@@ -18,7 +18,7 @@ from grader.storage.yamlfile import Node
 
 FORMAT = 1
 _PACKAGE = Path(__file__).parent.parent
-_NOT_CODE = ("__pycache__", "shipped")
+_LEFT_OUT = ("__pycache__", "shipped", "web")  # Nothing that is remembered comes from these.
 _CHECKSUM_BYTES = 32
 _Value = TypeVar("_Value")
 
@@ -99,5 +99,5 @@ def _stamps_in(folder: str) -> Iterator[tuple[str, int, int]]:
             if not each.is_dir():
                 with suppress(OSError):  # An editor's lock file is a link to nothing.
                     yield each.path, each.stat().st_ctime_ns, each.stat().st_size
-            elif each.name not in _NOT_CODE:
+            elif each.name not in _LEFT_OUT:
                 yield from _stamps_in(each.path)

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import Struct, structs
 
 from grader.classroom.handed_in import SubmittedFile
-from grader.classroom.intake import kinds, pasted
+from grader.classroom.intake import kinds
 from grader.classroom.intake.flat_names import name_key
 from grader.classroom.intake.kinds import MayScore
 from grader.classroom.intake.layouts import Download, OwnedFile
@@ -19,16 +19,19 @@ from grader.grading.doubts import SkippedFile
 from grader.languages.sources import language_of
 from grader.model.language import Language
 from grader.model.messages import Message, msg
+from grader.model.patterns import lazy_pattern
 from grader.storage.unpacked import ArchiveCache
 
 _START_BYTES = 4096
-_TEST_NAME = re.compile(r"(?i:conftest|setup|tests?([_-].*)?|.*[_.-]tests?)|Test[A-Z].*|.*Tests?")
-_TEST_CODE = re.compile(
+_TEST_NAME = lazy_pattern(r"(?i:conftest|setup|tests?([_-].*)?|.*[_.-]tests?)|Test[A-Z].*|.*Tests?")
+_TEST_CODE = lazy_pattern(
     rb"(?m)^\s*(import|from) +(unittest|pytest|setuptools|(static )?org\.junit)|^def test_"
     rb"|^func Test\w*\(\w+ \*testing\.T\)"
 )
 # A course's own script that compiles the student's program, and runs it on tests.
-_BUILDS_AND_RUNS = re.compile(rb"(?s)\A(?=.*\bsubprocess\b).*[\"'](?:gcc|g\+\+|make|javac|diff)\b")
+_BUILDS_AND_RUNS = lazy_pattern(
+    rb"(?s)\A(?=.*\bsubprocess\b).*[\"'](?:gcc|g\+\+|make|javac|diff)\b"
+)
 _OF_A_TOOL = msg("It holds unit tests, or belongs to a tool.")
 NO_OWNER = msg("Its name does not say whose it is.")
 _Skipped = tuple[Message, MayScore]
@@ -152,6 +155,8 @@ class FileClassifier(Struct, frozen=True):
         return None if start.strip() else (kinds.EMPTY, MayScore.NO)
 
     def _typed(self, one: OwnedFile, rule: MappingRule) -> SubmittedFile | _Skipped:
+        from grader.classroom.intake import pasted
+
         page = pasted.read_page(one.found.file) if one.text is None else one.text
         text = pasted.typed_text(page)
         guess = pasted.guessed_language(text, self.languages)

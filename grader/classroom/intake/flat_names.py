@@ -12,8 +12,9 @@ from grader.classroom.intake.matching import (
     words_in,
 )
 from grader.grading.students import plain_name
+from grader.model.patterns import lazy_pattern
 
-_COPY_NUMBER = re.compile(r"\s*\(\d{1,3}\)")
+_COPY_NUMBER = lazy_pattern(r"\s*\(\d{1,3}\)")
 
 
 def name_key(name: str) -> str:

@@ -9,8 +9,11 @@ from grader.classroom.intake.walking import EntryKind
 from grader.grading.doubts import SkippedFile
 from grader.languages.sources import HEADERS
 from grader.model.messages import Message, msg
+from grader.model.patterns import lazy_pattern
 from grader.storage.archive import MAX_DEPTH
 from grader.storage.text import clean_text, start_of
+
+_USUAL_BYTES = 16_384
 
 
 class MayScore(Enum):
@@ -61,22 +64,26 @@ _SIGNATURES = (
     (DOCUMENT, (b"%PDF", b"{\\rtf", b"\xd0\xcf\x11\xe0", b"\x89PNG", b"\xff\xd8\xff")),
     (_ARCHIVE, (b"PK\x03\x04", b"Rar!", b"7z\xbc\xaf", b"\x1f\x8b")),
 )
-_TOOL_FILES = re.compile(
+_TOOL_FILES = lazy_pattern(
     r"(?i)makefile.*|(cmakelists|cmakecache|requirements)\.txt|licen[sc]e.*|dockerfile|gradlew.*"
     r"|mvnw.*|\..*"
 )
-_ABOUT_THE_WORK = re.compile(
+_ABOUT_THE_WORK = lazy_pattern(
     r"read|readme|leia|leiame|enunciados?|statement|instrucoes|instructions|roteiro|guiao|spec"
     r"|especificacao|descricao|description|handout|rubric|slides|relatorio|report"
 )
-_DATA = re.compile(
+_DATA = lazy_pattern(
     r"(entrada|saida|input|output|in|out|stdout|stderr|dados|data|log|esperad[ao])s?"
 )
 
 
 def read_start(file: Path, size: int) -> bytes:
-    with file.open("rb") as stream:
-        return start_of(stream.read(size + 1), size)
+    with open(file, "rb") as stream:
+        # Asking for a megabyte that is not there takes longer than all the rest.
+        data = stream.read(min(size + 1, _USUAL_BYTES))
+        if len(data) == _USUAL_BYTES:
+            data += stream.read(size + 1 - len(data))
+    return start_of(data, size)
 
 
 def real_kind(start: bytes) -> Message | None:

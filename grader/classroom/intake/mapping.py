@@ -16,6 +16,7 @@ from grader.languages.sources import language_named
 from grader.model.errors import InputError
 from grader.model.language import Language
 from grader.model.messages import msg
+from grader.model.patterns import lazy_pattern
 from grader.storage.files import read_capped, write_atomically
 from grader.storage.text import Encoding, decoded
 from grader.storage.yamlfile import MAX_BYTES, Node, parse_yaml
@@ -24,7 +25,7 @@ FORMAT = 1
 MAPPING = "mapping.yaml"
 _IGNORE = "ignore"
 _MAX_NOTED_BYTES = MAX_BYTES * 3 // 4  # The teacher's own lines must also fit in MAX_BYTES.
-_KEY = re.compile(r"""^[ \t#]*("(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s#][^\n]*?):(?=\s|$)""", re.M)
+_KEY = lazy_pattern(r"""^[ \t#]*("(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s#][^\n]*?):(?=\s|$)""", re.M)
 
 
 class StatedProject(Struct, frozen=True):

@@ -1,14 +1,14 @@
 """Finds which problem the name of a file or a folder refers to."""
 
-import difflib
 import re
 from collections.abc import Sequence
 from enum import IntEnum
-from functools import cache
+from functools import cache, lru_cache
 
 from msgspec import Struct
 
 from grader.grading.students import plain_name
+from grader.model.patterns import lazy_pattern
 from grader.problem.package import Problem
 from grader.workspace.lists import exercises_in
 
@@ -22,7 +22,7 @@ _FILLER = (
     "|readme|leiame|enunciado|statement|relatorio|report|projeto|project|arquivo|file|app|index"
     "|gabarito|template"
 )
-_LINKING = re.compile("[aoe]|[ao]s|d[aeo]|d[ao]s|em|n[ao]|uma?|the|of|and|an|in")
+_LINKING = lazy_pattern("[aoe]|[ao]s|d[aeo]|d[ao]s|em|n[ao]|uma?|the|of|and|an|in")
 _ALIKE = 0.8
 _SHORTEST_GUESS = 4
 
@@ -66,6 +66,7 @@ def words_in(text: str) -> list[Word]:
     return words
 
 
+@lru_cache(maxsize=1024)
 def plain_words(text: str) -> tuple[str, ...]:
     return tuple(word.plain for word in words_in(text))
 
@@ -74,6 +75,7 @@ def is_filler(word: str) -> bool:
     return bool(re.fullmatch(_FILLER, word))
 
 
+@lru_cache(maxsize=1024)
 def stem_of(name: str) -> str:
     """Take off a file's extension, and also the `.txt` that Notepad adds after it."""
     return re.sub(r"(?i)(?<=.)\.[a-z][a-z0-9+]{0,4}(\.txt)?$|\.7z$", "", name.strip())
@@ -184,10 +186,16 @@ class NameMatcher:
             if len(form) >= _SHORTEST_GUESS and re.findall(r"\d+", form) == digits
         ]
         glued = [form for form in forms if len(form) > _SHORTEST_GUESS and form in word]
-        if near := glued or difflib.get_close_matches(word, forms, cutoff=_ALIKE):
+        if near := glued or _close_to(word, forms):
             return [(name, Fit.MISSPELT) for form in near for name in self._whole[form]]
         begun = (name for form in forms if form.startswith(word) for name in self._whole[form])
         return [(name, Fit.PARTIAL) for name in {*begun, *self._pieces.get(word, ())}]
+
+
+def _close_to(word: str, forms: list[str]) -> list[str]:
+    import difflib
+
+    return difflib.get_close_matches(word, forms, cutoff=_ALIKE)
 
 
 def is_another_exercise(name: str, problems: Sequence[str]) -> bool:

@@ -7,13 +7,14 @@ from pathlib import Path
 
 from grader.classroom.intake.kinds import read_start
 from grader.model.language import Language
+from grader.model.patterns import lazy_pattern
 from grader.storage.text import clean_text
 
 _MAX_BYTES = 4 << 20  # An editor may wrap every word in a span.
 _BLOCKS = "p div li pre h1 h2 h3 h4 h5 h6 tr blockquote ul ol table tbody thead body html hr"
 _INLINE = "span b i u s em strong a code font sub sup td th small tt mark img meta link col o:p"
 _HIDDEN = ("head", "title", "style", "script")
-_INDENT = re.compile(r"(?:padding|margin)-left:\s*(\d+)(?:\.\d*)?px")
+_INDENT = lazy_pattern(r"(?:padding|margin)-left:\s*(\d+)(?:\.\d*)?px")
 _PIXELS_A_SPACE = 10  # An editor's indent button adds 30 or 40.
 _LANGUAGE_PATTERNS = (
     ("cpp", r"#\s*include\s*<(\w+|bits/stdc\+\+\.h)>|using\s+namespace\s+std|\bstd::(cin|cout)"),

@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterable
 from grader.classroom.intake.flat_names import name_key
 from grader.classroom.intake.roster import Person
 from grader.grading.students import Lms, Student, plain_id, plain_name
+from grader.model.patterns import lazy_pattern
 
 # Shorter numbers are often equal by chance: a place in the class, a year, an LMS's count.
 _LONG_ID = 6
 _DIGITS_OF_AN_ID = 3  # With fewer, as in `ana2`, it is a login.
-_CANVAS_ALIAS = re.compile(r"canvas\d+")
+_CANVAS_ALIAS = lazy_pattern(r"canvas\d+")
 _Keys = set[str]
 
 

@@ -11,6 +11,7 @@ from grader.grading.students import Lms
 from grader.model.errors import InputError
 from grader.model.limits import MIB
 from grader.model.messages import msg
+from grader.model.patterns import lazy_pattern
 from grader.storage.files import read_capped
 from grader.storage.text import decoded_list, tidied
 
@@ -37,12 +38,12 @@ _LOGINS = (
 _NAMES = (*_FULL, *_FIRST, *_PERSON)
 _CLASSES = ("turma", "turmas", "class", "classe", "section", "secao", "turma do aluno")
 # A class's name, such as `3º A`, runs to a separator or to the next label, such as `Professor:`.
-_CLASS_TITLE = re.compile(
+_CLASS_TITLE = lazy_pattern(
     r"(?:^|[-\u2013|/,] |: \S+ )(?:turma|class|section)\b(?! (?:list|roster)\b)\s*(?::[ |]*|-\s*)?"
     r"([^\s|,;]+(?: (?![-\u2013/] |\S*:)[^\s|,;]+)*)",
     re.I,
 )
-_UNNAMED_SHEET = re.compile(r"(planilha|plan|folha|sheet|pagina|hoja|table|tabela) ?\d*")
+_UNNAMED_SHEET = lazy_pattern(r"(planilha|plan|folha|sheet|pagina|hoja|table|tabela) ?\d*")
 # Lines under a printed list, for somebody to sign or fill in.
 _SIGNING = re.compile(
     r"(assinaturas?|ass|visto|rubrica|signature|signed|prof|profa|professora?|docente|teacher"

@@ -10,6 +10,7 @@ from grader.grading.sheets.tables import MAX_MIB, Table, as_id, cell, heading, r
 from grader.model.errors import InputError
 from grader.model.limits import MIB
 from grader.model.messages import msg
+from grader.model.patterns import lazy_pattern
 from grader.storage.files import read_capped
 from grader.storage.text import decoded_list, tidied
 
@@ -24,12 +25,12 @@ _INSTITUTION = (
 )
 _LOCATION = ("sala", "local", "room", "location", "laboratorio", "lab", "mesa")
 _GUEST = ("convidado", "convidada", "guest", "cafe com leite", "ccl", "hors concours")
-_MEMBER = re.compile(
+_MEMBER = lazy_pattern(
     r"(nomes? (completos? )?d[oa]s? )?"
     r"(integrante|membro|member|competidor|contestant|participante|aluno)(e?s)?( a)?( ?\d)?( name)?"
 )
 _NO = ("", "n", "nao", "no", "0", "f", "false", "falso")
-_BRACKETS = re.compile(r"\[([^\]]*)\]")
+_BRACKETS = lazy_pattern(r"\[([^\]]*)\]")
 # BOCA takes a user of any other type for a team.
 _NOT_TEAMS = ("admin", "chief", "judge", "score", "site", "staff")
 

@@ -1,7 +1,6 @@
 """Lists everything in a folder. Links are not followed, and nothing is opened."""
 
 import os
-import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterator
 from enum import Enum, auto
@@ -11,17 +10,18 @@ from typing import Protocol
 from msgspec import Struct, structs
 
 from grader.model.messages import Message
+from grader.model.patterns import lazy_pattern
 from grader.storage.archive import MAX_DEPTH
 from grader.storage.files import is_os_metadata
 from grader.storage.text import path_text
 
-_TOOLS = re.compile(
+_TOOLS = lazy_pattern(
     r"\.(git|github|hg|svn|settings|metadata|gradle|mvn|ipynb_checkpoints|history|cph|devcontainer"
     r"|ccls-cache|cache|config|pythonlibs|upm|tox|\w+_cache)|__pycache__|node_modules|nbproject"
     r"|CMakeFiles|cmake-build-.*|.*\.(dSYM|egg-info|dist-info)|(site|dist)-packages|conda-meta"
 )
-_EDITORS = re.compile(r"\.(vscode|idea|vs)")
-_ENVIRONMENT = re.compile(r"\.?v?env|virtualenv")
+_EDITORS = lazy_pattern(r"\.(vscode|idea|vs)")
+_ENVIRONMENT = lazy_pattern(r"\.?v?env|virtualenv")
 _LIBRARIES = ("lib", "lib64", "share", "etc", "man")
 _BESIDE_A_CSPROJ = ("bin", "obj", "Properties")  # .NET writes sources of its own in them.
 _KOTLIN_TESTS = ("src", "test", "kotlin")  # Only Gradle or Maven runs what is there.

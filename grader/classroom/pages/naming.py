@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Sequence
 
 from grader.grading.students import Student, plain_name
+from grader.model.patterns import lazy_pattern
 from grader.storage.files import digest
 
 _IN_MOODLE_FOLDER = "feedback.html"
 # At four bytes each, these leave room for what a partial file's name adds.
 _NAME_CHARACTERS, _ID_CHARACTERS = 38, 14
-_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
-_UNSAFE_FOLDER = re.compile(r"[\x00-\x1f\\\ud800-\udfff]|^[A-Za-z]:|(^|/)\.{0,2}(/|$)")
+_WINDOWS_DEVICE = lazy_pattern(r"con|prn|aux|nul|(com|lpt)\d")
+_UNSAFE_FOLDER = lazy_pattern(r"[\x00-\x1f\\\ud800-\udfff]|^[A-Za-z]:|(^|/)\.{0,2}(/|$)")
 
 
 def page_names(students: Sequence[Student]) -> dict[str, str]:

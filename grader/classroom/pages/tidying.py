@@ -1,12 +1,13 @@
 """Removing what an earlier run wrote and this one did not. The teacher's own files stay."""
 
 import os
-import re
 from collections.abc import Collection
 from pathlib import Path
 
+from grader.model.patterns import lazy_pattern
+
 STUDENTS, ALIKE, FEEDBACK = "students", "alike", "feedback"
-_PARTIAL = re.compile(r"\..*\.html\.[0-9a-f]{12}\.partial")
+_PARTIAL = lazy_pattern(r"\..*\.html\.[0-9a-f]{12}\.partial")
 _OUR_MARK = b'<meta name="generator" content="grader class">'
 _HEAD_BYTES = 300
 

@@ -74,7 +74,7 @@ def write_changed_pages(
         stream.writelines(pages.index())
     folder.note(FEEDBACK_ZIP)
     folder.note(INDEX)
-    remove_other_pages(out, folder.records)
+    remove_other_pages(out, folder.files)
 
 
 def _write_student(

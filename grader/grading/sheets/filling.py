@@ -13,10 +13,11 @@ from grader.grading.sheets.lms import EXCUSED, NOT_ASSIGNED, LmsRow, LmsSheet
 from grader.grading.sheets.tables import Table, as_text
 from grader.grading.students import Lms
 from grader.model.messages import Message, msg
+from grader.model.patterns import lazy_pattern
 from grader.model.progress import Progress
 
 _NAMES_SHOWN = 20
-_OUR_FEEDBACK = re.compile(r'<div class="grader">.*?</div>', re.DOTALL)
+_OUR_FEEDBACK = lazy_pattern(r'<div class="grader">.*?</div>', re.DOTALL)
 
 
 def filled(sheet: LmsSheet, book: FinalGrades, name: str, progress: Progress) -> Table:

@@ -10,6 +10,7 @@ from grader.grading.sheets.tables import Table, as_id, cell, heading, read_table
 from grader.grading.students import Lms
 from grader.model.errors import InputError
 from grader.model.messages import msg
+from grader.model.patterns import lazy_pattern
 
 EXCUSED, NOT_ASSIGNED = "EX", "N/A"  # Canvas writes these in every language.
 _IDENTIFIER = ("identifier", "identificador")
@@ -40,7 +41,7 @@ _ALIASES = (
 )
 _KNOWN = (*_IDENTIFIER, *_FULL_NAME, *_GRADE, *_MAXIMUM, *_STUDENT, *_ALIASES, _LAST_NAME, "id")
 _TEST_STUDENT = ("student test", "test student", "aluno testar", "testar aluno")
-_CANVAS_TOTAL = re.compile(r"(Current|Final|Override) (Score|Points|Grade) \(\d+\)$", re.I)
+_CANVAS_TOTAL = lazy_pattern(r"(Current|Final|Override) (Score|Points|Grade) \(\d+\)$", re.I)
 
 
 class LmsRow(Struct, frozen=True, kw_only=True):

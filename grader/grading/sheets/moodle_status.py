@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from grader.grading.lateness import duration_in
 from grader.grading.students import plain_name
+from grader.model.patterns import lazy_pattern
 
 _MONTHS = {
     name: number
@@ -25,8 +26,8 @@ _DATES = (
     r"\b(?P<month>[a-z]{3})[a-z]*\.? (?P<day>\d\d?), (?P<year>\d{4})",
     r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)",
 )
-_LATE = re.compile(r"\b(late|overdue|atrasad[oa]|atraso)\b")
-_EXTENSION = re.compile(r"\b(extension|extensao|prorroga|estendid|prolonga)")
+_LATE = lazy_pattern(r"\b(late|overdue|atrasad[oa]|atraso)\b")
+_EXTENSION = lazy_pattern(r"\b(extension|extensao|prorroga|estendid|prolonga)")
 
 
 class MoodleState(StrEnum):

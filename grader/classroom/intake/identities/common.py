@@ -1,6 +1,5 @@
 """Patterns and helpers shared by the checks of guessed students."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 
@@ -10,15 +9,16 @@ from grader.classroom.intake.flat_names import name_key
 from grader.classroom.intake.kinds import UNKNOWN_LAYOUT
 from grader.classroom.intake.layouts import Download, OwnedFile
 from grader.grading.students import Student
+from grader.model.patterns import lazy_pattern
 
 ATTEMPT = (
     "v|ver|versao|version|attempt|tentativa|try|submission|submissao|sub|envio|reenvio|entrega"
     "|reentrega|upload|run|response|resposta"
 )
-VERSION = re.compile(
+VERSION = lazy_pattern(
     rf"\d+|{ATTEMPT}|copia|copy|final|old|new|novo|antigo|backup|late|atrasad[oa]|corrigido|fixed"
 )
-GENERIC_NAME = re.compile(
+GENERIC_NAME = lazy_pattern(
     r"alun[oa]|estudante|student|stu|user|usuario|participante?|team|time|equip[ae]|grupo|group"
     r"|dupla|trio|pc|maquina|mesa|exemplo|sample"
 )

@@ -22,33 +22,36 @@ from grader.classroom.intake.matching import is_filler, plain_words, stem_of
 from grader.classroom.intake.walking import EntryKind
 from grader.grading.students import Student
 from grader.model.errors import InputError
+from grader.model.patterns import lazy_pattern
 from grader.storage.files import read_small_file
 
 _MONTH = r"(?:jan|fe[bv]|mar|a[pb]r|ma[iy]|jun|jul|a[ug][go]|se[pt]|o[cu]t|nov|de[cz])[a-zç]*\.?"
-_DATE = re.compile(
+_DATE = lazy_pattern(
     r"(?i)(?<!\d)(?:20\d\d[-_. ][01]\d[-_. ][0-3]\d|[0-3]\d[-_.][01]\d[-_.]20\d\d"
     r"|20\d\d[01]\d[0-3]\d(?=[T_ -][0-2]\d[0-5]\d)"
     rf"|\b{_MONTH} \d\d?,? 20\d\d|\d\d? (?:de )?{_MONTH},? (?:de )?20\d\d)"
     r"(?:[T_ .:h-]{0,3}\d+)*(?: ?[AP]M|Z)?"
 )
-_CODE = re.compile(
+_CODE = lazy_pattern(
     r"(?i)[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}|(?=\d*[a-f])[0-9a-f]{20}|(\d[ _.][a-z]+\d*){4}"
 )
-_NOT_A_PERSON = re.compile(
+_NOT_A_PERSON = lazy_pattern(
     rf"({ATTEMPT})s?( \d+)+|(gabarito|solucao|solucoes|solutions?|modelo|template|starter|docs?"
     r"|testes|tests|metadata|feedback|logs|notas|grades|reports?|assets|src|bin|enunciados?"
     r"|nova pasta|new folder|untitled folder)"
 )
-_TEACHERS = re.compile(
+_TEACHERS = lazy_pattern(
     r"corrig(e|ir)|corretor|correcao|avalia(r|dor)?|(auto)?grader|grade|grading|check(er)?|run(ner)?"
     r"|rodar|executar?|compilar?|gerador|generator|valida[dt]or|scripts?|utils?|tools|ferramentas"
     r"|prof(essora?)?|teacher|instructor|resolucao|referencia|reference|esqueleto|skeleton"
 )
-_SCRIPT = re.compile(
+_SCRIPT = lazy_pattern(
     rb"(?m)^(import|from) [^#\n]*\b(subprocess|glob|shutil|zipfile)\b|\bos\.(listdir|walk)\("
 )
 _SCRIPT_BYTES = 1 << 17
-_CLASS_WORD = re.compile(r"\d|turma|class|entregas|envios|submiss|alunos|students|download|handin")
+_CLASS_WORD = lazy_pattern(
+    r"\d|turma|class|entregas|envios|submiss|alunos|students|download|handin"
+)
 _FEW = 4  # More loose files than this are hardly one student's.
 
 

@@ -21,9 +21,10 @@ from grader.classroom.intake.layouts import Download, OwnedFile
 from grader.classroom.intake.layouts.base import with_later_attempts
 from grader.classroom.intake.matching import Fit, plain_words, stem_of
 from grader.classroom.intake.walking import EntryKind
+from grader.model.patterns import lazy_pattern
 from grader.storage.files import read_small_file
 
-_NUMBERED = re.compile(r"(?i)(?<=\w)[ _-]+(?:attempt|tentativa|sub|submission)[ _-]?(\d{1,4})$")
+_NUMBERED = lazy_pattern(r"(?i)(?<=\w)[ _-]+(?:attempt|tentativa|sub|submission)[ _-]?(\d{1,4})$")
 _SAME_BYTES = 1 << 20
 
 

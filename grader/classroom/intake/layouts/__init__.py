@@ -3,7 +3,6 @@
 To add a layout, implement `DownloadLayout` in a module of its own, and list it here.
 """
 
-import re
 from collections.abc import Sequence
 
 from msgspec import structs
@@ -21,6 +20,7 @@ from grader.classroom.intake.layouts.moodle import Moodle
 from grader.classroom.intake.layouts.plain import Plain
 from grader.classroom.intake.layouts.vpl import Vpl
 from grader.classroom.intake.walking import EntryKind, FoundFile
+from grader.model.patterns import lazy_pattern
 
 __all__ = ["PLAIN", "Download", "OwnedFile", "by_known_layout", "is_lms_name", "unwrapped"]
 
@@ -37,7 +37,7 @@ LAYOUTS: tuple[DownloadLayout, ...] = (
     Boca(),
 )
 PLAIN = Plain()  # It takes any download, so its students are only a guess.
-_ASIDE = re.compile(r"(?i)\..*|(leia-?me|readme|enunciado|lista)[^/]*|.*\.(csv|xlsx|md)")
+_ASIDE = lazy_pattern(r"(?i)\..*|(leia-?me|readme|enunciado|lista)[^/]*|.*\.(csv|xlsx|md)")
 
 
 def is_lms_name(name: str) -> bool:

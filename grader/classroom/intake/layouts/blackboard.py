@@ -28,10 +28,11 @@ from grader.classroom.intake.pasted import read_page
 from grader.classroom.intake.walking import EntryKind, FoundFile
 from grader.grading.students import Student
 from grader.model.messages import msg
+from grader.model.patterns import lazy_pattern
 
 _ATTEMPT = "attempt|tentativa|intento|intent|tentative|tentativo|versuch|poging|försök|forsøg"
 _NAME = re.compile(rf"(?is)(.+_.+?)_(?:{_ATTEMPT})_({TIMESTAMP})(?:\.txt|_(.+))")
-_TYPED = re.compile(r"^Submission Field:\n(.*)\n\s*^Comments:$", re.MULTILINE | re.DOTALL)
+_TYPED = lazy_pattern(r"^Submission Field:\n(.*)\n\s*^Comments:$", re.MULTILINE | re.DOTALL)
 _NOTHING_TYPED = "There is no student submission text data"
 
 

@@ -2,8 +2,6 @@
 `team/1_4732_a.c`, where the second number grows with time, or as `team/A/17_YES/a.c`.
 Old versions kept `contest1.site1.run17.user1001.problem1.time4732.a.c`."""
 
-import re
-
 from msgspec import structs
 
 from grader.classroom.intake.layouts.base import (
@@ -18,10 +16,11 @@ from grader.classroom.intake.layouts.base import (
 from grader.classroom.intake.matching import NameMatcher
 from grader.classroom.intake.walking import FoundFile
 from grader.grading.students import Student
+from grader.model.patterns import lazy_pattern
 
-_FILE = re.compile(r"\d+_(\d+)_(.+)")
-_FOLDER = re.compile(r"(\d+)_(?:YES|NO)\w*")
-_FLAT = re.compile(r"contest\d+\.site(\d+)\.run(\d+)\.(user\d+)\.problem\d+\.time\d+\.(.+)")
+_FILE = lazy_pattern(r"\d+_(\d+)_(.+)")
+_FOLDER = lazy_pattern(r"(\d+)_(?:YES|NO)\w*")
+_FLAT = lazy_pattern(r"contest\d+\.site(\d+)\.run(\d+)\.(user\d+)\.problem\d+\.time\d+\.(.+)")
 _OUTPUTS = ("stdout.txt", "stderr.txt")
 
 

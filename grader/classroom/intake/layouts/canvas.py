@@ -14,12 +14,13 @@ from grader.classroom.intake.matching import NameMatcher, stem_of
 from grader.classroom.intake.walking import FoundFile
 from grader.grading.students import Lms, Student
 from grader.model.messages import msg
+from grader.model.patterns import lazy_pattern
 
 _FILE = r"_(?:(?P<file>[1-9]\d*)_(?P<original>.+)|(?P<typed>text|link)\.html)"
-_ANONYMOUS = re.compile(rf"(?P<late>LATE_)?(?P<name>anon_[A-Za-z0-9]{{5}}){_FILE}", re.DOTALL)
+_ANONYMOUS = lazy_pattern(rf"(?P<late>LATE_)?(?P<name>anon_[A-Za-z0-9]{{5}}){_FILE}", re.DOTALL)
 _NAMED = re.compile(rf"(?P<name>\S*?)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d*){_FILE}", re.DOTALL)
 # Canvas adds a count to a name that the student has used before, and a UUID after seven counts.
-_COUNT = re.compile(r"(?<=.)-(?:([1-9]\d?)|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=\.|$)")
+_COUNT = lazy_pattern(r"(?<=.)-(?:([1-9]\d?)|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=\.|$)")
 _UUID_COUNT = 100  # The count that a UUID stands for: after any other.
 
 

@@ -21,10 +21,11 @@ from grader.classroom.intake.layouts.base import (
 )
 from grader.classroom.intake.walking import EntryKind, FoundFile
 from grader.grading.students import Student
+from grader.model.patterns import lazy_pattern
 
-_GROUP = re.compile(r"(.+) Group (\d+) ?")
-_PERSON = re.compile(r"(.+) (\d+) (\S+)")
-_ATTEMPT = re.compile(rf"({TIMESTAMP})(\.ceg)?")
+_GROUP = lazy_pattern(r"(.+) Group (\d+) ?")
+_PERSON = lazy_pattern(r"(.+) (\d+) (\S+)")
+_ATTEMPT = lazy_pattern(rf"({TIMESTAMP})(\.ceg)?")
 
 
 class Vpl(NamingLayout):

@@ -13,16 +13,17 @@ from pathlib import PurePosixPath
 from msgspec import Struct
 
 from grader.languages.projects.selection import C_HEADERS
+from grader.model.patterns import lazy_pattern
 
 INCLUDED = (*C_HEADERS, ".inc")
-_C_NOISE = re.compile(r"""//.*|/\*[\s\S]*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])'""")
-_C_COMMENT = re.compile(r"""("(?:\\.|[^"\\\n])*")|//.*|/\*[\s\S]*?(?:\*/|\Z)""")
-_PYTHON_NOISE = re.compile(r"""#.*|('{3}|"{3})[\s\S]*?(?:\1|\Z)""")
-_C_FUNCTION = re.compile(
+_C_NOISE = lazy_pattern(r"""//.*|/\*[\s\S]*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])'""")
+_C_COMMENT = lazy_pattern(r"""("(?:\\.|[^"\\\n])*")|//.*|/\*[\s\S]*?(?:\*/|\Z)""")
+_PYTHON_NOISE = lazy_pattern(r"""#.*|('{3}|"{3})[\s\S]*?(?:\1|\Z)""")
+_C_FUNCTION = lazy_pattern(
     r"\b((?:\w+(?:<[\w, ]{0,40}>)?\s?::\s?~?)?\w+)\s*\([^;{}]{0,400}?\)\s*(?:const\s*)?\{"
 )
 _KEYWORDS = {"if", "for", "while", "switch", "catch", "return", "sizeof"}
-_STANDARD_HEADER = re.compile(
+_STANDARD_HEADER = lazy_pattern(
     r"(std.*|assert|ctype|errno|float|limits|locale|math|signal|strings?|time|types|unistd)\.h"
 )
 _NO_NAMES: Set[str] = frozenset()

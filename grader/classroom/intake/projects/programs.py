@@ -1,6 +1,5 @@
 """Divides a student's files of code into programs: one project, several attempts, or a list."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 
@@ -14,9 +13,10 @@ from grader.classroom.intake.projects.merging import (
     merged_libraries,
 )
 from grader.classroom.intake.projects.units import CodeUnit, StudentProgram
+from grader.model.patterns import lazy_pattern
 
-_TEST_WORD = re.compile(r"test(s|e|es|a|ar|er|ador|ando)?")
-_HELPER_NAME = re.compile(r"util\w*|uteis|aux|auxiliar\w*|helpers?|lib|biblioteca|comum|common")
+_TEST_WORD = lazy_pattern(r"test(s|e|es|a|ar|er|ador|ando)?")
+_HELPER_NAME = lazy_pattern(r"util\w*|uteis|aux|auxiliar\w*|helpers?|lib|biblioteca|comum|common")
 _MAX_MERGED = 50  # programs for one problem, above which they are surely not one library
 
 

@@ -20,11 +20,12 @@ from grader.classroom.intake.projects.outlines import (
 )
 from grader.classroom.intake.walking import EntryKind
 from grader.grading.students import Lms
+from grader.model.patterns import lazy_pattern
 from grader.storage.text import clean_text
 
 _READ_BYTES = 1 << 18
 _ONLY_IMPORTED = (*INCLUDED, ".mjs")
-_CANVAS_COUNT = re.compile(r"-\d\d?(?=\.\w+$)")
+_CANVAS_COUNT = lazy_pattern(r"-\d\d?(?=\.\w+$)")
 
 
 class PlacedFile(Struct, frozen=True, eq=False):
