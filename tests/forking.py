@@ -19,6 +19,8 @@ from pathlib import Path
 TIMEOUT_S = 200
 # `cli` is left out, since it translates its help as it is imported.
 _IMPORTED_AHEAD = """
+    grader.classroom.explanations grader.classroom.pages.writing grader.grading.sheets.workbook
+    grader.grading.sheets.writing grader.similarity.remembering
     click checker grader.app.classroom grader.app.export grader.app.health grader.app.importing
     grader.app.judge grader.app.stress grader.app.verify grader.judging.answers
     grader.judging.marking grader.languages.habits.adapting

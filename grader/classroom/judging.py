@@ -51,6 +51,7 @@ class ClassJudge:
         self._languages, self._progress = context.languages, context.progress
         self._run_all, self._on_new = run_all, on_new
         self._samples = {name: first_tests_of(each) for name, each in problems.items()}
+        self._titles = {n: {c.name: c.title for c in p.suite.cases} for n, p in problems.items()}
         # A JE is not kept, so that the next run tries again.
         self._unstored: dict[str, Judgement] = {}
         self._keys: dict[object, str] = {}  # Each source's, when it was last read.
@@ -92,10 +93,17 @@ class ClassJudge:
         return [*map(self._attempt, sources, keys)]
 
     def result_of(self, attempt: Attempt) -> Result:
-        """Fetch an attempt's result. Students with the same file share a stored one."""
+        """Fetch an attempt's result. Students with the same file share a stored one, which also
+        outlasts a change in the problem's assumptions or in its tests' titles."""
         assumed = self._problems[attempt.problem].problem.assumptions
-        result = self._judgement(attempt.key).result
-        return structs.replace(result, path=attempt.origin.path, assumptions=assumed)
+        result, titles = self._judgement(attempt.key).result, self._titles[attempt.problem]
+        tests = tuple(
+            each
+            if each.title == (title := titles.get(each.name, each.title))
+            else structs.replace(each, title=title)
+            for each in result.tests
+        )
+        return structs.replace(result, path=attempt.origin.path, assumptions=assumed, tests=tests)
 
     def task_of(self, attempt: Attempt) -> JudgeTask:
         task = self._task(file_of(attempt), self._problems[attempt.problem])

@@ -93,8 +93,8 @@ def matches_among(
     context: Context, book: Gradebook, given: Mapping[str, GivenText], name: str
 ) -> "list[SimilarityMatch[Attempt]]":
     """Do as `matches_in`. The sources' features are remembered under `name`."""
-    from grader.similarity.search import ProblemSources, find_matches
-    from grader.similarity.tokenizer import Tokenizer
+    from grader.similarity.remembering import remembered_matches
+    from grader.similarity.search import ProblemSources
 
     total, done = sum(len(mark.attempts) for *_, mark in book.cells()), count(1)
     owners: dict[str, int] = {}
@@ -120,9 +120,7 @@ def matches_among(
             dictated=given[column.name].dictated,
         )
         if compared.sources:
-            tokenizer = Tokenizer(context, f"{column.name} {name}")
-            matches += find_matches(compared, tokenizer, step)
-            tokenizer.save()
+            matches += remembered_matches(context, f"{column.name} {name}", compared, step)
     return sorted(matches, key=lambda match: -match.share)
 
 

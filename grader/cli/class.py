@@ -1,5 +1,6 @@
 """`grader class`."""
 
+import gc
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -88,6 +89,7 @@ def command(**options: Any) -> int:
     from grader.app.classroom import ClassOptions, grade_class
     from grader.cli.class_report import summary_lines
 
+    gc.freeze()  # Searching the modules for garbage would take a tenth of a rerun.
     args = ClassOptions(**options)
     with TerminalProgress() as progress:
         summary = grade_class(args, progress)

@@ -73,9 +73,6 @@ class Corpus:
             source.details.extend(sorted(map(_spelling, self._misspelt.intersection(words))))
         return self._sources
 
-    def is_given(self, feature: int) -> bool:
-        return feature in self._given
-
     def details(self, tokens: TokenizedSource) -> dict[int, Detail]:
         """Tell where a file's features are, beside its structure."""
         words = words_of(tokens).items()

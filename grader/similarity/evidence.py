@@ -53,17 +53,19 @@ class EvidenceScale:
         self._weight = index.total_weight
         self._telling = cache(lambda number: index.telling(sources[number].structure))
         self._telling_set = lru_cache(_SETS_KEPT)(lambda number: set(self._telling(number)))
+        self._telling_of = cache(lambda number: self._weight(self._telling(number)))
         self._structure_of = cache(lambda number: self._weight(sources[number].structure))
         self._lines_of = cache(lambda n: self._by_kind(sources[n].details)[FeatureKind.LINE])
 
     def weigh(self, mine: int, theirs: int) -> Evidence | None:
         """Return the evidence for a pair, if there is enough to list it."""
         one, other = self._sources[mine], self._sources[theirs]
-        structure = self._weight(self._telling_set(mine).intersection(self._telling(theirs)))
-        if structure < MIN_STRUCTURE:
-            return None
         lighter, heavier = sorted(map(self._structure_of, (mine, theirs)))
-        if (share := structure / lighter) < MIN_SHARE:
+        most = min(map(self._telling_of, (mine, theirs)))
+        if most < MIN_STRUCTURE or most / lighter < MIN_SHARE:  # It spares most comparisons.
+            return None
+        structure = self._weight(self._telling_set(mine).intersection(self._telling(theirs)))
+        if structure < MIN_STRUCTURE or (share := structure / lighter) < MIN_SHARE:
             return None
         details = self._by_kind(set(one.details).intersection(other.details))
         points = fsum(each * min(details[kind], most) for kind, (each, most) in _POINTS.items())

@@ -1,7 +1,7 @@
 """The lines of two sources that match."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Container, Mapping
 from typing import NamedTuple
 
 from grader.similarity.fingerprints import RUN, fingerprints_of
@@ -27,12 +27,12 @@ TokenizedFiles = Mapping[str, TokenizedSource]
 class _Side:
     """One source of a pair. A token is free while it is in a run that counts and in no passage."""
 
-    def __init__(self, files: TokenizedFiles, counts: Callable[[int], bool]) -> None:
+    def __init__(self, files: TokenizedFiles, counted: Container[int]) -> None:
         self.kinds, self.lines, self.files = list[int](), list[int](), list[str]()
         self.seeds = list[tuple[int, int]]()
         for name, tokens in files.items():
             runs = enumerate(fingerprints_of(tokens), len(self.kinds))
-            self.seeds += [(start, each) for start, each in runs if counts(each)]
+            self.seeds += [(start, each) for start, each in runs if each in counted]
             # One more token, which is never free, stops a walk at either end of the file.
             self.kinds += [*tokens.kinds, _BETWEEN_FILES]
             self.lines += [*tokens.lines(), 0]
@@ -47,10 +47,10 @@ class _Side:
 
 
 def passages_of(
-    first: TokenizedFiles, second: TokenizedFiles, counts: Callable[[int], bool]
+    first: TokenizedFiles, second: TokenizedFiles, counted: Container[int]
 ) -> list[Passage]:
-    """Grow each fingerprint in common, if it `counts`, as far as the tokens agree."""
-    one, other = _Side(first, counts), _Side(second, counts)
+    """Grow each fingerprint in common, if it is `counted`, as far as the tokens agree."""
+    one, other = _Side(first, counted), _Side(second, counted)
     places: defaultdict[int, list[int]] = defaultdict(list)
     for start, fingerprint in other.seeds:
         places[fingerprint].append(start)

@@ -118,18 +118,16 @@ class _LanguageSearch(Generic[Item]):
         one, other = (self._sources[number] for number in pair.sources)
         files = self._tokens(first)
         details = {f: d for each in files.values() for f, d in self._corpus.details(each).items()}
+        counted = set(filter(self._index.weight, one.structure + other.structure))
         return SimilarityMatch(
             first=first,
             second=second,
             share=pair.evidence.share,
-            passages=tuple(passages_of(files, self._tokens(second), self._counts)),
+            passages=tuple(passages_of(files, self._tokens(second), counted)),
             reasons=reasons_for(one, other, details, self._index),
             students=self._index.students,
             group=group,
         )
-
-    def _counts(self, fingerprint: int) -> bool:
-        return not self._corpus.is_given(fingerprint) and self._index.weight(fingerprint) > 0
 
     def _tokens(self, item: Item) -> TokenizedFiles:
         texts = self._given.texts_of(item).items()

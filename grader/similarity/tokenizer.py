@@ -29,7 +29,7 @@ class Tokenizer:
         # Packed, by the digest of a grammar and a text.
         self._lexemes = Memo(context.cache, f"lexemes {key}", bytes)
         self._features = Memo(context.cache, f"features {key}", SourceFeatures)
-        self._can_parse = True
+        self.can_parse = True
 
     def prepare(self, texts: Iterable[str], dialect: Dialect) -> None:
         """Parse those of the texts that are new, many in each run of the sandbox."""
@@ -39,12 +39,12 @@ class Tokenizer:
         for text in map(_cleaned, texts):
             if self._lexemes.get(key := _key(text, dialect)) is None:
                 new[key] = text
-        if not (new and self._can_parse):
+        if not (new and self.can_parse):
             return
         try:
             self._parse(new, dialect.grammar)
         except (JudgeError, OSError) as error:
-            self._can_parse = False
+            self.can_parse = False
             self._context.progress.warn(
                 msg(
                     "The sources could not be parsed, so some similar ones may be missed: {cause}",
