@@ -11,11 +11,12 @@ from grader.judging.admission import admit, admit_files
 from grader.languages.projects.selection import MAX_DATA_MIB
 from grader.languages.sources import language_named
 from grader.languages.submission import Submission
+from grader.model.errors import InputError
 from grader.model.language import ANSWERS, Language
 from grader.model.limits import MIB
 from grader.problem.package import Problem
 from grader.programs.answer_files import MAX_ANSWERS_MIB
-from grader.storage.files import read_capped
+from grader.storage.files import read_capped, read_small_file
 from grader.storage.memos import value_key
 from grader.storage.text import clean_text
 
@@ -52,6 +53,19 @@ def admit_source(
     return admit_files(problem, languages, folder, files, chosen)
 
 
+def identity_of(source: SubmittedFile) -> object:
+    """Return all that decides how a source is read."""
+    return source.path, source.name, source.language, source.file, *source.files.items()
+
+
+def is_readable(source: SubmittedFile) -> bool:
+    try:
+        read_small_file(source.file, 0)
+    except InputError:
+        return False
+    return True
+
+
 def file_of(attempt: Attempt) -> SubmittedFile:
     assert isinstance(attempt.origin, SubmittedFile)
     return attempt.origin
@@ -70,7 +84,7 @@ class SourceTexts:
         return self.of_file(file_of(attempt))
 
     def of_file(self, source: SubmittedFile) -> dict[str, str]:
-        files = source.name, source.file, source.language, *source.files.items()
+        files = identity_of(source)
         if (texts := self._kept.get(files)) is None:
             texts = _texts_of(source)
             self._room -= sum(map(len, texts.values()))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from grader.classroom.admitting import admit_source, file_of
+from grader.classroom.admitting import admit_source, file_of, identity_of, is_readable
 from grader.classroom.fallbacks import Tried, counting, may_be_better
 from grader.classroom.handed_in import SubmittedFile
 from grader.classroom.placing import (
@@ -26,7 +26,6 @@ from grader.model.errors import InputError
 from grader.model.language import ANSWERS
 from grader.model.messages import NO_MESSAGE, Message, msg
 from grader.model.results import Judgement, Result, Verdict
-from grader.storage.files import read_small_file
 from grader.workers.backend import JudgeBackend, JudgeTask
 
 _Settled = SubmittedFile | SkippedFile
@@ -203,11 +202,11 @@ class ClassJudge:
         """Skip a source that the problem does not take. Never judged, it has not earned a 0."""
         snapshot = self._problems[source.problem or ""]
         try:
-            self._keys[_identity(source, snapshot)] = self._admit(source, snapshot).key
+            self._keys[snapshot.key, identity_of(source)] = self._admit(source, snapshot).key
         except MissingToolchainError:
             return None  # It is the problem's gap, so it will be a JE too.
         except InputError as error:
-            if _is_readable(source.file):  # Else it will be a JE.
+            if is_readable(source):  # Else it will be a JE.
                 return unsettled(source, error.message, [snapshot.problem.name])
         return None
 
@@ -226,7 +225,7 @@ class ClassJudge:
         keys, new = [], dict[str, list[int]]()
         for number, (source, snapshot) in enumerate(wanted):
             self._progress.step(msg("Reading the sources"), number, len(wanted))
-            if not (key := self._keys.get(_identity(source, snapshot))):
+            if not (key := self._keys.get((snapshot.key, identity_of(source)))):
                 key = self._key_of(self._task(source, snapshot), source, snapshot)
             keys.append(key)
             if key in new or (key not in self._unstored and key not in self._store):
@@ -264,9 +263,9 @@ class ClassJudge:
     def _key_of(
         self, task: JudgeTask | Result, source: SubmittedFile, snapshot: ProblemSnapshot
     ) -> str:
-        self._keys.pop(_identity(source, snapshot), None)
+        self._keys.pop((snapshot.key, identity_of(source)), None)
         if isinstance(task, JudgeTask):
-            self._keys[_identity(source, snapshot)] = task.key
+            self._keys[snapshot.key, identity_of(source)] = task.key
             return task.key
         self._unstored[key := f"{snapshot.key} {source.path}"] = Judgement(task, "")
         return key
@@ -280,26 +279,6 @@ class ClassJudge:
             language = source.language or (known.key if known else "")
             result = snapshot.judge_error(source.path, language, error.message)
             return structs.replace(result, source=source.name)
-
-
-def _identity(source: SubmittedFile, snapshot: ProblemSnapshot) -> object:
-    """Return all that `admit_source` reads of a source, with the problem."""
-    return (
-        snapshot.key,
-        source.path,
-        source.name,
-        source.language,
-        source.file,
-        *source.files.items(),
-    )
-
-
-def _is_readable(file: Path) -> bool:
-    try:
-        read_small_file(file, 0)
-    except InputError:
-        return False
-    return True
 
 
 def _doubt(source: SubmittedFile, result: Result) -> Message:

@@ -113,7 +113,7 @@ def _as_shown(book: Gradebook) -> Gradebook:
 
     def shown(attempt: Attempt) -> Attempt:
         fields = {name: getattr(attempt.origin, name) for name in Origin.__struct_fields__}
-        return structs.replace(attempt, origin=Origin(**fields | {"not_after": None}))
+        return structs.replace(attempt, origin=structs.replace(Origin(**fields), not_after=None))
 
     def marks(row: Row) -> tuple[Mark, ...]:
         return (*(structs.replace(m, attempts=(*map(shown, m.attempts),)) for m in row.marks),)

@@ -23,7 +23,7 @@ from grader.model.messages import DOMAIN, LOCALE_FOLDER, Message, msg
 
 class _Pages(Environment):
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        """Share the globals: Jinja's own chain of them is slow to copy, for each page and import."""
+        """Share the globals: Jinja's chain of them is slow to copy for each page and import."""
         return super().make_globals(d) if d else self.globals
 
 

@@ -231,7 +231,7 @@ def test_only_what_changed_is_made_again(teacher, work):
 
 def test_a_test_s_new_name_is_shown_with_no_judging(teacher):
     shutil.rmtree("soma")
-    for name in ("Small", "Tiny"):
+    for name in ("Basico", "Básico"):
         make_exercise(Path("soma"), f'tests:\n  - {{input: "1 2", name: {name}}}\n')
         judged = teacher.grade().judged
         assert f"<bdi>{name}</bdi>" in (OUT / "feedback/ana-exemplo-1.html").read_text()
