@@ -36,7 +36,7 @@ _CLASSES = {
     ("Literal", "String"): "s",
     ("Literal", "Number"): "n",
 }
-_KEPT_CHARACTERS = 2_000_000
+_KEPT_CHARACTERS = 1_000_000
 
 
 class Listing(Struct, frozen=True):
@@ -50,7 +50,7 @@ class Listing(Struct, frozen=True):
 
 
 class ListingCache:
-    """Remembers the listings of the first few megabytes of sources."""
+    """Remembers the listings of the first megabyte of sources."""
 
     def __init__(self) -> None:
         self._kept: dict[object, dict[str, Listing]] = {}

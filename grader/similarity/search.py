@@ -15,7 +15,7 @@ from grader.similarity.reasons import SharedFeatures, reasons_for
 from grader.similarity.tokenizer import Tokenizer
 from grader.similarity.wording import Dictated
 
-_BATCH_CHARACTERS = 2_000_000
+_BATCH_CHARACTERS = 500_000
 
 
 class HasLanguage(Protocol):
@@ -74,7 +74,7 @@ def features_of_each(
     dictated: Dictated,
     starters: Sequence[str],
 ) -> Iterator[SourceFeatures]:
-    """Yield each source's features. Their texts are read a few megabytes at a time, and parsed
+    """Yield each source's features. Their texts are read a few hundred at a time, and parsed
     along with the starters."""
     batch, size = [], 0
     for number, item in enumerate(items, 1):

@@ -56,7 +56,9 @@ class Tokenizer:
         """Tokenise a text that was prepared. The lexer takes one that has no tree."""
         text = _cleaned(text)
         packed = self._lexemes.get(_key(text, dialect))
-        return tokens_of(text, array("I", packed) if packed else lex(text, dialect), dialect)
+        return tokens_of(
+            text, array(_width_for(text), packed) if packed else lex(text, dialect), dialect
+        )
 
     def features(
         self, texts: Sequence[str], dialect: Dialect, dictated: Dictated
@@ -87,9 +89,13 @@ class Tokenizer:
         ]
         for part, future in zip(parts, futures, strict=True):
             for key, found in zip(part, future.result(), strict=True):
-                self._lexemes.put(
-                    key, array("I", found if isinstance(found, list) else []).tobytes()
-                )
+                packed = array(_width_for(texts[key]), found if isinstance(found, list) else [])
+                self._lexemes.put(key, packed.tobytes())
+
+
+def _width_for(text: str) -> str:
+    """Choose the narrowest type of array that holds any place in a text."""
+    return "H" if len(text) < 2**16 else "I"
 
 
 @cache
