@@ -7,6 +7,7 @@ verdict could tell something of it.
 """
 
 import hmac
+import random
 import secrets
 import threading
 import time
@@ -15,12 +16,13 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import NamedTuple
 
-HOLD_S = 10
+HOLD_S = 15  # At most. Each hold is cut by chance, so that a room's polls do not come all at once.
 
 
 class _Held(NamedTuple):
     awaited: str
     since: float
+    most_s: float
     serve: Callable[[], None]
 
 
@@ -45,13 +47,13 @@ class HeldPolls:
         return self._signed(f"{awaited} {since.timestamp()}")
 
     def hold(self, permit: str, serve: Callable[[], None]) -> bool:
-        """Call `serve` when there is news, or HOLD_S have passed. Return False, and never call it,
+        """Call `serve` when there is news, or its time is up. Return False, and never call it,
         if that is so already or the permit is not ours."""
         text = permit.rpartition(" ")[0]
         if not permit.isascii() or not hmac.compare_digest(permit, self._signed(text)):
             return False
         awaited, since = text.split()
-        held = _Held(awaited, float(since), serve)
+        held = _Held(awaited, float(since), random.uniform(HOLD_S / 2, HOLD_S), serve)
         with self._lock:
             if is_held := not self._is_ready(held):
                 self._held.append(held)
@@ -82,7 +84,7 @@ class HeldPolls:
 
     def _is_ready(self, held: _Held) -> bool:
         last_news = max(self._news.get(held.awaited, 0), self._news_of_all)
-        return last_news >= held.since or not 0 <= time.time() - held.since < HOLD_S
+        return last_news >= held.since or not 0 <= time.time() - held.since < held.most_s
 
     def _signed(self, text: str) -> str:
         return f"{text} {hmac.digest(self._key, text.encode(), 'sha256')[:16].hex()}"

@@ -1,7 +1,9 @@
 """A poll is answered when there is news, and a hold never changes what it may see."""
 
+import time
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 
@@ -25,7 +27,8 @@ def test_a_poll_waits_for_its_own_news_or_the_jury_s_or_the_time(monkeypatch):
     polls.tell_all()
     assert served == ["a", "a", "b"]
     assert hold("c")
-    monkeypatch.setattr(held_polls, "HOLD_S", 0)
+    later = time.time() + HOLD_S
+    monkeypatch.setattr(held_polls, "time", SimpleNamespace(time=lambda: later))
     polls.release()
     assert served == ["a", "a", "b", "c"]
 
