@@ -45,7 +45,7 @@ class WaitingLine:
             head.is_rejudge = firsts[number] != Waiting.FOR_JUDGING
         return [*self._known.values()]
 
-    def note_end(self, submission: SubmissionRecord, cost_s: float | None) -> None:
+    def note_end(self, submission: SubmissionRecord) -> None:
         """The account's later submissions wait from now, so a flood gains nothing by its age."""
         account, now = submission.account_id, time.monotonic()
         self._ended[account] = now
@@ -53,9 +53,10 @@ class WaitingLine:
         for head, _ in self._known.values():
             if head.account == account and head.number > submission.pk:
                 head.since = now
-        if cost_s is not None:
-            kind = JudgingKind(submission.problem, submission.language, submission.trial)
-            self._costs.note(kind, account, cost_s)
+
+    def note_cost(self, submission: SubmissionRecord, seconds: float) -> None:
+        kind = JudgingKind(submission.problem, submission.language, submission.trial)
+        self._costs.note(kind, submission.account_id, seconds)
 
     def _read(self, number: int) -> None:
         for account, received, is_repeat, problem, language, trial in _facts_of(number):

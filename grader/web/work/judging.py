@@ -54,6 +54,9 @@ class Dispatcher:
                 if running.future.done() and not self._stopping.is_set():
                     self._finish(running)
                     del self._running[account]
+                elif running.claim.due_s > running.claim.first_due_s:
+                    # It has overrun its cost and gives way, so its end would teach us too late.
+                    self._line.note_cost(running.submission, running.claim.used_s)
             # Previews get up to half of the places, and only those that are free.
             self._previews.step((capacity - len(self._running) + 1) // 2)
         except JudgeError:  # The cluster is lost. What it had is still in the queue.
@@ -121,10 +124,11 @@ class Dispatcher:
             if is_stored and explains and not _is_superseded(submission):
                 want_explanation(submission)
         self._polls.tell(submission_key(submission.pk))
-        is_typical = judgement.result.verdict not in (Verdict.CE, Verdict.JE)
-        # A cluster's workers do not tell how long it held a core.
-        cost_s = running.claim.used_s or time.monotonic() - running.started
-        self._line.note_end(submission, cost_s if is_typical else None)
+        self._line.note_end(submission)
+        if judgement.result.verdict not in (Verdict.CE, Verdict.JE):
+            # A cluster's workers do not tell how long it held a core.
+            cost_s = running.claim.used_s or time.monotonic() - running.started
+            self._line.note_cost(submission, cost_s)
 
 
 def _is_superseded(submission: SubmissionRecord) -> bool:
