@@ -1,6 +1,6 @@
 """The one loop that runs a program on tests, for every task type.
 
-A test is run again if it ends near the time limit, if the sandbox fails, or if it fails and there
+A test is run again if it ends near a limit, if the sandbox fails, or if it fails and there
 is another way to run the program or to give it the input.
 """
 
@@ -19,8 +19,9 @@ from grader.judging.inputs import AS_STORED, InputForm, Inputs, mended_forms, re
 from grader.judging.sample_runs import sample_run
 from grader.judging.task_types import TASK_TYPES
 from grader.judging.task_types.base import RunOutcome, RunRequest
-from grader.judging.verdicts import deserves_another_run
+from grader.judging.verdicts import deserves_another_run, needs_a_new_start
 from grader.languages.compiler import CompileError
+from grader.languages.forking import as_fork
 from grader.model.errors import JudgeError, describe_failure
 from grader.model.messages import Message
 from grader.model.patterns import lazy_pattern
@@ -123,7 +124,13 @@ def _judge_cases(
     on_output: OnOutput | None,
 ) -> Iterator[CaseResult]:
     task_type, plain = TASK_TYPES[executable.task_type], plain_commands(executable)[0]
-    fresh = (_PendingTest(case, for_case(plain, executable, case)) for case in cases)
+    forked = as_fork(executable.program, plain)
+    fresh = (
+        _PendingTest(
+            c, for_case(forked if _starts_as_usual(executable, c) else plain, executable, c)
+        )
+        for c in cases
+    )
     again: deque[_PendingTest] = deque()
     started: deque[_PendingTest] = deque()
     requests: deque[RunRequest] = deque()
@@ -164,6 +171,12 @@ def _judge_cases(
             again.append(test)
 
 
+def _starts_as_usual(executable: Executable, case: TestCase) -> bool:
+    """Tell whether a test leaves an interpreter's start as it is. Python then reads its arguments,
+    and the packages in its home folder."""
+    return not (case.args or any(name.startswith(".local") for name in files_for(executable, case)))
+
+
 def _request(executable: Executable, test: _PendingTest, inputs: Inputs) -> RunRequest:
     return RunRequest(
         executable=executable,
@@ -186,6 +199,9 @@ def _after_run(
 ) -> CaseResult | None:
     """Return the test's result, or None if it must be run again."""
     executable, result = request.executable, outcome.result
+    if needs_a_new_start(outcome.run_result, executable.limits):
+        test.command = for_case(plain_commands(executable)[0], executable, test.case)
+        return None
     test.runs += 1
     may_repeat = test.runs < _RUNS_NEAR_THE_LIMIT and not outcome.is_final
     if may_repeat and deserves_another_run(outcome.run_result, executable.limits):

@@ -40,6 +40,17 @@ def deserves_another_run(run_result: RunResult, limits: RunLimits) -> bool:
     )
 
 
+def needs_a_new_start(run_result: RunResult, limits: RunLimits) -> bool:
+    """Tell whether a forked run ended so near a limit that a new start might fall on its other
+    side. A fork's figures are exact only to within those of its zygote."""
+    if not run_result.zygote_kib or run_result.stopped is not None:
+        return False
+    return (
+        run_result.cpu_s + run_result.zygote_cpu_s > limits.time_s
+        or run_result.memory_kib + run_result.zygote_kib > limits.memory_mib * KIB
+    )
+
+
 def was_left_waiting(run_result: RunResult, limits: RunLimits) -> bool:
     return run_result.stopped is Stop.WALL and run_result.cpu_s <= limits.time_s
 

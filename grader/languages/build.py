@@ -9,6 +9,7 @@ from msgspec import structs
 from grader.languages import jvm
 from grader.languages.commands import Program, source_blanks
 from grader.languages.compiler import DOES_NOT_COMPILE, WROTE_TOO_MUCH, Compilation, CompileError
+from grader.languages.forking import files_for_forks
 from grader.languages.gcc import compile_program
 from grader.languages.linking import STATIC, needs_dynamic_linking, without_static
 from grader.languages.locales import with_locale
@@ -28,7 +29,7 @@ from grader.storage.text import path_text
 
 _NOT_AN_ERROR = lazy_pattern(r"(?i)warning|note:|: In |: At |included from|required from")
 _NO_HEADER = lazy_pattern(r"(?m)^(\S[^:\n]*):\d+:\d+: fatal error: (.*): No such file")
-_RECIPE = "7"  # Changed whenever we would build the same source and settings differently.
+_RECIPE = "8"  # Changed whenever we would build the same source and settings differently.
 
 
 def build(
@@ -145,7 +146,8 @@ def _build(
         if isinstance(outcome, CompileError):
             return CompileError(outcome.message, _with_own_name(outcome.log, blanks, source))
         log = _with_own_name(outcome, blanks, source)
-        for name, data in source.beside if language.compile else given.items():
+        stored = (dict(source.beside) if language.compile else given) | files_for_forks(source)
+        for name, data in stored.items():
             if not (path := folder / name).exists():
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(data)

@@ -122,7 +122,7 @@ def _with_a_clean_stack(sandbox: Sandbox, job: Compilation) -> str | CompileErro
     started = structs.replace(
         job,
         words=(*job.words, _START, "-Wl,--wrap=main"),
-        given={**job.given, _START: Path(__file__).with_name("start.c").read_bytes()},
+        given={**job.given, _START: (Path(__file__).parent / "runtime/start.c").read_bytes()},
     )
     size = sum(len(content) for content in job.given.values() if isinstance(content, bytes))
     is_chosen = any(word.startswith("-ftrivial-auto-var-init=") for word in job.words)

@@ -35,6 +35,7 @@ class Toolchain(Struct, frozen=True, kw_only=True):
     prefix: str  # Where the first is installed, such as /usr.
     readable: tuple[str, ...]  # Glob patterns for what the sandbox must show.
     identity: str  # Changes when they are upgraded.
+    is_plain: bool = False  # Every speed-up of building and starting programs is turned off.
 
 
 class MissingToolchainError(InputError):
@@ -92,11 +93,14 @@ def find_toolchain(language: Language) -> Toolchain:
         *(f"{glob.escape(each)}/{part}" for each in prefixes for part in PREFIX_PARTS),
         *(pattern.replace("{prefix}", glob.escape(prefix)) for pattern in language.readable),
     ]
+    is_plain = bool(os.environ.get("GRADER_PLAIN"))
+    stamps = _stamps([*real, *_headers_and_libraries(language, prefixes)])
     return Toolchain(
         tools=tools,
         prefix=prefix,
         readable=tuple(dict.fromkeys(readable)),
-        identity=_stamps([*real, *_headers_and_libraries(language, prefixes)]),
+        identity=f"{stamps} plain" if is_plain else stamps,
+        is_plain=is_plain,
     )
 
 

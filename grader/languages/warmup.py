@@ -28,7 +28,7 @@ def with_warm_up(
     """Return the compilation with its language's warm-up, or None if none applies or is ready."""
     language = job.program.language
     warm_up = language.warm_up
-    if warm_up is None or not re.search(warm_up.when, text):
+    if warm_up is None or job.program.toolchain.is_plain or not re.search(warm_up.when, text):
         return None
     key = digest(
         repr((language.compile, language.environment, language.source, warm_up)),

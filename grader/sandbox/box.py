@@ -199,13 +199,15 @@ class Sandbox:
         with_folders = [
             *(f"arg={argument}" for argument in command.argv),
             *(f"env={name}={value}" for name, value in environment.items()),
+            f"fork_at={command.fork_at}",
         ]
         return [
+            # These come first, since a zygote serves the runs that agree from the arguments on.
+            f"cpu_us={round(command.cpu_s * 1e6)}",
+            f"wall_us={round(command.wall_s * 1e6)}",
             *(f.replace("{program}", program).replace("{scratch}", folder) for f in with_folders),
             *(f"rule={rule}" for rule in self._views[command.readable]),
             *([f"rule=p{real_program}"] if real_program else []),
-            f"cpu_us={round(command.cpu_s * 1e6)}",
-            f"wall_us={round(command.wall_s * 1e6)}",
             f"memory={command.memory_bytes}",
             f"output={command.output_bytes}",
             f"scratch={command.scratch_bytes}",
@@ -222,7 +224,8 @@ class Sandbox:
 def _parse_outcome(reply: bytes, stopped_by_us: Stop | None, peak_kib: int) -> RunResult:
     line, _, stderr = reply.partition(b"\n")
     _, *numbers, refused, reason = line.decode().split(" ")
-    status, cpu_us, wall_us, memory_kib, output, paused_us, *flags = map(int, numbers)
+    status, cpu_us, wall_us, memory_kib, output, paused_us, *rest = map(int, numbers)
+    zygote_us, zygote_kib, *flags = rest
     allocation_refused, scratch_full, disk_full, killed, file_refused = map(bool, flags)
     if reason == "starved":
         raise SandboxError(
@@ -232,9 +235,11 @@ def _parse_outcome(reply: bytes, stopped_by_us: Stop | None, peak_kib: int) -> R
     return RunResult(
         exit_code=code if code >= 0 else None,
         signal=-code if code < 0 else None,
-        cpu_s=cpu_us / 1e6,
+        cpu_s=(cpu_us + zygote_us) / 1e6,
         wall_s=wall_us / 1e6,
-        memory_kib=max(memory_kib, peak_kib),
+        memory_kib=max(memory_kib, peak_kib, zygote_kib),
+        zygote_cpu_s=zygote_us / 1e6,
+        zygote_kib=zygote_kib,
         output_bytes=output,
         stopped=stopped_by_us if reason in ("", "asked") else Stop(reason),
         allocation_refused=allocation_refused,

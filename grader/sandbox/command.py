@@ -63,6 +63,8 @@ class Command(Struct, frozen=True, kw_only=True):
     on_terminal: bool = False  # Its stdin and stdout are one terminal, which is its stderr too.
     sleep_wall_s: float = 0.0  # More wall time, for sleeps that cannot be left out.
     direct: bool = False  # Its stdout is a pipe to another program, and has no limit.
+    # All that it does before it opens this path is done once, and each run is a fork of the result.
+    fork_at: str = ""
 
 
 class RunResult(Struct, frozen=True, kw_only=True):
@@ -73,6 +75,8 @@ class RunResult(Struct, frozen=True, kw_only=True):
     cpu_s: float = 0.0
     wall_s: float = 0.0
     memory_kib: int = 0  # Its peak.
+    zygote_cpu_s: float = 0.0  # Of a fork: the part of `cpu_s` that its start took, once for all.
+    zygote_kib: int = 0  # Of a fork: the most by which `memory_kib` may be too low.
     output_bytes: int = 0
     stopped: Stop | None = None
     allocation_refused: bool = False

@@ -82,12 +82,12 @@ class Unittest(Framework):
 
         def input_for(job: Job) -> bytes:
             files = teacher.visible if job.is_visible else teacher.tests
-            more = {"framework": self.name, "files": files, "modules": modules, "defined": defined}
+            more = {"files": files, "modules": modules, "defined": defined}
             return msgspec.json.encode(structs.asdict(job) | more)
 
         flags = language.run[: language.run.index(f"{{program}}/{language.source}")]
         # -s keeps out usercustomize.py, whose input() is for a program that has an input.
-        run = (*flags, "-s", f"{runner.folder}/{_RUNNER}", f"{{program}}/{_CODE}")
+        run = (*flags, "-s", f"{runner.folder}/{_RUNNER}", self.name, f"{{program}}/{_CODE}")
         readable = (*built.toolchain.readable, glob.escape(str(runner.folder)))
         built = structs.replace(
             built,

@@ -115,10 +115,10 @@ def run_runner(
     # The first of these gives the outcome. A later one can only add its details.
     endings = [each for each in reports if isinstance(each, Ended)]
     ended = next((each for each in endings[::-1] if each.outcome == endings[0].outcome), None)
-    cpu_s = round(max(run_result.cpu_s - reports[0].cpu_s, 0), 6)
+    cpu_s = round(max(run_result.cpu_s - run_result.zygote_cpu_s - reports[0].cpu_s, 0), 6)
     ended_itself = run_result.signal == signal.SIGPROF or (not ended and cpu_s >= job.cpu_s)
     stopped = run_result.stopped or (Stop.CPU if ended_itself else None)
-    run_result = structs.replace(run_result, cpu_s=cpu_s, stopped=stopped)
+    run_result = structs.replace(run_result, cpu_s=cpu_s, zygote_cpu_s=0, stopped=stopped)
     return RunnerRun(run_result, [each for each in reports if isinstance(each, Listed)], ended)
 
 

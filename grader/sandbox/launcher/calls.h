@@ -99,6 +99,7 @@ static const short TIMER_CALLS[] = {
 static const short OTHER_GATED_CALLS[] = {
     SYS_clone, SYS_mmap, SYS_socket, SYS_socketpair, SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo,
     SYS_rt_tgsigqueueinfo, SYS_rt_sigaction, SYS_nanosleep, SYS_clock_nanosleep, SYS_openat, SYS_truncate,
+    SYS_prlimit64,
 #ifdef __x86_64__
     SYS_fork, SYS_vfork, SYS_open, SYS_creat,
 #endif

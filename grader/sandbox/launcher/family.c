@@ -8,12 +8,16 @@
 /* Only the first process dies with the launcher, unless they share a PID namespace. When one end
  * of a pipe closes, the kernel signals the other's owner: here with SIGKILL, the whole group. */
 void tie_to_launcher(const struct launcher *self, struct child *child) {
-    if (self->tier != LANDLOCK) return;
+    if (self->tier != LANDLOCK || child->lifeline[0] >= 0) return;
     open_pipe(self, child->lifeline);
     for (int end = 0; end < 2; end++) {
         int fd = child->lifeline[end];
         MUST(self, fcntl(fd, F_SETOWN, -child->pid) | fcntl(fd, F_SETSIG, SIGKILL) | fcntl(fd, F_SETFL, O_ASYNC), "fcntl");
     }
+}
+
+void untie_from_launcher(struct child *child) {
+    if (child->lifeline[0] >= 0) close(child->lifeline[0]), close(child->lifeline[1]);
 }
 
 int64_t admit_fork(const struct call *call) {

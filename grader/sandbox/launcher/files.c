@@ -65,6 +65,17 @@ static int64_t give_descriptor(const struct call *call, int fd, int flags) {
     return RESULT(ioctl(call->child->gate, SECCOMP_IOCTL_NOTIF_ADDFD, &gift));
 }
 
+/* A fork has its zygote's Landlock rules, in which /proc/self is the zygote. */
+static int64_t open_own_proc_file(const struct call *call, const char *path, int flags) {
+    char name[64];
+    snprintf(name, sizeof name, "/proc/%d/%s", call->child->pid, strrchr(path, '/') + 1);
+    int fd = RESULT(open(name, O_RDONLY | O_CLOEXEC));
+    if (fd < 0) return fd;
+    int theirs = give_descriptor(call, fd, flags);
+    close(fd);
+    return theirs;
+}
+
 static int64_t open_file(const struct call *call, struct path *path, int flags, int mode) {
     call->seen->wrote_files |= (flags & O_ACCMODE) != O_RDONLY;
     if (has_no_free_descriptor(call)) call->child->refused = "descriptors";
@@ -72,6 +83,9 @@ static int64_t open_file(const struct call *call, struct path *path, int flags, 
     int own = call->request->on_terminal && *path->text ? own_descriptor(path) : -1;
     if (own >= 0 && own <= STDERR_FILENO && call->launcher->tier == LANDLOCK)
         return give_descriptor(call, call->request->input, flags);
+    bool reads = (flags & O_ACCMODE) == O_RDONLY;
+    if (call->child->is_fork && call->launcher->tier == LANDLOCK && reads && is_own_proc_file(path->text))
+        return open_own_proc_file(call, path->text, flags);
     if (!path->redirected) {
         call->child->last_open = obstacle_to_opening(call, path, flags);
         call->seen->file_refused |= !strcmp(call->child->last_open, "file");

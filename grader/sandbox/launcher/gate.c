@@ -66,7 +66,11 @@ static int64_t answer(const struct call *call) {
     }
     switch (call->notice.data.nr) {
     case SYS_mmap: return admit_mapping(call, a[1], a[3]);
-    case SYS_clone: return a[0] & CLONE_THREAD ? admit_task(call) : admit_process(call);
+    case SYS_set_tid_address: return call->child->thread_id_at = a[0], PROCEED;
+    case SYS_prlimit64: return (pid_t)a[0] == call->child->pid ? PROCEED : -EPERM;
+    case SYS_clone:
+        if (a[0] & CLONE_PARENT) return -EPERM; /* Only zygote.c may make this call. */
+        return a[0] & CLONE_THREAD ? admit_task(call) : admit_process(call);
 #ifdef __x86_64__
     case SYS_fork: case SYS_vfork: return admit_process(call);
     case SYS_alarm: return admit_timer(call);
@@ -90,6 +94,12 @@ void answer_gate(const struct launcher *self, const struct request *request, str
                  struct outcome *seen) {
     struct call call = {.launcher = self, .request = request, .child = child, .seen = seen};
     if (ioctl(child->gate, SECCOMP_IOCTL_NOTIF_RECV, &call.notice)) return; /* the caller has gone */
+#if CAN_FORK_RUNS
+    if (request->becomes && is_at_fork_point(&call)) {
+        stop_at_fork_point(request->becomes, &call);
+        return;
+    }
+#endif
     int64_t result = answer(&call);
     struct seccomp_notif_resp response = {.id = call.notice.id};
     if (result == PROCEED) response.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;

@@ -33,9 +33,16 @@ static uint64_t rights_of(char kind) {
     return kind == 'l' ? READ_DIR : 0;
 }
 
+static const char *const OWN_FILES[] = {"/proc/self/maps", "/proc/self/stat", "/proc/self/statm", "/proc/self/status"};
+
+bool is_own_proc_file(const char *path) {
+    for (size_t i = 0; i < COUNT(OWN_FILES); i++)
+        if (!strcmp(path, OWN_FILES[i])) return true;
+    return false;
+}
+
 /* Runs in the child, so that /proc/self is the program. */
 int restrict_files(const struct launcher *self, const struct request *request) {
-    static const char *const own[] = {"/proc/self/maps", "/proc/self/stat", "/proc/self/statm", "/proc/self/status"};
     int abi = self->landlock_abi;
     uint64_t known = (abi >= 3 ? TRUNCATE << 1 : abi == 2 ? TRUNCATE : REFER) - 1;
     uint64_t handled[3] = {known, 0, abi >= 6 ? SCOPE_SOCKETS_AND_SIGNALS : 0};
@@ -44,7 +51,7 @@ int restrict_files(const struct launcher *self, const struct request *request) {
     int failed = allow(ruleset, ".", FOR_SCRATCH & known);
     for (char **rule = request->rules; *rule && !failed; rule++)
         if (rights_of(**rule)) failed = allow(ruleset, *rule + 1, rights_of(**rule));
-    for (size_t i = 0; i < COUNT(own) && !failed; i++) failed = allow(ruleset, own[i], READ_FILE);
+    for (size_t i = 0; i < COUNT(OWN_FILES) && !failed; i++) failed = allow(ruleset, OWN_FILES[i], READ_FILE);
     if (failed || syscall(RESTRICT_SELF, ruleset, 0)) return -1;
     return close(ruleset);
 }

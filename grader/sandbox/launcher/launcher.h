@@ -32,6 +32,8 @@
 #define CAN_RESTART_CALLS 0 /* ARM64 keeps an interrupted call's result where a tracer cannot change it. */
 #endif
 
+#define CAN_FORK_RUNS CAN_RESTART_CALLS /* Both need to set a process's registers. */
+
 #define MAX_TASKS 256
 #define MAX_PROCESSES 64 /* of a submission that forks */
 #define MAX_DESCRIPTORS 128
@@ -54,11 +56,17 @@ struct launcher {
     int landlock_abi;
     bool gate_refused;      /* the kernel gives no seccomp listener here */
     bool reads_callers;     /* we may read a program's memory, and so answer its calls on files */
+    struct zygote *zygote;  /* see zygote.c for this and the next */
+    bool forks_refused;
 };
 
 struct request {
     char *text;
     const char *action;
+    const char *command; /* `text` from the first argument on: all that a start depends on */
+    size_t command_size;
+    const char *fork_at; /* the path before whose opening a start is the same for all tests, or "" */
+    struct zygote *becomes; /* set for the run that goes only so far */
     char **argv, **envp;
     char **rules; /* what the program may see: a letter (see view.py), then a path */
     int64_t cpu_us, wall_us, memory, output, scratch;
@@ -78,6 +86,7 @@ struct outcome {
     const char *stopped; /* the limit for which we killed it, or "" */
     const char *refused; /* what the sandbox would not do for it (see RefusedCall in command.py), or "" */
     int64_t paused_us;   /* time for which the launcher or the whole machine stood still */
+    int64_t zygote_us, zygote_kib; /* of a fork: what its zygote used. The other figures leave that out. */
     bool allocation_refused, scratch_full, wrote_files, disk_full, killed_from_outside, file_refused;
     char errors[2 * STDERR_HALF]; /* the start of stderr, then a ring that holds its end */
     int64_t errors_seen;
@@ -121,7 +130,22 @@ struct child {
     bool called_system, made_forbidden_call, signalled_itself;
     const char *failed_step;
     int failed_errno;
+    uint64_t thread_id_at; /* where the C library keeps the first thread's number */
+    bool at_fork_point, is_fork;
 };
+
+#if CAN_FORK_RUNS
+struct zygote {
+    char *command; /* of the request that it was last tried for */
+    size_t size;
+    struct child child;                /* as it was when it stopped. Its pid is 0 if there is none. */
+    struct user_regs_struct registers; /* with which it would make its last call again */
+    int64_t cpu_us, memory_kib;
+    bool file_refused;
+};
+/* As glibc's fork, but that the child is the launcher's, which traces it. */
+#define FORK_FLAGS (CLONE_PARENT | CLONE_PTRACE | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID | SIGCHLD)
+#endif
 
 struct usage {
     int64_t cpu_us, memory_kib, unlinked_bytes;
@@ -150,7 +174,7 @@ _Noreturn void fail(const struct launcher *, const char *step);
 void spawn(struct launcher *, const struct request *, int out, int err, struct child *);
 
 /* watch.c */
-void run(struct launcher *, const struct request *, struct outcome *);
+void supervise_run(struct launcher *, const struct request *, struct outcome *);
 
 /* streams.c */
 void open_pipe(const struct launcher *, int ends[2]);
@@ -169,6 +193,7 @@ void mount_view(struct launcher *, const struct request *);
 
 /* landlock.c */
 int landlock_abi(void);
+bool is_own_proc_file(const char *path);
 int restrict_files(const struct launcher *, const struct request *);
 
 /* seccomp.c */
@@ -195,6 +220,7 @@ const char *refusal_of(const struct child *);
 
 /* family.c */
 void tie_to_launcher(const struct launcher *, struct child *);
+void untie_from_launcher(struct child *);
 int64_t admit_fork(const struct call *);
 int64_t admit_socket_pair(const struct call *);
 int64_t admit_signal(const struct call *, pid_t target, int number);
@@ -211,6 +237,21 @@ pid_t wait_for_traced(struct child *, pid_t which, int *status, int options, str
 #if CAN_RESTART_CALLS
 bool restart_call(struct child *, pid_t thread, int signal);
 bool follow_write(struct child *, pid_t thread, int status);
+#endif
+
+#if CAN_FORK_RUNS
+/* zygote.c */
+bool may_fork(const struct launcher *, const struct request *);
+void choose_zygote(struct launcher *, const struct request *, bool may_start);
+bool is_at_fork_point(const struct call *);
+void stop_at_fork_point(struct zygote *, const struct call *);
+bool fork_run(struct launcher *, const int streams[3], struct child *);
+void end_zygote(struct zygote *);
+
+/* inject.c */
+int next_stop(pid_t);
+bool give_streams(int gate, uint64_t notice, const int streams[3]);
+long inject_call(int gate, pid_t, struct user_regs_struct, const int *streams);
 #endif
 
 /* sleep.c */
@@ -248,6 +289,7 @@ typedef void visitor(pid_t pid, void *total);
 bool read_text(char *text, size_t size, const char *format, pid_t, pid_t thread);
 int64_t field(const char *status, const char *name);
 void add_memory(pid_t, void *usage);
+int count_descriptors(pid_t);
 void visit_processes(const struct child *, visitor *, void *total);
 void visit_threads(pid_t, visitor *, void *total);
 struct usage take_census(const struct launcher *, const struct request *, const struct child *);

@@ -46,23 +46,37 @@ static void lift_soft_limits(void) {
     }
 }
 
+/* `has_files` says that the judge has put some in the scratch folder for this run. */
+static void prepare_run(struct launcher *self, const struct request *request, bool has_files) {
+    (void)self, (void)request, (void)has_files;
+#if CAN_ISOLATE
+    if (self->tier == NAMESPACES) mount_view(self, request);
+#endif
+#if CAN_FORK_RUNS
+    choose_zygote(self, request, !has_files);
+#endif
+}
+
 static void serve(struct launcher *self) {
     take_signals(self);
+    bool has_files = false;
     send_line(self, self->scratch, "ready");
     struct request request;
     while (receive_request(self, &request)) {
         if (!strcmp(request.action, "run")) {
             struct outcome outcome;
-            run(self, &request, &outcome);
+            prepare_run(self, &request, has_files);
+            supervise_run(self, &request, &outcome);
+            has_files = request.keep;
             if (!request.keep) MUST(self, empty_folder(self->scratch), "empty the scratch folder");
             send_outcome(self, &outcome);
         } else if (!strcmp(request.action, "prepare")) { /* so that the judge can put files there */
-#if CAN_ISOLATE
-            if (self->tier == NAMESPACES) mount_view(self, &request);
-#endif
+            prepare_run(self, &request, has_files);
+            has_files = true;
             send_line(self, -1, "prepared");
         } else if (!strcmp(request.action, "wipe")) {
             MUST(self, empty_folder(self->scratch), "empty the scratch folder");
+            has_files = false;
             send_line(self, -1, "wiped");
         } /* Anything else is a "stop" that arrived after its run had ended. */
         release_request(&request);
@@ -105,7 +119,14 @@ int main(int argc, char **argv) {
 #if CAN_ISOLATE
     self.reads_callers = self.tier != NONE && can_read_callers();
 #endif
+#if CAN_FORK_RUNS
+    struct zygote zygote = {.command = NULL};
+    self.zygote = &zygote;
+#endif
     serve(&self);
+#if CAN_FORK_RUNS
+    end_zygote(&zygote);
+#endif
     if (self.tier != NAMESPACES && !empty_folder(self.scratch)) rmdir(self.folder);
     return 0;
 }

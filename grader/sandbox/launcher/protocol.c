@@ -29,6 +29,7 @@ static void read_field(struct request *request, char *field, size_t counts[3]) {
     else if (!strcmp(field, "env")) request->envp[counts[1]++] = value;
     else if (!strcmp(field, "rule")) request->rules[counts[2]++] = value;
     else if (!strcmp(field, "action")) request->action = value;
+    else if (!strcmp(field, "fork_at")) request->fork_at = value;
     else if (!strcmp(field, "cpu_us")) request->cpu_us = atoll(value);
     else if (!strcmp(field, "wall_us")) request->wall_us = atoll(value);
     else if (!strcmp(field, "memory")) request->memory = atoll(value);
@@ -45,7 +46,7 @@ static void read_field(struct request *request, char *field, size_t counts[3]) {
 }
 
 bool receive_request(const struct launcher *self, struct request *request) {
-    *request = (struct request){.action = "", .input = -1, .sink = -1};
+    *request = (struct request){.action = "", .command = "", .fork_at = "", .input = -1, .sink = -1};
     uint32_t size;
     union descriptors control;
     struct iovec part = {&size, sizeof size};
@@ -68,6 +69,7 @@ bool receive_request(const struct launcher *self, struct request *request) {
     request->rules = request->envp + room;
     for (char *field = text, *next; field < text + size; field = next) {
         next = field + strlen(field) + 1;
+        if (!request->command_size && !strncmp(field, "arg=", 4)) request->command_size = text + size - (request->command = field);
         read_field(request, field, counts);
     }
     return true;
@@ -110,10 +112,11 @@ void send_line(const struct launcher *self, int fd, const char *format, ...) {
 
 void send_outcome(const struct launcher *self, const struct outcome *seen) {
     char line[256], *start = (char *)seen->errors, *ring = start + STDERR_HALF;
-    snprintf(line, sizeof line, "done %d %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64 " %d %d %d %d %d %s %s\n",
+    snprintf(line, sizeof line, "done %d %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64
+             " %d %d %d %d %d %s %s\n",
              seen->status, seen->cpu_us, seen->wall_us, seen->memory_kib, seen->output, seen->paused_us,
-             seen->allocation_refused, seen->scratch_full, seen->disk_full, seen->killed_from_outside,
-             seen->file_refused, seen->refused, seen->stopped);
+             seen->zygote_us, seen->zygote_kib, seen->allocation_refused, seen->scratch_full, seen->disk_full,
+             seen->killed_from_outside, seen->file_refused, seen->refused, seen->stopped);
     if (seen->errors_seen <= 2 * STDERR_HALF) {
         struct iovec parts[] = {{0}, {line, strlen(line)}, {start, seen->errors_seen}};
         send_parts(self, -1, parts, COUNT(parts));

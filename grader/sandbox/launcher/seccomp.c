@@ -101,6 +101,17 @@ static void guard_files(struct filter *f, const struct launcher *self, const str
     }
 }
 
+#if CAN_FORK_RUNS
+/* A zygote's filter serves its forks too, so the gate decides whether a process names itself. It
+ * also gets the calls that zygote.c needs. */
+static void fit_to_forks(struct filter *f, int *to, int allow, int ask) {
+    to[SYS_kill] = to[SYS_tkill] = to[SYS_tgkill] = to[SYS_rt_sigqueueinfo] = to[SYS_rt_tgsigqueueinfo] = ask;
+    to[SYS_prlimit64] = when(f, LOW(0), BPF_JEQ, 0, allow, ask);
+    to[SYS_set_tid_address] = ask;
+    to[SYS_clone] = when(f, LOW(0), BPF_JEQ, FORK_FLAGS, ask, to[SYS_clone]);
+}
+#endif
+
 static void build(struct filter *f, const struct launcher *self, const struct request *request, bool gated) {
     f->first = COUNT(f->code);
     int allow = give(f, ALLOW), forbid = give(f, REFUSE(EPERM)), unknown = give(f, REFUSE(ENOSYS));
@@ -146,6 +157,9 @@ static void build(struct filter *f, const struct launcher *self, const struct re
         to[SYS_rt_sigaction] = when(f, LOW(0), BPF_JEQ, SIGCHLD, sets, allow);
     }
     to[SYS_prlimit64] = AMONG(f, LOW(0), allow, forbid, 0, getpid());
+#if CAN_FORK_RUNS
+    if (request->becomes && gated) fit_to_forks(f, to, allow, ask);
+#endif
     to[SYS_prctl] = AMONG(f, LOW(0), allow, forbid, PR_SET_NAME, PR_GET_NAME, PR_GET_DUMPABLE);
     to[SYS_fcntl] = AMONG(f, LOW(1), allow, forbid, F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL,
                           F_SETFL, F_GETLK, F_SETLK, F_SETLKW, F_OFD_GETLK, F_OFD_SETLK, F_OFD_SETLKW,

@@ -109,8 +109,11 @@ static pid_t start_child(struct start *start) {
 #endif
 
 void spawn(struct launcher *self, const struct request *request, int out, int err, struct child *child) {
-    *child = (struct child){.gate = -1, .lifeline = {-1, -1}, .tasks = 1, .processes = 1, .has_family = request->children};
     int streams[] = {request->input, out, err};
+#if CAN_FORK_RUNS
+    if (fork_run(self, streams, child)) return;
+#endif
+    *child = (struct child){.gate = -1, .lifeline = {-1, -1}, .tasks = 1, .processes = 1, .has_family = request->children};
     for (int fd = 0; fd < 3; fd++) MUST(self, dup2(streams[fd], fd), "dup2");
     pid_t pid = start_child(&(struct start){self, request, child});
     MUST(self, child->pid = pid, "start a process");

@@ -72,15 +72,18 @@ static pid_t reap(struct watch *watch, pid_t which, int options) {
     return pid;
 }
 
+/* What to wait for: any child of ours, but for a zygote. */
+static pid_t any_of_run(const struct watch *watch) { return watch->child.is_fork ? -watch->child.pid : -1; }
+
 /* Under isolation nothing can leave the process group; without it, orphans are hunted down. */
 static void end_everything(struct watch *watch) {
-    if (watch->ended && reap(watch, -1, WNOHANG) < 0 && CAN_ISOLATE) return;
+    if (watch->ended && reap(watch, any_of_run(watch), WNOHANG) < 0 && CAN_ISOLATE) return;
     kill(-watch->child.pid, SIGKILL);
     /* A process is not reported until its traced threads have been reaped. */
     while (!watch->ended && !watch->child.traced && reap(watch, watch->child.pid, 0) > 0) {}
     while (reap(watch, -watch->child.pid, 0) > 0) {}
 #if CAN_ISOLATE
-    for (pid_t pid; (pid = reap(watch, -1, WNOHANG)) >= 0;)
+    for (pid_t pid; (pid = reap(watch, any_of_run(watch), WNOHANG)) >= 0;)
         if (!pid) kill_orphans(), usleep(1000);
 #endif
 }
@@ -131,10 +134,11 @@ static const char *passed_limit(struct watch *watch, int64_t elapsed_us) {
 
 /* A parent that forgets to wait still has its children's output, if that comes soon. */
 static bool is_over(const struct watch *watch) {
-    if (*watch->seen->stopped) return true;
+    if (*watch->seen->stopped || watch->child.at_fork_point) return true;
     if (!watch->ended || !watch->request->forks) return watch->ended;
     siginfo_t any;
-    return watch->elapsed_us - watch->ended_us > GRACE_US || waitid(P_ALL, 0, &any, WEXITED | WNOHANG | WNOWAIT);
+    return watch->elapsed_us - watch->ended_us > GRACE_US ||
+           waitid(watch->child.is_fork ? P_PGID : P_ALL, watch->child.pid, &any, WEXITED | WNOHANG | WNOWAIT);
 }
 
 static void supervise(struct watch *watch) {
@@ -163,7 +167,7 @@ static void supervise(struct watch *watch) {
         if (events[ENDED].revents) {
             for (char bytes[64]; read(self->child_ended, bytes, sizeof bytes) == sizeof bytes;) {}
             int left = MOST_REAPED;
-            while (!is_over(watch) && reap(watch, -1, WNOHANG) > 0 && --left) {}
+            while (!is_over(watch) && reap(watch, any_of_run(watch), WNOHANG) > 0 && --left) {}
             if (!left) raise(SIGCHLD); /* to come back for the rest */
         }
         if ((now = elapsed_us(watch)) >= tick && !is_over(watch)) {
@@ -182,11 +186,17 @@ static bool was_killed_from_outside(const struct watch *watch) {
 }
 #endif
 
-void run(struct launcher *self, const struct request *request, struct outcome *seen) {
-    *seen = (struct outcome){.stopped = "", .refused = ""};
-#if CAN_ISOLATE
-    if (self->tier == NAMESPACES) mount_view(self, request);
+/* Whether the run's process and its gate stay, as the zygote. */
+static bool outlives_run(const struct watch *watch) {
+#if CAN_FORK_RUNS
+    return watch->launcher->zygote->child.pid == watch->child.pid;
+#else
+    return (void)watch, false;
 #endif
+}
+
+void supervise_run(struct launcher *self, const struct request *request, struct outcome *seen) {
+    *seen = (struct outcome){.stopped = "", .refused = ""};
     /* We keep the writing ends open too: a program may close its own, or reopen them. */
     int out[2], err[2];
     open_pipe(self, out);
@@ -201,13 +211,20 @@ void run(struct launcher *self, const struct request *request, struct outcome *s
     watch.looked_at_us = clock_us(WALL_CLOCK);
     int output = request->direct ? request->sink : out[1];
     spawn(self, request, output, request->on_terminal ? output : err[1], &watch.child);
+#if CAN_FORK_RUNS
+    if (watch.child.is_fork) {
+        seen->zygote_us = self->zygote->cpu_us;
+        seen->zygote_kib = self->zygote->memory_kib;
+        seen->file_refused = self->zygote->file_refused;
+    }
+#endif
     if (request->direct) { /* so that its reader learns when the program closes it */
         dup2(self->null, request->sink);
         fcntl(request->sink, F_SETFD, FD_CLOEXEC);
     }
     if (self->tier == NONE) send_line(self, -1, "started");
     supervise(&watch);
-    end_everything(&watch);
+    if (!outlives_run(&watch)) end_everything(&watch);
     for (int round = 0; round < 4 && drain(&watch, true, true); round++) {}
     if (seen->cpu_us < watch.child.sampled_us) seen->cpu_us = watch.child.sampled_us;
     seen->cpu_us = seen->cpu_us > watch.child.setup_us ? seen->cpu_us - watch.child.setup_us : 0;
@@ -220,8 +237,9 @@ void run(struct launcher *self, const struct request *request, struct outcome *s
         fchmod(self->scratch, 0700);
         futimens(self->scratch, NULL);
     }
+    untie_from_launcher(&watch.child);
 #endif
-    int used[] = {out[0], out[1], err[0], err[1], watch.child.gate, watch.child.lifeline[0], watch.child.lifeline[1]};
+    int used[] = {out[0], out[1], err[0], err[1], watch.child.is_fork || outlives_run(&watch) ? -1 : watch.child.gate};
     for (size_t i = 0; i < COUNT(used); i++)
         if (used[i] >= 0) close(used[i]);
 }

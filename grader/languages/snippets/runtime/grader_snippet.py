@@ -91,6 +91,9 @@ def report(error):
 
 
 def main():
+    os.close(
+        os.open(sys.argv[1], os.O_RDONLY)
+    )  # Each test is a fork of this process, from here on.
     with open(".grader-job", encoding="utf-8") as file:
         mark, code = file.readline().split()[0], file.read()
     os.remove(".grader-job")

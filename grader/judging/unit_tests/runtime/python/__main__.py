@@ -17,7 +17,9 @@ from grader_failures import CaseOutcome
 from grader_guards import Guard
 
 
-def main(program):
+def main(framework, program):
+    runner = importlib.import_module("grader_" + framework)
+    os.close(os.open(program, os.O_RDONLY))  # Each test is a fork of this process, from here on.
     job = json.loads(sys.stdin.buffer.read())
     word, channel, write, leave = job.pop("word"), os.dup(1), os.write, os._exit
     process = os.getpid()
@@ -27,7 +29,6 @@ def main(program):
     os.dup2(nothing, 0)  # The job could otherwise be read again from its start.
     os.close(nothing)
     sys.stdout.reconfigure(line_buffering=True)
-    runner = importlib.import_module("grader_" + job["framework"])
     guard = Guard(runner.WATCHED, job["files"])
     modules = grader_modules.Importer(program, job, guard, runner.rewrite)
 
@@ -61,4 +62,4 @@ def main(program):
     leave(0)  # Threads and exit handlers have no more say.
 
 
-main(sys.argv[1])
+main(*sys.argv[1:])
