@@ -29,9 +29,7 @@ def boca_scripts(
 ) -> Bundle:
     blanks = {
         "COMMON": script("boca_common.sh.txt"),
-        "START": (resources.files("grader.languages") / "runtime/start.c").read_text(
-            encoding="utf-8"
-        ),
+        "START": (resources.files("grader.languages") / "start.c").read_text(encoding="utf-8"),
         "IMPLIED": "\n".join(map("\t".join, ONCE_IMPLIED)),
     }
     compare, files = _compare(context, problem, tests, usual_args), dict[str, str]()

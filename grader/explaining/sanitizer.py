@@ -47,7 +47,7 @@ def sanitized_advice(
             return None
         run_result = _run(box, program, executable, case, seconds)
     except (JudgeError, OSError):
-        box.close_with_partner()
+        box.close_with_others()
         return None
     if source.layout:
         return _advice_for_project(source, source.layout, run_result)

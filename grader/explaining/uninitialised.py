@@ -35,7 +35,7 @@ def uninitialised_advice(
         alone = structs.replace(source, language=checking, units=source.units if layout else ())
         built = build(box, context.cache, alone, context.toolchain(language), limits)
     except (JudgeError, OSError):
-        box.close_with_partner()
+        box.close_with_others()
         return None
     names = [path_text(source.path.name)]
     if layout:

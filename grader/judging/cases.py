@@ -21,7 +21,7 @@ from grader.judging.task_types import TASK_TYPES
 from grader.judging.task_types.base import RunOutcome, RunRequest
 from grader.judging.verdicts import deserves_another_run, needs_a_new_start
 from grader.languages.compiler import CompileError
-from grader.languages.forking import as_fork
+from grader.languages.speedups.forking import as_fork
 from grader.model.errors import JudgeError, describe_failure
 from grader.model.messages import Message
 from grader.model.patterns import lazy_pattern
@@ -124,13 +124,14 @@ def _judge_cases(
     on_output: OnOutput | None,
 ) -> Iterator[CaseResult]:
     task_type, plain = TASK_TYPES[executable.task_type], plain_commands(executable)[0]
-    forked = as_fork(executable.program, plain)
-    fresh = (
-        _PendingTest(
-            c, for_case(forked if _starts_as_usual(executable, c) else plain, executable, c)
-        )
-        for c in cases
-    )
+    may_fork = task_type.can_fork and not executable.times_exactly
+    forked = as_fork(executable.program, plain) if may_fork else plain
+
+    def pending(case: TestCase) -> _PendingTest:
+        is_forked = forked.fork_at and sandbox.can_fork and _starts_as_usual(executable, case)
+        return _PendingTest(case, for_case(forked if is_forked else plain, executable, case))
+
+    fresh = map(pending, cases)
     again: deque[_PendingTest] = deque()
     started: deque[_PendingTest] = deque()
     requests: deque[RunRequest] = deque()
@@ -156,13 +157,15 @@ def _judge_cases(
                 outcome = task_type.run(sandbox, request)
                 result = _after_run(started[0], request, outcome, on_output)
         except (JudgeError, OSError) as error:
-            sandbox.close_with_partner()
+            sandbox.close_with_others()
             while requests:
                 requests.pop().output.close()
             yield from _after_fault(started, again, describe_failure(error))
             are_quick = False
             continue
         test = started.popleft()
+        if request.command.fork_at and not outcome.run_result.zygote_kib:
+            forked = plain  # Without a fork, that command is only slower.
         can_queue = task_type.can_queue and sandbox.queues_runs
         are_quick = can_queue and outcome.run_result.wall_s < _QUICK_S
         if result:
@@ -199,7 +202,9 @@ def _after_run(
 ) -> CaseResult | None:
     """Return the test's result, or None if it must be run again."""
     executable, result = request.executable, outcome.result
-    if needs_a_new_start(outcome.run_result, executable.limits):
+    if test.command.fork_at and needs_a_new_start(
+        outcome.run_result, result.verdict, executable.limits
+    ):
         test.command = for_case(plain_commands(executable)[0], executable, test.case)
         return None
     test.runs += 1

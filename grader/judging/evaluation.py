@@ -178,7 +178,11 @@ class _Evaluation:
         built = _guarded(lambda box: self._judge.build(box, self._submission), sandbox)
         if isinstance(built, Executable) and not self._judge.turn:
             work = partial(self._run_tests, built)
-            self._loops = [self._pool.submit(work, (self._rank, 0)) for _ in range(self._pool.jobs)]
+            # A second worker would need its own view and zygote, so it joins in only if it has
+            # nothing else to do.
+            later = self._rank + _AHEAD_PER_JOB * self._pool.jobs
+            ranks = [self._rank, *[later] * (self._pool.jobs - 1)]
+            self._loops = [self._pool.submit(work, (rank, 0)) for rank in ranks]
         return built
 
     def _claim_tests(self) -> Iterator[TestCase]:

@@ -56,6 +56,7 @@ class Executable(Struct, frozen=True, kw_only=True):
     file_names: FileNames = FileNames()
     most_passes: int = 1
     overtime: float = BORDERLINE  # A run may go on to so many times the time limit.
+    times_exactly: bool = False  # No run is a fork, whose time is only near that of a new start.
     transcripts: bool = False
     trust_answers: bool = False  # An output that equals the answer is not shown to the checker.
     shows_samples: bool = False  # The result of a sample keeps what the program printed.

@@ -44,6 +44,7 @@ class Judge(Struct, frozen=True, kw_only=True):
     turn: Turn | None = None
     # These are as in an Executable.
     overtime: float = BORDERLINE
+    times_exactly: bool = False
     transcripts: bool = False
     trust_answers: bool = False
     shows_samples: bool = False
@@ -88,6 +89,7 @@ class Judge(Struct, frozen=True, kw_only=True):
             file_names=self.problem.file_names,
             most_passes=self.problem.most_passes,
             overtime=self.overtime,
+            times_exactly=self.times_exactly,
             transcripts=self.transcripts,
             trust_answers=self.trust_answers,
             shows_samples=self.shows_samples,

@@ -40,13 +40,19 @@ def deserves_another_run(run_result: RunResult, limits: RunLimits) -> bool:
     )
 
 
-def needs_a_new_start(run_result: RunResult, limits: RunLimits) -> bool:
-    """Tell whether a forked run ended so near a limit that a new start might fall on its other
-    side. A fork's figures are exact only to within those of its zygote."""
-    if not run_result.zygote_kib or run_result.stopped is not None:
-        return False
-    return (
-        run_result.cpu_s + run_result.zygote_cpu_s > limits.time_s
+def needs_a_new_start(run_result: RunResult, verdict: Verdict, limits: RunLimits) -> bool:
+    """Tell whether a run that was to be a fork may have ended otherwise than a plain one would.
+
+    A fork's figures are exact only to within those of its zygote. And had it been faulty, its
+    runtime would have crashed or hung.
+    """
+    if not run_result.zygote_kib:  # It was no fork, perhaps since what we add to one failed.
+        return verdict is not Verdict.AC
+    if verdict is Verdict.MLE or was_left_waiting(run_result, limits):
+        return True
+    return run_result.stopped is None and (
+        run_result.signal is not None
+        or run_result.cpu_s + run_result.zygote_cpu_s > limits.time_s
         or run_result.memory_kib + run_result.zygote_kib > limits.memory_mib * KIB
     )
 

@@ -9,15 +9,15 @@ from msgspec import structs
 from grader.languages import jvm
 from grader.languages.commands import Program, source_blanks
 from grader.languages.compiler import DOES_NOT_COMPILE, WROTE_TOO_MUCH, Compilation, CompileError
-from grader.languages.forking import files_for_forks
 from grader.languages.gcc import compile_program
 from grader.languages.linking import STATIC, needs_dynamic_linking, without_static
 from grader.languages.locales import with_locale
 from grader.languages.own_names import with_own_names
 from grader.languages.sources import Source
+from grader.languages.speedups.forking import files_for_forks
+from grader.languages.speedups.quick_compilation import quick_compilation
 from grader.languages.store import files_in, find_build, new_build, store_build
 from grader.languages.toolchain import Toolchain, describe_broken
-from grader.languages.warmup import with_warm_up
 from grader.model.errors import JudgeError
 from grader.model.language import Language
 from grader.model.limits import Limits
@@ -136,6 +136,7 @@ def _build(
             into=folder,
             time_s=limits.compilation_time,
             memory_mib=limits.compilation_memory,
+            cache=cache,
         )
         outcome = _compile(sandbox, cache, job, source) if language.compile else ""
         if isinstance(outcome, CompileError) and layout and layout.spare_units:
@@ -146,8 +147,10 @@ def _build(
         if isinstance(outcome, CompileError):
             return CompileError(outcome.message, _with_own_name(outcome.log, blanks, source))
         log = _with_own_name(outcome, blanks, source)
-        stored = (dict(source.beside) if language.compile else given) | files_for_forks(source)
-        for name, data in stored.items():
+        stored = dict(source.beside) if language.compile else given
+        for name, data in (
+            stored | files_for_forks(sandbox, cache, source, unbuilt, folder)
+        ).items():
             if not (path := folder / name).exists():
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(data)
@@ -163,18 +166,15 @@ def _build(
 
 
 def _compile(sandbox: Sandbox, cache: Path, job: Compilation, source: Source) -> str | CompileError:
-    """Compile with the warm-up, then without it, then with the fallback, until one succeeds."""
-    # A warm-up that depends on the main text may not suit the other units.
-    warm_up = source.language.warm_up
-    may_warm_up = not source.units or bool(source.layout and warm_up and not warm_up.when)
-    quick = with_warm_up(sandbox, cache, job, source.text, wait=False) if may_warm_up else None
+    """Compile the quick way, then the plain way, then with the fallback, until one succeeds."""
+    quick = quick_compilation(sandbox, cache, job, source, wait=False)
     if quick and isinstance(log := compile_program(sandbox, quick), str):
         return log
     first, fallback = compile_program(sandbox, job), job.program.language.compile_fallback
     passed_a_limit = isinstance(first, CompileError) and first.message != DOES_NOT_COMPILE
-    if passed_a_limit and not quick and may_warm_up:
+    if passed_a_limit and not quick:
         # Another worker was still making the warm-up, with which the limit may be enough.
-        quick = with_warm_up(sandbox, cache, job, source.text, wait=True)
+        quick = quick_compilation(sandbox, cache, job, source, wait=True)
         return compile_program(sandbox, quick) if quick else first
     if isinstance(first, str) or not fallback or first.message != DOES_NOT_COMPILE:
         return first

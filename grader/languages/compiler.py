@@ -52,6 +52,8 @@ class Compilation(Struct, frozen=True, kw_only=True):
     into: Path
     time_s: float
     memory_mib: int
+    cache: Path | None = None  # Where a quicker way to link may keep what it needs.
+    fork_at: str = ""  # As in a Command. Such a compiler may start no process.
 
     def with_flags(self, *flags: str) -> "Compilation":
         """Add flags before the command's own, which can then overrule them."""
@@ -75,8 +77,10 @@ def _run_once(sandbox: Sandbox, job: Compilation) -> str | CompileError:
         memory_mib=job.memory_mib,
         output_mib=_OUTPUT_MIB,
         scratch_mib=_FILES_MIB,
-        children=True,
+        children=not job.fork_at,
     )
+    if job.fork_at:
+        sandbox, command = sandbox.builder, structs.replace(command, fork_at=job.fork_at)
     wanted = [fill(pattern, job.program.blanks) for pattern in job.keep]
     with anonymous_file() as output:
         run_result, taken = sandbox.run_on_files(command, output, job.given, wanted, job.into)

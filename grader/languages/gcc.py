@@ -2,7 +2,9 @@
 machine works here, and does the same on every run. No addition is ever the reason for a CE."""
 
 import math
+import os
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,6 +12,7 @@ from pathlib import Path
 from msgspec import structs
 
 from grader.languages.c_text import with_attribute, with_main_returning_zero
+from grader.languages.clean_stack import START, start_file, with_start
 from grader.languages.commands import Program
 from grader.languages.compiler import (
     DOES_NOT_COMPILE,
@@ -26,7 +29,6 @@ _DRIVER = lazy_pattern(r"(?:.*-)?(?:gcc|g\+\+|cc|c\+\+|clang|clang\+\+)(?:-[\d.]
 _MAKES_NO_PROGRAM = frozenset(["-c", "-E", "-S", "-shared", "-fsyntax-only"])
 _C89 = lazy_pattern(r"-ansi|-std=(?:(?:c|gnu)(?:89|90)|iso9899:199[04].*)")
 
-_START = "grader-start.c"
 _START_FAILED = lazy_pattern(r"grader-start|[-_]wrap|__real_main|[Aa]ssembler messages")
 
 _ZERO_LOCALS = "-ftrivial-auto-var-init=zero"
@@ -119,20 +121,25 @@ def _with_a_clean_stack(sandbox: Sandbox, job: Compilation) -> str | CompileErro
     """Build with start.c and zeroed locals, or without whichever the compiler does not take."""
     if any(word.startswith("-fsanitize=address") for word in job.words):
         return run_compiler(sandbox, job)  # Such a build is meant to show faults.
-    started = structs.replace(
-        job,
-        words=(*job.words, _START, "-Wl,--wrap=main"),
-        given={**job.given, _START: (Path(__file__).parent / "runtime/start.c").read_bytes()},
-    )
     size = sum(len(content) for content in job.given.values() if isinstance(content, bytes))
     is_chosen = any(word.startswith("-ftrivial-auto-var-init=") for word in job.words)
     zeroes = size <= _MOST_ZEROED_SOURCE_BYTES and not is_chosen
-    outcome = _with_zeroed_locals(sandbox, started) if zeroes else None
+    outcome = _with_zeroed_locals(sandbox, job) if zeroes else None
     if outcome is None:
-        outcome = run_compiler(sandbox, started)
+        outcome = _build_with_start(sandbox, job)
     if isinstance(outcome, CompileError) and _START_FAILED.search(outcome.log):
         return run_compiler(sandbox, job)
     return outcome
+
+
+def _build_with_start(sandbox: Sandbox, job: Compilation) -> str | CompileError:
+    is_known_machine = sys.platform == "linux" and os.uname().machine == "x86_64"
+    if job.cache and is_known_machine and not job.program.toolchain.is_plain:
+        from grader.languages.speedups.linker.building import compile_and_link
+
+        if (outcome := compile_and_link(sandbox, job.cache, job)) is not None:
+            return outcome
+    return run_compiler(sandbox, with_start(job, START, start_file()))
 
 
 def _with_zeroed_locals(sandbox: Sandbox, job: Compilation) -> str | CompileError | None:
@@ -141,7 +148,7 @@ def _with_zeroed_locals(sandbox: Sandbox, job: Compilation) -> str | CompileErro
     Large arrays are left out, since clearing them would cost time and memory.
     """
     zeroing = job.with_flags(_ZERO_LOCALS, "-fstack-usage")
-    outcome = run_compiler(sandbox, structs.replace(zeroing, keep=(*job.keep, _FRAME_SIZES)))
+    outcome = _build_with_start(sandbox, structs.replace(zeroing, keep=(*job.keep, _FRAME_SIZES)))
     if isinstance(outcome, CompileError):
         ours = outcome.message == DOES_NOT_COMPILE and _ZEROING_FAILED.search(outcome.log)
         return None if ours else outcome
@@ -154,7 +161,7 @@ def _with_zeroed_locals(sandbox: Sandbox, job: Compilation) -> str | CompileErro
         return None
     if (largest := max(map(_size_of, frames))) > _MOST_ZEROED_FRAME_BYTES:
         exempted = _with_large_locals_exempt(sandbox, job)
-        if not exempted or isinstance(run_compiler(sandbox, exempted), CompileError):
+        if not exempted or isinstance(_build_with_start(sandbox, exempted), CompileError):
             return None
     if largest > _CHEAP_FRAME_BYTES:
         (job.into / _MAY_BE_SLOWED).touch()

@@ -36,8 +36,10 @@ class Sandbox:
         self._views: dict[tuple[str, ...], list[str]] = {}
         self._connection: Connection | None = None
         self._last_request: tuple[Command, bytes] | None = None
-        self._partner: Sandbox | None = None
+        self._others: dict[str, Sandbox] = {}
         self.interrupted = False
+        # Whether a command's `fork_at` may take effect. Each run brings the launcher's own word.
+        self.can_fork = tier is not Tier.NONE and os.uname().machine == "x86_64"
 
     def sibling(self) -> "Sandbox":
         """Make one like it for another worker. They share the work of finding what is visible."""
@@ -48,9 +50,18 @@ class Sandbox:
     @property
     def partner(self) -> "Sandbox":
         """The worker's second sandbox, for an output validator or an interactor."""
-        self._partner = self._partner or self.sibling()
-        self._partner.interrupted |= self.interrupted
-        return self._partner
+        return self._other("partner")
+
+    @property
+    def builder(self) -> "Sandbox":
+        """Its third, for a compiler whose zygote is to outlast the runs of the other two."""
+        return self._other("builder")
+
+    def _other(self, role: str) -> "Sandbox":
+        if role not in self._others:
+            self._others[role] = self.sibling()
+        self._others[role].interrupted |= self.interrupted
+        return self._others[role]
 
     def run(
         self,
@@ -127,7 +138,7 @@ class Sandbox:
 
                 connection.receive()
                 stopped, peak_kib = unisolated.watch(connection, command)
-            run_result = _parse_outcome(connection.receive(), stopped, peak_kib)
+            run_result, self.can_fork = _parse_outcome(connection.receive(), stopped, peak_kib)
             in_memory = self.tier is Tier.NAMESPACES
             if not in_memory and disk_was_full(connection.scratch, command, run_result):
                 raise SandboxError(f"no space left for {connection.folder}")
@@ -150,18 +161,18 @@ class Sandbox:
         self.interrupted = True
         if connection := self._connection:
             connection.interrupt()
-        if self._partner:
-            self._partner.interrupt()
+        for other in [*self._others.values()]:
+            other.interrupt()
 
     def close(self) -> None:
         connection, self._connection, self._last_request = self._connection, None, None
         if connection:
             connection.close()
 
-    def close_with_partner(self) -> None:
+    def close_with_others(self) -> None:
         self.close()
-        if self._partner:
-            self._partner.close()
+        for other in self._others.values():
+            other.close_with_others()
 
     @contextmanager
     def _kept_scratch(self) -> Iterator[int]:
@@ -221,18 +232,21 @@ class Sandbox:
         ]
 
 
-def _parse_outcome(reply: bytes, stopped_by_us: Stop | None, peak_kib: int) -> RunResult:
+def _parse_outcome(
+    reply: bytes, stopped_by_us: Stop | None, peak_kib: int
+) -> tuple[RunResult, bool]:
+    """Also return whether the launcher can fork runs."""
     line, _, stderr = reply.partition(b"\n")
     _, *numbers, refused, reason = line.decode().split(" ")
     status, cpu_us, wall_us, memory_kib, output, paused_us, *rest = map(int, numbers)
     zygote_us, zygote_kib, *flags = rest
-    allocation_refused, scratch_full, disk_full, killed, file_refused = map(bool, flags)
+    allocation_refused, scratch_full, disk_full, killed, file_refused, can_fork = map(bool, flags)
     if reason == "starved":
         raise SandboxError(
             "the machine is too busy to give the program its time, or has stopped it"
         )
     code = os.waitstatus_to_exitcode(status)
-    return RunResult(
+    run_result = RunResult(
         exit_code=code if code >= 0 else None,
         signal=-code if code < 0 else None,
         cpu_s=(cpu_us + zygote_us) / 1e6,
@@ -251,3 +265,4 @@ def _parse_outcome(reply: bytes, stopped_by_us: Stop | None, peak_kib: int) -> R
         killed_from_outside=killed,
         stderr=stderr,
     )
+    return run_result, can_fork

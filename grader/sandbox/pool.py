@@ -85,4 +85,4 @@ class Pool:
                     future.set_result(work(sandbox))
                 except BaseException as error:
                     future.set_exception(error)
-        sandbox.close_with_partner()
+        sandbox.close_with_others()

@@ -85,7 +85,7 @@ int main() {
 def box():
     with contextlib.closing(open_sandbox(None, ())) as sandbox:
         yield sandbox
-        sandbox.close_with_partner()
+        sandbox.close_with_others()
 
 
 def source_of(language, text, **changes):

@@ -94,7 +94,9 @@ def _judged_solution(judge: Judge, exercise: Exercise) -> JudgedSolution | None:
     assert expectation
     copy = problem.folder / "submissions/accepted" / path.name
     submission = read_solution(problem, copy, judge.context.languages)
-    judge = structs.replace(judge, depth=Depth.ALL, overtime=overtime_for(_MARGINS))
+    judge = structs.replace(
+        judge, depth=Depth.ALL, overtime=overtime_for(_MARGINS), times_exactly=True
+    )
     result = evaluate(judge, submission, judge.context.progress)
     solution = Solution(
         name=os.path.relpath(path, home_of(problem)),

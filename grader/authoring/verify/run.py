@@ -200,7 +200,9 @@ def _check_by_running(
         # The author must see that a solution is too slow for the limit as written.
         review = None if problem.format.is_strict and not derives else TimeoutReview()
         judge = build_judge(context, snapshot, review)
-        judge = structs.replace(judge, depth=depth, overtime=overtime_for(margins))
+        judge = structs.replace(
+            judge, depth=depth, overtime=overtime_for(margins), times_exactly=True
+        )
         judged = _check_solutions(judge, plan, found)
         found.add(rule_findings(context, problem, judged))
         timing = measure(judge.problem, judged, margins)

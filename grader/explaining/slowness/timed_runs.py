@@ -92,7 +92,7 @@ class TimedRuns:
             try:
                 ran = run_once(box, counting, case, plain_commands(counting)[0])
             except (JudgeError, OSError):
-                box.close_with_partner()
+                box.close_with_others()
                 return None
             spot = find_hot_spot(ran.stderr.decode(errors="replace"), self.files)
             return CountedRun(spot, was_stopped=ran.stopped is not None) if spot else None
@@ -120,7 +120,7 @@ class TimedRuns:
             try:
                 return self.data.judge.build_instrumented(box, source, case)
             except (JudgeError, OSError):
-                box.close_with_partner()
+                box.close_with_others()
                 return None
 
         built = self.off_the_clock(self.data.context.pool.submit(work).result)
@@ -138,6 +138,7 @@ def _unchecked(executable: Executable, cpu_s: float) -> Executable:
         limits=structs.replace(executable.limits, time_s=cpu_s),
         checker=AnyOutput(),
         overtime=1,
+        times_exactly=True,
         trust_answers=False,
         shows_samples=False,
     )

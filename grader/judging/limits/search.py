@@ -165,7 +165,9 @@ class LimitSearch:
                 for name, result in results.items()
                 if result.verdict is Verdict.TLE and not self._judge.task_type.is_deadlocked(result)
             }
-        judge = structs.replace(self._judge, snapshot=self._judge.snapshot.with_time_limit(limit_s))
+        judge = structs.replace(
+            self._judge, snapshot=self._judge.snapshot.with_time_limit(limit_s), times_exactly=True
+        )
         judged = evaluate_all(judge, [*sources.values()], judge.context.progress)
         results |= dict(zip(sources, judged, strict=True))
         self.met_a_fault |= any(result.verdict is Verdict.JE for result in results.values())

@@ -96,6 +96,7 @@ class TaskType(ABC):
 
     traits: TaskTraits
     can_queue = False  # Its `start` begins a run, which may wait behind the last test's.
+    can_fork = False  # Its runs read a file on their standard input, so each may be a fork.
     waiting_advice = msg(
         "The program was waiting, not computing, when its time ran out. Remove any sleep or "
         "pause, and check that its threads end."

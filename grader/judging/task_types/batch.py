@@ -10,7 +10,7 @@ from grader.sandbox.command import RunResult
 
 class Batch(TaskType):
     traits = TaskTraits(name="batch", runs_plainly=True)
-    can_queue = True
+    can_queue = can_fork = True
 
     def start(self, box: Sandbox, request: RunRequest) -> None:
         keep = bool(request.case.writes)

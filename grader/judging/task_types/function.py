@@ -22,7 +22,7 @@ class Function(TaskType):
     traits = TaskTraits(
         name="function", needs_main=False, takes_calls=True, label=msg("a function exercise")
     )
-    can_queue = True
+    can_queue = can_fork = True
 
     def assemble(self, problem: Problem, submission: Submission) -> Source:
         from grader.judging.functions.drivers import driver_of

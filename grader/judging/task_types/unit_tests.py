@@ -21,6 +21,7 @@ class UnitTests(TaskType):
         takes_input=False,
         label=msg("an exercise with unit tests"),
     )
+    can_fork = True
 
     def with_tests(self, context: Context, problem: Problem) -> Problem:
         from grader.judging.unit_tests.listing import with_unit_tests

@@ -18,8 +18,8 @@ from grader.languages.compiler import Compilation, CompileError, run_compiler
 from grader.languages.gcc import ONCE_IMPLIED
 from grader.languages.linking import names_at_the_top, without_static
 from grader.languages.sources import Source
+from grader.languages.speedups.warmup import with_warm_up
 from grader.languages.store import find_build, new_build, store_build
-from grader.languages.warmup import with_warm_up
 from grader.repairing.screening.c_copies import defined_names, with_copies
 from grader.repairing.screening.dialects import C_FAMILY
 from grader.repairing.screening.harness import runtime_file

@@ -15,8 +15,8 @@ from grader.languages.c_text import edited
 from grader.languages.commands import Program, source_blanks
 from grader.languages.compiler import Compilation
 from grader.languages.sources import Source
+from grader.languages.speedups.warmup import with_warm_up
 from grader.languages.store import files_in
-from grader.languages.warmup import with_warm_up
 from grader.model.limits import MIB
 from grader.repairing.screening.dialects import JAVA, JAVA_RUNNER
 from grader.repairing.screening.harness import runtime_file

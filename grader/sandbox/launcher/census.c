@@ -68,12 +68,6 @@ void add_memory(pid_t pid, void *total) {
     }
 }
 
-int count_descriptors(pid_t pid) {
-    int count = 0;
-    for (DIR *descriptors = open_listing("/proc/%d/fd", pid); next_number(descriptors) >= 0;) count++;
-    return count;
-}
-
 static void add_time(pid_t pid, void *total) {
     struct usage *usage = total;
     clockid_t clock;

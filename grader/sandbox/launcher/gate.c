@@ -1,7 +1,7 @@
 /* The system calls that wait for our answer: new tasks, shared memory, vast mappings, some calls on
  * files, and those that we refuse but want to know of. Each answer is a result, a negative error,
  * or PROCEED. */
-#include "launcher.h"
+#include "zygote.h"
 
 #if CAN_ISOLATE
 #include <sched.h>
@@ -69,7 +69,7 @@ static int64_t answer(const struct call *call) {
     case SYS_set_tid_address: return call->child->thread_id_at = a[0], PROCEED;
     case SYS_prlimit64: return (pid_t)a[0] == call->child->pid ? PROCEED : -EPERM;
     case SYS_clone:
-        if (a[0] & CLONE_PARENT) return -EPERM; /* Only zygote.c may make this call. */
+        if (a[0] & CLONE_PARENT) return -EPERM; /* Only fork.c may make this call. */
         return a[0] & CLONE_THREAD ? admit_task(call) : admit_process(call);
 #ifdef __x86_64__
     case SYS_fork: case SYS_vfork: return admit_process(call);
@@ -96,7 +96,7 @@ void answer_gate(const struct launcher *self, const struct request *request, str
     if (ioctl(child->gate, SECCOMP_IOCTL_NOTIF_RECV, &call.notice)) return; /* the caller has gone */
 #if CAN_FORK_RUNS
     if (request->becomes && is_at_fork_point(&call)) {
-        stop_at_fork_point(request->becomes, &call);
+        take_snapshot(request->becomes, &call);
         return;
     }
 #endif

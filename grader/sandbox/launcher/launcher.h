@@ -56,7 +56,7 @@ struct launcher {
     int landlock_abi;
     bool gate_refused;      /* the kernel gives no seccomp listener here */
     bool reads_callers;     /* we may read a program's memory, and so answer its calls on files */
-    struct zygote *zygote;  /* see zygote.c for this and the next */
+    struct zygote *zygote;  /* see zygote.h for this and the next */
     bool forks_refused;
 };
 
@@ -134,19 +134,6 @@ struct child {
     bool at_fork_point, is_fork;
 };
 
-#if CAN_FORK_RUNS
-struct zygote {
-    char *command; /* of the request that it was last tried for */
-    size_t size;
-    struct child child;                /* as it was when it stopped. Its pid is 0 if there is none. */
-    struct user_regs_struct registers; /* with which it would make its last call again */
-    int64_t cpu_us, memory_kib;
-    bool file_refused;
-};
-/* As glibc's fork, but that the child is the launcher's, which traces it. */
-#define FORK_FLAGS (CLONE_PARENT | CLONE_PTRACE | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID | SIGCHLD)
-#endif
-
 struct usage {
     int64_t cpu_us, memory_kib, unlinked_bytes;
     int tasks, processes;
@@ -161,6 +148,10 @@ static inline int64_t clock_us(clockid_t clock) {
 
 /* The kernel's own limit on processor time, for processes that would outlive a killed launcher. */
 static inline rlim_t backstop_s(const struct request *request) { return request->cpu_us / 1000000 + 2; }
+
+static inline bool can_fork(const struct launcher *self) {
+    return CAN_FORK_RUNS && self->reads_callers && !self->gate_refused && !self->forks_refused;
+}
 
 /* protocol.c */
 bool receive_request(const struct launcher *, struct request *);
@@ -183,6 +174,7 @@ int64_t drain_errors(int pipe, struct outcome *);
 
 /* scratch.c */
 int empty_folder(int folder);
+bool is_empty(int folder);
 int64_t scratch_bytes(const struct launcher *);
 bool disk_is_full(const struct launcher *);
 
@@ -239,21 +231,6 @@ bool restart_call(struct child *, pid_t thread, int signal);
 bool follow_write(struct child *, pid_t thread, int status);
 #endif
 
-#if CAN_FORK_RUNS
-/* zygote.c */
-bool may_fork(const struct launcher *, const struct request *);
-void choose_zygote(struct launcher *, const struct request *, bool may_start);
-bool is_at_fork_point(const struct call *);
-void stop_at_fork_point(struct zygote *, const struct call *);
-bool fork_run(struct launcher *, const int streams[3], struct child *);
-void end_zygote(struct zygote *);
-
-/* inject.c */
-int next_stop(pid_t);
-bool give_streams(int gate, uint64_t notice, const int streams[3]);
-long inject_call(int gate, pid_t, struct user_regs_struct, const int *streams);
-#endif
-
 /* sleep.c */
 int64_t skip_sleep(const struct call *, clockid_t, int flags, uint64_t time_at);
 
@@ -289,7 +266,6 @@ typedef void visitor(pid_t pid, void *total);
 bool read_text(char *text, size_t size, const char *format, pid_t, pid_t thread);
 int64_t field(const char *status, const char *name);
 void add_memory(pid_t, void *usage);
-int count_descriptors(pid_t);
 void visit_processes(const struct child *, visitor *, void *total);
 void visit_threads(pid_t, visitor *, void *total);
 struct usage take_census(const struct launcher *, const struct request *, const struct child *);

@@ -1,5 +1,5 @@
 /* Usage: launcher TIER TEMPORARY_FOLDER, with the judge's socket on standard input. */
-#include "launcher.h"
+#include "zygote.h"
 
 #if CAN_ISOLATE
 #include <sys/personality.h>
@@ -120,12 +120,11 @@ int main(int argc, char **argv) {
     self.reads_callers = self.tier != NONE && can_read_callers();
 #endif
 #if CAN_FORK_RUNS
-    struct zygote zygote = {.command = NULL};
-    self.zygote = &zygote;
+    if (!(self.zygote = calloc(1, sizeof *self.zygote))) fail(&self, "calloc");
 #endif
     serve(&self);
 #if CAN_FORK_RUNS
-    end_zygote(&zygote);
+    end_zygote(self.zygote);
 #endif
     if (self.tier != NAMESPACES && !empty_folder(self.scratch)) rmdir(self.folder);
     return 0;

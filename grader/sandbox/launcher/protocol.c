@@ -113,10 +113,10 @@ void send_line(const struct launcher *self, int fd, const char *format, ...) {
 void send_outcome(const struct launcher *self, const struct outcome *seen) {
     char line[256], *start = (char *)seen->errors, *ring = start + STDERR_HALF;
     snprintf(line, sizeof line, "done %d %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64
-             " %d %d %d %d %d %s %s\n",
+             " %d %d %d %d %d %d %s %s\n",
              seen->status, seen->cpu_us, seen->wall_us, seen->memory_kib, seen->output, seen->paused_us,
              seen->zygote_us, seen->zygote_kib, seen->allocation_refused, seen->scratch_full, seen->disk_full,
-             seen->killed_from_outside, seen->file_refused, seen->refused, seen->stopped);
+             seen->killed_from_outside, seen->file_refused, can_fork(self), seen->refused, seen->stopped);
     if (seen->errors_seen <= 2 * STDERR_HALF) {
         struct iovec parts[] = {{0}, {line, strlen(line)}, {start, seen->errors_seen}};
         send_parts(self, -1, parts, COUNT(parts));

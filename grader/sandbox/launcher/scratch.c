@@ -18,6 +18,14 @@ static const char *next_name(DIR *listing) {
     return NULL;
 }
 
+bool is_empty(int folder) {
+    DIR *listing = open_below(folder, ".");
+    if (!listing) return false;
+    bool empty = !next_name(listing);
+    closedir(listing);
+    return empty;
+}
+
 /* Only after every process has ended. A loop, since the nesting is the program's choice. */
 int empty_folder(int folder) {
     DIR *here = open_below(folder, ".");

@@ -1,5 +1,5 @@
 /* The system-call filter, the same in both isolating tiers so that verdicts are the same. */
-#include "launcher.h"
+#include "zygote.h"
 
 #if CAN_ISOLATE
 #include "calls.h"
@@ -103,7 +103,7 @@ static void guard_files(struct filter *f, const struct launcher *self, const str
 
 #if CAN_FORK_RUNS
 /* A zygote's filter serves its forks too, so the gate decides whether a process names itself. It
- * also gets the calls that zygote.c needs. */
+ * also gets the calls that fork.c needs. */
 static void fit_to_forks(struct filter *f, int *to, int allow, int ask) {
     to[SYS_kill] = to[SYS_tkill] = to[SYS_tgkill] = to[SYS_rt_sigqueueinfo] = to[SYS_rt_tgsigqueueinfo] = ask;
     to[SYS_prlimit64] = when(f, LOW(0), BPF_JEQ, 0, allow, ask);

@@ -1,5 +1,5 @@
 /* From the launcher to the program's first instruction. */
-#include "launcher.h"
+#include "zygote.h"
 
 #if CAN_ISOLATE
 #include <linux/capability.h>

@@ -1,5 +1,5 @@
 /* One run, from its start until the last of its processes is reaped. */
-#include "launcher.h"
+#include "zygote.h"
 
 #include <poll.h>
 #include <sys/wait.h>

@@ -14,6 +14,12 @@ extern "C" {
 int __real_main(int count, char **arguments, char **environment);
 int __wrap_main(int count, char **arguments, char **environment);
 
+#ifdef __linux__
+/* The program's globals come just before these. A plain `gcc` leaves the rest of a page free after
+ * them, so a program that writes a little past its last array must break nothing here either. */
+__asm__(".pushsection .data; .skip 4096; .popsection; .pushsection .bss; .skip 4096; .popsection");
+#endif
+
 #if defined(__x86_64__) && defined(__LP64__) && defined(__linux__)
 /* Assembly can also remove what else differs between runs. It rounds the stack pointer, so that the
  * size of the environment does not matter; fixes the stack canary, of which the library leaves

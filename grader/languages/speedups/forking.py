@@ -1,0 +1,68 @@
+"""Running a program's tests as forks of one started runtime. launcher/zygote.h has the method."""
+
+from pathlib import Path
+
+from msgspec import structs
+
+from grader.languages.commands import Program
+from grader.languages.sources import Source
+from grader.model.patterns import lazy_pattern
+from grader.sandbox.box import Sandbox
+from grader.sandbox.command import Command
+
+_FOLDER = "grader-start"  # Among the built files.
+_HOOK = f"{_FOLDER}/usercustomize.py"
+_AGENT, _PARTS = f"{_FOLDER}/agent.jar", f"{_FOLDER}/parts"
+# What could notice runtime/quick_exit.py, or mislead it.
+_SEES_THE_EXIT = lazy_pattern(
+    r"__(?:del|file|dict|main)__(?![\"'])|\b(?:gc|weakref|ctypes|cffi|globals|vars|locals|modules)\b"
+)
+
+
+def files_for_forks(
+    sandbox: Sandbox, cache: Path, source: Source, unbuilt: Program, folder: Path
+) -> dict[str, bytes]:
+    """Return what is to be stored with the built files in `folder`, to make its forks quicker."""
+    if unbuilt.toolchain.is_plain:
+        return {}
+    if source.language.is_python and not _SEES_THE_EXIT.search(source.all_text):
+        return {_HOOK: (Path(__file__).parent / "runtime/quick_exit.py").read_bytes()}
+    if source.language.compile[:1] == ("javac",):
+        from grader.languages.speedups import java
+
+        parts = java.parts_to_load(source, folder)
+        if parts and (jar := java.own_jar(sandbox, cache, unbuilt)):
+            return {_AGENT: java.path_of(jar).read_bytes(), _PARTS: ",".join(parts).encode()}
+    return {}
+
+
+def as_fork(program: Program, command: Command) -> Command:
+    """Have a command's runs forked, if its runtime is one that can be."""
+    if not program.folder or program.toolchain.is_plain:
+        return command
+    if program.language.is_python:
+        return _python_fork(program.folder, command)
+    return _java_fork(program.folder, command) if program.language.run[0] == "java" else command
+
+
+def _python_fork(folder: Path, command: Command) -> Command:
+    """Fork as it is about to open the last of the program's files that the command names."""
+    if not (own := [word for word in command.argv[1:] if word.startswith("{program}/")]):
+        return command
+    environment = dict(command.environment)
+    if (folder / _HOOK).exists():
+        paths = (f"{{program}}/{_FOLDER}", environment.get("PYTHONPATH"))
+        environment["PYTHONPATH"] = ":".join(filter(None, paths))
+    return structs.replace(command, fork_at=own[-1], environment=tuple(environment.items()))
+
+
+def _java_fork(folder: Path, command: Command) -> Command:
+    """Fork as it is about to open the main class."""
+    java, *words = command.argv
+    after = words[words.index("-cp") + 1 :] if "-cp" in words else []
+    if len(after) < 2 or after[0].partition(":")[0] != "{program}":
+        return command
+    if (folder / _PARTS).exists():
+        words.insert(0, f"-javaagent:{{program}}/{_AGENT}={(folder / _PARTS).read_text()}")
+    main = after[1].replace(".", "/")
+    return structs.replace(command, argv=(java, *words), fork_at=f"{{program}}/{main}.class")

@@ -1,0 +1,146 @@
+"""Joining a program's objects to the library. Only what compilers usually write is understood."""
+
+import struct
+from collections.abc import Sequence
+
+from grader.languages.speedups.linker import elf
+from grader.languages.speedups.linker.elf import ElfFile, ElfSegment, ElfSymbol, UnsupportedError
+from grader.languages.speedups.linker.layout import PAGE, Placement, rounded_up
+from grader.languages.speedups.linker.library import Library
+from grader.model.patterns import lazy_pattern
+
+_LOAD, _READ_AND_RUN, _READ_AND_WRITE = 1, 5, 6
+_MOST_ADDRESS = (1 << 31) - (1 << 24)  # Nearer to 2 GiB, the real linker says what fits.
+_MOST_CONSTRUCTORS = 16  # As in hooks.s.
+_ADDRESS, _DISTANCE = struct.Struct("<Q"), struct.Struct("<i")
+# The types of relocation: R_X86_64_64, _32 and _32S; _PC32 and _PLT32; and the kinds of _GOTPCREL.
+_ABSOLUTE = {1: struct.Struct("<q"), 10: struct.Struct("<I"), 11: _DISTANCE}
+_RELATIVE, _THROUGH_TABLE = (2, 4), (9, 41, 42)
+# Templates and inline functions, but for operators new and delete, which replace the library's.
+_MAY_BE_REPEATED = lazy_pattern(r"_Z(?![nd])|DW\.ref\.")
+
+
+def link(library: Library, objects: Sequence[bytes]) -> bytes | None:
+    """Return the executable, or None if the real linker must make it or say what is wrong."""
+    try:
+        return _link(library, [*map(ElfFile, objects)])
+    except (UnsupportedError, struct.error, LookupError, ValueError):
+        return None
+
+
+def _link(library: Library, objects: Sequence[ElfFile]) -> bytes:
+    symbols = [each.symbols() for each in objects]
+    start = rounded_up(max(each.address + each.size for each in library.segments), PAGE)
+    placement = Placement(objects, start, table_bytes=_ADDRESS.size * sum(map(len, symbols)))
+    if placement.end > _MOST_ADDRESS:
+        raise UnsupportedError("too large")
+    own = _definitions(library, placement, symbols)
+    table_at = placement.table_at
+    for number, each in enumerate(objects):
+        values = [_value_of(symbol, number, placement, own, library) for symbol in symbols[number]]
+        _relocate(each, number, placement, values, table_at)
+        table_at += _ADDRESS.size * len(values)
+    return _executable(library, placement, own["main"])
+
+
+def _definitions(
+    library: Library, placement: Placement, symbols: list[list[ElfSymbol]]
+) -> dict[str, int]:
+    """Find the address of each name that the objects share."""
+    addresses: dict[str, int] = {}
+    strong = set()
+    for number, table in enumerate(symbols):
+        for name, binding, kind, section, value in table:
+            if binding == elf.LOCAL or section == elf.UNDEFINED:
+                continue
+            is_strong = binding == elf.GLOBAL
+            if name in strong or (is_strong and name in addresses) or kind == elf.INDIRECT:
+                raise UnsupportedError(name)
+            if is_strong:
+                strong.add(name)
+            address = placement.addresses[number, section] + value
+            if name != "main" and (name in library.addresses or name in library.reserved):
+                # In a plain link, the library would use the program's definition.
+                if is_strong or name not in library.weak or not _MAY_BE_REPEATED.match(name):
+                    raise UnsupportedError(name)
+                if (
+                    kind != elf.FUNCTION
+                ):  # Two copies of a function do no harm, but of data they do.
+                    address = library.addresses[name]
+            addresses.setdefault(name, address)
+    return addresses
+
+
+def _value_of(
+    symbol: ElfSymbol, number: int, placement: Placement, own: dict[str, int], library: Library
+) -> int | None:
+    """Return None for one that nothing which is loaded may refer to."""
+    if symbol.binding != elf.LOCAL:
+        if symbol.name == "_GLOBAL_OFFSET_TABLE_":  # The assembler names it, needed or not.
+            return None
+        return own[symbol.name] if symbol.name in own else library.addresses[symbol.name]
+    if symbol.type == elf.INDIRECT or (number, symbol.section) not in placement.addresses:
+        return None
+    return placement.addresses[number, symbol.section] + symbol.value
+
+
+def _relocate(
+    file: ElfFile, number: int, placement: Placement, values: list[int | None], table_at: int
+) -> None:
+    content, start = placement.content, placement.start
+    for section in file.sections:
+        if section.type != elf.RELA or (number, section.info) not in placement.addresses:
+            continue
+        base, target = placement.addresses[number, section.info], file.sections[section.info]
+        for offset, kind, symbol, addend in elf.RELOCATION.iter_unpack(file.content(section)):
+            form, value = _ABSOLUTE.get(kind, _DISTANCE), values[symbol]
+            if value is None or offset + form.size > target.size or target.type == elf.NOBITS:
+                raise UnsupportedError("relocation")
+            if kind in _THROUGH_TABLE:
+                entry = table_at + _ADDRESS.size * symbol
+                _ADDRESS.pack_into(content, entry - start, value)
+                value = entry - base - offset
+            elif kind in _RELATIVE:
+                value -= base + offset
+            elif kind not in _ABSOLUTE:
+                raise UnsupportedError("relocation")
+            form.pack_into(content, base + offset - start, value + addend)
+
+
+def _executable(library: Library, placement: Placement, main: int) -> bytes:
+    """Append the program to the library's file as two segments, and fill in hooks.s."""
+    image = bytearray(library.image)
+
+    def put(name: str, content: bytes | bytearray, skipped: int = 0) -> None:
+        address = library.addresses[name] + skipped
+        [at] = (
+            each.offset + address - each.address
+            for each in library.segments
+            if each.type == _LOAD and 0 <= address - each.address < each.file_size
+        )
+        image[at : at + len(content)] = content
+
+    constructors = placement.content[placement.constructors]
+    if len(constructors) > _MOST_CONSTRUCTORS * _ADDRESS.size or len(constructors) % _ADDRESS.size:
+        raise UnsupportedError("constructors")
+    put("grader_constructors", constructors)
+    put("grader_frames", _ADDRESS.pack(placement.frames_at))
+    put("main", _DISTANCE.pack(main - library.addresses["main"] - 1 - _DISTANCE.size), skipped=1)
+
+    image += bytes(-len(image) % PAGE)
+    start, middle, end = placement.start, placement.writable_at, placement.end
+    fixed, rest = middle - start, start + len(placement.content) - middle
+    segments = [
+        *(each for each in library.segments if each.type == _LOAD),
+        ElfSegment(_LOAD, _READ_AND_RUN, len(image), start, start, fixed, fixed, PAGE),
+        ElfSegment(
+            _LOAD, _READ_AND_WRITE, len(image) + fixed, middle, middle, rest, end - middle, PAGE
+        ),
+        *(each for each in library.segments if each.type != _LOAD),
+    ]
+    for index, segment in enumerate(segments):
+        elf.SEGMENT.pack_into(image, library.segments_at + index * elf.SEGMENT.size, *segment)
+    header = [*elf.HEADER.unpack_from(image)]
+    header[6], header[10], header[12], header[13] = 0, len(segments), 0, 0  # It has no sections.
+    elf.HEADER.pack_into(image, 0, *header)
+    return b"".join((image, placement.content))
