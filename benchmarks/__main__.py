@@ -9,11 +9,26 @@ from pathlib import Path
 
 from benchmarks import installation, table
 from benchmarks.bench import Bench
-from benchmarks.sections import classroom, compiling, growth, running, steadiness, stress
+from benchmarks.sections import (
+    classroom,
+    compiling,
+    everyday,
+    exercises,
+    growth,
+    running,
+    steadiness,
+    stress,
+)
 from benchmarks.table import Row
 from benchmarks.timing import Failure
 
 SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
+    "c": everyday.c_class,
+    "cpp": everyday.cpp_class,
+    "java": everyday.java_class,
+    "python": everyday.python_class,
+    "exercises": exercises.exercises,
+    "rerun": everyday.rerun,
     "small": running.small,
     "many": compiling.many,
     "header": compiling.header,
@@ -26,7 +41,7 @@ SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "stress": stress.stress,
     "classroom": classroom.classroom,
 }
-WITH_PEERS = {"many", "class"}
+WITH_PEERS = {"c", "cpp", "java", "python", "many", "class"}
 
 
 def main() -> int:

@@ -1,6 +1,7 @@
 """problemtools and DMOJ as contenders, each with its own default compiler flags."""
 
 import json
+import os
 import re
 import shlex
 import shutil
@@ -18,7 +19,8 @@ from benchmarks.problems import MEMORY_MIB, TIME_LIMIT_S, Problem
 from benchmarks.timing import Failure, Run, run
 
 Peer = Callable[[Problem, Sequence[Path]], float]
-_EXECUTORS = {".c": "C11", ".cpp": "CPP17"}
+_EXECUTORS = {".c": "C11", ".cpp": "CPP17", ".java": "JAVA", ".py": "PY3"}
+_TOOLS = {"gcc11": "gcc", "g++17": "g++", "java": "java", "javac": "javac", "python3": "python3"}
 
 
 def available(bench: Bench) -> tuple[dict[str, Peer], dict[str, str]]:
@@ -98,7 +100,9 @@ def _dmoj_config(bench: Bench, problem: Problem) -> Path:
     (package / "init.yml").write_text(json.dumps({"test_cases": cases}))
     settings = {
         "problem_storage_globs": [str(package)],
-        "runtime": {"gcc11": shutil.which("gcc"), "g++17": shutil.which("g++")},
+        "runtime": {
+            name: os.path.realpath(shutil.which(tool) or tool) for name, tool in _TOOLS.items()
+        },
         "compiler_time_limit": 60,
     }
     config = package.with_name("judge.yml")

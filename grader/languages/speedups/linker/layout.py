@@ -1,4 +1,4 @@
-"""Where a program's sections go: after the library, first all that is read-only and then the rest."""
+"""Where a program's sections go: after the library, first what is read-only, then the rest."""
 
 from collections.abc import Sequence
 

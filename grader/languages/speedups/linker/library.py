@@ -25,7 +25,7 @@ _NOTE, _PROPERTIES = 4, 0x6474E553  # Segments that a program can do without.
 
 
 class Library(Struct, frozen=True, kw_only=True):
-    """An executable without its tables of sections and symbols, and what a linker needs of those."""
+    """An executable without its sections and symbols, and what a linker needs to know of those."""
 
     image: bytes
     segments_at: int
@@ -84,7 +84,7 @@ def _make(
 
     try:
         start = made(START_OBJECT, {START: start_file()}, "-c", "-O2")
-        # Such a function is chosen for the processor as a program starts, and has no address before.
+        # Such a function is chosen as a program starts, and has no address until then.
         indirect = {each.name for each in linked(()).symbols() if each.type == elf.INDIRECT}
         library = _described(linked(sorted(indirect.intersection(names))), start)
     except (UnsupportedError, struct.error, LookupError, ValueError):
