@@ -1,6 +1,5 @@
 """Classes of small programs, where building and starting runtimes is all the work."""
 
-import shutil
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -95,9 +94,11 @@ def _beside_peers(
     for name, judge in working.items():
         sources = []
         for number, source in enumerate(fresh()):  # The peers take files, whose names must differ.
-            sources.append(shutil.copy(source, source.with_stem(f"s{number}")))
+            sources.append(source.rename(source.with_stem(f"s{number}")))
             if source.suffix == ".java":
-                sources[-1].write_text(source.read_text().replace("class Main", f"class s{number}"))
+                sources[-1].write_text(
+                    sources[-1].read_text().replace("class Main", f"class s{number}")
+                )
         yield compare(f"{work}; {name}", mine, judge(problem, sources))
     for name, reason in absent.items():
         yield Row(f"{work}; {name}", duration(mine), result=f"{name} {reason}")

@@ -13,7 +13,7 @@ def start_file() -> bytes:
     return Path(__file__).with_name("start.c").read_bytes()
 
 
-def with_start(job: Compilation, name: str, content: bytes) -> Compilation:
+def with_start(job: Compilation, name: str, content: bytes | Path) -> Compilation:
     """Link with start.c, or with its object."""
     return structs.replace(
         job, words=(*job.words, name, START_FLAG), given={**job.given, name: content}

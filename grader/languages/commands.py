@@ -38,6 +38,7 @@ class Program(Struct, frozen=True, kw_only=True):
     blanks: dict[str, str] = {}  # What its commands need to know, such as its main class.
     log: str = ""  # The compiler's messages.
     lease: Lease | None = None  # Keeps its folder in the cache.
+    library: "Program | None" = None  # The build that its executable loads as it starts.
     locale: "Program | None" = None  # The compiled Brazilian locale, if the source uses locales.
     asks_for_locale: bool = False  # The source names pt_BR.
     data_files: dict[str, bytes] = {}  # What it finds in its working folder.
@@ -86,6 +87,7 @@ def command_for(
             *((name, fill(value, blanks)) for name, value in language.environment),
         ),
         program=program.folder,
+        library=program.library.folder if program.library else None,
         readable=toolchain.readable,
         cpu_s=cpu_s,
         wall_s=2 * cpu_s + 1,

@@ -1,9 +1,11 @@
 """Built programs in the cache, one entry to a key."""
 
+import errno
 import os
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 
 import msgspec
@@ -21,6 +23,7 @@ from grader.storage.entries import (
 )
 
 _RECORD = "record"  # a checksum, a space and JSON
+_LIBRARY = ".library"  # Among the built files: the folder of the build that they load.
 _CHECKSUM_UP_TO = 16 * MIB
 
 
@@ -43,10 +46,26 @@ def find_build(cache: Path, key: str, unbuilt: Program) -> Program | None:
         folder = entry / record.folder
         if not folder.is_dir() or record.stamps != _stamps(folder):
             return None
+        library = _library_of(cache, folder, unbuilt) if _LIBRARY in record.stamps else None
     except (OSError, ValueError, msgspec.DecodeError):
         return None
     log = record.log.decode(errors="replace")
-    return structs.replace(unbuilt, folder=folder, blanks=record.blanks, log=log, lease=lease)
+    return structs.replace(
+        unbuilt, folder=folder, blanks=record.blanks, log=log, lease=lease, library=library
+    )
+
+
+def note_library(folder: Path, library: Path) -> None:
+    """Record that the files being built in a folder are of no use without another build."""
+    (folder / _LIBRARY).write_bytes(os.fsencode(library))
+
+
+def _library_of(cache: Path, folder: Path, unbuilt: Program) -> Program:
+    wanted = Path(os.fsdecode((folder / _LIBRARY).read_bytes()))
+    library = find_build(cache, wanted.parent.name, unbuilt)
+    if not library or library.folder != wanted:
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(wanted))
+    return library
 
 
 @contextmanager
@@ -68,6 +87,8 @@ def store_build(cache: Path, key: str, built: Program, folder: Path) -> Program:
     entry, staged = cache / BUILDS / key, folder.parent
     lease = Lease(staged)
     record = _Record(folder.name, built.blanks, built.log.encode(errors="replace"), _stamps(folder))
+    if _LIBRARY in record.stamps:
+        built = structs.replace(built, library=_library_of(cache, folder, built))
     saved = msgspec.json.encode(record)
     (staged / _RECORD).write_bytes(b"%d %b" % (zlib.crc32(saved), saved))
     for attempts_left in (2, 1, 0):
@@ -98,6 +119,13 @@ def _stamps(folder: Path) -> dict[str, str]:
     stamps = {}
     for name, path in files_in(folder).items():
         stat = path.stat()
-        checksum = zlib.crc32(path.read_bytes()) if stat.st_size <= _CHECKSUM_UP_TO else ""
+        is_small = stat.st_size <= _CHECKSUM_UP_TO
+        checksum = _checksum(path, stat.st_ctime_ns) if is_small else ""
         stamps[name] = f"{stat.st_size} {stat.st_ctime_ns} {checksum}"
     return stamps
+
+
+@lru_cache(maxsize=64)
+def _checksum(path: Path, _ctime_ns: int) -> int:
+    """Read a file once for each of its states: no power cut comes in the life of one process."""
+    return zlib.crc32(path.read_bytes())

@@ -113,6 +113,10 @@ class Sandbox:
         """Whether a run may be started before the last is finished. It then waits its turn."""
         return self.tier is not Tier.NONE
 
+    def place_of_library(self, folder: Path) -> str:
+        """Return the path at which a program sees its command's `library`."""
+        return "/library" if self.tier is Tier.NAMESPACES else os.path.realpath(folder)
+
     def put(self, command: Command, given: Mapping[str, scratch.Content]) -> None:
         """Put files in the scratch folder, for the next run."""
         with self._connected() as connection:
@@ -219,6 +223,7 @@ class Sandbox:
             *(f.replace("{program}", program).replace("{scratch}", folder) for f in with_folders),
             *(f"rule={rule}" for rule in self._views[command.readable]),
             *([f"rule=p{real_program}"] if real_program else []),
+            *([f"rule=i{os.path.realpath(command.library)}"] if command.library else []),
             f"memory={command.memory_bytes}",
             f"output={command.output_bytes}",
             f"scratch={command.scratch_bytes}",

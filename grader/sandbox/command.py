@@ -55,6 +55,7 @@ class Command(Struct, frozen=True, kw_only=True):
     scratch_bytes: int
     environment: tuple[tuple[str, str], ...] = ()
     program: Path | None = None  # The folder of its built files.
+    library: Path | None = None  # A folder that it needs too; see Sandbox.place_of_library.
     readable: tuple[str, ...] = ()  # Glob patterns for what it sees, beside the system's files.
     children: bool = False  # It may start processes.
     shell: bool = False  # Those are counted as they run, not as they start.

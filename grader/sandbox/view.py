@@ -1,7 +1,7 @@
 """Which files a program sees, as rules for the launcher.
 
 A rule is a letter and a path: r read, w read and write (a device), p the program's own folder,
-s a symbolic link to copy, h hide, l list the names only.
+i its library's, s a symbolic link to copy, h hide, l list the names only.
 """
 
 import glob

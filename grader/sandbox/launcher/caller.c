@@ -49,7 +49,7 @@ static const char *scratch_path(const struct launcher *self) {
 bool holds_what_is_shown(const struct launcher *self, const struct request *request, const char *path) {
     bool real_paths = self->tier == LANDLOCK;
     for (char **rule = request->rules; *rule; rule++)
-        if ((**rule != 'p' || real_paths) && is_under(*rule + 1, path)) return true;
+        if ((!strchr("pi", **rule) || real_paths) && is_under(*rule + 1, path)) return true;
     return real_paths && is_under(self->folder, path);
 }
 
@@ -137,9 +137,10 @@ int locate_parent(const struct call *call, struct path *path, const char **name)
 enum place place_of_path(const struct call *call, const char *path) {
     const char *scratch = scratch_path(call->launcher);
     if (is_under(path, scratch)) return strcmp(path, scratch) ? IN_SCRATCH : SCRATCH_ITSELF;
-    if (is_under(path, "/proc") || (call->launcher->tier == NAMESPACES && is_under(path, "/program"))) return SHOWN;
+    bool is_built = call->launcher->tier == NAMESPACES && (is_under(path, "/program") || is_under(path, "/library"));
+    if (is_built || is_under(path, "/proc")) return SHOWN;
     for (char **rule = call->request->rules; *rule; rule++)
-        if (strchr("rpw", **rule) && is_under(path, *rule + 1)) return SHOWN;
+        if (strchr("rpiw", **rule) && is_under(path, *rule + 1)) return SHOWN;
     return HIDDEN;
 }
 

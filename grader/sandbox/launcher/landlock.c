@@ -28,7 +28,7 @@ static int allow(int ruleset, const char *path, uint64_t rights) {
 }
 
 static uint64_t rights_of(char kind) {
-    if (kind == 'r' || kind == 'p') return READ_FILE | READ_DIR | EXECUTE;
+    if (kind == 'r' || kind == 'p' || kind == 'i') return READ_FILE | READ_DIR | EXECUTE;
     if (kind == 'w') return READ_FILE | WRITE_FILE;
     return kind == 'l' ? READ_DIR : 0;
 }

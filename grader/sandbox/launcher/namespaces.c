@@ -79,6 +79,7 @@ static void apply_rule(const struct launcher *self, char kind, const char *path)
     char other[PATH_MAX] = {0};
     if (kind == 'r' || kind == 'w') bind(self, path, path);
     if (kind == 'p') bind(self, path, "/program");
+    if (kind == 'i') bind(self, path, "/library");
     if (kind == 's') {
         MUST(self, readlink(path, other, sizeof other - 1), path);
         link_to(self, other, path);

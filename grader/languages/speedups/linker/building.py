@@ -7,8 +7,8 @@ from msgspec import Struct, structs
 from grader.languages.clean_stack import with_start
 from grader.languages.compiler import Compilation, CompileError, run_compiler
 from grader.languages.linking import STATIC
-from grader.languages.speedups.linker.library import START_OBJECT, Library, library_for
-from grader.languages.speedups.linker.linking import link
+from grader.languages.speedups.linker.library import START_OBJECT, library_for, linked_onto
+from grader.languages.store import note_library
 from grader.model.limits import MIB
 from grader.model.patterns import lazy_pattern
 from grader.sandbox.box import Sandbox
@@ -27,25 +27,23 @@ _MOST_OBJECT_BYTES = 4 * MIB
 
 
 class _SplitCommand(Struct):
-    compiling: list[str]  # Starts with the compiler's name, as the next does.
-    linking: list[str]
+    compiling: list[str] = []
+    linking: list[str] = []
     objects: list[str] = []
     output: str = ""
 
 
 def compile_and_link(sandbox: Sandbox, cache: Path, job: Compilation) -> str | CompileError | None:
     """Build a program with start.c, or return None if gcc must do all of it."""
-    command = _split(job)
-    static = command and [
-        command.linking[0],
-        STATIC,
-        *(w for w in command.linking[1:] if w != STATIC),
-    ]
-    if not (command and static and (library := library_for(sandbox, cache, job.program, static))):
+    if not (command := _split(job)):
+        return None
+    static = (job.words[0], STATIC, *(word for word in command.linking if word != STATIC))
+    library = library_for(sandbox, cache, job.program, static)
+    if not (library and library.folder):
         return None
     if STATIC not in command.linking:
-        return run_compiler(sandbox, with_start(job, START_OBJECT, library.start_object))
-    words, keep = (*command.compiling, "-c"), (*job.keep, "*.o")
+        return run_compiler(sandbox, with_start(job, START_OBJECT, library.folder / START_OBJECT))
+    words, keep = (job.words[0], *command.compiling, "-c"), (*job.keep, "*.o")
     log = run_compiler(sandbox, structs.replace(job, words=words, keep=keep))
     made = {path: path.read_bytes() for path in job.into.rglob("*.o")}
     for path in made:
@@ -55,25 +53,26 @@ def compile_and_link(sandbox: Sandbox, cache: Path, job: Compilation) -> str | C
     if made.keys() != {job.into / name for name in command.objects}:
         return None
     objects = {name: made[job.into / name] for name in command.objects}
-    return log if _link_objects(sandbox, job, command, library, objects) else None
+    return log if _link_objects(sandbox, job, command, library.folder, objects) else None
 
 
 def _link_objects(
     sandbox: Sandbox,
     job: Compilation,
     command: _SplitCommand,
-    library: Library,
+    library: Path,
     objects: dict[str, bytes],
 ) -> bool:
     is_small = sum(map(len, objects.values())) <= _MOST_OBJECT_BYTES
-    if is_small and (executable := link(library, [*objects.values()])):
+    if is_small and (executable := linked_onto(sandbox, library, [*objects.values()])):
         (target := job.into / command.output).unlink(missing_ok=True)
         target.write_bytes(executable)
         target.chmod(0o555)
+        note_library(job.into, library)
         return True
-    words = (command.linking[0], *objects, "-o", command.output, _STRIP, *command.linking[1:])
+    words = (job.words[0], *objects, "-o", command.output, _STRIP, *command.linking)
     plain = with_start(
-        structs.replace(job, words=words, given=objects), START_OBJECT, library.start_object
+        structs.replace(job, words=words, given=objects), START_OBJECT, library / START_OBJECT
     )
     return (
         run_compiler(sandbox, plain) == ""
@@ -81,8 +80,7 @@ def _link_objects(
 
 
 def _split(job: Compilation) -> _SplitCommand | None:
-    driver, *rest = job.words
-    command, words = _SplitCommand([driver], [driver]), iter(rest)
+    command, words = _SplitCommand(), iter(job.words[1:])
     for word in words:
         if word == "-o":
             command.output = next(words, "")
@@ -97,6 +95,6 @@ def _split(job: Compilation) -> _SplitCommand | None:
             command.objects.append(f"{PurePosixPath(word).stem}.o")
         elif word != _STRIP:
             return None
-    is_usual = _STRIP in rest and command.output in job.keep and command.output.isalnum()
+    is_usual = _STRIP in job.words and command.output in job.keep and command.output.isalnum()
     has_clash = len({*command.objects, START_OBJECT}) <= len(command.objects)
     return command if is_usual and command.objects and not has_clash else None

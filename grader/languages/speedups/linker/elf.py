@@ -1,4 +1,4 @@
-"""Reading the tables of a 64-bit ELF file for x86-64."""
+"""The tables of a 64-bit ELF file for x86-64."""
 
 import struct
 from typing import NamedTuple
@@ -8,13 +8,13 @@ SEGMENT = struct.Struct("<IIQQQQQQ")
 RELOCATION = struct.Struct("<QIIq")  # place, type, symbol, addend
 _SECTION = struct.Struct("<IIQQQQIIQQ")
 _SYMBOL = struct.Struct("<IBBHQQ")
-_MAGIC, _X86_64 = b"\x7fELF\x02\x01", 62
+_MAGIC, _X86_64, _EXECUTABLE_FILE = b"\x7fELF\x02\x01", 62, 2
 
 PROGBITS, SYMTAB, RELA, NOBITS = 1, 2, 4, 8  # Types of sections.
 WRITABLE, ALLOCATED, EXECUTABLE = 1, 2, 4  # Their flags.
 LOCAL, GLOBAL = 0, 1  # Bindings of symbols. The others allow several definitions.
 FUNCTION, THREAD_LOCAL, INDIRECT = 2, 6, 10  # Their types.
-UNDEFINED, ABSOLUTE = 0, 0xFFF1  # Their special sections.
+UNDEFINED = 0  # The section of one that is defined elsewhere.
 
 
 class UnsupportedError(Exception):
@@ -60,9 +60,9 @@ class ElfFile:
         if not header[0].startswith(_MAGIC) or header[2] != _X86_64:
             raise UnsupportedError("machine")
         self.data = data
-        self.segments_at, sections_at = header[5:7]
+        segments_at, sections_at = header[5:7]
         segments, _, sections, names_in = header[10:]
-        table = self._bytes(self.segments_at, segments * SEGMENT.size)
+        table = self._bytes(segments_at, segments * SEGMENT.size)
         self.segments = [ElfSegment(*each) for each in SEGMENT.iter_unpack(table)]
         rows = [*_SECTION.iter_unpack(self._bytes(sections_at, sections * _SECTION.size))]
         names = self._bytes(*rows[names_in][4:6]).decode("latin-1")
@@ -83,6 +83,15 @@ class ElfFile:
         if offset + size > len(self.data):
             raise UnsupportedError("cut short")
         return self.data[offset : offset + size]
+
+
+def headers_of_executable(entry: int, segments: list[ElfSegment]) -> bytes:
+    """Write the start of an executable that has a fixed address, and no sections."""
+    sizes = (HEADER.size, SEGMENT.size, len(segments), 0, 0, 0)
+    header = HEADER.pack(
+        _MAGIC + b"\x01", _EXECUTABLE_FILE, _X86_64, 1, entry, HEADER.size, 0, 0, *sizes
+    )
+    return header + b"".join(SEGMENT.pack(*each) for each in segments)
 
 
 def _name_at(names: str, offset: int) -> str:

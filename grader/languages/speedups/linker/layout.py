@@ -33,9 +33,10 @@ class Placement:
         self.frames_at = self._pad(8)
         self._add(FRAMES)
         self.content += bytes(4)  # ends the frames
-        constructors_at = self._pad(8)
+        self.entry_at = self._pad(8)  # The table that hooks.s reads.
+        self.content += bytes(16)
         self._add(CONSTRUCTORS)
-        self.constructors = slice(constructors_at - start, len(self.content))
+        self.content += bytes(8)
         self.table_at = self._pad(8)  # The global offset table.
         self.content += bytes(table_bytes)
         self.writable_at = self._pad(PAGE)
@@ -76,11 +77,9 @@ def _kind_of(section: ElfSection) -> str | None:
         raise UnsupportedError(name)
     if not flags & elf.ALLOCATED or name == ".note.gnu.property":
         return None
-    if (name, section.type) in (
-        (FRAMES, _UNWIND),
-        (FRAMES, elf.PROGBITS),
-        (CONSTRUCTORS, _INIT_ARRAY),
-    ):
+    if name == FRAMES and section.type in (_UNWIND, elf.PROGBITS):
+        return name
+    if (name, section.type, section.alignment) == (CONSTRUCTORS, _INIT_ARRAY, 8):
         return name
     kind = next((each for each in _KINDS if f"{name}.".startswith(f"{each}.")), None)
     is_usual = section.type == (elf.NOBITS if kind == ZEROS else elf.PROGBITS)

@@ -1,102 +1,92 @@
-"""The library: a static executable with start.c and the usual functions, and room for a program."""
+"""The library: a static executable with start.c and the usual functions, but with no program."""
 
 import struct
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct
+from msgspec import structs
 
 from grader.languages.clean_stack import START, START_FLAG, start_file
-from grader.languages.commands import Program
+from grader.languages.commands import Program, command_for
 from grader.languages.speedups.linker import elf
-from grader.languages.speedups.linker.elf import ElfFile, ElfSegment, UnsupportedError
+from grader.languages.speedups.linker.elf import ElfFile, UnsupportedError
+from grader.languages.speedups.linker.linking import Exports, link
 from grader.languages.speedups.linker.names import wanted_names
 from grader.languages.speedups.prepared import find_or_prepare, run_tool
 from grader.sandbox.box import Sandbox
-from grader.storage.files import digest
+from grader.storage.files import anonymous_file, digest
 
 START_OBJECT = "grader-start.o"
-_RECIPE = "1"  # Changed whenever a Library would be made differently.
-_FILE = "library"
+_RECIPE = "1"  # Changed whenever a library would be made differently.
+_EXECUTABLE, _EXPORTS = "library", "exports"
 _JUMP = "grader_jump_to_"
-_NOTE, _PROPERTIES = 4, 0x6474E553  # Segments that a program can do without.
-
-
-class Library(Struct, frozen=True, kw_only=True):
-    """An executable without its sections and symbols, and what a linker needs to know of those."""
-
-    image: bytes
-    segments_at: int
-    segments: list[ElfSegment]  # Two fewer than its table has room for.
-    addresses: dict[str, int]  # Of the names that a program may use.
-    weak: frozenset[str]  # Those of them that a program may define as well.
-    reserved: frozenset[str]  # Other names that it has or looks for.
-    start_object: bytes  # start.c compiled, for a plain link.
-
-
-_loaded: dict[tuple[Path, str], Library] = {}
+_TRIAL, _TRIAL_STATUS = "int main(void) { return 42; }", 42
 
 
 def library_for(
-    sandbox: Sandbox, cache: Path, program: Program, command: Sequence[str]
-) -> Library | None:
+    sandbox: Sandbox, cache: Path, program: Program, command: tuple[str, ...]
+) -> Program | None:
     """Return the library for a compiler's name and its flags for linking, if it can be made.
 
     This waits for another worker that is making it, so that a program is always laid out alike.
     """
-    if library := _loaded.get(known_as := (cache, repr((program.toolchain.identity, command)))):
-        return library
-    is_cpp = "++" in Path(command[0]).name
-    hooks, names = Path(__file__).with_name("hooks.s").read_bytes(), wanted_names(is_cpp=is_cpp)
-    key = digest(_RECIPE, known_as[1], hooks, start_file(), *names)
+    key = digest(_recipe_for(command), program.toolchain.identity, sandbox.tier)
     unbuilt = Program(language=program.language, toolchain=program.toolchain)
-    fill = partial(_make, sandbox, unbuilt, command, hooks, names)
-    ready = find_or_prepare(sandbox, cache, key, unbuilt, fill, wait=True)
-    if not (ready and ready.folder):
-        return None
-    _loaded[known_as] = msgspec.msgpack.decode((ready.folder / _FILE).read_bytes(), type=Library)
-    return _loaded[known_as]
+    return find_or_prepare(
+        sandbox, cache, key, unbuilt, partial(_make, sandbox, unbuilt, command), wait=True
+    )
 
 
-def _make(
-    sandbox: Sandbox,
-    unbuilt: Program,
-    command: Sequence[str],
-    hooks: bytes,
-    names: list[str],
-    folder: Path,
-) -> bool:
+def linked_onto(sandbox: Sandbox, folder: Path, objects: Sequence[bytes]) -> bytes | None:
+    """Return the executable that these objects make with the library in a folder, if we can."""
+    return link(_exports_in(folder), f"{sandbox.place_of_library(folder)}/{_EXECUTABLE}", objects)
+
+
+@lru_cache(maxsize=8)  # A folder's name is never used again.
+def _exports_in(folder: Path) -> Exports:
+    return msgspec.msgpack.decode((folder / _EXPORTS).read_bytes(), type=Exports)
+
+
+@lru_cache
+def _recipe_for(command: tuple[str, ...]) -> str:
+    return digest(_RECIPE, *command, _hooks(), start_file(), *wanted_names(command[0]))
+
+
+def _hooks() -> bytes:
+    return Path(__file__).with_name("hooks.s").read_bytes()
+
+
+def _make(sandbox: Sandbox, unbuilt: Program, command: Sequence[str], folder: Path) -> bool:
+    names = wanted_names(command[0])
+
     def made(name: str, given: dict[str, bytes], *words: str) -> bytes:
         if not run_tool(
             sandbox, unbuilt, (command[0], *given, "-o", name, *words), given, [name], folder
         ):
             raise UnsupportedError(name)
-        content = (folder / name).read_bytes()
-        (folder / name).unlink()
-        return content
+        return (folder / name).read_bytes()
 
     def linked(jumps: Sequence[str]) -> ElfFile:
         more = "".join(f".globl {_JUMP}{n}\n{_JUMP}{n}: jmp {n}@PLT\n" for n in jumps)
-        given = {"hooks.s": hooks + more.encode(), START_OBJECT: start}
-        return ElfFile(made("main", given, START_FLAG, *(f"-u{n}" for n in names), *command[1:]))
+        given = {"hooks.s": _hooks() + more.encode(), START_OBJECT: start}
+        flags = (START_FLAG, "-Wl,--entry=grader_entry", *(f"-u{name}" for name in names))
+        return ElfFile(made(_EXECUTABLE, given, *flags, *command[1:]))
 
     try:
         start = made(START_OBJECT, {START: start_file()}, "-c", "-O2")
+        trial = made("trial.o", {"trial.c": _TRIAL.encode()}, "-c")
         # Such a function is chosen as a program starts, and has no address until then.
         indirect = {each.name for each in linked(()).symbols() if each.type == elf.INDIRECT}
-        library = _described(linked(sorted(indirect.intersection(names))), start)
+        exports = _exports_of(linked(sorted(indirect.intersection(names))))
     except (UnsupportedError, struct.error, LookupError, ValueError):
         return False
-    (folder / _FILE).write_bytes(msgspec.msgpack.encode(library))
-    return True
+    (folder / _EXPORTS).write_bytes(msgspec.msgpack.encode(exports))
+    return _works(sandbox, structs.replace(unbuilt, folder=folder), trial)
 
 
-def _described(executable: ElfFile, start_object: bytes) -> Library:
-    segments = [each for each in executable.segments if each.type not in (_NOTE, _PROPERTIES)]
-    if len(executable.segments) - len(segments) < 2:
-        raise UnsupportedError("no room for two more segments")
+def _exports_of(executable: ElfFile) -> Exports:
     symbols = [each for each in executable.symbols() if each.binding != elf.LOCAL]
     usable = [
         each
@@ -104,12 +94,22 @@ def _described(executable: ElfFile, start_object: bytes) -> Library:
         if each.section != elf.UNDEFINED and each.type not in (elf.INDIRECT, elf.THREAD_LOCAL)
     ]
     addresses = {each.name.removeprefix(_JUMP): each.value for each in usable}
-    return Library(
-        image=executable.data[: max(each.offset + each.file_size for each in segments)],
-        segments_at=executable.segments_at,
-        segments=segments,
+    return Exports(
+        end=max(each.address + each.size for each in executable.segments),
         addresses=addresses,
         weak=frozenset(each.name for each in usable if each.binding != elf.GLOBAL),
         reserved=frozenset(each.name for each in symbols).difference(addresses),
-        start_object=start_object,
     )
+
+
+def _works(sandbox: Sandbox, library: Program, trial: bytes) -> bool:
+    """Run a program on it, since a kernel or a C library may not take such an interpreter."""
+    assert library.folder
+    (path := library.folder / "trial").write_bytes(
+        linked_onto(sandbox, library.folder, [trial]) or b""
+    )
+    path.chmod(0o555)
+    program = structs.replace(library, library=library)
+    command = command_for(program, ["{program}/trial"], cpu_s=10, memory_mib=256, output_mib=1)
+    with anonymous_file() as output:
+        return sandbox.run(command, (), output).exit_code == _TRIAL_STATUS

@@ -1,17 +1,20 @@
 """Joining a program's objects to the library. Only what compilers usually write is understood."""
 
+import os
 import struct
 from collections.abc import Sequence
+
+from msgspec import Struct
 
 from grader.languages.speedups.linker import elf
 from grader.languages.speedups.linker.elf import ElfFile, ElfSegment, ElfSymbol, UnsupportedError
 from grader.languages.speedups.linker.layout import PAGE, Placement, rounded_up
-from grader.languages.speedups.linker.library import Library
 from grader.model.patterns import lazy_pattern
 
-_LOAD, _READ_AND_RUN, _READ_AND_WRITE = 1, 5, 6
+_LOAD, _INTERPRETER, _STACK = 1, 3, 0x6474E551  # Types of segments.
+_READ, _READ_AND_RUN, _READ_AND_WRITE = 4, 5, 6
+_HEADERS_BYTES = elf.HEADER.size + 4 * elf.SEGMENT.size
 _MOST_ADDRESS = (1 << 31) - (1 << 24)  # Nearer to 2 GiB, the real linker says what fits.
-_MOST_CONSTRUCTORS = 16  # As in hooks.s.
 _ADDRESS, _DISTANCE = struct.Struct("<Q"), struct.Struct("<i")
 # The types of relocation: R_X86_64_64, _32 and _32S; _PC32 and _PLT32; and the kinds of _GOTPCREL.
 _ABSOLUTE = {1: struct.Struct("<q"), 10: struct.Struct("<I"), 11: _DISTANCE}
@@ -20,18 +23,29 @@ _RELATIVE, _THROUGH_TABLE = (2, 4), (9, 41, 42)
 _MAY_BE_REPEATED = lazy_pattern(r"_Z(?![nd])|DW\.ref\.")
 
 
-def link(library: Library, objects: Sequence[bytes]) -> bytes | None:
-    """Return the executable, or None if the real linker must make it or say what is wrong."""
+class Exports(Struct, frozen=True, kw_only=True):
+    """What a linker needs to know of the library."""
+
+    end: int  # The address after its last segment.
+    addresses: dict[str, int]  # Of the names that a program may use.
+    weak: frozenset[str]  # Those of them that a program may define as well.
+    reserved: frozenset[str]  # Other names that it has or looks for.
+
+
+def link(library: Exports, path: str, objects: Sequence[bytes]) -> bytes | None:
+    """Return an executable that loads the library from `path`. Return None if the real linker must
+    make it, or say what is wrong."""
     try:
-        return _link(library, [*map(ElfFile, objects)])
+        return _link(library, os.fsencode(path) + b"\0", [*map(ElfFile, objects)])
     except (UnsupportedError, struct.error, LookupError, ValueError):
         return None
 
 
-def _link(library: Library, objects: Sequence[ElfFile]) -> bytes:
+def _link(library: Exports, path: bytes, objects: Sequence[ElfFile]) -> bytes:
     symbols = [each.symbols() for each in objects]
-    start = rounded_up(max(each.address + each.size for each in library.segments), PAGE)
-    placement = Placement(objects, start, table_bytes=_ADDRESS.size * sum(map(len, symbols)))
+    placement = Placement(
+        objects, rounded_up(library.end, PAGE), _ADDRESS.size * sum(map(len, symbols))
+    )
     if placement.end > _MOST_ADDRESS:
         raise UnsupportedError("too large")
     own = _definitions(library, placement, symbols)
@@ -40,11 +54,11 @@ def _link(library: Library, objects: Sequence[ElfFile]) -> bytes:
         values = [_value_of(symbol, number, placement, own, library) for symbol in symbols[number]]
         _relocate(each, number, placement, values, table_at)
         table_at += _ADDRESS.size * len(values)
-    return _executable(library, placement, own["main"])
+    return _executable(placement, own["main"], path)
 
 
 def _definitions(
-    library: Library, placement: Placement, symbols: list[list[ElfSymbol]]
+    library: Exports, placement: Placement, symbols: list[list[ElfSymbol]]
 ) -> dict[str, int]:
     """Find the address of each name that the objects share."""
     addresses: dict[str, int] = {}
@@ -72,7 +86,7 @@ def _definitions(
 
 
 def _value_of(
-    symbol: ElfSymbol, number: int, placement: Placement, own: dict[str, int], library: Library
+    symbol: ElfSymbol, number: int, placement: Placement, own: dict[str, int], library: Exports
 ) -> int | None:
     """Return None for one that nothing which is loaded may refer to."""
     if symbol.binding != elf.LOCAL:
@@ -107,40 +121,19 @@ def _relocate(
             form.pack_into(content, base + offset - start, value + addend)
 
 
-def _executable(library: Library, placement: Placement, main: int) -> bytes:
-    """Append the program to the library's file as two segments, and fill in hooks.s."""
-    image = bytearray(library.image)
-
-    def put(name: str, content: bytes | bytearray, skipped: int = 0) -> None:
-        address = library.addresses[name] + skipped
-        [at] = (
-            each.offset + address - each.address
-            for each in library.segments
-            if each.type == _LOAD and 0 <= address - each.address < each.file_size
-        )
-        image[at : at + len(content)] = content
-
-    constructors = placement.content[placement.constructors]
-    if len(constructors) > _MOST_CONSTRUCTORS * _ADDRESS.size or len(constructors) % _ADDRESS.size:
-        raise UnsupportedError("constructors")
-    put("grader_constructors", constructors)
-    put("grader_frames", _ADDRESS.pack(placement.frames_at))
-    put("main", _DISTANCE.pack(main - library.addresses["main"] - 1 - _DISTANCE.size), skipped=1)
-
-    image += bytes(-len(image) % PAGE)
+def _executable(placement: Placement, main: int, path: bytes) -> bytes:
+    """Fill in the table that hooks.s reads, and put the headers before the two segments."""
     start, middle, end = placement.start, placement.writable_at, placement.end
-    fixed, rest = middle - start, start + len(placement.content) - middle
+    struct.pack_into(
+        "<QQ", placement.content, placement.entry_at - start, main, placement.frames_at
+    )
+    at, fixed = rounded_up(_HEADERS_BYTES + len(path), PAGE), middle - start
+    rest = len(placement.content) - fixed
     segments = [
-        *(each for each in library.segments if each.type == _LOAD),
-        ElfSegment(_LOAD, _READ_AND_RUN, len(image), start, start, fixed, fixed, PAGE),
-        ElfSegment(
-            _LOAD, _READ_AND_WRITE, len(image) + fixed, middle, middle, rest, end - middle, PAGE
-        ),
-        *(each for each in library.segments if each.type != _LOAD),
+        ElfSegment(_INTERPRETER, _READ, _HEADERS_BYTES, 0, 0, len(path), len(path), 1),
+        ElfSegment(_LOAD, _READ_AND_RUN, at, start, start, fixed, fixed, PAGE),
+        ElfSegment(_LOAD, _READ_AND_WRITE, at + fixed, middle, middle, rest, end - middle, PAGE),
+        ElfSegment(_STACK, _READ_AND_WRITE, 0, 0, 0, 0, 0, 16),
     ]
-    for index, segment in enumerate(segments):
-        elf.SEGMENT.pack_into(image, library.segments_at + index * elf.SEGMENT.size, *segment)
-    header = [*elf.HEADER.unpack_from(image)]
-    header[6], header[10], header[12], header[13] = 0, len(segments), 0, 0  # It has no sections.
-    elf.HEADER.pack_into(image, 0, *header)
-    return b"".join((image, placement.content))
+    headers = elf.headers_of_executable(placement.entry_at, segments)
+    return (headers + path).ljust(at, b"\0") + placement.content

@@ -41,8 +41,9 @@ __dynamic_cast __cxa_throw_bad_array_new_length __cxa_bad_cast __cxa_bad_typeid 
 """
 
 
-def wanted_names(*, is_cpp: bool) -> list[str]:
+def wanted_names(compiler: str) -> list[str]:
     """List the names to link. Some will not exist, which is no error."""
+    is_cpp = "++" in compiler.rpartition("/")[2]
     names = [spelling.format(name) for name in _OF_C.split() for spelling in _SPELLINGS]
     names += [name + suffix for name in _OF_MATHEMATICS.split() for suffix in ("", "f")]
     return [
