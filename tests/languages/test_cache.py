@@ -10,7 +10,7 @@ import pytest
 from msgspec import structs
 
 import grader
-from grader.languages.compiler import run_compiler
+from grader.languages.gcc import compile_program
 from grader.languages.linking import needs_dynamic_linking
 from grader.languages.sources import Source
 from grader.storage.entries import Lease, note_added, trim
@@ -42,7 +42,8 @@ def cache(tmp_path, monkeypatch):
 
 
 def builds(cache):
-    return {path.name for path in cache.glob("builds/*")}
+    """Those of programs, as against what was prepared for building them."""
+    return {path.parents[1].name for path in cache.glob("builds/*/*/main")}
 
 
 @pytest.mark.parametrize(
@@ -108,9 +109,9 @@ def test_the_header_is_really_used(isolating_tier, problem, monkeypatch):
     # -H makes the compiler list what it reads, with "!" before a precompiled header. In
     # config.yaml, it would call for another header than the one that the shipped flags make.
     def listing(sandbox, job):
-        return run_compiler(sandbox, structs.replace(job, words=[*job.words, "-H"]))
+        return compile_program(sandbox, structs.replace(job, words=[*job.words, "-H"]))
 
-    monkeypatch.setattr("grader.languages.gcc.run_compiler", listing)
+    monkeypatch.setattr("grader.languages.build.compile_program", listing)
 
     def used():
         text = f"{BITS}{MAIN}// {os.urandom(8).hex()}"
@@ -263,7 +264,7 @@ def test_a_build_that_somebody_runs_is_never_replaced_under_them(problem, cache)
 def test_an_altered_record_and_a_file_in_a_folder_s_place_are_mended(problem, cache):
     write(cache / "builds", "")
     judge_text(problem, "c", c_program(C_SUM))
-    [record] = cache.glob("builds/*/record")
+    [record] = (cache / "builds" / name / "record" for name in builds(cache))
     record.write_bytes(record.read_bytes().replace(b'"log":""', b'"log":"AAAA"'))
     result = judge_text(problem, "c", c_program(C_SUM))
     assert (result.verdict, result.compile_log) == ("AC", "")

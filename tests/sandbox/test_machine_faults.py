@@ -111,7 +111,7 @@ ALLOCATES = "*(volatile char *)malloc(3L << 30) = 1;"
 @pytest.mark.parametrize(
     ("limit", "body", "verdict"),
     [
-        ("-f 500", "/* The linker cannot write. */", "JE"),
+        ("-f 500", "ttyname(0); /* The linker is needed, and cannot write. */", "JE"),
         ("-f 4000", WRITES, "JE"),
         ("-v 2500000", ALLOCATES, "JE"),
         ("-Sv 2500000", ALLOCATES, "AC"),

@@ -8,7 +8,7 @@ import re
 from pathlib import Path
 
 from grader.languages.compiler import Compilation
-from grader.languages.speedups.warmup import key_of, prepare, using
+from grader.languages.speedups.warmup import OWN_HEADER, key_of, prepare, using
 from grader.languages.store import find_build
 from grader.model.language import WarmUp
 from grader.model.patterns import lazy_pattern
@@ -33,7 +33,6 @@ _INCLUDE = lazy_pattern(
     r"(?=[ \t]*(?://[^\n\\]*)?\n)",
     re.ASCII,
 )
-_NAME = "grader-headers.h"
 _USES_TO_PAY = 3  # Making one takes about as long as it saves in so many builds.
 
 
@@ -76,8 +75,8 @@ def _warm_up_for(names: frozenset[str], source: str) -> WarmUp:
         source="".join(f"#include <{name}>\n" for name in sorted(names)),
         flags=("-x", "c-header" if source.endswith(".c") else "c++-header"),
         keep="main",
-        save_as=f"{_NAME}.gch",
-        use=("-include", f"{{program}}/{_NAME}"),
+        save_as=f"{OWN_HEADER}.gch",
+        use=("-include", f"{{program}}/{OWN_HEADER}"),
     )
 
 

@@ -15,6 +15,8 @@ from grader.model.language import WarmUp
 from grader.sandbox.box import Sandbox
 from grader.storage.files import digest
 
+OWN_HEADER = "grader-headers.h"
+
 
 def with_warm_up(
     sandbox: Sandbox, cache: Path, job: Compilation, text: str, *, wait: bool
@@ -55,6 +57,8 @@ def _compile(sandbox: Sandbox, unbuilt: Program, warm_up: WarmUp, folder: Path) 
     program, given = structs.replace(unbuilt, blanks=blanks), warm_up.source.encode()
     if not run_tool(sandbox, program, words, {blanks["source"]: given}, [warm_up.keep], folder):
         return False
+    if warm_up.save_as == f"{OWN_HEADER}.gch":  # Under some flags, gcc reads the text instead.
+        (folder / OWN_HEADER).write_bytes(given)
     if warm_up.save_as:
         (folder / warm_up.save_as).parent.mkdir(parents=True, exist_ok=True)
         (folder / warm_up.keep).rename(folder / warm_up.save_as)
