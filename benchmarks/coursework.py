@@ -29,7 +29,8 @@ def medians(bench: Bench, count: int = TESTS) -> Problem:
     texts = (
         (f"{len(v)}\n{' '.join(map(str, v))}\n", f"median {median(v)}\n") for v in lists(count)
     )
-    return problems.write(bench, ((given.encode(), answer.encode()) for given, answer in texts))
+    tests = ((given.encode(), answer.encode()) for given, answer in texts)
+    return problems.write(bench, tests, output_mib=8)
 
 
 def text_of(program: str) -> str:

@@ -24,13 +24,16 @@ class Problem:
 
 
 def write(
-    bench: Bench, tests: Iterable[tuple[bytes, bytes]], time_limit: float = TIME_LIMIT_S
+    bench: Bench,
+    tests: Iterable[tuple[bytes, bytes]],
+    time_limit: float = TIME_LIMIT_S,
+    output_mib: int = 256,
 ) -> Problem:
     folder = Path(tempfile.mkdtemp(dir=bench.folder), "problem")
     (folder / "data/secret").mkdir(parents=True)
     (folder / "problem.yaml").write_text(
         "problem_format_version: 2025-09\nname: Benchmark\n"
-        f"limits: {{time_limit: {time_limit}, memory: {MEMORY_MIB}, output: 256}}\n"
+        f"limits: {{time_limit: {time_limit}, memory: {MEMORY_MIB}, output: {output_mib}}}\n"
     )
     inputs = []
     for number, (given, answer) in enumerate(tests):

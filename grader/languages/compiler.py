@@ -79,11 +79,12 @@ def _run_once(sandbox: Sandbox, job: Compilation) -> str | CompileError:
         scratch_mib=_FILES_MIB,
         children=not job.fork_at,
     )
-    if job.fork_at:
-        sandbox, command = sandbox.builder, structs.replace(command, fork_at=job.fork_at)
+    command = structs.replace(command, fork_at=job.fork_at)
     wanted = [fill(pattern, job.program.blanks) for pattern in job.keep]
     with anonymous_file() as output:
-        run_result, taken = sandbox.run_on_files(command, output, job.given, wanted, job.into)
+        run_result, taken = sandbox.builder.run_on_files(
+            command, output, job.given, wanted, job.into
+        )
         output.seek(0)
         log = (output.read(_LOG_BYTES) + run_result.stderr).decode(errors="replace")
     if taken is None or run_result.scratch_full:

@@ -56,7 +56,7 @@ def find_build(cache: Path, key: str, unbuilt: Program) -> Program | None:
 
 
 def note_library(folder: Path, library: Path) -> None:
-    """Record that the files being built in a folder are of no use without another build."""
+    """Record that the executable being built in a folder loads another build."""
     (folder / _LIBRARY).write_bytes(os.fsencode(library))
 
 
@@ -116,16 +116,17 @@ def _stamps(folder: Path) -> dict[str, str]:
 
     A precompiled header is too large for one, but a build that fails with it is tried without.
     """
-    stamps = {}
-    for name, path in files_in(folder).items():
-        stat = path.stat()
-        is_small = stat.st_size <= _CHECKSUM_UP_TO
-        checksum = _checksum(path, stat.st_ctime_ns) if is_small else ""
-        stamps[name] = f"{stat.st_size} {stat.st_ctime_ns} {checksum}"
+    stamps, top = {}, str(folder)
+    for above, _, names in os.walk(top):  # Path objects would take most of the time.
+        for name in names:
+            stat = os.stat(path := f"{above}/{name}")
+            is_small = stat.st_size <= _CHECKSUM_UP_TO
+            checksum = _checksum(path, stat.st_ctime_ns) if is_small else ""
+            stamps[path[len(top) + 1 :]] = f"{stat.st_size} {stat.st_ctime_ns} {checksum}"
     return stamps
 
 
 @lru_cache(maxsize=64)
-def _checksum(path: Path, _ctime_ns: int) -> int:
+def _checksum(path: str, _ctime_ns: int) -> int:
     """Read a file once for each of its states: no power cut comes in the life of one process."""
-    return zlib.crc32(path.read_bytes())
+    return zlib.crc32(Path(path).read_bytes())

@@ -4,6 +4,7 @@ import os
 import tempfile
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import IO
 
@@ -54,7 +55,7 @@ class Sandbox:
 
     @property
     def builder(self) -> "Sandbox":
-        """Its third, for a compiler whose zygote is to outlast the runs of the other two."""
+        """Its third, for compilers. Their view and zygote so last from one source to the next."""
         return self._other("builder")
 
     def _other(self, role: str) -> "Sandbox":
@@ -115,7 +116,7 @@ class Sandbox:
 
     def place_of_library(self, folder: Path) -> str:
         """Return the path at which a program sees its command's `library`."""
-        return "/library" if self.tier is Tier.NAMESPACES else os.path.realpath(folder)
+        return "/library" if self.tier is Tier.NAMESPACES else _real_library(folder)
 
     def put(self, command: Command, given: Mapping[str, scratch.Content]) -> None:
         """Put files in the scratch folder, for the next run."""
@@ -223,7 +224,7 @@ class Sandbox:
             *(f.replace("{program}", program).replace("{scratch}", folder) for f in with_folders),
             *(f"rule={rule}" for rule in self._views[command.readable]),
             *([f"rule=p{real_program}"] if real_program else []),
-            *([f"rule=i{os.path.realpath(command.library)}"] if command.library else []),
+            *([f"rule=i{_real_library(command.library)}"] if command.library else []),
             f"memory={command.memory_bytes}",
             f"output={command.output_bytes}",
             f"scratch={command.scratch_bytes}",
@@ -235,6 +236,11 @@ class Sandbox:
             f"direct={command.direct:d}",
             f"on_terminal={command.on_terminal:d}",
         ]
+
+
+@lru_cache(maxsize=8)
+def _real_library(folder: Path) -> str:
+    return os.path.realpath(folder)
 
 
 def _parse_outcome(

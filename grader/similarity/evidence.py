@@ -8,6 +8,7 @@ from typing import NamedTuple
 from grader.similarity.families import IndexedSource
 from grader.similarity.features import KIND_MASK, FeatureKind
 from grader.similarity.index import Index
+from grader.storage.files import digest
 
 MIN_SHARE = 0.5
 MIN_STRUCTURE = 4  # Below this, a program is too short or too usual for any detail to matter.
@@ -16,7 +17,7 @@ THRESHOLD = 18
 # it, and not at all where so many runs are in common: adding code must not hide a long copy.
 _LEAST_COVER, _LONG = 0.4, 150
 _LINE_POINTS = 6
-_SETS_KEPT = 32
+_SETS_KEPT, _PAIRS_KEPT = 32, 1024
 # For each run beyond those of a short program, where the two are the same token for token.
 _WHOLE_POINTS, _SHORT = 0.6, 20
 # The same, where their names and strings are too. Only the very shortest are so by chance.
@@ -52,14 +53,27 @@ class EvidenceScale:
         self._sources, self._index = sources, index
         self._weight = index.total_weight
         self._telling = cache(lambda number: index.telling(sources[number].structure))
+        self._details = cache(lambda number: index.telling(sorted(sources[number].details)))
         self._telling_set = lru_cache(_SETS_KEPT)(lambda number: set(self._telling(number)))
         self._telling_of = cache(lambda number: self._weight(self._telling(number)))
         self._structure_of = cache(lambda number: self._weight(sources[number].structure))
         self._lines_of = cache(lambda n: self._by_kind(sources[n].details)[FeatureKind.LINE])
+        # Short programs often differ only in what no other has, and are then weighed once for all.
+        first_with: dict[str, int] = {}
+        self._first_like = cache(lambda n: first_with.setdefault(self._profile(n), n))
+        self._weighed = lru_cache(_PAIRS_KEPT)(self._weigh)
 
     def weigh(self, mine: int, theirs: int) -> Evidence | None:
         """Return the evidence for a pair, if there is enough to list it."""
-        one, other = self._sources[mine], self._sources[theirs]
+        return self._weighed(self._first_like(mine), self._first_like(theirs))
+
+    def _profile(self, number: int) -> str:
+        """Digest all that weighing reads of a source."""
+        source = self._sources[number]
+        sizes = (len(source.structure), self._structure_of(number), self._lines_of(number))
+        return digest(repr(sizes), self._telling(number).tobytes(), self._details(number).tobytes())
+
+    def _weigh(self, mine: int, theirs: int) -> Evidence | None:
         lighter, heavier = sorted(map(self._structure_of, (mine, theirs)))
         most = min(map(self._telling_of, (mine, theirs)))
         if most < MIN_STRUCTURE or most / lighter < MIN_SHARE:  # It spares most comparisons.
@@ -67,12 +81,12 @@ class EvidenceScale:
         structure = self._weight(self._telling_set(mine).intersection(self._telling(theirs)))
         if structure < MIN_STRUCTURE or (share := structure / lighter) < MIN_SHARE:
             return None
-        details = self._by_kind(set(one.details).intersection(other.details))
+        details = self._by_kind(set(self._details(mine)).intersection(self._details(theirs)))
         points = fsum(each * min(details[kind], most) for kind, (each, most) in _POINTS.items())
         # Any two programs have some lines alike. Those count only where nearly all are.
         if lines := details[FeatureKind.LINE]:
             points += _LINE_POINTS * lines * (lines / max(map(self._lines_of, (mine, theirs)))) ** 3
-        runs = len(one.structure)
+        runs = len(self._sources[mine].structure)
         points += _WHOLE_POINTS * details[FeatureKind.WHOLE] * max(0, runs - _SHORT)
         points += _VERBATIM_POINTS * details[FeatureKind.VERBATIM] * max(0, runs - _VERY_SHORT)
         cover = max(_LEAST_COVER, structure / heavier, min(1, structure / _LONG))

@@ -1,6 +1,6 @@
-"""Precompiled headers for the sets of standard headers that C and C++ sources start with.
+"""Precompiled headers for the sets of standard headers that C++ sources start with.
 
-The standards let those be included in any order, so a source may be given some of them first.
+The standard lets those be included in any order, so a source may be given some of them first.
 """
 
 import contextlib
@@ -47,10 +47,12 @@ def with_own_headers(
     names = leading_headers(text)
     if _EVERYTHING in names:
         return _with_everything(sandbox, cache, job)
-    sets = [names, _COMMONEST] if names > _COMMONEST else [names] if names else []
+    if names.isdisjoint(_OF_CPP.split()):  # Those of C are read as fast as they would be loaded.
+        return None
+    sets = [names, _COMMONEST] if names > _COMMONEST else [names]
     is_being_made = False
     for each in sets:
-        warm_up = _warm_up_for(each, job.program.language.source)
+        warm_up = _warm_up_for(each)
         ready = find_build(cache, key := key_of(job.program, warm_up), job.program)
         if not (ready or is_being_made) and _count_use(cache, key) >= _USES_TO_PAY:
             ready, is_being_made = prepare(sandbox, cache, job.program, warm_up, wait=False), True
@@ -70,10 +72,10 @@ def leading_headers(text: str) -> frozenset[str]:
     return frozenset(names)
 
 
-def _warm_up_for(names: frozenset[str], source: str) -> WarmUp:
+def _warm_up_for(names: frozenset[str]) -> WarmUp:
     return WarmUp(
         source="".join(f"#include <{name}>\n" for name in sorted(names)),
-        flags=("-x", "c-header" if source.endswith(".c") else "c++-header"),
+        flags=("-x", "c++-header"),
         keep="main",
         save_as=f"{OWN_HEADER}.gch",
         use=("-include", f"{{program}}/{OWN_HEADER}"),

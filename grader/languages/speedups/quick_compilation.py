@@ -24,7 +24,11 @@ def quick_compilation(
         warm = with_warm_up(sandbox, cache, job, source.text, wait=True) if may_warm_up else None
         return with_forked_javac(sandbox, cache, warm or job) or warm
     warm = with_warm_up(sandbox, cache, job, source.text, wait=wait) if may_warm_up else None
-    if warm or source.units or not links_with_gcc(job.words):
+    if (
+        warm
+        or source.units
+        or not (source.language.source.endswith(".cpp") and links_with_gcc(job.words))
+    ):
         return warm
     from grader.languages.speedups.headers import with_own_headers
 

@@ -54,6 +54,8 @@ def _compile(sandbox: Sandbox, unbuilt: Program, warm_up: WarmUp, folder: Path) 
     language = unbuilt.language
     blanks = source_blanks(language, warm_up.source)
     words = (language.compile[0], *warm_up.flags, *language.compile[1:])
+    if any(flag.endswith("-header") for flag in warm_up.flags):  # A library would have gcc link.
+        words = tuple(word for word in words if not word.startswith("-l"))
     program, given = structs.replace(unbuilt, blanks=blanks), warm_up.source.encode()
     if not run_tool(sandbox, program, words, {blanks["source"]: given}, [warm_up.keep], folder):
         return False

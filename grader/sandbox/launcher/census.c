@@ -52,6 +52,14 @@ void visit_threads(pid_t pid, visitor *each, void *total) {
     for (pid_t thread; (thread = next_number(threads)) >= 0;) each(thread, total);
 }
 
+/* Returns false if they cannot be listed. */
+bool visit_descriptors(pid_t pid, visitor *each, void *total) {
+    DIR *descriptors = open_listing("/proc/%d/fd", pid);
+    if (!descriptors) return false;
+    for (int fd; (fd = next_number(descriptors)) >= 0;) each(fd, total);
+    return true;
+}
+
 void add_memory(pid_t pid, void *total) {
     struct usage *usage = total;
     char status[8192];
@@ -166,9 +174,11 @@ int64_t queued_us(const struct child *child) {
 
 /* The same for the launcher, over its whole life: a program at the gate waits for it. */
 int64_t own_queued_us(void) {
-    char text[128];
+    static int file = -1; /* It stays open, since every run asks. */
+    if (file < 0) file = open("/proc/self/schedstat", O_RDONLY | O_CLOEXEC);
+    char text[128] = {0};
     long long waited_ns;
-    bool found = read_text(text, sizeof text, "/proc/self/schedstat", 0, 0) && sscanf(text, "%*s %lld", &waited_ns) == 1;
+    bool found = pread(file, text, sizeof text - 1, 0) > 0 && sscanf(text, "%*s %lld", &waited_ns) == 1;
     return found ? waited_ns / 1000 : 0;
 }
 

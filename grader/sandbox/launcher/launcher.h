@@ -268,6 +268,7 @@ int64_t field(const char *status, const char *name);
 void add_memory(pid_t, void *usage);
 void visit_processes(const struct child *, visitor *, void *total);
 void visit_threads(pid_t, visitor *, void *total);
+bool visit_descriptors(pid_t, visitor *, void *total);
 struct usage take_census(const struct launcher *, const struct request *, const struct child *);
 void sample_clocks(struct child *);
 int64_t queued_us(const struct child *);

@@ -71,21 +71,26 @@ static bool stop_threads(struct zygote *zygote, const struct call *call) {
 }
 
 /* Only a file that is open for reading can be opened again for each fork. */
-static bool note_files(struct zygote *zygote, pid_t pid) {
-    for (int fd = STDERR_FILENO + 1; fd < MAX_DESCRIPTORS; fd++) {
-        char name[64], info[512];
-        struct stat facts;
-        long long offset;
-        unsigned flags;
-        snprintf(name, sizeof name, "/proc/%d/fd/%d", pid, fd);
-        if (lstat(name, &facts)) continue;
-        if (stat(name, &facts) || !S_ISREG(facts.st_mode) || zygote->file_count == MOST_ZYGOTE_FILES ||
-            !read_text(info, sizeof info, "/proc/%d/fdinfo/%d", pid, fd) ||
-            sscanf(info, "pos: %lld flags: %o", &offset, &flags) != 2 || (flags & O_ACCMODE) != O_RDONLY)
-            return false;
-        zygote->files[zygote->file_count++] = (typeof(*zygote->files)){fd, flags, offset};
-    }
-    return true;
+static void note_file(int fd, void *progress) {
+    struct stopping *stopping = progress;
+    struct zygote *zygote = stopping->zygote;
+    pid_t pid = zygote->threads[0].id;
+    char name[64], info[512];
+    struct stat facts;
+    long long offset;
+    unsigned flags;
+    if (fd <= STDERR_FILENO) return;
+    snprintf(name, sizeof name, "/proc/%d/fd/%d", pid, fd);
+    if (stat(name, &facts) || !S_ISREG(facts.st_mode) || zygote->file_count == MOST_ZYGOTE_FILES ||
+        !read_text(info, sizeof info, "/proc/%d/fdinfo/%d", pid, fd) ||
+        sscanf(info, "pos: %lld flags: %o", &offset, &flags) != 2 || (flags & O_ACCMODE) != O_RDONLY)
+        stopping->failed = true;
+    else zygote->files[zygote->file_count++] = (typeof(*zygote->files)){fd, flags, offset};
+}
+
+static bool note_files(struct zygote *zygote) {
+    struct stopping stopping = {zygote, false};
+    return visit_descriptors(zygote->threads[0].id, note_file, &stopping) && !stopping.failed;
 }
 
 /* Makes the caller's process the zygote, if it can be one. Either way its run is over. */
@@ -99,7 +104,7 @@ void take_snapshot(struct zygote *zygote, const struct call *call) {
     if (!child->thread_id_at || lseek(call->request->input, 0, SEEK_CUR)) return;
     /* Through /proc, one run could leave data for the next in a pipe that the zygote kept open. */
     if (!give_files(child->gate, call->notice.id, (struct gift[]){{0, null, 0}, {1, null, 0}, {2, null, 0}}, 3)) return;
-    if (!stop_threads(zygote, call) || !note_files(zygote, child->pid)) {
+    if (!stop_threads(zygote, call) || !note_files(zygote)) {
         kill_traced(child->pid);
         return;
     }
