@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import statistics
 import sys
 from collections.abc import Iterator, Sequence
@@ -9,6 +10,8 @@ from pathlib import Path
 
 import grader
 from grader.model.results import Result
+
+_TEMPORARY = re.compile(r"\S*/cc\w{6}\.o")  # gcc's name for an object, which is new each time.
 
 
 def main() -> int:
@@ -46,7 +49,7 @@ def _differences(quick: Result, plain: Result) -> Iterator[str]:
     """Yield what a student could see to differ: only the first test's, of all that do."""
     if (quick.verdict, quick.score) != (plain.verdict, plain.score):
         yield f"{quick.verdict} {quick.score}, but plainly {plain.verdict} {plain.score}"
-    if quick.compile_log != plain.compile_log:
+    if _TEMPORARY.sub("", quick.compile_log) != _TEMPORARY.sub("", plain.compile_log):
         yield f"log {quick.compile_log[:200]!r}, but plainly {plain.compile_log[:200]!r}"
     for tests in zip(quick.tests, plain.tests, strict=False):
         one, other = ((t.verdict.value, str(t.message), t.output_digest, t.stderr) for t in tests)
@@ -56,7 +59,7 @@ def _differences(quick: Result, plain: Result) -> Iterator[str]:
 
 
 def _figures(pairs: Sequence[tuple[Result, Result]]) -> str:
-    """Say by how much the reported time and memory of the accepted runs are above the plain ones."""
+    """Say by how much the accepted runs' reported time and memory are above the plain ones."""
     runs = [
         (one, other)
         for quick, plain in pairs
