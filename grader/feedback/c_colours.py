@@ -26,17 +26,18 @@ _OWN = {
     override private protected public reinterpret_cast requires static_cast template this throw try
     typeid typename using virtual xor xor_eq __restrict""",
 }
-_COMMENT = r"//(?:.|(?<=\\)\n)*+|/\*(?s:.*?)(?:\*/|\Z)"
-_DIGITS, _HEX = r"\d(?:'?\d)*+", r"[\da-fA-F](?:'?[\da-fA-F])*+"
+# Atomic groups, since possessive ones go wrong before Python 3.11.5.
+_COMMENT = r"//(?>(?:.|(?<=\\)\n)*)|/\*(?s:.*?)(?:\*/|\Z)"
+_DIGITS, _HEX = r"\d(?>(?:'?\d)*)", r"[\da-fA-F](?>(?:'?[\da-fA-F])*)"
 _NUMBER = (
     rf"-?(?:(?:0[xX]{_HEX}|0[bB][01]++)[uUlL]*+"
     rf"|(?:{_DIGITS}(?:\.(?:{_DIGITS})?)?|\.{_DIGITS})(?:[eE][+-]?{_DIGITS})?[uUlLfF]*+)"
 )
 _STRING = (
-    r"""(?:[LuU]|u8)?(?:"(?:[^"\\\n]|\\(?s:.))*+"?"""
+    r"""(?:[LuU]|u8)?(?:"(?>(?:[^"\\\n]|\\(?s:.))*)"?"""
     r"""|'(?:\\.|\\[0-7]{1,3}|\\x[\da-fA-F]{1,2}|[^\\'\n])')"""
 )
-_DIRECTIVE = r"^[ \t]*+#(?:[^/\n]++|/\*(?s:.*?)(?:\*/|\Z)|/|(?<=\\)\n)*+"
+_DIRECTIVE = r"^[ \t]*+#(?>(?:[^/\n]++|/\*(?s:.*?)(?:\*/|\Z)|/|(?<=\\)\n)*)"
 # The commonest come first. Each character is in some token.
 _TOKEN = lazy_pattern(
     rf"(?m){_DIRECTIVE}|[ \t(){{}}\[\];,=+*<>!&|%:?^]++|\n|{_STRING}|{_NUMBER}|[\w$]++|{_COMMENT}|."

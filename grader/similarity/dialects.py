@@ -10,9 +10,10 @@ import re
 from msgspec import Struct
 
 _SLASHES = r"//[^\n]*+|/\*.*?(?:\*/|\Z)"
-_DOUBLE = r'"(?:[^"\\\n]|\\.)*+"?'
-_SINGLE = r"'(?:[^'\\\n]|\\.)*+'?"
-_NUMBER = r"\d(?:[eE][-+]\d|\.(?!\.)|\w)*+"
+# Atomic groups, since possessive ones go wrong before Python 3.11.5.
+_DOUBLE = r'"(?>(?:[^"\\\n]|\\.)*)"?'
+_SINGLE = r"'(?>(?:[^'\\\n]|\\.)*)'?"
+_NUMBER = r"\d(?>(?:[eE][-+]\d|\.(?!\.)|\w)*)"
 _NAME = r"[^\W\d][\w$]*+|\$[\w$]*+"
 _FLOW = "if else for while break continue return "
 _C_FLOW = _FLOW + "do switch case default try catch throw new class true false "
@@ -93,7 +94,7 @@ _KOTLIN = _dialect(
 _C_SHARP = _dialect(
     "csharp",
     comments=_SLASHES,
-    strings=rf'""".*?(?:"""|\Z)|\$?@\$?"(?:[^"]|"")*+"?|\$?{_DOUBLE}|{_SINGLE}',
+    strings=rf'""".*?(?:"""|\Z)|\$?@\$?"(?>(?:[^"]|"")*)"?|\$?{_DOUBLE}|{_SINGLE}',
     imports=r"(?:using|namespace)\s++(?:static\s++)?(?!var\b)[\w.]++(?=\s*+[;{])|\#[^\n]*+",
     keywords=_C_FLOW + "foreach in out ref this null Console Math List",
     types="int uint long ulong short byte char bool float double decimal string void var",
@@ -113,7 +114,7 @@ _RUST = _dialect(
     "rust",
     comments=_SLASHES,
     # A lifetime has no closing quote, and is no string.
-    strings=r'r\#".*?(?:"\#|\Z)|b?"(?:[^"\\]|\\.)*+"?|' + r"b?'(?:[^'\\]|\\.[^'\n]{0,8})'",
+    strings=r'r\#".*?(?:"\#|\Z)|b?"(?>(?:[^"\\]|\\.)*)"?|' + r"b?'(?:[^'\\]|\\.[^'\n]{0,8})'",
     imports=r"use\b[^\n;]*+",
     keywords=_FLOW + "loop match fn let in as impl struct enum self true false Vec println",
     types="i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64 bool char",
