@@ -18,7 +18,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.contest_students import MOST_S, SOURCES, Run, Sent, play_student
+from benchmarks.contest_students import INTERRUPTED, MOST_S, SOURCES, Run, Sent, play_student
 from benchmarks.online import Server, Visitor, passwords_in
 
 TARGET_MS = 300  # For each kind of request, at the 95th percentile.
@@ -101,10 +101,10 @@ def _play(server: Server, students: int, seconds: float) -> int:
         ]
         run.halfway.wait(MOST_S)
         server_s += _cpu_s(server)
+        run.killed = time.monotonic()
         server.stop(signal.SIGKILL)
-        killed = time.monotonic()
         server.start()
-        down_s = time.monotonic() - killed
+        run.back = time.monotonic()
         for each in room:
             each.result()
     whole_s = time.monotonic() - run.started
@@ -125,7 +125,7 @@ def _play(server: Server, students: int, seconds: float) -> int:
     print(
         f"Acknowledged: {len(expected)}. Lost: {len(expected.keys() - stored.keys())}. "
         f"Doubled: {len(stored.keys() - expected.keys())}. Wrong verdicts: {wrong}.\n"
-        f"Down for {down_s:.1f} s; requests sent again: {len(run.unanswered)}.\n"
+        f"Down for {run.back - run.killed:.1f} s; requests sent again: {len(run.unanswered)}.\n"
         f"All judged after {whole_s:.0f} s.\n"
         f"CPU time a submission: {machine_ms:.0f} ms, of which the server's own process "
         f"{server_ms:.0f} and the simulated students {students_ms:.0f}.\n"
@@ -181,14 +181,19 @@ def _print_waits(sent: Sequence[Sent]) -> bool:
 
 
 def _print_times(times: Sequence[tuple[str, float]]) -> bool:
-    """Gives whether the target is met."""
+    """Gives whether the target is met. It is for a server that is up."""
+    usual = [(kind, seconds) for kind, seconds in times if kind != INTERRUPTED]
     rows = {
-        kind: [seconds * 1000 for each, seconds in times if kind in (each, "all")]
-        for kind in (*sorted({kind for kind, _ in times}), "all")
+        kind: [seconds * 1000 for each, seconds in usual if kind in (each, "all")]
+        for kind in (*sorted({kind for kind, _ in usual}), "all")
     }
-    _print_table("request", "ms", 0, rows)
+    interrupted = [seconds * 1000 for kind, seconds in times if kind == INTERRUPTED]
+    _print_table("request", "ms", 0, rows | {INTERRUPTED: interrupted})
     is_met = all(_p95(each) <= TARGET_MS for each in rows.values())
-    print(f"At most {TARGET_MS} ms at the 95th percentile, in every row: {_met(is_met)}.")
+    print(
+        f"At most {TARGET_MS} ms at the 95th percentile, in every row but the restart's: "
+        f"{_met(is_met)}."
+    )
     return is_met
 
 

@@ -5,6 +5,7 @@ watched in another tab, as the page's script does, after which they look at the 
 """
 
 import http.client
+import math
 import random
 import re
 import threading
@@ -39,6 +40,7 @@ SOURCES = (
 EACH = 5
 NEWS_S = 20
 MOST_S = 3600
+INTERRUPTED = "any that met the restart, from its last sending"
 
 
 @dataclass
@@ -63,6 +65,8 @@ class Run:
     sent: dict[str, Sent] = field(default_factory=dict)
     unanswered: list[str] = field(default_factory=list)
     halfway: threading.Event = field(default_factory=threading.Event)
+    killed: float = math.inf
+    back: float = math.inf  # When the server said that it was serving again.
 
 
 def play_student(run: Run, visitor: Visitor, username: str, password: str) -> None:
@@ -120,7 +124,11 @@ def _watch(run: Run, tab: Visitor, address: str) -> None:
 
 def _timed(run: Run, kind: str, request: Callable[[], Reply]) -> Reply:
     """While the server is down, it is sent again each second. The time for which a poll was held
-    is left out, since that is the wait for its verdict."""
+    is left out, since that is the wait for its verdict.
+
+    A starting server listens long before it answers, and then has a whole room's requests at once.
+    So one that was under way while it was down tells of the restart, and has its own kind."""
+    first = time.monotonic()
     while (start := time.monotonic()) < run.started + MOST_S:
         try:
             reply = request()
@@ -128,7 +136,9 @@ def _timed(run: Run, kind: str, request: Callable[[], Reply]) -> Reply:
             run.unanswered.append(kind)
             time.sleep(1)
         else:
-            run.times.append((kind, time.monotonic() - start - reply.held_s))
+            end = time.monotonic()
+            is_interrupted = first < run.back and end > run.killed
+            run.times.append((INTERRUPTED if is_interrupted else kind, end - start - reply.held_s))
             if reply.status >= http.HTTPStatus.BAD_REQUEST:
                 raise RuntimeError(f"{kind}: status {reply.status}")
             return reply
