@@ -38,8 +38,9 @@ class RunQueue:
         self._times: defaultdict[int, list[float]] = defaultdict(list)  # By account.
         self._lock = threading.Lock()
 
-    def add(self, run: AskedRun) -> None:
-        """Queue a run in the place of the account's waiting one. Raises HttpError at a limit."""
+    def add(self, run: AskedRun) -> list[str]:
+        """Queue a run in the place of the account's waiting one, and return the tokens of those
+        that are no longer kept. Raises HttpError at a limit."""
         with self._lock:
             times = [each for each in self._times[run.account] if each > run.asked - _MINUTE_S]
             if len(times) >= RUNS_A_MINUTE:
@@ -56,6 +57,7 @@ class RunQueue:
             if sum(not each.is_started for each in self._runs.values()) >= RUNS_WAITING:
                 raise HttpError(429, msg("Too many runs are waiting. Try again in a minute."))
             self._times[run.account], self._runs[run.token] = [*times, run.asked], run
+            return [each.token for each in own if each.token not in self._runs]
 
     def find(self, token: str, account: int, contest: int, problem: str) -> AskedRun | None:
         run = self._runs.get(token)

@@ -6,11 +6,16 @@ from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 
 import pytest
+from playwright.sync_api import expect
 
+from benchmarks.contest_students import INTERRUPTED, Run, _timed
 from grader.web import held_polls
 from grader.web.held_polls import HOLD_S, HeldPolls
-from serving import judged
+from grader.web.own_runs import AskedRun, RunQueue
+from serving import WRONG, judged, settled
 from support import PYTHON_SUM
+
+WAIT_AS = "UPDATE web_submission SET waiting = ?, verdict = '' WHERE id = ?"
 
 
 def test_a_poll_waits_for_its_own_news_or_the_jury_s_or_the_time(monkeypatch):
@@ -46,8 +51,7 @@ def test_none_is_held_for_news_that_has_come_or_on_a_wrong_permit():
 def test_one_poll_gets_the_verdict_and_held_ones_take_no_thread(school, stack):
     (ana, bia), contest = school.students(2), school.contest()
     address = judged(ana, contest, PYTHON_SUM)
-    wait_as = "UPDATE web_submission SET waiting = ?, verdict = '' WHERE id = ?"
-    school.sql(wait_as, 99, number := address.split("/")[-1])  # Which the queue passes over.
+    school.sql(WAIT_AS, 99, number := address.split("/")[-1])  # Which the queue passes over.
     page = ana.get(address)
     permit = page.headers["X-Hold"]
     assert f'data-hold="{permit}"' in page.text
@@ -60,9 +64,68 @@ def test_one_poll_gets_the_verdict_and_held_ones_take_no_thread(school, stack):
 
     polls = [*map(poll, [ana] * 12 + [bia])]  # More than the server has threads.
     assert "In the queue" in ana.get(address).text
-    school.sql(wait_as, 1, number)
+    school.sql(WAIT_AS, 1, number)
     *own, others = (each.getresponse() for each in polls)
     assert others.status == 404
     for reply in own:
         assert (reply.headers["X-Again"], reply.headers["X-Hold"]) == ("0", None)
         assert b"verdict AC" in reply.read()
+
+
+def test_an_explanation_that_gives_way_to_another_is_news(school):
+    [ana], contest = school.students(1), school.contest(explains="on")
+    first, second = (judged(ana, contest, text) for text in (WRONG, "print(4)"))
+    numbers = [each.split("/")[-1] for each in (first, second)]
+    for each in (first, second):
+        settled(ana, each)
+    school.sql("UPDATE web_details SET explanation = x'' WHERE submission_id = ?", numbers[1])
+    school.sql(
+        "UPDATE web_submission SET waiting = 99, explanation_wanted = received WHERE id = ?",
+        numbers[0],
+    )
+    permit = ana.get(first).headers["X-Hold"]
+    assert ana.post(second + "/explain").status == 303
+    reply = ana.get(first, part=True, hold=permit)
+    assert (reply.held_s, "Looking for" in reply.text) == (0, False)
+    school.sql("UPDATE web_submission SET waiting = NULL WHERE id = ?", numbers[0])
+
+
+def test_a_run_that_is_replaced_is_named():
+    runs = RunQueue()
+    first, second = (
+        AskedRun(account=1, contest=1, problem="soma", program=None, files=[], input="")
+        for _ in range(2)
+    )
+    assert (runs.add(first), runs.add(second)) == ([], [first.token])
+
+
+def test_a_hidden_tab_gives_its_connection_up_and_asks_again_when_shown(school, browser):
+    [ana], contest = school.students(1), school.contest()
+    address, home = judged(ana, contest, PYTHON_SUM), f"http://127.0.0.1:{school.server.port}"
+    school.sql(WAIT_AS, 99, number := address.split("/")[-1])
+    page = browser.new_page(locale="en")
+    page.context.add_cookies([{"name": k, "value": v, "url": home} for k, v in ana.cookies.items()])
+    hide = """value => {
+        Object.defineProperty(document, "hidden", {value, configurable: true});
+        document.dispatchEvent(new Event("visibilitychange", {bubbles: true}));
+    }"""
+    with page.expect_request(lambda request: "x-hold" in request.headers):
+        page.goto(home + address)
+    with page.expect_event("requestfailed"):
+        page.evaluate(hide, True)
+    school.sql(WAIT_AS, 1, number)
+    page.evaluate(hide, False)
+    expect(page.locator(".outcome")).to_contain_text("Accepted", timeout=60_000)
+    expect(page.locator("#offline")).to_be_hidden()
+
+
+def test_the_load_run_keeps_apart_the_requests_that_met_the_restart():
+    run, reply = Run("", 1, 1), SimpleNamespace(status=200, held_s=0)
+
+    def restart():
+        run.killed = run.back = time.monotonic()
+        return reply
+
+    for request in (lambda: reply, restart, lambda: reply):
+        _timed(run, "poll", request)
+    assert [kind for kind, _ in run.times] == ["poll", INTERRUPTED, "poll"]

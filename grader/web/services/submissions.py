@@ -12,6 +12,7 @@ from grader.model.results import Result
 from grader.storage.files import digest
 from grader.web.access import ContestAccess, Phase, submission_for
 from grader.web.errors import HttpError
+from grader.web.held_polls import run_key, submission_key
 from grader.web.limits import SUBMISSIONS_A_MINUTE
 from grader.web.models import SubmissionRecord, Waiting
 from grader.web.own_runs import AskedRun
@@ -92,7 +93,8 @@ def ask_for_run(
         files=[*admitted.texts] or [admitted.name],
         input=text if not text or text.endswith("\n") else f"{text}\n",
     )
-    site.runs.add(run)
+    for replaced in site.runs.add(run):
+        site.polls.tell(run_key(replaced))
     site.changes.changed()
     return run
 
@@ -107,15 +109,20 @@ def may_explain(access: ContestAccess, submission: SubmissionRecord, result: Res
 def ask_for_explanation(site: Site, access: ContestAccess, number: int) -> None:
     with site.changes.writing():
         submission = submission_for(access, number)
-        if may_explain(access, submission, result_in(submission.details)):
-            want_explanation(submission)
+        is_allowed = may_explain(access, submission, result_in(submission.details))
+        replaced = want_explanation(submission) if is_allowed else []
+    for each in replaced:
+        site.polls.tell(submission_key(each))
 
 
-def want_explanation(submission: SubmissionRecord) -> None:
-    """Queue an explanation in the caller's transaction. It replaces the account's earlier one."""
+def want_explanation(submission: SubmissionRecord) -> list[int]:
+    """Queue an explanation in the caller's transaction, in place of the account's earlier one.
+    Return the submissions that no longer await theirs."""
     own = SubmissionRecord.objects.filter(account=submission.account_id)
-    own.exclude(explanation_wanted=None).update(explanation_wanted=None)
+    replaced = [*own.exclude(explanation_wanted=None).values_list("pk", flat=True)]
+    own.filter(pk__in=replaced).update(explanation_wanted=None)
     own.filter(pk=submission.pk).update(explanation_wanted=timezone.now())
+    return replaced
 
 
 def _same_as(new: SubmissionRecord, fingerprint: str) -> SubmissionRecord | None:

@@ -18,11 +18,12 @@
   }
 
   function keepFresh(part) {
-    let known, next, isStalled, asking, turns = 0;
+    let known, next, isStalled, asking, isHeld, turns = 0;
     async function renew(hold = "") {
       const turn = ++turns, address = part.dataset.live, offline = document.getElementById("offline");
       let againS = RETRY_S, nextHold = "";
       clearTimeout(next);
+      isHeld = Boolean(hold);
       asking?.abort(); // A browser has few connections, and a held request would keep one.
       if (!address || (isStalled = document.hidden && !("inBackground" in part.dataset))) return;
       const request = (asking = new AbortController());
@@ -47,6 +48,7 @@
         clearTimeout(patience);
       }
       if (turn !== turns) return;
+      isHeld = false;
       if (nextHold) next = setTimeout(renew, hold ? BETWEEN_HOLDS_S * 1000 : 0, nextHold);
       else schedule(againS && document.hidden ? Math.max(againS, HIDDEN_S) : againS);
     }
@@ -59,6 +61,8 @@
     // A download has the grades of this moment, so the table should too.
     addEventListener("submit", (event) => event.submitter?.name === "download" && renew());
     for (const back of ["visibilitychange", "focus"]) addEventListener(back, () => isStalled && renew());
+    // Held requests of six tabs would take all the browser's connections, and keep Submit waiting.
+    addEventListener("visibilitychange", () => document.hidden && isHeld && renew());
     parts.set(part, renew);
     if (part.dataset.hold) next = setTimeout(renew, 0, part.dataset.hold);
     else schedule(Number(part.dataset.again));

@@ -107,6 +107,7 @@ class Dispatcher:
             entry = self._registry.get(run.problem)
             if entry.ready and entry.loaded and run.account not in self._own_runs:
                 run.is_started = True
+                self._polls.tell(run_key(run.token))
                 future = self._judges.run_own(entry.loaded, run.program, run.input)
                 future.add_done_callback(lambda _: self._changes.changed())
                 self._own_runs[run.account] = run, future
@@ -121,9 +122,10 @@ class Dispatcher:
         explains = is_new and submission.contest.explains and judgement.result.is_repairable
         with self._changes.writing():
             is_stored = store_judgement(submission, judgement, loaded.snapshot.content_key)
-            if is_stored and explains and not _is_superseded(submission):
-                want_explanation(submission)
-        self._polls.tell(submission_key(submission.pk))
+            is_wanted = is_stored and explains and not _is_superseded(submission)
+            replaced = want_explanation(submission) if is_wanted else []
+        for number in (submission.pk, *replaced):
+            self._polls.tell(submission_key(number))
         self._line.note_end(submission)
         if judgement.result.verdict not in (Verdict.CE, Verdict.JE):
             # A cluster's workers do not tell how long it held a core.
