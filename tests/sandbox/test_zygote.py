@@ -45,6 +45,11 @@ PROGRAM = c_program(
     if (!strcmp(order, "spin")) for (time_t end = time(0) + 5; time(0) < end;) {}
     if (!strcmp(order, "grow")) for (int i = 0; i < 300; i++) memset(kept = malloc(1 << 20), 1, 1 << 20);
     if (!strcmp(order, "self")) return fscanf(fopen("/proc/self/stat", "r"), "%d", &first) != 1 || first != getpid();
+    if (!strcmp(order, "child")) {
+        FILE *own = fork() ? 0 : fopen("/proc/self/stat", "r");
+        if (own) return fscanf(own, "%d", &first) != 1 || first != getpid();
+        return wait(&first) > 0 && first;
+    }
     if (!strcmp(order, "touch")) {
         struct rlimit none = {0, 0};
         sprintf(name, "/proc/%d/mem", first);
@@ -115,6 +120,11 @@ def test_each_fork_has_its_own_input_memory_threads_and_files(box, command):
         assert run_result.stopped is stopped
         assert run_result.memory_kib >= run_result.zygote_kib > 0
         assert run_result.cpu_s > run_result.zygote_cpu_s > 0
+
+
+def test_a_fork_s_child_is_not_shown_its_parent_as_itself(box, command):
+    run_result, _ = ran(box, structs.replace(command, forks=True), "child")
+    assert (run_result.exit_code, bool(run_result.zygote_kib)) == (0, True)
 
 
 def test_a_fork_is_held_to_the_memory_limit(box, command):

@@ -65,6 +65,10 @@ static int64_t give_descriptor(const struct call *call, int fd, int flags) {
     return RESULT(ioctl(call->child->gate, SECCOMP_IOCTL_NOTIF_ADDFD, &gift));
 }
 
+static bool is_in_first_process(const struct call *call) {
+    return !syscall(SYS_tgkill, call->child->pid, call->notice.pid, 0);
+}
+
 /* A fork has its zygote's Landlock rules, in which /proc/self is the zygote. */
 static int64_t open_own_proc_file(const struct call *call, const char *path, int flags) {
     char name[64];
@@ -84,7 +88,8 @@ static int64_t open_file(const struct call *call, struct path *path, int flags, 
     if (own >= 0 && own <= STDERR_FILENO && call->launcher->tier == LANDLOCK)
         return give_descriptor(call, call->request->input, flags);
     bool reads = (flags & O_ACCMODE) == O_RDONLY;
-    if (call->child->is_fork && call->launcher->tier == LANDLOCK && reads && is_own_proc_file(path->text))
+    if (call->child->is_fork && call->launcher->tier == LANDLOCK && reads && is_own_proc_file(path->text) &&
+        is_in_first_process(call))
         return open_own_proc_file(call, path->text, flags);
     if (!path->redirected) {
         call->child->last_open = obstacle_to_opening(call, path, flags);
