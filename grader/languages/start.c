@@ -21,12 +21,19 @@ __asm__(".pushsection .data; .skip 4096; .popsection; .pushsection .bss; .skip 4
 #endif
 
 #if defined(__x86_64__) && defined(__LP64__) && defined(__linux__)
+/* A C++ function that lacks its return runs on into whatever was linked next. After the program's
+ * last function of each kind it crashes, so that the library's code never decides a verdict. */
+__asm__(".irp s, .text.unlikely, .text.exit, .text.startup, .text.hot, .text\n"
+        ".pushsection \\s, \"ax\", @progbits; hlt; .popsection\n.endr\n");
+
 /* Assembly can also remove what else differs between runs. It rounds the stack pointer, so that the
  * size of the environment does not matter; fixes the stack canary, of which the library leaves
- * copies; and clears the registers, where a variable that was never set may live. */
+ * copies; and clears the registers, where a variable that was never set may live. A call of main
+ * from another of the program's files comes here too, and is passed on as it is. */
 __asm__(".pushsection .text; .globl __wrap_main; .type __wrap_main, @function\n"
         ".lcomm .Lold_stack, 8\n"
         "__wrap_main: .cfi_startproc; .cfi_undefined %rip\n"
+        "cmpq $0, .Lold_stack(%rip); jne __real_main@PLT\n"
         ".irp r, rbx, rbp, r12, r13, r14, r15, fs:40; pushq %\\r; .endr\n"
         "mov %rsp, .Lold_stack(%rip)\n"
         "sub $0x10000, %rsp; and $-0x10000, %rsp; sub $0x400, %rsp\n"
@@ -47,11 +54,12 @@ int __wrap_main(int count, char **arguments, char **environment) {
 
 #if defined(__cplusplus) && defined(__linux__)
 /* A libstdc++ that was built for an older C library refers to these weakly. A static link would
- * then leave them out, and std::thread or std::call_once would crash. */
+ * then leave them out, and std::thread or std::call_once would crash. g++ itself refers so to the
+ * function that reports a call of a pure virtual one. */
 __asm__(".irp f, create, join, detach, once, key_create, key_delete, getspecific, setspecific,"
         " mutex_lock, mutex_unlock, cond_wait, cond_signal, cond_broadcast, cond_destroy,"
         " rwlock_rdlock, rwlock_wrlock, rwlock_unlock\n.globl pthread_\\f\n.endr\n"
-        ".globl __pthread_key_create, sched_yield\n");
+        ".globl __pthread_key_create, sched_yield, __cxa_pure_virtual\n");
 #endif
 
 #ifdef __cplusplus

@@ -11,9 +11,9 @@ _SYMBOL = struct.Struct("<IBBHQQ")
 _MAGIC, _X86_64, _EXECUTABLE_FILE = b"\x7fELF\x02\x01", 62, 2
 
 PROGBITS, SYMTAB, RELA, NOBITS = 1, 2, 4, 8  # Types of sections.
-WRITABLE, ALLOCATED, EXECUTABLE = 1, 2, 4  # Their flags.
+WRITABLE, ALLOCATED, EXECUTABLE, STRINGS = 1, 2, 4, 32  # Their flags.
 LOCAL, GLOBAL = 0, 1  # Bindings of symbols. The others allow several definitions.
-FUNCTION, THREAD_LOCAL, INDIRECT = 2, 6, 10  # Their types.
+FUNCTION, SECTION, THREAD_LOCAL, INDIRECT = 2, 3, 6, 10  # Their types.
 UNDEFINED = 0  # The section of one that is defined elsewhere.
 
 
@@ -31,6 +31,7 @@ class ElfSection(NamedTuple):
     link: int
     info: int
     alignment: int
+    entry_size: int
 
 
 class ElfSymbol(NamedTuple):
@@ -66,7 +67,7 @@ class ElfFile:
         self.segments = [ElfSegment(*each) for each in SEGMENT.iter_unpack(table)]
         rows = [*_SECTION.iter_unpack(self._bytes(sections_at, sections * _SECTION.size))]
         names = self._bytes(*rows[names_in][4:6]).decode("latin-1")
-        self.sections = [ElfSection(_name_at(names, row[0]), *row[1:9]) for row in rows]
+        self.sections = [ElfSection(_name_at(names, row[0]), *row[1:]) for row in rows]
 
     def content(self, section: ElfSection) -> bytes:
         return self._bytes(section.offset, section.size)

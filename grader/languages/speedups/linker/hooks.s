@@ -36,6 +36,10 @@ main:
 
 construct:
     push %rbx
+    push %rdi                       # Each constructor is given main's arguments, as this one is.
+    push %rsi
+    push %rdx
+    sub $8, %rsp
     mov table(%rip), %rbx
     mov 8(%rbx), %rdi               # so that exceptions can pass through the program's functions
     lea registration(%rip), %rsi
@@ -44,9 +48,13 @@ construct:
     add $8, %rbx
     test %rax, %rax
     jz 2f
+    mov 24(%rsp), %rdi
+    mov 16(%rsp), %rsi
+    mov 8(%rsp), %rdx
     call *%rax
     jmp 1b
-2:  pop %rbx
+2:  add $32, %rsp
+    pop %rbx
     ret
 
     .lcomm table, 8

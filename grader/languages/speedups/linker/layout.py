@@ -9,6 +9,8 @@ PAGE = 4096
 _GAP = 4096  # After the globals, as in start.c.
 _LEAD = 64  # Before them, about what the start-up files have there.
 _MOST_ALIGNMENT = PAGE
+# A function that lacks its return runs on: into the next, as in a plain link, or as in start.c.
+_NO_OPERATION, _HALT = b"\x90", b"\xf4"
 _UNWIND, _INIT_ARRAY = 0x70000001, 14  # Types of sections.
 # Each kind of section by how its name starts, in the linker's own order.
 CODE = (".text.unlikely", ".text.exit", ".text.startup", ".text.hot", ".text")
@@ -29,7 +31,10 @@ class Placement:
             for index, section in enumerate(each.sections):
                 if kind := _kind_of(section):
                     self._by_kind.setdefault(kind, []).append((number, index))
-        self._add(*CODE, *CONSTANTS)
+        for kind in CODE:
+            self._add(kind)
+            self.content += _HALT
+        self._add(*CONSTANTS)
         self.frames_at = self._pad(8)
         self._add(FRAMES)
         self.content += bytes(4)  # ends the frames
@@ -54,13 +59,13 @@ class Placement:
             for number, index in self._by_kind.get(kind, ()):
                 section = self._objects[number].sections[index]
                 # A gap among the frames would end them.
-                self.addresses[number, index] = self._pad(
-                    1 if kind == FRAMES else section.alignment
-                )
+                alignment = 1 if kind == FRAMES else section.alignment
+                filler = _NO_OPERATION if kind in CODE else b"\0"
+                self.addresses[number, index] = self._pad(alignment, filler)
                 self.content += self._objects[number].content(section)
 
-    def _pad(self, alignment: int) -> int:
-        self.content += bytes(-len(self.content) % max(alignment, 1))
+    def _pad(self, alignment: int, filler: bytes = b"\0") -> int:
+        self.content += filler * (-len(self.content) % max(alignment, 1))
         return self.start + len(self.content)
 
 

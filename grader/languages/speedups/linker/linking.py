@@ -2,13 +2,15 @@
 
 import os
 import struct
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from msgspec import Struct
 
 from grader.languages.speedups.linker import elf
 from grader.languages.speedups.linker.elf import ElfFile, ElfSegment, ElfSymbol, UnsupportedError
 from grader.languages.speedups.linker.layout import PAGE, Placement, rounded_up
+from grader.languages.speedups.linker.literals import Repeats, repeated_literals
 from grader.model.patterns import lazy_pattern
 
 _LOAD, _INTERPRETER, _STACK = 1, 3, 0x6474E551  # Types of segments.
@@ -49,10 +51,11 @@ def _link(library: Exports, path: bytes, objects: Sequence[ElfFile]) -> bytes:
     if placement.end > _MOST_ADDRESS:
         raise UnsupportedError("too large")
     own = _definitions(library, placement, symbols)
-    table_at = placement.table_at
+    table_at, repeats = placement.table_at, repeated_literals(objects, placement)
     for number, each in enumerate(objects):
         values = [_value_of(symbol, number, placement, own, library) for symbol in symbols[number]]
-        _relocate(each, number, placement, values, table_at)
+        value_at = partial(_value_in_relocation, symbols[number], values, repeats[number])
+        _relocate(each, number, placement, value_at, table_at)
         table_at += _ADDRESS.size * len(values)
     return _executable(placement, own["main"], path)
 
@@ -98,8 +101,23 @@ def _value_of(
     return placement.addresses[number, symbol.section] + symbol.value
 
 
+def _value_in_relocation(
+    symbols: list[ElfSymbol], values: list[int | None], repeats: Repeats, index: int, addend: int
+) -> int | None:
+    """Return a symbol's value, moved if it stands for a repeated literal. One is named by a label,
+    or by its section and the addend."""
+    symbol = symbols[index]
+    shift = addend if symbol.type == elf.SECTION else 0
+    first = repeats.get((symbol.section, symbol.value + shift))
+    return values[index] if first is None else first - shift
+
+
 def _relocate(
-    file: ElfFile, number: int, placement: Placement, values: list[int | None], table_at: int
+    file: ElfFile,
+    number: int,
+    placement: Placement,
+    value_at: Callable[[int, int], int | None],
+    table_at: int,
 ) -> None:
     content, start = placement.content, placement.start
     for section in file.sections:
@@ -107,7 +125,7 @@ def _relocate(
             continue
         base, target = placement.addresses[number, section.info], file.sections[section.info]
         for offset, kind, symbol, addend in elf.RELOCATION.iter_unpack(file.content(section)):
-            form, value = _ABSOLUTE.get(kind, _DISTANCE), values[symbol]
+            form, value = _ABSOLUTE.get(kind, _DISTANCE), value_at(symbol, addend)
             if value is None or offset + form.size > target.size or target.type == elf.NOBITS:
                 raise UnsupportedError("relocation")
             if kind in _THROUGH_TABLE:
