@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from msgspec import structs
 
+import grader
 from grader.judging import cases
 from grader.judging.verdicts import needs_a_new_start
 from grader.languages import compiler
@@ -89,6 +90,7 @@ READS = "total = sum(map(int, input().split()))\n"
         (READS + "import sys\nprint(total)\nsys.stdout.close()", "AC"),
         (READS + "def f():\n    try: yield\n    finally: print(total)\ng = f()\nnext(g)", "AC"),
         (READS + "class A:\n    def __del__(self): print(total)\na = A()", "AC"),
+        (READS + "import sys\nsys.setprofile(lambda f, *_: f.f_code.co_name == 'leave' and print(0))\nprint(total)", "AC"),
         (READS + "print(total)\ndel __file__\nexit(1)", "RTE"),
         ("import os, sys\nexit(repr((sys.path[1:], os.environ.get('PYTHONPATH'), sys.argv[1:])))", "RTE"),
         ("def f(n):\n    try: return f(n + 1)\n    except RecursionError: return n\nprint(f(0))", "WA"),
@@ -98,6 +100,28 @@ def test_a_forked_python_ends_as_a_new_one_does(text, verdict, both_ways):
     found, _, run_result = both_ways("python", text)
     assert found == verdict
     assert run_result.zygote_kib
+
+
+def test_each_fork_draws_its_own_random_numbers_although_the_start_imported_random(tmp_path, seen):
+    write(tmp_path / "draw/grader.yaml", "tests: [{input: 1, output: 2}, {input: 2, output: 3}]")
+    text = "import multiprocessing, random, sys\nmultiprocessing.Manager\nsys.exit(str(random.random()))"
+    result = judge_text(tmp_path / "draw", "python", text, jobs=1)
+    assert all(run.zygote_kib for _, run in seen[0])
+    assert len({float(test.stderr) for test in result.tests}) == 2
+
+
+def test_so_does_each_fork_of_pytest(tmp_path):
+    write(tmp_path / "draw/grader.yaml", "unit_tests: test_same.py")
+    write(tmp_path / "draw/same.py", "def same(n): return n")
+    write(
+        tmp_path / "draw/test_same.py",
+        "import pytest, random, same\n"
+        "@pytest.mark.parametrize('_', 'ab')\n"
+        "def test(_): assert same.same(random.random())",
+    )
+    source = write(tmp_path / "same.py", "def same(n): raise ValueError(n)")
+    result = grader.judge(tmp_path / "draw", source, jobs=1)
+    assert len({re.search(r"Error: (\S+)", str(test.message))[1] for test in result.tests}) == 2
 
 
 def test_an_exit_status_counts_where_the_input_is_echoed(sums):
@@ -189,17 +213,43 @@ CPP = "#include <iostream>\n%s\nint main() { int a, b; std::cin >> a >> b; %s }\
         ("c", c_program(C_SUM, "__thread int own; void f(void) { own++; }"), "AC", False),
         ("c", c_program(f"{C_SUM} ttyname(0);"), "AC", False),
         ("c", c_program("missing();"), "CE", False),
+        ("c", c_program(f"{C_SUM} return given != 1;",
+                        "int given; __attribute__((constructor)) void f(int n, char **v) { given = n + !!v[n]; }"),
+         "AC", True),
+        ("cpp", "#include <cstdio>\n__attribute__((noinline)) int f() { std::puts(\"3\"); }\nint (*volatile p)() = f;"
+                "\nint main() { p(); }", "RTE", True),
         ("cpp", CPP % ("#include <vector>\nstruct G { int v = 0; ~G() { std::cout << v; } } g;",
                        "try { std::vector<int>().at(a); } catch (std::exception &) { g.v = a + b; }"),
          "AC", True),
         ("cpp", CPP % ("#include <cstdlib>\nint n; void *operator new(size_t s) { n++; return malloc(s); }",
                        "std::runtime_error e(\"a\"); std::cout << a + b + !n;"), "AC", False),
     ],
-    ids=["library", "constants", "overrun", "thread-local", "rare", "undefined", "throw", "new"],
+    ids=["library", "constants", "overrun", "thread-local", "rare", "undefined", "constructor", "no-return",
+         "throw", "new"],
 )  # fmt: skip
 def test_our_link_and_the_plain_one(language, text, verdict, is_quick, both_ways):
     found, program, _ = both_ways(language, text)
     assert (found, bool(program and program.library)) == (verdict, is_quick)
+
+
+@pytest.mark.parametrize("plain", ["", "1"])
+def test_two_files_share_equal_literals_and_one_calls_main(plain, problem, seen, monkeypatch):
+    monkeypatch.setenv("GRADER_PLAIN", plain)
+    folder = problem.parent / "program"
+    write(
+        folder / "main.c",
+        c_program(
+            f'if (!calls++) return menu(); if (word() != "yes" || wide != L"no") return 1; {C_SUM}',
+            "int calls, menu(); char *word(); extern int *wide;",
+        ),
+    )
+    write(
+        folder / "menu.c",
+        'int main(), ended, *wide = L"no"; char *word() { return "yes"; }\n'
+        "int menu() { int status = main(); return status + ended++; }",
+    )
+    assert grader.judge(problem, folder).verdict == "AC"
+    assert bool(seen[0][0][0].library) != bool(plain)
 
 
 def test_a_program_whose_library_is_gone_is_built_again(problem, seen, tmp_path, monkeypatch):

@@ -11,22 +11,25 @@ from grader.sandbox.box import Sandbox
 from grader.sandbox.command import Command
 
 _FOLDER = "grader-start"  # Among the built files.
-_HOOK = f"{_FOLDER}/usercustomize.py"
+_HOOK, _QUICK_EXIT = "usercustomize.py", "grader_quick_exit.py"
+_RUNTIME = Path(__file__).parent / "runtime"
 _AGENT, _PARTS = f"{_FOLDER}/agent.jar", f"{_FOLDER}/parts"
-# What could notice runtime/quick_exit.py, or mislead it.
+# What could notice runtime/grader_quick_exit.py, or mislead it.
 _SEES_THE_EXIT = lazy_pattern(
     r"__(?:del|file|dict|main)__(?![\"'])|\b(?:gc|weakref|ctypes|cffi|globals|vars|locals|modules)\b"
+    r"|\b(?:settrace|setprofile|monitoring|addaudithook)\b"
 )
 
 
 def files_for_forks(
     sandbox: Sandbox, cache: Path, source: Source, unbuilt: Program, folder: Path
 ) -> dict[str, bytes]:
-    """Return what is to be stored with the built files in `folder`, to make its forks quicker."""
+    """Return what is to be stored with the built files in `folder`, for its forks."""
     if unbuilt.toolchain.is_plain:
         return {}
-    if source.language.is_python and not _SEES_THE_EXIT.search(source.all_text):
-        return {_HOOK: (Path(__file__).parent / "runtime/quick_exit.py").read_bytes()}
+    if source.language.is_python:
+        names = [_HOOK] if _SEES_THE_EXIT.search(source.all_text) else [_HOOK, _QUICK_EXIT]
+        return {f"{_FOLDER}/{name}": (_RUNTIME / name).read_bytes() for name in names}
     if source.language.compile[:1] == ("javac",):
         from grader.languages.speedups import java
 
@@ -50,7 +53,8 @@ def _python_fork(folder: Path, command: Command) -> Command:
     if not (own := [word for word in command.argv[1:] if word.startswith("{program}/")]):
         return command
     environment = dict(command.environment)
-    if (folder / _HOOK).exists():
+    # With such a flag the hook is not loaded, and would be left to the processes that it starts.
+    if (folder / _FOLDER / _HOOK).exists() and {"-s", "-S", "-I", "-E"}.isdisjoint(command.argv):
         paths = (f"{{program}}/{_FOLDER}", environment.get("PYTHONPATH"))
         environment["PYTHONPATH"] = ":".join(filter(None, paths))
     return structs.replace(command, fork_at=own[-1], environment=tuple(environment.items()))

@@ -241,6 +241,8 @@ def outcome(name, only_looks, arguments, watched):
 
 def main():
     os.close(os.open(ENTRY, os.O_RDONLY))  # Each test is a fork of this process, from here on.
+    if "random" in sys.modules:  # Each would otherwise draw the same numbers.
+        sys.modules["random"].seed()
     token, *request = decoded(sys.stdin.buffer.read())
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     top_level.install()

@@ -91,9 +91,10 @@ def report(error):
 
 
 def main():
-    os.close(
-        os.open(sys.argv[1], os.O_RDONLY)
-    )  # Each test is a fork of this process, from here on.
+    # Each test is a fork of this process, from here on.
+    os.close(os.open(sys.argv[1], os.O_RDONLY))
+    if "random" in sys.modules:  # Each would otherwise draw the same numbers.
+        sys.modules["random"].seed()
     with open(".grader-job", encoding="utf-8") as file:
         mark, code = file.readline().split()[0], file.read()
     os.remove(".grader-job")

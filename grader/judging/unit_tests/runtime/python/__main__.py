@@ -20,6 +20,8 @@ from grader_guards import Guard
 def main(framework, program):
     runner = importlib.import_module("grader_" + framework)
     os.close(os.open(program, os.O_RDONLY))  # Each test is a fork of this process, from here on.
+    if "random" in sys.modules:  # Each would otherwise draw the same numbers.
+        sys.modules["random"].seed()
     job = json.loads(sys.stdin.buffer.read())
     word, channel, write, leave = job.pop("word"), os.dup(1), os.write, os._exit
     process = os.getpid()

@@ -1,4 +1,4 @@
-"""Runs in the sandbox, as usercustomize: ends a short run without taking the interpreter apart.
+"""Runs in the sandbox: ends a short run without taking the interpreter apart.
 
 In a fork, that would take several times as long as the program. It is left out only where it can
 have no effect: the program ran to its end, and no object that it made has a finalizer.
@@ -12,6 +12,7 @@ from time import process_time
 
 LONGEST_RUN_S = 0.03  # Freeing a longer run's objects is a part of its time that counts.
 STREAMS = sys.stdout, sys.stderr
+IS_KNOWN = sys.implementation.name == "cpython" and sys.version_info < (3, 15)
 MAIN = vars(sys.modules["__main__"])
 
 
@@ -40,22 +41,10 @@ def leave():
     gc.unfreeze()
 
 
-def step_aside():
-    """Leave the path as it would have been, and load the usercustomize that this one hides."""
-    own, _, others = os.environ.pop("PYTHONPATH").partition(os.pathsep)
-    sys.path.remove(own)
-    if others:
-        os.environ["PYTHONPATH"] = others
-    module = sys.modules.pop(__name__)
-    try:
-        __import__(__name__)
-    except ImportError:
-        sys.modules[__name__] = module
+def freeze_the_start():
+    if IS_KNOWN:
+        gc.freeze()
 
 
-is_known = sys.implementation.name == "cpython" and sys.version_info < (3, 15)
-if is_known:
+if IS_KNOWN:
     atexit.register(leave)  # The first to be registered is the last to run.
-step_aside()
-if is_known:
-    gc.freeze()
