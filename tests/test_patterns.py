@@ -4,7 +4,7 @@ import re
 
 from support import TESTS
 
-PACKAGES = [f"grader/{each}" for each in ("classroom", "feedback", "similarity", "storage", "web")]
+PACKAGES = "grader", "checker", "generators", "reference"
 
 
 def test_no_group_is_repeated_possessively():

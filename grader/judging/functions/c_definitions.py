@@ -12,7 +12,7 @@ from grader.languages.c_text import closing_bracket, code_only
 _MOST_DEFINITIONS, _MOST_USES = 20, 1000
 _MOST_CHARACTERS = 2000  # Of a function's head, and of its parameters.
 _BEFORE_THE_BODY = re.compile(
-    r"\s*+(?:(?:const|noexcept|override|mutable|try|throw\s*\([^()]*\))\s*+)*+(?:->([^{};]*))?\{"
+    r"\s*+(?>(?:(?:const|noexcept|override|mutable|try|throw\s*\([^()]*\))\s*+)*)(?:->([^{};]*))?\{"
 )
 _TYPEDEF = re.compile(r"\btypedef\b([^;{}()]{1,200}?)\b(\w+)\s*((?:\[[^\]]{0,80}\]\s*)*);")
 _TYPE_WORDS = ("int", "long", "short", "char", "float", "double", "bool", "unsigned", "const")

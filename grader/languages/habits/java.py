@@ -14,7 +14,7 @@ _READ = (
 _STATEMENT = re.compile(rf"(?<![\w.])(?!\.)(?:String\s+(?P<name>\w+)\s*=\s*)?{_READ}\s*;")
 # What may stand before a statement, once all that is in brackets is taken out.
 _HEADERS = re.compile(
-    r"(?:\s*+(?:(?:if|for|while)\s*\(\)|else\b|do\b|(?:case\b[^:>]*|default\s*)(?::|->)))*+\s*"
+    r"(?>(?:\s*+(?:(?:if|for|while)\s*\(\)|else\b|do\b|(?:case\b[^:>]*|default\s*)(?::|->)))*)\s*"
 )
 _MOST_READS = 200  # Each may cost a search of the whole source.
 _PIECE = re.compile(r"[^{};]*[{};]")

@@ -10,7 +10,7 @@ from grader.languages.jvm import code_only
 
 WRAPPER = "Answer$"  # The class that is put around bare methods.
 _TYPE = re.compile(r"\b(class|interface|enum|record)\s+([\w$]+)")
-_HEAD = re.compile(r"(?:\s*+(?:;|(?:package|import)\s[^;{}]*;))*+")
+_HEAD = re.compile(r"(?>(?:\s*+(?:;|(?:package|import)\s[^;{}]*;))*)")
 _ANNOTATION = re.compile(r"@[\w.]+(?:\s*\([^()]*\))?")
 
 

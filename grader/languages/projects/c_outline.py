@@ -9,9 +9,9 @@ from grader.languages.c_text import code_only, directives
 
 _INCLUDE = re.compile(r'[ \t]*#[ \t]*include[ \t]*("[^"\n]+"|<[^>\n]+>)')
 _OPENS_A_SCOPE = re.compile(r'\s*(?:namespace\b([\w:\s]*)|extern\s*"+\s*)')
-_FUNCTION = re.compile(r"(?<![\w:~])((?:\w+::)*+(?:operator[^\w(]+|~?\w+))\s*+\(([^()]*)")
+_FUNCTION = re.compile(r"(?<![\w:~])((?>(?:\w+::)*)(?:operator[^\w(]+|~?\w+))\s*+\(([^()]*)")
 _NOT_SHARED = re.compile(r"\b(?:static|inline|template|typedef|extern|using|constexpr)\b")
-_VARIABLE = re.compile(r"[\s*&,]((?:\w+::)*+[A-Za-z_]\w*+)\s*+(?=[=,\[]|$)")
+_VARIABLE = re.compile(r"[\s*&,]((?>(?:\w+::)*)[A-Za-z_]\w*+)\s*+(?=[=,\[]|$)")
 _ONLY_A_TYPE = re.compile(r"\s*(?:(?:struct|class|union|enum)\s+\w+\s*)?")
 _MAIN = re.compile(r"(?<![\w.:>])(main)\s*+\([^(){};]*+\)(?:\s*+(?:\w|->)[^(){}]{0,200})?\s*+\{")
 _LONGEST_HEAD = 2000

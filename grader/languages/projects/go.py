@@ -16,7 +16,7 @@ from grader.languages.sources import Layout
 from grader.model.language import Language
 
 _NOT_CODE = re.compile(
-    r"//[^\n]*|/\*.*?(?:\*/|\Z)|`[^`]*+`?|([\"'])(?:\\.|(?!\1)[^\\\n])*+\1?", re.DOTALL
+    r"//[^\n]*|/\*.*?(?:\*/|\Z)|`[^`]*+`?|([\"'])(?>(?:\\.|(?!\1)[^\\\n])*)\1?", re.DOTALL
 )
 _IMPORTS = re.compile(r'\bimport\b\s*+(?:\([^()]*+\)|[\w.]*+[ \t]*+"++)')
 _DEFINITION = re.compile(r"(?m)^(?:func|type|var|const)\s+(?:\([^()]*?(\w+)\)\s*)?(\w+)")

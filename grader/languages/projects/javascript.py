@@ -18,7 +18,8 @@ from grader.languages.sources import Layout
 from grader.model.language import Language
 
 _NOT_CODE = re.compile(
-    r"//[^\n]*|/\*.*?(?:\*/|\Z)|`(?:\\.|[^`\\])*+`?|([\"'])(?:\\.|(?!\1)[^\\\n])*+\1?", re.DOTALL
+    r"//[^\n]*|/\*.*?(?:\*/|\Z)|`(?>(?:\\.|[^`\\])*)`?|([\"'])(?>(?:\\.|(?!\1)[^\\\n])*)\1?",
+    re.DOTALL,
 )
 _LOADS = re.compile(r"""(\b(?:require|import|from)\s*+\(?\s*+["'`])(\.{1,2}[/\\][^"'`\n]*)""")
 _ACTS = re.compile(

@@ -19,7 +19,7 @@ from grader.languages.sources import Layout
 from grader.model.language import Language
 
 _NOT_CODE = re.compile(
-    r"#[^\n]*|(\"{3}|'{3})(?:\\.|.)*?(?:\1|\Z)|([\"'])(?:\\.|(?!\2)[^\\\n])*+\2?", re.DOTALL
+    r"#[^\n]*|(\"{3}|'{3})(?:\\.|.)*?(?:\1|\Z)|([\"'])(?>(?:\\.|(?!\2)[^\\\n])*)\2?", re.DOTALL
 )
 _IMPORT = re.compile(r"(?:^|[:;] ?)(?:from ?(\.*) ?([\w.]*) import\b|import )([^;]*)")
 _ONLY_DEFINES = re.compile(r"(?:def|class|async def|import|from|pass)\b|@|[rRuUfF]?\"\"$")

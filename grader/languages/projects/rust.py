@@ -17,7 +17,7 @@ from grader.languages.projects.base import (
 from grader.languages.sources import Layout
 from grader.model.language import Language
 
-_NOT_CODE = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)|'\\?\"'|\"(?:\\.|[^\"\\])*+\"?", re.DOTALL)
+_NOT_CODE = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)|'\\?\"'|\"(?>(?:\\.|[^\"\\])*)\"?", re.DOTALL)
 _MOD = re.compile(r"\bmod\s+(?:r#)?(\w+)\s*([;{])")
 _NAMES_A_FILE = re.compile(r'(?:\binclude!\s*\(|\bpath\s*=)\s*"([^"\n]+\.rs)"')
 _LIBRARY = "grader-library"

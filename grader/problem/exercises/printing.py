@@ -12,7 +12,7 @@ from grader.model.patterns import lazy_pattern
 _Span = tuple[list[str], int, int]  # The names that a function may have, its start and its end.
 _MOST_NAMES = 8
 ANY_NAME = "*"  # Something prints that code need not name to run, such as a constructor.
-_STRING = r"""|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?"""
+_STRING = r"""|"(?>(?:\\.|[^"\\\n])*)"?|'(?>(?:\\.|[^'\\\n])*)'?"""
 _PYTHON_NOT_CODE = lazy_pattern(r'''(?s)#[^\n]*|""".*?(?:"""|\Z)|'{3}.*?(?:'{3}|\Z)''' + _STRING)
 _NOT_CODE = lazy_pattern(r"(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|`[^`]*`?" + _STRING)
 _OUTPUT = lazy_pattern(
@@ -23,7 +23,7 @@ _WORD = lazy_pattern(r"[\w$]+")
 _CALLED = lazy_pattern(r"(?<![\w$@])([\w$]++)\s*+\(")
 _NAMED = lazy_pattern(r"(?<![\w$@])([\w$]++)\s*+[(=]")
 _PYTHON_FUNCTION = lazy_pattern(
-    r"(?m)^([ \t]*+)(?:async +)?def +(\w+).*+(?:\n(?:\1[ \t)].*+|[ \t]*+$))*+"
+    r"(?m)^([ \t]*+)(?:async +)?def +(\w+).*+(?>(?:\n(?:\1[ \t)].*+|[ \t]*+$))*)"
 )
 _RUNS_UNNAMED = lazy_pattern(r"__\w+__|[A-Z]\w*|operator|constructor|toString|compareTo|equals")
 _IS_A_FUNCTION = lazy_pattern(r"\s*+(?:(?:const|let|var|auto) +)?([\w$]++) *=.*(?:\blambda\b|=>)")

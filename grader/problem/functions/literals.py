@@ -15,7 +15,7 @@ MAX_DEPTH = 64
 INTEGER = lazy_pattern(rf"[+-]?[0-9]{{1,{MAX_DIGITS}}}")
 REAL = lazy_pattern(r"[+-]?(?:(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]+)?|inf|nan)")
 WORDS = {"None": None, "null": None, "True": True, "true": True, "False": False, "false": False}
-_TOKEN = lazy_pattern(r"""set\(\)|'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+"|[\w.+-]+|\S""")
+_TOKEN = lazy_pattern(r"""set\(\)|'(?>(?:\\.|[^'\\])*)'|"(?>(?:\\.|[^"\\])*)"|[\w.+-]+|\S""")
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
 _SHOWN_CHARACTERS = 200
 
