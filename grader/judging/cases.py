@@ -202,6 +202,8 @@ def _after_run(
 ) -> CaseResult | None:
     """Return the test's result, or None if it must be run again."""
     executable, result = request.executable, outcome.result
+    if result.verdict is not Verdict.AC and test.command.program:
+        test.command.program.stat()  # If the cache was deleted under it, the fault is not its own.
     if test.command.fork_at and needs_a_new_start(
         outcome.run_result, result.verdict, executable.limits
     ):

@@ -259,6 +259,19 @@ def test_a_program_whose_library_is_gone_is_built_again(problem, seen, tmp_path,
         shutil.rmtree(seen[0][-1][0].library.folder.parent)
 
 
+def test_a_script_that_is_deleted_between_tests_is_not_blamed(sums, monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    after_run = cases._after_run
+
+    def deleting(test, request, *others):
+        shutil.rmtree(request.executable.program.folder, ignore_errors=True)
+        return after_run(test, request, *others)
+
+    monkeypatch.setattr(cases, "_after_run", deleting)
+    monkeypatch.setattr(cases, "_QUICK_S", 0)  # No run waits behind another.
+    assert judge_text(sums, "python", PYTHON_SUM, jobs=1).verdict == "JE"
+
+
 def test_a_damaged_object_is_linked_or_declined_and_never_raises(tmp_path):
     source = write(
         tmp_path / "a.c", 'int n[9] = {1}, m[9]; int main() { return puts("a") + *n + *m; }'
