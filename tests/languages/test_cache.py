@@ -41,6 +41,10 @@ def cache(tmp_path, monkeypatch):
     return tmp_path / "cache/grader/v1"
 
 
+def entries_in(cache):
+    return {path.name for path in (cache / "builds").iterdir()}
+
+
 def builds(cache):
     """Those of programs, as against what was prepared for building them."""
     return {path.parents[1].name for path in cache.glob("builds/*/*/main")}
@@ -146,7 +150,7 @@ def test_a_compiler_cannot_change_a_warm_up(how, isolating_tier, problem, cache)
     )
     result = grader.judge(problem, write("a.txt", "x"), language="text", isolation=isolating_tier)
     assert result.verdict == "AC"
-    assert len(builds(cache)) == 2
+    assert len(entries_in(cache)) == 2
     assert b"bad\n" not in files_under(cache).values()
 
 
@@ -206,10 +210,10 @@ def test_the_oldest_entries_go_first_unless_in_use(cache):
         os.utime(entry, (1000 - age, 1000 - age))
     os.utime(write(cache / "builds/.partial-killed/file", "x").parent, (0, 0))
     trim(cache, 4 * MIB)
-    assert builds(cache) == {"0", "4", "5"}
+    assert entries_in(cache) == {"0", "4", "5"}
     del lease
     trim(cache, MIB)
-    assert builds(cache) == set()
+    assert entries_in(cache) == set()
 
 
 def test_judging_keeps_to_cache_size(problem, cache):
