@@ -128,7 +128,8 @@ def _judge_cases(
     forked = as_fork(executable.program, plain) if may_fork else plain
 
     def pending(case: TestCase) -> _PendingTest:
-        is_forked = forked.fork_at and sandbox.can_fork and _starts_as_usual(executable, case)
+        is_of_use = forked.fork_at and sandbox.can_fork and not executable.forks_failed.is_set()
+        is_forked = is_of_use and _starts_as_usual(executable, case)
         return _PendingTest(case, for_case(forked if is_forked else plain, executable, case))
 
     fresh = map(pending, cases)
@@ -164,8 +165,8 @@ def _judge_cases(
             are_quick = False
             continue
         test = started.popleft()
-        if request.command.fork_at and not outcome.run_result.zygote_kib:
-            forked = plain  # Without a fork, that command is only slower.
+        if request.command.fork_at and not (outcome.run_result.zygote_kib and test.command.fork_at):
+            executable.forks_failed.set()
         can_queue = task_type.can_queue and sandbox.queues_runs
         are_quick = can_queue and outcome.run_result.wall_s < _QUICK_S
         if result:

@@ -1,11 +1,12 @@
 """A built program under its limits, and the result of one of its runs."""
 
 import os
+import threading
 from collections.abc import Mapping
 from pathlib import Path
 from typing import IO
 
-from msgspec import Struct, structs
+from msgspec import Struct, field, structs
 
 from grader.judging.checkers.base import ACCEPTED, Checker, CheckResult
 from grader.judging.checkers.default import compare_output
@@ -57,6 +58,8 @@ class Executable(Struct, frozen=True, kw_only=True):
     most_passes: int = 1
     overtime: float = BORDERLINE  # A run may go on to so many times the time limit.
     times_exactly: bool = False  # No run is a fork, whose time is only near that of a new start.
+    # Set once a run could not be forked, or had to be made again. Later ones are then new starts.
+    forks_failed: threading.Event = field(default_factory=threading.Event)
     transcripts: bool = False
     trust_answers: bool = False  # An output that equals the answer is not shown to the checker.
     shows_samples: bool = False  # The result of a sample keeps what the program printed.

@@ -48,7 +48,7 @@ def needs_a_new_start(run_result: RunResult, verdict: Verdict, limits: RunLimits
     """
     if not run_result.zygote_kib:  # It was no fork, perhaps since what we add to one failed.
         return verdict is not Verdict.AC
-    if verdict is Verdict.MLE or was_left_waiting(run_result, limits):
+    if verdict in (Verdict.TLE, Verdict.MLE):
         return True
     return run_result.stopped is None and (
         run_result.signal is not None

@@ -29,7 +29,7 @@ from grader.storage.text import path_text
 
 _NOT_AN_ERROR = lazy_pattern(r"(?i)warning|note:|: In |: At |included from|required from")
 _NO_HEADER = lazy_pattern(r"(?m)^(\S[^:\n]*):\d+:\d+: fatal error: (.*): No such file")
-_RECIPE = "9"  # Changed whenever we would build the same source and settings differently.
+_RECIPE = "10"  # Changed whenever we would build the same source and settings differently.
 
 
 def build(

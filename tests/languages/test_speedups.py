@@ -174,7 +174,7 @@ def test_java_loads_nothing_early_for_a_program_that_could_tell(code, is_loaded,
     [
         ({}, "WA", False),
         ({"exit_code": 1}, "RTE", False),
-        ({"cpu_s": 1.3, "stopped": Stop.CPU}, "TLE", False),
+        ({"cpu_s": 0.4, "stopped": Stop.CPU}, "TLE", True),
         ({"cpu_s": 0.95}, "AC", True),
         ({"cpu_s": 1.05}, "TLE", True),
         ({"memory_kib": 60_000}, "AC", True),
@@ -197,6 +197,12 @@ def test_a_fork_near_the_memory_limit_is_judged_by_a_new_start(problem, seen):
     text = f"kept = b'x' * (20 << 20)\n{PYTHON_SUM}"
     assert judge_text(problem, "python", text, memory_limit=32).verdict == "AC"
     assert [bool(run.zygote_kib) for _, run in seen[0]] == [True, False]
+
+
+def test_only_a_new_start_times_a_long_run_and_those_after_it(sums, seen):
+    text = f"import time\nwhile time.process_time() < 0.3: pass\n{PYTHON_SUM}"
+    assert judge_text(sums, "python", text).verdict == "AC"
+    assert [bool(run.zygote_kib) for _, run in seen[0]] == [True, False, False]
 
 
 CPP = "#include <iostream>\n%s\nint main() { int a, b; std::cin >> a >> b; %s }\n"

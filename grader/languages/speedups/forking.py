@@ -12,6 +12,7 @@ from grader.sandbox.command import Command
 
 _FOLDER = "grader-start"  # Among the built files.
 _HOOK, _QUICK_EXIT = "usercustomize.py", "grader_quick_exit.py"
+_MOST_CPU_S, _MOST_OF_THE_LIMIT = 0.25, 0.25
 _RUNTIME = Path(__file__).parent / "runtime"
 _AGENT, _PARTS = f"{_FOLDER}/agent.jar", f"{_FOLDER}/parts"
 # What could notice runtime/grader_quick_exit.py, or mislead it.
@@ -40,12 +41,19 @@ def files_for_forks(
 
 
 def as_fork(program: Program, command: Command) -> Command:
-    """Have a command's runs forked, if its runtime is one that can be."""
+    """Have a command's runs forked, if its runtime is one that can be.
+
+    A fork gets only a little time. A run that needs more gains little, and is made again as a new
+    start, so that no fork's time ever decides a verdict.
+    """
     if not program.folder or program.toolchain.is_plain:
         return command
+    short = structs.replace(command, cpu_s=min(_MOST_CPU_S, command.cpu_s * _MOST_OF_THE_LIMIT))
     if program.language.is_python:
-        return _python_fork(program.folder, command)
-    return _java_fork(program.folder, command) if program.language.run[0] == "java" else command
+        forked = _python_fork(program.folder, short)
+    else:
+        forked = _java_fork(program.folder, short) if program.language.run[0] == "java" else short
+    return forked if forked.fork_at else command
 
 
 def _python_fork(folder: Path, command: Command) -> Command:

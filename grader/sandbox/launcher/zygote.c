@@ -5,6 +5,8 @@
 #include <sys/mman.h>
 #include <sys/wait.h>
 
+#define LONGEST_START_US 5000000 /* The limits of the request are for a fork. */
+
 static bool may_fork(const struct launcher *self, const struct request *request) {
     return *request->fork_at && can_fork(self) && !request->children && !request->direct && !request->on_terminal;
 }
@@ -31,6 +33,7 @@ static void start_zygote(struct launcher *self, const struct request *request) {
     struct request trial = *request;
     if ((trial.input = syscall(SYS_memfd_create, "input", MFD_CLOEXEC)) < 0) return;
     trial.sink = self->null;
+    trial.cpu_us = trial.wall_us = LONGEST_START_US;
     trial.becomes = self->zygote;
     struct outcome seen;
     if (pwrite(trial.input, "\n", 1, 0) == 1) {

@@ -11,15 +11,14 @@ import sys
 from time import process_time
 
 LONGEST_RUN_S = 0.03  # Freeing a longer run's objects is a part of its time that counts.
-STREAMS = sys.stdout, sys.stderr
 IS_KNOWN = sys.implementation.name == "cpython" and sys.version_info < (3, 15)
-MAIN = vars(sys.modules["__main__"])
 
 
 def ended_normally():
     """CPython removes __file__ after the script, unless SystemExit ended it. -c has no script."""
-    is_script = type(MAIN["__loader__"]).__name__ == "SourceFileLoader"
-    return is_script and "__file__" not in MAIN and not hasattr(sys, "last_value")
+    main = vars(sys.modules["__main__"])  # Were it kept, the usual way out would free it later.
+    is_script = type(main["__loader__"]).__name__ == "SourceFileLoader"
+    return is_script and "__file__" not in main and not hasattr(sys, "last_value")
 
 
 def has_finalizers():
@@ -31,9 +30,9 @@ def has_finalizers():
 def leave():
     try:
         is_short = process_time() < LONGEST_RUN_S
-        is_usual = sys.stdout is STREAMS[0] and sys.stderr is STREAMS[1]
+        is_usual = sys.stdout is sys.__stdout__ and sys.stderr is sys.__stderr__
         if is_short and is_usual and ended_normally() and not has_finalizers():
-            for stream in STREAMS:
+            for stream in (sys.stdout, sys.stderr):
                 stream.flush()
             os._exit(0)
     except Exception:  # As from a closed stream. The usual way out deals with it.
