@@ -1,5 +1,6 @@
 """Classes of small programs, where building and starting runtimes is all the work."""
 
+import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -9,7 +10,7 @@ from benchmarks.bench import Bench
 from benchmarks.coursework import TESTS, grade, handed_in
 from benchmarks.problems import Problem
 from benchmarks.table import Row, compare, duration
-from benchmarks.timing import in_turn, run
+from benchmarks.timing import Failure, in_turn, run
 
 
 def c_class(bench: Bench) -> Iterator[Row]:
@@ -75,7 +76,7 @@ def _beside_a_loop(
     bench.settle()
     cold = grade(bench, problem.folder, fresh())
     mine, bare = in_turn(
-        bench.repetitions(5),
+        bench.repetitions(3),
         lambda: grade(bench, problem.folder, fresh()),
         lambda: coursework.bare_loop(bench, problem, fresh(), build, start),
     )
@@ -99,6 +100,10 @@ def _beside_peers(
                 sources[-1].write_text(
                     sources[-1].read_text().replace("class Main", f"class s{number}")
                 )
-        yield compare(f"{work}; {name}", mine, judge(problem, sources))
+        try:
+            yield compare(f"{work}; {name}", mine, judge(problem, sources))
+        except Failure as failure:  # as problemtools does before Java 21
+            print(f"{name}: {failure}", file=sys.stderr)
+            absent[name] = "cannot judge these here"
     for name, reason in absent.items():
         yield Row(f"{work}; {name}", duration(mine), result=f"{name} {reason}")
