@@ -76,7 +76,7 @@ def _beside_a_loop(
     bench.settle()
     cold = grade(bench, problem.folder, fresh())
     mine, bare = in_turn(
-        bench.repetitions(3),
+        bench.repetitions(5),
         lambda: grade(bench, problem.folder, fresh()),
         lambda: coursework.bare_loop(bench, problem, fresh(), build, start),
     )

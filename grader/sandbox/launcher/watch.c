@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 
 #define TICK_US 10000
+#define COMPILER_TICK_US 50000 /* Its census walks /proc, and its figures are no part of a result. */
 #define GRACE_US 250000 /* for the processes that a submission did not wait for */
 #define MOST_REAPED 16  /* in a row: traced threads can stop without end, and the limits must be checked */
 #define SMALL_READ 32768
@@ -153,7 +154,8 @@ static void supervise(struct watch *watch) {
     /* After a small read we look away from the pipes for a millisecond. Waking us at each line
      * would be charged to a program that flushes often. The shortest runs end within the first rest. */
     bool resting = true;
-    for (int64_t now = elapsed_us(watch), tick = now + TICK_US; !is_over(watch);) {
+    int64_t tick_us = watch->request->children && !watch->request->shell ? COMPILER_TICK_US : TICK_US;
+    for (int64_t now = elapsed_us(watch), tick = now + tick_us; !is_over(watch);) {
         for (int i = 0; i < ALL; i++) events[i].revents = 0;
         poll(events, resting ? OUT : ALL, resting ? 1 : (tick - now) / 1000 + 1);
         if (events[JUDGE].revents) seen->stopped = "asked";
@@ -172,7 +174,7 @@ static void supervise(struct watch *watch) {
         }
         if ((now = elapsed_us(watch)) >= tick && !is_over(watch)) {
             seen->stopped = passed_limit(watch, now);
-            tick = (now = elapsed_us(watch)) + TICK_US;
+            tick = (now = elapsed_us(watch)) + tick_us;
         }
     }
 }
