@@ -227,11 +227,13 @@ CPP = "#include <iostream>\n%s\nint main() { int a, b; std::cin >> a >> b; %s }\
         ("cpp", CPP % ("#include <vector>\nstruct G { int v = 0; ~G() { std::cout << v; } } g;",
                        "try { std::vector<int>().at(a); } catch (std::exception &) { g.v = a + b; }"),
          "AC", True),
+        ("cpp", CPP % ("#include <sstream>", "std::string s; std::cin >> s; getline(std::cin, s);"
+                       "std::stringstream out; out << a + b; std::cout << out.str();"), "AC", True),
         ("cpp", CPP % ("#include <cstdlib>\nint n; void *operator new(size_t s) { n++; return malloc(s); }",
                        "std::runtime_error e(\"a\"); std::cout << a + b + !n;"), "AC", False),
     ],
     ids=["library", "constants", "overrun", "thread-local", "rare", "undefined", "constructor", "no-return",
-         "throw", "new"],
+         "throw", "strings", "new"],
 )  # fmt: skip
 def test_our_link_and_the_plain_one(language, text, verdict, is_quick, both_ways):
     found, program, _ = both_ways(language, text)

@@ -15,12 +15,12 @@ strncat strcmp strncmp strcasecmp strncasecmp strchr strrchr strstr strtok strdu
 strcspn strpbrk strerror __ctype_b_loc __ctype_tolower_loc __ctype_toupper_loc tolower toupper
 isalpha isdigit isalnum isspace isupper islower ispunct time clock clock_gettime gettimeofday
 __errno_location __assert_fail __stack_chk_fail __popcountdi2 __divti3 __modti3 __udivti3 __umodti3
-__divmodti4 __udivmodti4 __muldc3
+__divmodti4 __udivmodti4 __muldc3 __divdc3 cabs
 """
-# Each for float too.
+# Each for float and long double too.
 _OF_MATHEMATICS = """
 sqrt cbrt pow exp log log2 log10 sin cos sincos tan asin acos atan atan2 hypot floor ceil round
-lround llround trunc fabs fmod modf fmin fmax
+lround llround trunc fabs fmod modf fmin fmax exp2 sinh cosh tanh
 """
 # Other names that headers give those, by the standard, the version and _FORTIFY_SOURCE.
 _SPELLINGS = ("{}", "__isoc99_{}", "__isoc23_{}", "__{}_chk")
@@ -38,6 +38,7 @@ _ZSt20__throw_length_errorPKc _ZSt24__throw_out_of_range_fmtPKcz _ZSt25__throw_b
 _ZSt28__throw_bad_array_new_lengthv _ZSt21__glibcxx_assert_failPKciS0_S0_ _ZNSt13runtime_errorC1EPKc
 _ZNSt6chrono3_V212steady_clock3nowEv __cxa_throw __cxa_guard_acquire __cxa_pure_virtual
 __dynamic_cast __cxa_throw_bad_array_new_length __cxa_bad_cast __cxa_bad_typeid _ZTIi _ZTIPKc
+_ZStrsIcSt11char_traitsIcESaIcEERSt13basic_istreamIT_T0_ES7_RNSt7__cxx1112basic_stringIS4_S5_T1_EE
 """
 
 
@@ -45,13 +46,5 @@ def wanted_names(compiler: str) -> list[str]:
     """List the names to link. Some will not exist, which is no error."""
     is_cpp = "++" in compiler.rpartition("/")[2]
     names = [spelling.format(name) for name in _OF_C.split() for spelling in _SPELLINGS]
-    names += [name + suffix for name in _OF_MATHEMATICS.split() for suffix in ("", "f")]
-    return [
-        *names,
-        "sqrtl",
-        "powl",
-        "fabsl",
-        "floorl",
-        "ceill",
-        *(_OF_CPP.split() if is_cpp else ()),
-    ]
+    names += [name + suffix for name in _OF_MATHEMATICS.split() for suffix in ("", "f", "l")]
+    return [*names, *(_OF_CPP.split() if is_cpp else ())]
