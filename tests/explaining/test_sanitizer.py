@@ -148,9 +148,9 @@ def test_the_line_and_the_cause(box, problem, language, which, mark, fault):
     assert str(advice.text) == f"On line {line}, {cause}: {text.splitlines()[line - 1].strip()}"
 
 
-def test_each_tier_finds_the_crash_behind_harmless_faults(isolating_tier, problem):
-    with contextlib.closing(Sandbox(Tier(isolating_tier))) as box:
-        advice = advise(box, problem, source_of("c", C), f"9 {SECRET}")
+def test_each_tier_finds_the_crash_behind_harmless_faults(isolating_tier, problem, stack):
+    stack.callback((box := Sandbox(Tier(isolating_tier))).close_with_others)
+    advice = advise(box, problem, source_of("c", C), f"9 {SECRET}")
     assert (advice.line, str(advice.label)) == (line_of(C, "division"), "division by zero")
     assert advice.text.render("pt").startswith(f"Na linha {advice.line}, o programa divide por")
 
