@@ -36,7 +36,7 @@ def _tenfold(
     # Apart from the timed runs, which sampling would slow.
     low, high = (ours.peak_kib(bench, problem, source) for problem in (once, tenfold))
     contenders = (partial(ours.judge, bench, p, [source]) for p in (tiny, once, tenfold))
-    start, short, long = in_turn(bench.repetitions(3), *contenders)
+    start, short, long = in_turn(bench.repetitions(9), *contenders)
     yield compare(f"time, whole process: {work}", long, short)
     # Start-up would hide growth that is worse than linear.
     yield compare(f"time, less start-up: {work}", long - start, short - start, PROPORTIONAL)

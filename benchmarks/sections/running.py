@@ -70,7 +70,7 @@ def startup(bench: Bench) -> Iterator[Row]:
     ]
     bench.settle()
     in_turn(1, *contenders)  # builds the source, and writes bytecode
-    mine, imports = in_turn(bench.repetitions(15), *contenders)
+    mine, imports = in_turn(bench.repetitions(51), *contenders)
     yield compare(
         'a built submission on 3 tests; `python -c "import click, yaml"`', mine, imports, 2.5
     )
