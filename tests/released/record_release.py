@@ -25,6 +25,7 @@ KEPT = (
     "grades/*.yaml",
     "grades/results.*",
     "grades/grades.csv",
+    "grades/marking.zip",
     "server/*.sqlite",
     "server/*.json",
 )

@@ -1,5 +1,6 @@
 """What each release stored opens whole, and shows what that release showed."""
 
+import csv
 import json
 import re
 import shutil
@@ -67,8 +68,9 @@ def test_a_boca_export_imports_with_its_groups_and_allowances(course):
     assert run("import", "boca.zip", "problems/again", cwd=course).returncode == 0
     [then] = [each for each in lines_of(course / "grades/results.jsonl") if each["id"] == "14"]
     now = run_json("judge", "again", write(course / "partial.py", PARTIAL), cwd=course)
+    ignored = MEASURED | ADDED_TO_TESTS
     for key in ("verdict", "score", "limits", "allowance", "groups", "tests"):
-        assert without(MEASURED | ADDED_TO_TESTS, now[key]) == without(MEASURED, then[key])
+        assert without(ignored, now[key]) == without(ignored, then[key])
 
 
 def test_a_class_keeps_its_grades_policy_and_mapping(release, course):
@@ -87,6 +89,17 @@ def test_a_class_s_stored_grades_tell_which_moved(course):
         "Sample Student 4 (14), maior: 30 -> 100",
         "Sample Student 4 (14), total: 3 -> 10",
     ]
+
+
+@pytest.mark.parametrize("stored", sorted(HERE.glob("*/grades/marking.zip")))
+def test_a_class_s_marking_zip_gives_its_totals_to_a_term(stored, tmp_path):
+    def totals(sheet):
+        with sheet.open(encoding="utf-8-sig") as file:
+            return {row["student"]: row["total"] for row in csv.DictReader(file)}
+
+    shutil.copytree(stored.parent, tmp_path / "grades")
+    assert run("term", "grades", "--out=term", cwd=tmp_path).returncode == 0
+    assert totals(tmp_path / "term/term.csv") == totals(stored.with_name("grades.csv")) != {}
 
 
 @pytest.mark.parametrize("stored", ["database", "backup"])

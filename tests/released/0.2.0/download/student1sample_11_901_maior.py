@@ -1,0 +1,3 @@
+# Função de exemplo
+input()
+print(max(map(int, input().split())))
