@@ -89,6 +89,9 @@ def _run_once(sandbox: Sandbox, job: Compilation) -> str | CompileError:
         log = (output.read(_LOG_BYTES) + run_result.stderr).decode(errors="replace")
     if taken is None or run_result.scratch_full:
         run_result = structs.replace(run_result, stopped=Stop.SCRATCH)
+    elif not run_result.stopped and run_result.memory_kib > job.memory_mib * KIB:
+        # Else a short peak would count only when a check happened to fall on it.
+        run_result = structs.replace(run_result, stopped=Stop.MEMORY)
     if not run_result.failed:
         return log if taken else CompileError(MADE_NO_PROGRAM, log)
     if not run_result.stopped and (evidence := _machine_fault(run_result, log)):

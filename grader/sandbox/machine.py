@@ -47,7 +47,8 @@ def check_machine(command: Command, run_result: RunResult) -> None:
     # A virtual machine can charge the time for which it was paused to whatever was running.
     out_of_time = run_result.stopped is Stop.CPU or run_result.cpu_s > command.cpu_s
     fits_without_pause = run_result.cpu_s - run_result.paused_s <= command.cpu_s
-    if out_of_time and run_result.paused_s and fits_without_pause:
+    # A fork that is out of time is made again as a new start anyway.
+    if out_of_time and run_result.paused_s and fits_without_pause and not command.fork_at:
         raise machine_paused()
 
 

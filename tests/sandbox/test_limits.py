@@ -164,10 +164,11 @@ def test_abort_and_signals_work_as_usual(tier, problem):
     [
         ("compilation_memory: 64", '#include "/dev/urandom"\n' * 50, None),
         ("compilation_memory: 20", "#include <bits/stdc++.h>\nint main() {}", "memory limit"),
+        ("compilation_memory: 12", "int main() {}", "memory limit"),  # It ends between two checks.
         ("compilation_time: 0.05", "#include <bits/stdc++.h>\nint main() {}", "time limit"),
         ("code: 1", 'asm(".data; .fill 300000000, 1, 1"); int main() {}', "output limit"),
     ],
-    ids=["endless include", "memory", "time", "output"],
+    ids=["endless include", "memory", "short peak", "time", "output"],
 )
 def test_a_compiler_past_its_limits_is_ce(limit, program, words, isolating_tier, problem):
     edit(problem / "problem.yaml", "limits:", f"limits:\n  {limit}")

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 import psutil
 import pytest
+from msgspec import structs
 
 from grader.model.errors import JudgeError
 from grader.sandbox.command import Command, RunResult, Stop
@@ -98,6 +99,8 @@ def test_time_charged_during_a_pause_is_in_doubt():
     with pytest.raises(JudgeError, match="paused"):
         check_machine(command, RunResult(cpu_s=60.2, paused_s=60, stopped=Stop.CPU))
     check_machine(command, RunResult(cpu_s=1.5, paused_s=0.3, stopped=Stop.CPU))
+    fork = structs.replace(command, fork_at="main.py")  # A new start follows it.
+    check_machine(fork, RunResult(cpu_s=60.2, paused_s=60, stopped=Stop.CPU))
 
 
 def under(limit):
