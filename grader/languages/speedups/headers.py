@@ -42,7 +42,7 @@ def with_own_headers(
     """Return the compilation with its source's headers precompiled, or failing that the commonest
     of them. A set is precompiled once a few sources have asked for it."""
     # Such a flag may put a file of the student's in a standard header's place, or before it.
-    if job.program.toolchain.is_plain or any(word.startswith(("-I", "-i")) for word in job.words):
+    if any(word.startswith(("-I", "-i")) for word in job.words):
         return None
     names = leading_headers(text)
     if _EVERYTHING in names:

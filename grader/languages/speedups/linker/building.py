@@ -74,9 +74,8 @@ def _link_objects(
     plain = with_start(
         structs.replace(job, words=words, given=objects), START_OBJECT, library / START_OBJECT
     )
-    return (
-        run_compiler(sandbox, plain) == ""
-    )  # Whatever the linker says is said best by the plain way.
+    # Whatever the linker says is said best by the plain way.
+    return run_compiler(sandbox, plain) == ""
 
 
 def _split(job: Compilation) -> _SplitCommand | None:

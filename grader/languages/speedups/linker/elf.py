@@ -21,6 +21,10 @@ class UnsupportedError(Exception):
     """The file needs something that only the real linker does."""
 
 
+# What reading or linking raises for such a file, or for a damaged one.
+FAILURES = (UnsupportedError, struct.error, LookupError, ValueError)
+
+
 class ElfSection(NamedTuple):
     name: str
     type: int
@@ -54,7 +58,7 @@ class ElfSegment(NamedTuple):
 
 
 class ElfFile:
-    """Raises UnsupportedError, struct.error, LookupError or ValueError for a damaged file."""
+    """An object's or an executable's tables. A damaged file raises one of FAILURES."""
 
     def __init__(self, data: bytes) -> None:
         header = HEADER.unpack_from(data)

@@ -1,6 +1,5 @@
 """The library: a static executable with start.c and the usual functions, but with no program."""
 
-import struct
 from collections.abc import Sequence
 from functools import lru_cache, partial
 from pathlib import Path
@@ -80,7 +79,7 @@ def _make(sandbox: Sandbox, unbuilt: Program, command: Sequence[str], folder: Pa
         # Such a function is chosen as a program starts, and has no address until then.
         indirect = {each.name for each in linked(()).symbols() if each.type == elf.INDIRECT}
         exports = _exports_of(linked(sorted(indirect.intersection(names))))
-    except (UnsupportedError, struct.error, LookupError, ValueError):
+    except elf.FAILURES:
         return False
     (folder / _EXPORTS).write_bytes(msgspec.msgpack.encode(exports))
     return _works(sandbox, structs.replace(unbuilt, folder=folder), trial)

@@ -39,7 +39,7 @@ def link(library: Exports, path: str, objects: Sequence[bytes]) -> bytes | None:
     make it, or say what is wrong."""
     try:
         return _link(library, os.fsencode(path) + b"\0", [*map(ElfFile, objects)])
-    except (UnsupportedError, struct.error, LookupError, ValueError):
+    except elf.FAILURES:
         return None
 
 
@@ -80,9 +80,8 @@ def _definitions(
                 # In a plain link, the library would use the program's definition.
                 if is_strong or name not in library.weak or not _MAY_BE_REPEATED.match(name):
                     raise UnsupportedError(name)
-                if (
-                    kind != elf.FUNCTION
-                ):  # Two copies of a function do no harm, but of data they do.
+                # Two copies of a function do no harm, but of data they do.
+                if kind != elf.FUNCTION:
                     address = library.addresses[name]
             addresses.setdefault(name, address)
     return addresses
