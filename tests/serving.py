@@ -81,7 +81,8 @@ class ForkedServer(Server):
 class School:
     def __init__(self, workspace, *options, fresh=False, **more):
         self.server = (Server if fresh else ForkedServer)(workspace, *options, **more)
-        self.workspace, self._numbers, self._settings = workspace, count(1), {}
+        # With four digits each, names sort in the order of making, and none starts another.
+        self.workspace, self._numbers, self._settings = workspace, count(1001), {}
         self.teacher = self.server.first_instructor()
         self.course = "/courses/1/"
 
@@ -260,6 +261,11 @@ def judged(visitor, contest, text, problem="soma", **fields):
     address = send(visitor, contest, text, problem, **fields).location
     settled(visitor, address)
     return address
+
+
+def without_clock(page):
+    """The page without its Unix times, whose digits may spell a number that it must not show."""
+    return re.sub(r"\b\d{10}\.\d+", "", page)
 
 
 def rows_of(page):

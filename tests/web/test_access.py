@@ -18,6 +18,7 @@ from serving import (
     send,
     settled,
     verdict_of,
+    without_clock,
 )
 from support import PYTHON_SUM, make_problem, write
 
@@ -353,7 +354,7 @@ def test_secret_data_reaches_no_student_by_output_stderr_exception_or_checker(sc
     ):
         address = judged(ana, contest, start + rest, problem)
         secrets = f"{SECRET_INPUT[:5]}|{SECRET_ANSWER}|trick"
-        assert not re.search(secrets, re.sub(r'data-now="[^"]*"', "", ana.get(address).text))
+        assert not re.search(secrets, without_clock(ana.get(address).text))
         assert re.search(secrets, settled(school.teacher, address))
     assert "1 2\n wants 3" in settled(ana, judged(ana, contest, "print(4)", "checked"))
 

@@ -1,6 +1,6 @@
 """What a student sees of an example, and of a partial score."""
 
-from serving import judged, rows_of
+from serving import judged, rows_of, without_clock
 from support import make_exercise
 
 TESTS = """\
@@ -19,4 +19,4 @@ def test_an_example_is_shown_and_a_secret_test_only_by_its_name_and_cost(workspa
     page = ana.get(judged(ana, contest, WRONG, "sinal")).text
     assert "<mark>-1</mark>" in page and "<mark>&lt;i&gt;-1</mark>" in page
     assert "&lt;b&gt;Negative&lt;/b&gt; sum Wrong answer 75" in rows_of(page)
-    assert "7070" not in page
+    assert "7070" not in without_clock(page)

@@ -5,7 +5,7 @@ import io
 import zipfile
 from contextlib import closing
 
-from serving import School, judged, minutes_from_now, settled, verdict_of
+from serving import School, judged, minutes_from_now, settled, verdict_of, without_clock
 from support import PYTHON_SUM, edit, files_under, run, wait_for, write
 
 LIST = """\
@@ -37,7 +37,7 @@ def test_a_whole_list_is_served_graded_and_edited(workspace, own_school):
     listed, school = add_list(workspace), own_school()
     [ana], contest = school.students(1), school.contest(problems=[], lists=["semana"])
     page = ana.get(f"{contest}problems/{SOMA}").text
-    assert "Add them." in page and "whispered" not in page and "70707" not in page
+    assert "Add them." in page and "whispered" not in page and "70707" not in without_clock(page)
     files = f"{contest}problems/{SOMA}/files/"
     assert ana.get(files + "1/dados.txt").text == "public\n"
     for name in ("soma.py", "semana.yaml", "secret/1/dados.txt", "../semana.yaml"):
@@ -46,7 +46,7 @@ def test_a_whole_list_is_served_graded_and_edited(workspace, own_school):
     assert verdict_of(ana, judged(ana, contest, reads, MEDIA)) == "AC"
     judged(ana, contest, PYTHON_SUM, SOMA)
     assert grades(school, contest) == ("100", "100", "200")
-    policy = "scale: 10\nweights: {semana:soma: 3}\noverrides:\n  s1:\n    semana:soma: 0\n"
+    policy = f"scale: 10\nweights: {{semana:soma: 3}}\noverrides:\n  {ana.username}:\n    semana:soma: 0\n"
     assert school.teacher.post(contest + "grades", {"policy": policy}).status == 303
     assert grades(school, contest)[2] == "2.5"
     school.teacher.post(contest + "grades", {"policy": ""})

@@ -232,11 +232,14 @@ def test_grades_outlive_an_upgrade_and_their_problems(own_school):
         path.touch()
     shutil.rmtree(folders["gone"])
     edit(folders["broken"] / "problem.yaml", "time_limit", "time_limt")
-    expected = [f"{ana.name},s1,100,,100,,100,100,,,,", f"{bia.name},s2,0,100,,0,0,0,0,0,0,"]
+    expected = [
+        f"{ana.name},{ana.username},100,,100,,100,100,,,,",
+        f"{bia.name},{bia.username},0,100,,0,0,0,0,0,0,",
+    ]
     assert restarted() == expected
 
     write(folders["same"] / "data/secret/trick.ans", "0\n")
-    expected[0] = expected[0].replace("s1,100", "s1,")
+    expected[0] = expected[0].replace(",100", ",", 1)
     assert totals(school, contest, ana, bia) == ["", ""]
     school.server.stop()
     for name in ("same", "mixed"):

@@ -109,16 +109,16 @@ def test_a_function_and_code_tests_can_be_written_and_tried_as_a_student(school)
         "Code",
         "function",
         function="pad(n: int) -> str",
-        solution="def pad(n):\n    return f'{n:03}'",
+        solution="def pad(n):\n    return f'{n:06}'",
         tests_0_input="7",
-        tests_0_output="007",
+        tests_0_output="000007",
     )
-    assert opened(school.teacher, address)["tests-0-output"] == ["'007'"]
+    assert opened(school.teacher, address)["tests-0-output"] == ["'000007'"]
     page = school.teacher.post(address + "try").location
     contest, _, name = page.partition("problems/")
     sent = send(school.teacher, contest, "def pad(n): return 'x'", name).location
     assert verdict_of(school.teacher, sent) == "WA"
-    assert "007" not in settled(school.teacher, sent)
+    assert "000007" not in settled(school.teacher, sent)
     assert school.students(1)[0].get(page).status == 404
     assert contest not in school.teacher.get("/").text
 

@@ -9,7 +9,17 @@ from pathlib import Path
 import pytest
 
 from benchmarks.term import fill_course
-from serving import WRONG, form_in, judged, minutes_from_now, only_for, rows_of, send, settled
+from serving import (
+    WRONG,
+    form_in,
+    judged,
+    minutes_from_now,
+    only_for,
+    rows_of,
+    send,
+    settled,
+    without_clock,
+)
 from support import PYTHON_SUM, run, write
 
 DAY = 24 * 60
@@ -97,7 +107,8 @@ def test_a_mark_is_hidden_until_released_outlasts_a_rejudge_and_goes_to_moodle(o
     assert mark(assistant, page, "12,5", adjustment="\u22122", reason="whispered why", **said).status == 303  # fmt: skip
     assert teacher.post(page, stale | {"comment": "Mine"}).status == 409
     seen = contest, contest + "marks", submission, own.course + "grades", contest + "submissions/"
-    assert not any(re.search(r"whispered[ <]|90\.5", ana.get(each).text) for each in seen)
+    for each in seen:
+        assert re.findall(r".*(?:whispered[ <]|90\.5).*", without_clock(ana.get(each).text)) == []
 
     settled(teacher, teacher.post(contest + "rejudges/").location)
     teacher.post(contest + "release", {"release": ""})
@@ -183,7 +194,7 @@ def test_the_term_has_weights_drops_excuses_and_overrides_and_fills_in_canvas(ow
 
     teacher.post(own.course + "settings", {"name": "C", "scale": 10, "shows_term": "on"})
     for contest in (first, second, exam):
-        assert "4.75" not in ana.get(own.course + "grades").text
+        assert "4.75" not in without_clock(ana.get(own.course + "grades").text)
         teacher.post(contest + "release", {"release": ""})
     assert "4.75 / 10" in ana.get(own.course + "grades").text
 

@@ -8,7 +8,17 @@ import zipfile
 import pytest
 from downloads import zipped
 
-from serving import SECRET_ANSWER, SECRET_INPUT, TESTS, Chosen, form_in, judged, settled, verdict_of
+from serving import (
+    SECRET_ANSWER,
+    SECRET_INPUT,
+    TESTS,
+    Chosen,
+    form_in,
+    judged,
+    settled,
+    verdict_of,
+    without_clock,
+)
 from support import make_exercise, make_problem, write
 
 SOLUTION = "def grita(texto):\n    return texto.upper()\n"
@@ -80,7 +90,7 @@ def test_answers_are_sent_with_no_language(school):
     one = ana.post(to, {}, Chosen({"dois.out": "4"})).location
     assert "50 / 100" in settled(ana, one)
     assert "<bdi>trick</bdi>" in ana.get(one).text
-    assert SECRET_ANSWER not in ana.get(one).text
+    assert SECRET_ANSWER not in without_clock(ana.get(one).text)
     both = zipped({"saídas/dois.out": "4", "saídas/trick.out": SECRET_ANSWER})
     assert "100 / 100" in settled(ana, ana.post(to, {}, Chosen({"a.zip": both})).location)
     for fields, files, why in (
