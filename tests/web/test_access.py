@@ -340,16 +340,17 @@ sys.exit(42 if said == answer else 43)
 
 
 def test_secret_data_reaches_no_student_by_output_stderr_exception_or_checker(school):
+    make_problem(school.workspace / "problems/unchecked", TESTS)
     checked = make_problem(school.workspace / "problems/checked", TESTS)
     write(checked / "output_validator/check.py", QUOTING_CHECKER)
     [ana] = school.students(1)
-    contest = school.contest(problems=["soma", "checked"], explains="on")
+    contest = school.contest(problems=["unchecked", "checked"], explains="on")
     start = "import sys\nline = input()\nif line == '1 2': print(3); sys.exit()\n"
     for problem, rest in (
-        ("soma", "print(line)"),
-        ("soma", "print(line, file=sys.stderr); sys.exit(1)"),
-        ("soma", "raise type('E' + line[:5], (Exception,), {})(line)"),
-        ("soma", "print('It is', line, ':', 80000 + 808)"),
+        ("unchecked", "print(line)"),
+        ("unchecked", "print(line, file=sys.stderr); sys.exit(1)"),
+        ("unchecked", "raise type('E' + line[:5], (Exception,), {})(line)"),
+        ("unchecked", "print('It is', line, ':', sum(map(int, line.split())))"),
         ("checked", "print(line)"),
     ):
         address = judged(ana, contest, start + rest, problem)
