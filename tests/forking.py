@@ -17,6 +17,7 @@ import time
 from pathlib import Path
 
 TIMEOUT_S = 200
+CHEAP_HASHES = "TEST_CHEAP_HASHES"  # A variable for a server that makes hundreds of accounts.
 # `cli` is left out, since it translates its help as it is imported.
 _IMPORTED_AHEAD = """
     grader.classroom.explanations grader.classroom.pages.writing grader.grading.sheets.workbook
@@ -132,6 +133,10 @@ def _become_the_command(arguments, cwd, environment, streams, seconds):
     os.environ.update(environment)
     sys.argv[:] = ["grader", *arguments]
     signal.alarm(seconds)
+    if os.environ.pop(CHEAP_HASHES, ""):
+        from grader.web.passwords import Hasher
+
+        Hasher.memory_cost = 8  # KiB: the least that Argon2 takes.
     from grader.cli.main import main
 
     main()

@@ -247,7 +247,7 @@ def settled(visitor, address):
         reply = visitor.get(address, part=True)
         return reply.headers["X-Again"] == "0" and reply.text
 
-    text = wait_for(part, 90)
+    text = wait_for(part, 90, pause=0.06)  # Asking more often would take a core from the judge.
     assert text
     return text
 

@@ -143,7 +143,7 @@ def test_a_generator_that_hangs_on_the_smallest_size_is_named_and_passed(sound):
         "    while n == 1 and time.process_time() < 20: pass\n    return",
     )
     edit(sound / "generators/lists.py", "from", "import time\nfrom")
-    done = run("stress", sound, solution("sum += n == 5;"), "--seed", 1, "--budget", 60)
+    done = run("stress", sound, solution("sum += n == 5;"), "--seed", 1, "--budget", 24)
     assert done.returncode == 1
     assert "n=1 " in done.stderr
 
