@@ -264,8 +264,8 @@ def judged(visitor, contest, text, problem="soma", **fields):
 
 
 def without_clock(page):
-    """The page without its Unix times, whose digits may spell a number that it must not show."""
-    return re.sub(r"\b\d{10}\.\d+", "", page)
+    """The page without its Unix times, which change, and may spell a number that it must hide."""
+    return re.sub(r'data-(now|until)="[^"]*"', "", page)
 
 
 def rows_of(page):

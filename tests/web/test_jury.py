@@ -6,7 +6,7 @@ import re
 import zipfile
 
 from contesting import MockContest
-from serving import WRONG, rows_of, send
+from serving import WRONG, rows_of, send, without_clock
 from support import PYTHON_SUM, write
 
 DASH = "\N{EN DASH}"
@@ -180,11 +180,11 @@ def test_no_page_of_a_rival_or_a_visitor_depends_on_a_frozen_result(school):
     own += f" event-feed.ndjson submissions/{number} submissions/{number}/download marking/"
     paths = ["/", mock.address, *(mock.address + each for each in own.split())]
     paths += [school.course + each for each in ("", "term", "progress", "grades", "log")]
-    passing = r'data-(now|until)="[^"]*"|name="(csrf\w*|ticket)" value="[^"]*"'
+    tokens = r'name="(csrf\w*|ticket)" value="[^"]*"'
 
     def seen():
         replies = (who.get(path) for who in (bia, caio, visitor) for path in paths)
-        return [(each.status, re.sub(passing, "", each.text)) for each in replies]
+        return [(each.status, re.sub(tokens, "", without_clock(each.text))) for each in replies]
 
     def check():
         accepted = seen()
